@@ -1,0 +1,24 @@
+import fs from 'node:fs';
+import { defineConfig } from 'vitest/config';
+
+const slow = { testTimeout: 180_000, hookTimeout: 240_000, fileParallelism: false };
+const END_TO_END = ['harness', 'editor', 'install'];
+
+export default defineConfig({
+  // The same as the build's text loader.
+  plugins: [
+    {
+      name: 'yaml-as-text',
+      load: (id) => (id.endsWith('.yaml') ? `export default ${JSON.stringify(fs.readFileSync(id, 'utf8'))}` : null),
+    },
+  ],
+  test: {
+    projects: [
+      {
+        extends: true,
+        test: { name: 'unit', include: ['test/{unit,cases}/**/*.test.ts'], testTimeout: 60_000, isolate: false },
+      },
+      ...END_TO_END.map((name) => ({ extends: true, test: { name, include: [`test/${name}/**/*.test.ts`], ...slow } })),
+    ],
+  },
+});
