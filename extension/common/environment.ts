@@ -1,0 +1,46 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { type Platform, toPortable } from './paths';
+
+/** The surroundings of a Harness process. Its folders are real, portable paths. */
+export interface Environment {
+  platform: Platform;
+  home: string;
+  harnessHome: string;
+  guardHome: string;
+  tempFolder: string;
+  /** The variables that name well-known folders, as far as they are set. Never a secret. */
+  variables: Record<string, string>;
+}
+
+const SHARED_VARIABLES = `USER USERNAME TMPDIR TEMP TMP USERPROFILE APPDATA LOCALAPPDATA SystemRoot SystemDrive windir
+  ProgramFiles ProgramData XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME`.split(/\s+/);
+
+/** The real, portable path of something that need not exist yet. */
+export function realPath(name: string): string {
+  const absolute = path.resolve(name);
+  const parent = path.dirname(absolute);
+  const exists = fs.existsSync(absolute) || parent === absolute;
+  const real = exists ? fs.realpathSync.native(absolute) : path.join(realPath(parent), path.basename(absolute));
+  return toPortable(real, currentPlatform());
+}
+
+function currentPlatform(): Platform {
+  return process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';
+}
+
+export function currentEnvironment(variables: NodeJS.ProcessEnv = process.env): Environment {
+  const platform = currentPlatform();
+  const home = realPath((platform === 'win32' ? variables.USERPROFILE : variables.HOME) || os.homedir());
+  const harnessHome = realPath(variables.DSH_HOME || path.join(home, '.dsh'));
+  const shared = SHARED_VARIABLES.flatMap((name) => (variables[name] ? [[name, variables[name]] as const] : []));
+  return {
+    platform,
+    home,
+    harnessHome,
+    guardHome: realPath(variables.DSH_TOOL_GUARD_HOME || path.join(home, '.tool-guard')),
+    tempFolder: realPath(os.tmpdir()),
+    variables: { ...Object.fromEntries(shared), HOME: home, DSH_HOME: harnessHome },
+  };
+}

@@ -1,0 +1,155 @@
+import type { Cause, EffectBase, EffectDetails, HazardEffect, RunEffect, UnknownEffect } from './effect';
+import { Files } from './files';
+import { commonHazards, type Hazard } from './hazard';
+import { LimitExceeded, MAX_NESTING } from './limits';
+import { addressOf } from './network';
+import type { SourceLanguage, Trace } from './trace';
+import { concat, EMPTY, hasOrigin, literal, unknown, type Value } from './value';
+
+/** The variables that a program inherits. Undefined means that the guard does not know. */
+export type Variables = (name: string) => Value | undefined;
+
+export interface ContextState {
+  /** A real path; undefined when the guard has lost track. */
+  cwd: string | undefined;
+  stdin: Value;
+  variables: Variables;
+  cause: Cause;
+  via: EffectBase['via'];
+  run?: RunEffect;
+  /** Backslashes separate names and `C:` is a drive: on Windows, and in PowerShell anywhere. */
+  windowsPaths: boolean;
+  depth: number;
+  /** The script being followed, and where it starts in the call's source if it stands there verbatim. */
+  script: { text: string; offset: number | undefined };
+}
+
+/** Where a command stands: its folder, input and variables, and the part of the call it comes from. Immutable. */
+export class Context {
+  constructor(
+    readonly trace: Trace,
+    readonly state: Readonly<ContextState>,
+  ) {}
+
+  get cwd(): string | undefined {
+    return this.state.cwd;
+  }
+
+  get stdin(): Value {
+    return this.state.stdin;
+  }
+
+  get files(): Files {
+    return new Files(this);
+  }
+
+  with(changes: Partial<ContextState>): Context {
+    return new Context(this.trace, { ...this.state, ...changes });
+  }
+
+  /** The same, with effects blamed on a range of the script being followed. */
+  at(start: number, end: number): Context {
+    const { script, cause } = this.state;
+    const text = script.text.slice(start, end);
+    const { offset } = script;
+    return this.with({
+      cause: offset === undefined ? { ...cause, text } : { start: offset + start, end: offset + end, text },
+    });
+  }
+
+  /** The same, in another folder. */
+  inFolder(name: Value): Context {
+    return this.with({ cwd: this.files.locate(name)?.path });
+  }
+
+  /** The same, with more variables for programs to inherit. */
+  withVariables(added: ReadonlyMap<string, Value>): Context {
+    const { variables } = this.state;
+    return added.size === 0 ? this : this.with({ variables: (name) => added.get(name) ?? variables(name) });
+  }
+
+  /** An inherited variable's value. */
+  variable(name: string): Value {
+    return this.state.variables(name) ?? unknown({ kind: 'variable', name });
+  }
+
+  /** One level further in: a function call, a substitution, a wrapper, a nested shell. */
+  deeper(): Context {
+    if (this.state.depth >= MAX_NESTING) throw new LimitExceeded('nesting');
+    return this.with({ depth: this.state.depth + 1 });
+  }
+
+  report(details: EffectDetails): void {
+    const { cause, via, run } = this.state;
+    this.trace.spend(1);
+    this.trace.effects.push({ cause, via, run, ...details });
+  }
+
+  hazard(hazard: Hazard, discards?: HazardEffect['discards']): void {
+    this.report({ kind: 'hazard', hazard, discards });
+  }
+
+  unknown(subject: UnknownEffect['subject']): void {
+    this.report({ kind: 'unknown', subject });
+  }
+
+  /** Reports that a command runs, and returns the context for its effects. `spawn` does this for programs. */
+  running(words: string[]): Context {
+    const { cause, via, run: parent, cwd } = this.state;
+    const run: RunEffect = { kind: 'run', cause, via, run: parent, words, cwd };
+    this.trace.spend(10);
+    this.trace.effects.push(run);
+    return this.with({ run });
+  }
+
+  /** Follows a program, wrappers and nested shells included, and returns what it prints. */
+  spawn(argv: readonly Value[]): Value {
+    return this.trace.dispatch.spawn(this, argv);
+  }
+
+  /** Follows source text in a process of its own, and returns what it prints. `args[0]` is the script's name. */
+  interpret(language: SourceLanguage, script: Value, args: readonly Value[] = []): Value {
+    return this.enter(script)?.follow(language, script, args) ?? unknown({ kind: 'output' });
+  }
+
+  /** Follows a script file if the session wrote its text. Anybody else's script is beyond sight. */
+  interpretFile(language: SourceLanguage, name: Value, args: readonly Value[] = []): Value {
+    const script = this.files.script(name);
+    if (script) return this.interpret(language, script, [name, ...args]);
+    for (const argument of args) this.files.mention(argument);
+    return concat([unknown({ kind: 'output' }), this.stdin]);
+  }
+
+  /** The context inside source text that is about to run (`eval`, `source`); undefined if it cannot be followed. */
+  enter(script: Value): Context | undefined {
+    if (hasOrigin(script, 'download')) {
+      this.hazard(commonHazards.downloadAsCode);
+      return undefined;
+    }
+    this.trace.spend(script.text.length / 64);
+    const { cause, script: outer } = this.state;
+    const within = outer.offset === undefined ? -1 : cause.text.indexOf(script.text);
+    const offset = within < 0 ? undefined : cause.start + within;
+    return this.deeper().with({ script: { text: script.text, offset }, via: 'command' });
+  }
+
+  /** Reports contact with a URL, `host`, `host:port` or `user@host:path`, and returns the answer. */
+  connect(url: Value, { body = EMPTY, headers = EMPTY }: { body?: Value; headers?: Value } = {}): Value {
+    this.report({ kind: 'network', ...addressOf(url.text), url, body, headers });
+    return unknown({ kind: 'download' });
+  }
+
+  /** Reports what is given away when data reaches the model or a file. */
+  disclose(value: Value, { keepsNames }: { keepsNames: boolean }): void {
+    for (const origin of value.origins) {
+      if (origin.kind === 'environment') this.report({ kind: 'environment' });
+      if (origin.kind === 'matches' && !(origin.named && keepsNames)) {
+        this.files.record('search', literal(origin.path), { recursive: true, anonymous: true, filter: origin.filter });
+      }
+    }
+  }
+
+  private follow(language: SourceLanguage, script: Value, args: readonly Value[]): Value {
+    return this.trace.dispatch.interpreters[language](this, script, args);
+  }
+}

@@ -1,0 +1,240 @@
+import { baseName, foldCase, join, type Platform, rootOf } from '../../common/paths';
+import { MAX_DISK_ENTRIES } from '../limits';
+import { concat, type Value } from '../value';
+import type { EntryType, FileSystem, Metadata } from './file-system';
+
+/** A file or folder as it would be at this point of the call. */
+export interface Entry {
+  name: string;
+  type: EntryType;
+  /** Where on the real disk it, or what it is a copy of, lies. Undefined for what the call makes from nothing. */
+  backing?: string;
+  /** The call made it, so losing it loses nothing. */
+  fresh?: boolean;
+  /** Its text, as far as the call wrote it. */
+  content?: Value;
+  linkTarget?: string;
+  metadata?: Metadata;
+  /** By folded name; undefined marks a name known to be free. */
+  children?: Map<string, Entry | undefined>;
+  listed?: boolean;
+}
+
+export interface Location {
+  /** The real path. */
+  path: string;
+  /** The path before a final symbolic link is followed. */
+  named: string;
+  entry: Entry | undefined;
+}
+
+export interface Descendant {
+  /** Relative to the folder that is walked. */
+  relative: string;
+  depth: number;
+  entry: Entry;
+}
+
+interface Change {
+  folder: Entry;
+  key: string;
+  before: Entry | undefined;
+}
+
+const MAX_LINKS = 40;
+const FOLDER_COST = 10;
+
+/** The real disk, read lazily and once, with the call's own changes laid over it. */
+export class Disk {
+  private readonly roots = new Map<string, Entry>();
+  private readonly journal: Change[] = [];
+  private budget = MAX_DISK_ENTRIES;
+
+  constructor(
+    readonly fileSystem: FileSystem,
+    readonly platform: Platform,
+  ) {}
+
+  /** Spares a look at each parent of a folder that is known to be real. */
+  assumeFolder(realPath: string): void {
+    const root = rootOf(realPath);
+    let folder = this.root(root);
+    for (const name of realPath.slice(root.length).split('/')) {
+      if (name === '' || folder.backing === undefined) return;
+      const children = (folder.children ??= new Map());
+      const key = this.keyOf(name);
+      folder = children.get(key) ?? { name, type: 'directory', backing: join(folder.backing, name) };
+      children.set(key, folder);
+    }
+  }
+
+  /** Resolves an absolute path as the kernel would: links first, then `..`. Missing parts are kept as written. */
+  locate(absolute: string, followLastLink = true): Location {
+    let root = rootOf(absolute);
+    const pending = absolute.slice(root.length).split('/').reverse();
+    const names: string[] = [];
+    let entries: (Entry | undefined)[] = [this.root(root)];
+    let named: string | undefined;
+    let links = 0;
+    for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+      if (name === '' || name === '.') continue;
+      if (name === '..') {
+        if (names.pop() !== undefined) entries.pop();
+        continue;
+      }
+      const folder = entries.at(-1);
+      const entry = folder && this.child(folder, name);
+      const isLast = pending.length === 0;
+      const target = entry?.type === 'symlink' && (followLastLink || !isLast) ? this.targetOf(entry) : undefined;
+      if (target === undefined || ++links > MAX_LINKS) {
+        names.push(entry?.name ?? this.plainName(name));
+        entries.push(entry);
+        continue;
+      }
+      if (isLast) named ??= root + [...names, name].join('/');
+      const targetRoot = rootOf(target);
+      if (targetRoot) {
+        root = targetRoot;
+        names.length = 0;
+        entries = [this.root(root)];
+      }
+      pending.push(...target.slice(targetRoot.length).split('/').reverse());
+    }
+    const path = root + names.join('/');
+    return { path, named: named ?? path, entry: entries.at(-1) };
+  }
+
+  /** A folder's entries, sorted; undefined once the budget is spent. */
+  list(folder: Entry): Entry[] | undefined {
+    if (folder.type !== 'directory') return [];
+    if (this.budget <= 0) return undefined;
+    const children = (folder.children ??= new Map<string, Entry | undefined>());
+    if (!folder.listed && folder.backing !== undefined) {
+      const found = this.fileSystem.readdir(folder.backing, this.budget) ?? [];
+      this.budget -= FOLDER_COST + found.length;
+      if (this.budget <= 0) return undefined;
+      for (const { name, type } of found) {
+        const key = this.keyOf(name);
+        if (!children.has(key))
+          children.set(key, { name, type, backing: join(folder.backing, name), fresh: folder.fresh });
+      }
+      folder.listed = true;
+    } else {
+      this.budget -= children.size / FOLDER_COST;
+    }
+    return [...children.values()].filter((entry) => entry !== undefined).sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+
+  /**
+   * Visits what lies under a folder, shallowest first, without following links. `visit` returns `skip` to stay out of a
+   * folder and `stop` to end the walk. False if the budget ran out first.
+   */
+  walk(folder: Entry, visit: (descendant: Descendant) => 'skip' | 'stop' | undefined): boolean {
+    const queue: Descendant[] = [{ relative: '', depth: 0, entry: folder }];
+    for (const parent of queue) {
+      const entries = this.list(parent.entry);
+      if (!entries) return false;
+      for (const entry of entries) {
+        const relative = parent.depth === 0 ? entry.name : `${parent.relative}/${entry.name}`;
+        const descendant = { relative, depth: parent.depth + 1, entry };
+        const next = visit(descendant);
+        if (next === 'stop') return true;
+        if (next !== 'skip' && entry.type === 'directory') queue.push(descendant);
+      }
+    }
+    return true;
+  }
+
+  metadataOf(entry: Entry): Metadata | undefined {
+    return entry.backing === undefined ? undefined : (entry.metadata ??= this.fileSystem.lstat(entry.backing));
+  }
+
+  /** Puts an entry at a real path, making the missing folders above it, or frees the name. */
+  place(path: string, entry: Omit<Entry, 'name'> | undefined): void {
+    const root = rootOf(path);
+    const names = path.slice(root.length).split('/');
+    const name = names.pop();
+    let folder = this.root(root);
+    for (const step of names) {
+      const next = this.child(folder, step);
+      if (!next && !entry) return;
+      folder = next ?? this.replace(folder, step, { name: step, type: 'directory', fresh: true });
+    }
+    if (name) this.replace(folder, name, entry && { ...entry, name });
+  }
+
+  /** Runs a branch that may not be taken. Afterwards what it removed or replaced may still be there. */
+  perhaps<T>(branch: () => T): T {
+    const mark = this.journal.length;
+    const result = branch();
+    for (const { folder, key, before } of this.journal.splice(mark).reverse()) {
+      const after = folder.children?.get(key);
+      if (!before) continue;
+      const contents = [before.content, after?.content].filter((content) => content !== undefined);
+      const isAppended = after?.content?.text.startsWith(before.content?.text ?? '');
+      const content = isAppended ? after?.content : contents.length > 0 ? concat(contents, '\n') : undefined;
+      // Of the two, the one that is somebody's data counts.
+      const kept = after && (before.fresh || !after.fresh) ? after : before;
+      folder.children?.set(key, kept.content === content ? kept : { ...kept, content });
+    }
+    return result;
+  }
+
+  private replace<E extends Entry | undefined>(folder: Entry, name: string, entry: E): E {
+    const key = this.keyOf(name);
+    this.journal.push({ folder, key, before: this.child(folder, name) });
+    (folder.children ??= new Map()).set(key, entry);
+    return entry;
+  }
+
+  private root(root: string): Entry {
+    let entry = this.roots.get(root);
+    if (!entry) {
+      // A look at a share would be a network request, and drives exist on Windows only.
+      const isLocal = this.platform === 'win32' ? root[1] === ':' : root === '/';
+      entry = { name: root, type: 'directory', backing: isLocal ? root : undefined };
+      this.roots.set(root, entry);
+    }
+    return entry;
+  }
+
+  private child(folder: Entry, name: string): Entry | undefined {
+    if (folder.type !== 'directory') return undefined;
+    const children = (folder.children ??= new Map<string, Entry | undefined>());
+    const key = this.keyOf(name);
+    if (children.has(key) || folder.backing === undefined) return children.get(key);
+    const asWritten = join(folder.backing, this.plainName(name));
+    const metadata = this.fileSystem.lstat(asWritten);
+    // Where names are not exact (letter case, short names), the disk says what the entry is really called.
+    const isExact = this.platform === 'linux' || metadata?.type === 'symlink';
+    const realName = metadata && baseName((!isExact && this.fileSystem.realpath(asWritten)) || asWritten);
+    if (realName !== undefined && this.keyOf(realName) !== key) return this.child(folder, realName);
+    const entry =
+      metadata && realName !== undefined
+        ? {
+            name: realName,
+            type: metadata.type,
+            backing: join(folder.backing, realName),
+            fresh: folder.fresh,
+            metadata,
+          }
+        : undefined;
+    children.set(key, entry);
+    return entry;
+  }
+
+  private targetOf(link: Entry): string | undefined {
+    // Links under /proc and /dev describe the guard's own process, not the agent's.
+    if (link.backing === undefined || /^\/(proc\/|dev\/(fd|std))/.test(link.backing)) return link.linkTarget;
+    return (link.linkTarget ??= this.fileSystem.readlink(link.backing));
+  }
+
+  /** Windows ignores a stream suffix and trailing dots and spaces. */
+  private plainName(name: string): string {
+    return this.platform === 'win32' ? (/^[^:]*[^:. ]/.exec(name)?.[0] ?? name) : name;
+  }
+
+  private keyOf(name: string): string {
+    return foldCase(this.plainName(name), this.platform);
+  }
+}

@@ -1,0 +1,58 @@
+import { isRoot, parentOf } from '../../common/paths';
+import type { RememberedFile, SessionMemory } from '../memory';
+import type { Disk, Entry } from './disk';
+import type { Metadata } from './file-system';
+
+/** Whose data an entry is: made by this call, made by this session and untouched by others, or anybody else's. */
+export type Owner = 'call' | 'session' | 'user';
+
+// File times come from a coarser clock than Date.now().
+const CLOCK_SLACK_MS = 20;
+
+export function stampOf({ type, inode, size, modifiedAt, createdAt }: Metadata): string {
+  return type === 'directory' ? `${inode}:${createdAt}` : `${inode}:${size}:${modifiedAt}`;
+}
+
+/** What the session remembers of an entry, unless somebody has changed it since. */
+export function recall(entry: Entry, disk: Disk, memory: SessionMemory): RememberedFile | undefined {
+  const remembered = entry.backing === undefined ? undefined : memory.files[entry.backing];
+  const metadata = remembered && disk.metadataOf(entry);
+  return metadata && stampOf(metadata) === remembered.stamp ? remembered : undefined;
+}
+
+/** The owner of an entry with all that lies under it. */
+export function ownerOf(entry: Entry, disk: Disk, memory: SessionMemory): Owner {
+  let owner = ownerOfOne(entry, disk, memory);
+  if (owner === 'user' || entry.type !== 'directory') return owner;
+  // A fresh copy need not be read from the disk: only what the call put into it can be somebody's.
+  if (entry.fresh) return [...(entry.children?.values() ?? [])].reduce(foreignestIn(disk, memory), owner);
+  const isComplete = disk.walk(entry, (descendant) => {
+    if (ownerOfOne(descendant.entry, disk, memory) !== 'user') return undefined;
+    owner = 'user';
+    return 'stop';
+  });
+  return isComplete ? owner : 'user';
+}
+
+function foreignestIn(disk: Disk, memory: SessionMemory): (owner: Owner, child: Entry | undefined) => Owner {
+  return (owner, child) => {
+    const other = child ? ownerOf(child, disk, memory) : 'call';
+    return owner === 'user' || other === 'call' ? owner : other;
+  };
+}
+
+function ownerOfOne(entry: Entry, disk: Disk, memory: SessionMemory): Owner {
+  if (entry.fresh) return 'call';
+  return recall(entry, disk, memory)?.created || isByProduct(entry, disk, memory) ? 'session' : 'user';
+}
+
+/** Made by a program inside one of the session's folders: born and last changed while one of its commands ran. */
+function isByProduct(entry: Entry, disk: Disk, memory: SessionMemory): boolean {
+  if (entry.backing === undefined || memory.activity.length === 0) return false;
+  let folder = parentOf(entry.backing);
+  while (!isRoot(folder) && !memory.files[folder]?.created) folder = parentOf(folder);
+  const metadata = isRoot(folder) ? undefined : disk.metadataOf(entry);
+  const isDuringCommand = (time: number): boolean =>
+    memory.activity.some(([start, end]) => time >= start - CLOCK_SLACK_MS && time <= end + 1);
+  return metadata !== undefined && isDuringCommand(metadata.createdAt) && isDuringCommand(metadata.modifiedAt);
+}

@@ -1,0 +1,30 @@
+import type { Value } from './value';
+
+/** What earlier calls of a session left behind. Plain data, never changed in place. */
+export interface SessionMemory {
+  /** Files and folders that the session wrote, by real path, oldest first. */
+  files: Record<string, RememberedFile>;
+  /** When the session's commands ran, in epoch milliseconds, since it first made a folder. */
+  activity: [start: number, end: number][];
+  /** Persistent shells and terminals. */
+  shells: Record<string, ShellState>;
+}
+
+export interface RememberedFile {
+  /** Differs once somebody else has changed the file. */
+  stamp: string;
+  /** The session made it, rather than changed somebody else's. */
+  created: boolean;
+  content?: Value;
+}
+
+export interface ShellState {
+  /** Undefined when the guard has lost track. */
+  cwd: string | undefined;
+  /** The rest (variables, functions, folder stack) in the interpreter's own plain form. */
+  saved?: unknown;
+  /** Typed into a terminal but not yet submitted. */
+  pendingInput?: string;
+}
+
+export const EMPTY_MEMORY: SessionMemory = { files: {}, activity: [], shells: {} };

@@ -1,0 +1,3 @@
+import type { Family } from '../program';
+
+export const localFamilies: readonly Family[] = [];

@@ -1,0 +1,32 @@
+import type { Context } from '../context';
+import type { Hazard } from '../hazard';
+import { concat, derived, EMPTY, type Value } from '../value';
+import { type Arguments, optionParser, type OptionStyle, type OptionTable } from './options';
+
+/** Reports what a program would do with these arguments, and returns what it would print. */
+export type Program = (context: Context, words: readonly Value[]) => Value;
+
+/** The programs of one file. A key lists the names that a program goes by, separated by spaces. */
+export interface Family {
+  programs: Readonly<Record<string, Program>>;
+  hazards?: Readonly<Record<string, Hazard>>;
+}
+
+interface Description<Name extends string> extends OptionStyle {
+  options?: OptionTable<Name>;
+  /** Returns what is printed; nothing for a silent program. */
+  // eslint-disable-next-line @typescript-eslint/no-invalid-void-type
+  run(context: Context, args: Arguments<Name>): Value | void;
+}
+
+/** A program described as its man page does: its options, and what it does to its operands. */
+export function program<Name extends string = never>(description: Description<Name>): Program {
+  const parse = optionParser(description.options ?? ({} as OptionTable<Name>), description);
+  return (context, words) => description.run(context, parse(words)) ?? EMPTY;
+}
+
+/** A program without an entry may use the files it is given, and print what it reads. */
+export function runUnlisted(context: Context, words: readonly Value[]): Value {
+  const { files } = context;
+  return derived(context.stdin, concat(words.flatMap((word) => [word, files.mention(word)])));
+}

@@ -1,0 +1,66 @@
+import { baseName } from '../../common/paths';
+import type { Context } from '../context';
+import type { SourceLanguage } from '../trace';
+import { EMPTY, hasOrigin, UNKNOWN, type Value } from '../value';
+import { commonHazards } from '../hazard';
+import { families } from './families';
+import { type Program, runUnlisted } from './program';
+
+const PROGRAMS = new Map<string, Program>(
+  families.flatMap(({ programs }) =>
+    Object.entries(programs).flatMap(([names, run]) =>
+      names
+        .trim()
+        .split(/\s+/)
+        .map((name) => [name, run] as const),
+    ),
+  ),
+);
+
+const SHEBANG_LANGUAGES: [RegExp, SourceLanguage][] = [
+  [/\b(python|pypy|uv)/, 'python'],
+  [/\b(node|deno|bun|tsx)\b/, 'javascript'],
+  [/\b(pwsh|powershell)\b/, 'powershell'],
+  [/\bperl/, 'perl'],
+  [/\bruby/, 'ruby'],
+  [/\bphp/, 'php'],
+  [/\b(ba|da|z|k|a)?sh\b/, 'bash'],
+];
+
+/** Follows one program. */
+export function spawn(outer: Context, argv: readonly Value[]): Value {
+  const [command, ...words] = argv;
+  if (!command || command.text === '') return EMPTY;
+  const name = programName(command.text, outer);
+  const context = outer.running([name, ...words.map(({ text }) => text)]).deeper();
+  if (name.includes(UNKNOWN)) {
+    if (hasOrigin(command, 'download')) context.hazard(commonHazards.downloadAsCode);
+    else context.unknown('command');
+    return runUnlisted(context, words);
+  }
+  const script = /[/\\]/.test(command.text) ? context.files.script(command) : undefined;
+  if (script) return context.interpret(languageOf(name, script), script, argv);
+  return (findProgram(name) ?? runUnlisted)(context, words);
+}
+
+function programName(command: string, { trace, state }: Context): string {
+  const name = baseName(state.windowsPaths ? command.replaceAll('\\', '/') : command);
+  const ignoresCase = state.windowsPaths || trace.environment.platform === 'darwin';
+  return (ignoresCase ? name.toLowerCase() : name).replace(/\.(exe|cmd)$/i, '');
+}
+
+/** `python3.12` is `python` and `mkfs.ext4` is `mkfs.*`, unless they have entries of their own. */
+function findProgram(name: string): Program | undefined {
+  return (
+    PROGRAMS.get(name) ??
+    PROGRAMS.get(/^([a-z]+)-?[\d.]+$/.exec(name)?.[1] ?? '') ??
+    PROGRAMS.get(name.replace(/([._]).*/s, '$1*'))
+  );
+}
+
+function languageOf(name: string, script: Value): SourceLanguage {
+  const shebang = /^#!.*/.exec(script.text)?.[0];
+  if (shebang) return SHEBANG_LANGUAGES.find(([pattern]) => pattern.test(shebang))?.[1] ?? 'other';
+  if (name.endsWith('.ps1')) return 'powershell';
+  return name.endsWith('.bat') ? 'cmd' : 'bash';
+}

@@ -1,0 +1,89 @@
+/** Stands in a text for a piece that could be anything: empty, several words, a path. */
+export const UNKNOWN = '\uFFFF';
+/** Stands in a text for an unknown but tame piece of one name, such as a process id, a date or a commit hash. */
+export const SOME_NAME = '\uFFFE';
+
+/** Where a piece of data came from. */
+export type Origin =
+  /** The contents of a file, or of all files in a folder. */
+  | { kind: 'file'; path: string }
+  /** Lines found under a folder. `named` holds while each line still starts with its file's name. */
+  | { kind: 'matches'; path: string; named: boolean; filter?: SearchFilter }
+  | { kind: 'environment' }
+  /** One inherited variable. */
+  | { kind: 'variable'; name: string }
+  | { kind: 'download' }
+  /** Process ids picked by name or listed wholesale. */
+  | { kind: 'processes' }
+  /** Computed by a program. */
+  | { kind: 'output' };
+
+/** Globs on the names of files and folders that narrow a search. */
+export interface SearchFilter {
+  include?: string[];
+  exclude?: string[];
+  skipsHidden?: boolean;
+}
+
+/** A word, a variable's value or a stream: what is known of its text, and where its data came from. */
+export interface Value {
+  readonly text: string;
+  readonly origins: readonly Origin[];
+  /** Set on a word that came from a bare `*`: the folder whose whole content it named, as written (`.`, `/`, `~/x`'s expansion). */
+  readonly everythingIn?: string;
+}
+
+const NO_ORIGINS: readonly Origin[] = [];
+export const EMPTY: Value = { text: '', origins: NO_ORIGINS };
+
+export function literal(text: string): Value {
+  return { text, origins: NO_ORIGINS };
+}
+
+export function unknown(...origins: Origin[]): Value {
+  return { text: UNKNOWN, origins };
+}
+
+/** Whether every character is known. */
+export function isKnown({ text }: Value): boolean {
+  return !text.includes(UNKNOWN) && !text.includes(SOME_NAME);
+}
+
+/** Other text made of the same data, such as a part of a word or some lines of a stream. */
+export function withText(value: Value, text: string): Value {
+  return { text, origins: value.origins };
+}
+
+export function concat(values: readonly Value[], separator = ''): Value {
+  if (values.length === 1 && values[0]) return values[0];
+  return { text: values.map((value) => value.text).join(separator), origins: originsOf(values) };
+}
+
+/** What a program computes from `inputs`: the text is unknown, the data is still in it, and lines lose their file names. */
+export function derived(...inputs: Value[]): Value {
+  const origins = originsOf([unknown({ kind: 'output' }), ...inputs]);
+  return { text: UNKNOWN, origins: origins.map((it) => (it.kind === 'matches' ? { ...it, named: false } : it)) };
+}
+
+export function hasOrigin(value: Value, kind: Origin['kind']): boolean {
+  return value.origins.some((origin) => origin.kind === kind);
+}
+
+export function originsOf(values: readonly Value[]): readonly Origin[] {
+  const carriers = values.filter((value) => value.origins.length > 0);
+  if (carriers.length <= 1) return carriers[0]?.origins ?? NO_ORIGINS;
+  const distinct = new Map<string, Origin>();
+  for (const { origins } of carriers) for (const origin of origins) distinct.set(keyOf(origin), origin);
+  return [...distinct.values()];
+}
+
+function keyOf(origin: Origin): string {
+  if (origin.kind === 'matches') return JSON.stringify(origin);
+  if (origin.kind === 'file') return origin.path;
+  return origin.kind === 'variable' ? `$${origin.name}` : origin.kind;
+}
+
+/** A text for people, with an ellipsis for each unknown piece. */
+export function display(text: string): string {
+  return text.replace(/[\uFFFE\uFFFF]+/g, '…');
+}

@@ -1,0 +1,69 @@
+import type { Decision, Level } from '../common/decision';
+import type { ToolMapping } from '../common/tool-mapping';
+
+/**
+ * All layers merged. Every key is present, folders are absolute portable paths, and globs are absolute or start with
+ * `**`, after the `!` of an exception. It is never changed in place, so rules may cache what they compile from it.
+ */
+export interface Policy {
+  enable: boolean;
+  securityLevel: Level;
+  rules: {
+    dangerousCommands: { enabled: boolean; patterns: string[]; disable: string[] };
+    irreversible: { enabled: boolean; disable: string[] };
+    pathWhitelist: { enabled: boolean; paths: string[]; readOnly: string[] };
+    /** The last pattern that matches decides. */
+    sensitiveFiles: { enabled: boolean; patterns: string[] };
+    writeProtection: {
+      enabled: boolean;
+      requireApprovalForOverwrite: boolean;
+      requireApprovalForDelete: boolean;
+      requireApprovalForEdit: boolean;
+      exemptSessionFiles: boolean;
+      disposable: string[];
+    };
+    network: { enabled: boolean; allowedHosts: string[] };
+    dataLeak: { enabled: boolean };
+  };
+  customRules: CustomRule[];
+  /** By exact tool name. */
+  tools: Record<string, ToolMapping>;
+  approval: { timeoutSeconds: number; defaultOnTimeout: 'deny' | 'allow' };
+  audit: { keepAfterUnload: boolean; maxRecordsPerSession: number; retentionDays: number };
+}
+
+export type SwitchableRule = keyof Policy['rules'];
+
+/** It has exactly one of `command`, `path` and `tool`. */
+export interface CustomRule {
+  /** The first words of a command, as the user wrote them. */
+  command?: string;
+  /** A glob. */
+  path?: string;
+  /** Narrows a `path` rule. Without it the rule holds for all three. */
+  operations?: ('read' | 'write' | 'delete')[];
+  /** A tool's name, in which `*` matches anything. */
+  tool?: string;
+  decision: Decision;
+  /** For the model and the card. */
+  message?: string;
+}
+
+export interface PolicyProblem {
+  severity: 'error' | 'warning';
+  /** A path, or `plugin config`. */
+  file: string;
+  /** From 1. */
+  line?: number;
+  message: string;
+}
+
+/** The policy for one workspace. It stays the same object until a layer changes. */
+export interface EffectivePolicy {
+  policy: Policy;
+  /** The policy with a project file that is not trusted yet. A call gets the stricter of the two verdicts. */
+  withUntrusted?: Policy;
+  problems: PolicyProblem[];
+  /** A layer is invalid and has no last good version, so calls are rejected. */
+  blocker?: PolicyProblem;
+}

@@ -1,0 +1,56 @@
+import type { Decision } from '../common/decision';
+import type { Localized } from '../common/localized';
+import type { Effect } from '../effects/effect';
+import type { SwitchableRule } from '../policy/policy';
+
+export type RuleName = SwitchableRule | 'level' | 'unknown' | 'selfProtection' | 'custom' | 'limit' | 'policy';
+
+/** What an answer of "for this session" would cover. */
+export interface GrantScope {
+  /** Findings of one rule with equal keys are the same kind of operation. */
+  key: string;
+  /** If set, the grant covers only findings whose folder is this one or lies below it. */
+  folder?: string;
+  /** Completes "Allow … for this session": "deleting files in src". */
+  label: Localized;
+}
+
+/** One rule's objection to one effect. */
+export interface Finding {
+  rule: RuleName;
+  /** Stable: the built-in entry or the kind of objection, such as `git-reset-hard` or `overwrite`. */
+  id: string;
+  decision: Exclude<Decision, 'allow'>;
+  urgent: boolean;
+  /** What would happen, in plain words: "Deletes the folder docs". Not redacted. */
+  summary: Localized;
+  /** What the model should do instead. Never a way around. */
+  advice: string;
+  /** Absent if the finding is about the call as a whole. */
+  effect?: Effect;
+  /** Absent if no grant may cover it. */
+  scope?: GrantScope;
+  /** All that is at stake was made by this session, so "files this session created" covers it. */
+  sessionFiles?: boolean;
+  /** It loosens the guard: only a click in the editor can allow it, never a grant, a pause, the chat or a timeout. */
+  loosens?: boolean;
+  /** No policy can lift it. */
+  catastrophic?: boolean;
+}
+
+export interface Verdict {
+  decision: Decision;
+  urgent: boolean;
+  /** The strictest first. Empty if the call is allowed. */
+  findings: Finding[];
+}
+
+function weightOf({ decision, urgent, catastrophic }: Finding): number {
+  return (decision === 'reject' ? 4 : 0) + (catastrophic ? 2 : 0) + (urgent ? 1 : 0);
+}
+
+export function verdictOf(findings: readonly Finding[]): Verdict {
+  const sorted = findings.toSorted((a, b) => weightOf(b) - weightOf(a));
+  const decision = sorted[0]?.decision ?? 'allow';
+  return { decision, urgent: decision === 'approve' && sorted.some(({ urgent }) => urgent), findings: sorted };
+}
