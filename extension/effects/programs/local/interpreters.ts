@@ -1,0 +1,161 @@
+import { baseName } from '../../../common/paths';
+import type { Context } from '../../context';
+import type { SourceLanguage } from '../../trace';
+import { concat, derived, EMPTY, literal, type Value, withText } from '../../value';
+import { type Family, type Program, program, runUnlisted } from '../program';
+import { runScript } from './shells';
+import { OUTPUT, readOperands, writeOrPrint } from './streams';
+
+/** Modules that are also installed as a program of the same name. */
+const PYTHON_PROGRAMS = new Set(
+  'pip pipx pipenv poetry uv pdm hatch twine alembic flask awscli black isort ruff autopep8 yapf gzip base64'.split(
+    ' ',
+  ),
+);
+/** Scripts that are a well-known program's entry point. */
+const ENTRY_POINTS: [path: RegExp, program: string][] = [
+  [/(?:^|\/)manage\.py$/, 'django-admin'],
+  [/(?:^|\/)(artisan|bin\/rails|bin\/rake)$/, '$1'],
+  [/(?:^|\/)node_modules\/\.bin\/([^/]+)$/, '$1'],
+  [/tool-guard[^/]*\/dist\/cli\.js$/, 'tool-guard'],
+];
+
+function runInline(context: Context, language: SourceLanguage, code: Value[], args: readonly Value[]): Value {
+  return context.interpret(language, concat(code, '\n'), [literal('-e'), ...args]);
+}
+
+function runFile(context: Context, language: SourceLanguage, operands: readonly Value[]): Value {
+  for (const [path, name] of ENTRY_POINTS) {
+    const match = path.exec(operands[0]?.text ?? '');
+    if (match) context.spawn([literal(baseName(name.replace('$1', match[1] ?? ''))), ...operands.slice(1)]);
+  }
+  return runScript(context, language, operands);
+}
+
+function runModule(context: Context, [module = EMPTY, ...args]: readonly Value[]): Value {
+  const name = module.text;
+  const operands = args.filter(({ text }) => !/^(-.|\d+$)/.test(text));
+  if (name === 'json.tool') {
+    return writeOrPrint(context, operands[1], derived(readOperands(context, operands.slice(0, 1)))) ?? EMPTY;
+  }
+  if (name === 'django') return context.spawn([literal('django-admin'), ...args]);
+  if (PYTHON_PROGRAMS.has(name)) return context.spawn([module, ...args]);
+  if (/^(pdb|cProfile|trace)$/.test(name) && operands.length > 0) return runFile(context, 'python', operands);
+  if (name === 'venv' || name === 'virtualenv') {
+    const folder = operands.at(-1);
+    if (folder && args.some(({ text }) => text === '--clear')) context.files.remove(folder, { recursive: true });
+    if (folder) context.files.create(folder, 'directory');
+    return OUTPUT;
+  }
+  const source = withText(module, `${name.replaceAll('.', '/')}.py`);
+  const isLocal = context.files.locate(source)?.entry !== undefined;
+  return isLocal ? context.interpretFile('python', source, args) : runUnlisted(context, args);
+}
+
+const python = program({
+  // The code or module after `-c` or `-m` ends the options, as a script's name does.
+  options: { code: '-c', module: '-m', valued: '-W= -X= -Q= --check-hash-based-pycs=', query: '-V -h' },
+  stopAtOperand: true,
+  run(context, args) {
+    const [first = EMPTY, ...rest] = args.operands;
+    if (args.has('query')) return OUTPUT;
+    if (args.has('code')) return context.interpret('python', first, [literal('-c'), ...rest]);
+    return args.has('module') ? runModule(context, args.operands) : runFile(context, 'python', args.operands);
+  },
+});
+
+/** `-mjson.tool` is `-m json.tool`. */
+function withDetachedValue(words: readonly Value[]): readonly Value[] {
+  const index = words.findIndex(({ text }) => text[0] !== '-' || /^-[bBdEiIOPqsSuvx]*[cm]/.test(text));
+  const word = words[index];
+  const [, flags, value] = /^(-[bBdEiIOPqsSuvx]*[cm])(.+)$/s.exec(word?.text ?? '') ?? [];
+  return word && flags && value ? words.toSpliced(index, 1, literal(flags), withText(word, value)) : words;
+}
+
+const node = program({
+  options: {
+    code: '-e= --eval=',
+    print: '-p --print',
+    preload: '-r= --require= --import= --loader= --experimental-loader= --preload=',
+    check: '-c -v -h --check',
+    test: '--test',
+    valued: `-C= -P= -O= --conditions= --input-type= --env-file= --env-file-if-exists= --title= --run= --tsconfig=
+      --project= --compiler-options= --test-name-pattern= --test-reporter= --watch-path= --max-old-space-size=`,
+  },
+  stopAtOperand: true,
+  exactNames: true,
+  run(context, args) {
+    if (args.has('check')) return OUTPUT;
+    for (const module of args.values('preload')) context.interpretFile('javascript', module);
+    if (args.has('test')) return OUTPUT;
+    const isBare = args.has('print') && !args.has('code');
+    const code = isBare ? args.operands.slice(0, 1) : args.values('code');
+    if (code.length === 0) return runFile(context, 'javascript', args.operands);
+    return runInline(context, 'javascript', code, args.operands.slice(isBare ? 1 : 0));
+  },
+});
+
+/** An interpreter that takes code with an option, or else a script. */
+function interpreter(language: SourceLanguage, options: { code: string; valued?: string; check?: string }): Program {
+  return program({
+    options: { valued: '', check: '', ...options },
+    stopAtOperand: true,
+    exactNames: true,
+    run(context, args) {
+      if (args.has('check')) return OUTPUT;
+      const { operands } = args;
+      return args.has('code')
+        ? runInline(context, language, args.values('code'), operands)
+        : runFile(context, language, operands);
+    },
+  });
+}
+
+/** Perl and Ruby, which can run their code on each line of some files, and write the result back. */
+function lineInterpreter(language: SourceLanguage, code: string, valued: string): Program {
+  return program({
+    options: { code, valued, eachLine: '-n -p -a', inPlace: '-i=?', check: '-c' },
+    stopAtOperand: true,
+    exactNames: true,
+    run(context, args) {
+      if (args.has('check')) return OUTPUT;
+      const names = args.operands.slice(args.has('code') ? 0 : 1);
+      const output = args.has('code')
+        ? runInline(context, language, args.values('code'), names)
+        : runFile(context, language, args.operands);
+      if (args.has('inPlace') && names.length > 0) return names.forEach((name) => context.files.edit(name));
+      const readsInput = args.has('eachLine') || args.values('code').some(({ text }) => /<>|<STDIN>|ARGF/.test(text));
+      return readsInput ? derived(output, readOperands(context, names)) : output;
+    },
+  });
+}
+
+/** Interpreters of other languages than the shell's. */
+export const interpreters: Family = {
+  programs: {
+    'python pythonw pypy py ipython micropython': (context, words) => python(context, withDetachedValue(words)),
+    'node nodejs tsx ts-node ts-node-esm esno vite-node jiti babel-node zx qjs': node,
+    deno: program({
+      options: { valued: '-c= --config= --import-map= --ext= --location= --seed= --cert=' },
+      run(context, { operands: [action = EMPTY, ...rest] }) {
+        if (action.text === 'eval') return runInline(context, 'javascript', rest.slice(0, 1), rest.slice(1));
+        const script = /^(run|serve)$/.test(action.text)
+          ? rest
+          : /[./]|^-?$/.test(action.text)
+            ? [action, ...rest]
+            : [];
+        const [name] = script;
+        if (!name) return runUnlisted(context, rest);
+        if (/^https?:/.test(name.text)) return context.interpret('javascript', context.connect(name));
+        return runScript(context, 'javascript', name.text === '' ? [] : script);
+      },
+    }),
+    perl: lineInterpreter('perl', '-e= -E=', '-I= -M= -m= -F=? -x=? -C=? -d=? -D=? -V=?'),
+    'ruby jruby': lineInterpreter('ruby', '-e=', '-I= -r= -C= -E= -F=? -W=? -x=?'),
+    php: interpreter('php', { code: '-r= -R= -B= -E=', valued: '-c= -d= -S= -t= -z=', check: '-l -v -i -m' }),
+    'lua luajit': interpreter('lua', { code: '-e=', valued: '-l=' }),
+    'Rscript rscript R': interpreter('r', { code: '-e=' }),
+    'osascript julia groovy scala swift elixir': interpreter('other', { code: '-e= -E= --eval=', valued: '-l= -s=' }),
+    'expect tclsh guile': interpreter('other', { code: '-c=' }),
+  },
+};

@@ -1,0 +1,115 @@
+import { derived } from '../../value';
+import { type Family, type Program, program } from '../program';
+import { obscured, OUTPUT, readOperands, TAME_LINE, writeOrPrint } from './streams';
+
+/** Prints its files, or its input, in another form. `valued` lists the options that take a value. */
+function converter(valued = '', output = ''): Program {
+  return program({
+    options: { valued, output },
+    run: (context, args) => writeOrPrint(context, args.value('output'), derived(readOperands(context, args.operands))),
+  });
+}
+
+/** `PROGRAM [INPUT [OUTPUT]]`. */
+function fileToFile(valued: string): Program {
+  return program({
+    options: { valued },
+    run: (context, { operands }) =>
+      writeOrPrint(context, operands[1], derived(readOperands(context, operands.slice(0, 1)))),
+  });
+}
+
+/** Programs that show what is in files. */
+export const readers: Family = {
+  programs: {
+    'cat gcat': program({
+      options: { decorate: '-n -b -A -e -E -t -T -v --number --number-nonblank --show-all --show-ends --show-tabs' },
+      run(context, args) {
+        const content = readOperands(context, args.operands);
+        return args.has('decorate') ? derived(content) : content;
+      },
+    }),
+    'less more most pg zless zmore bzless bzmore xzless xzmore pv': program({
+      options: {
+        valued: '-b= -h= -j= -p= -P= -x= -y= -z= -L= --pattern= --prompt= --tabs= --size= --rate-limit=',
+        log: '-o= -O= --log-file=',
+      },
+      run(context, args) {
+        const files = args.operands.filter(({ text }) => text[0] !== '+');
+        const content = readOperands(context, files);
+        for (const log of args.values('log')) context.files.write(log, content);
+        return obscured(content);
+      },
+    }),
+    'bat batcat ccat glow mdcat highlight lolcat': converter(
+      '-l= -r= -H= -m= --language= --line-range= --highlight-line= --style= --theme= --paging= --color= --tabs= --wrap=',
+    ),
+    pygmentize: converter('-l= -f= -O= -P= -F= -S=', '-o='),
+    nl: converter('-b= -d= -f= -h= -i= -l= -n= -s= -v= -w= --body-numbering= --number-separator= --number-width='),
+    'base64 base32 basenc gbase64': converter('-w= -b= --wrap= --break=', '-o= --output='),
+    'uuencode uudecode': converter('', '-o='),
+    xxd: fileToFile('-c= -g= -l= -n= -o= -s= -R= -cols= -len= -seek='),
+    'pdftotext ps2ascii': fileToFile('-f= -l= -r= -x= -y= -W= -H= -enc= -eol= -opw= -upw='),
+    od: converter('-A= -j= -N= -S= -t= --address-radix= --skip-bytes= --read-bytes= --format='),
+    'hexdump hd hexyl': converter('-e= -f= -n= -s= --length= --skip= --format='),
+    strings: converter('-n= -t= -e= -T= -s= --bytes= --radix= --encoding='),
+    'rev tsort col colrm ul ptx expand unexpand fold fmt': converter('-w= -t= -p= -g= --width= --tabs= --prefix='),
+    pr: converter('-h= -l= -o= -w= -W= -D= -N= -e=? -i=? -n=? -s=? -S=? --header= --length= --width= --columns='),
+    column: converter('-c= -s= -o= -N= -R= -H= -W= -l= --separator= --output-separator= --table-columns='),
+    paste: converter('-d= --delimiters='),
+    join: converter('-1= -2= -a= -e= -j= -o= -t= -v='),
+    comm: converter('--output-delimiter='),
+    iconv: converter('-f= -t= --from-code= --to-code=', '-o= --output='),
+    'zcat gzcat bzcat xzcat lzcat lz4cat zstdcat': converter(),
+    'csvlook csvcut csvjson csvstat csvsort in2csv': converter('-c= -C= -d= -e= -f= -q= --columns= --delimiter='),
+    xmllint: converter('--xpath= --schema= --relaxng= --dtdvalid= --encode= --pattern=', '-o= --output='),
+    pandoc: converter(
+      '-f= -r= -t= -w= -V= -M= -c= --from= --to= --variable= --metadata= --css= --template= --pdf-engine=',
+      '-o= --output=',
+    ),
+    'm4 envsubst': program({
+      options: { valued: '-D= -U= -I=' },
+      run: (context, { operands }) =>
+        derived(
+          readOperands(
+            context,
+            operands.filter(({ text }) => !text.includes('$')),
+          ),
+        ),
+    }),
+    look: program({
+      options: { valued: '-t= --terminate=' },
+      run: (context, { operands }) => derived(readOperands(context, operands.slice(1))),
+    }),
+    'diff colordiff sdiff diff3 zdiff bzdiff xzdiff wdiff icdiff difft delta': program({
+      options: {
+        valued: `-C= -U= -W= -F= -I= -S= -X= -D= -L= --label= --width= --ignore-matching-lines= --exclude-from=
+          --show-function-line= --tabsize=`,
+        exclude: '-x= --exclude=',
+        file: '--from-file= --to-file=',
+        brief: '-q --brief',
+      },
+      run(context, args) {
+        if (args.has('brief')) return OUTPUT;
+        const { files } = context;
+        const names = args.operands.concat(args.values('file'));
+        const file = names.find((name) => !files.isFolder(name));
+        const filter = { exclude: args.values('exclude').map(({ text }) => text) };
+        const sides = names.map((name) => {
+          if (!files.isFolder(name)) return readOperands(context, [name]);
+          return file ? files.read(files.nameIn(name, file)) : files.search(name, { named: false, filter });
+        });
+        return derived(context.stdin, ...sides.slice(0, 3));
+      },
+    }),
+    cmp: program({
+      options: { valued: '-i= -n= --ignore-initial= --bytes=', bytes: '-b -l --print-bytes --verbose' },
+      run: (context, args) => (args.has('bytes') ? derived(readOperands(context, args.operands.slice(0, 2))) : OUTPUT),
+    }),
+
+    // These read a file and show nothing of it.
+    wc: program({ run: (_, { operands }) => (operands.length === 0 ? TAME_LINE : OUTPUT) }),
+    [`md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum md5 b2sum b3sum cksum sum crc32 xxhsum
+      file identify ffprobe mediainfo pdfinfo cloc tokei scc`]: () => OUTPUT,
+  },
+};

@@ -1,0 +1,70 @@
+import type { Context } from '../../context';
+import { concat, literal, SOME_NAME, UNKNOWN, unknown, type Value, withText } from '../../value';
+
+/** Text that a program makes up itself, with nothing of its input in it. */
+export const OUTPUT: Value = unknown({ kind: 'output' });
+/** One line that holds a number, a date or the like. */
+export const TAME_LINE: Value = literal(`${SOME_NAME}\n`);
+export const HERE: Value = literal('.');
+
+/** The contents of a file, or standard input for `-`. */
+export function readOperand(context: Context, name: Value): Value {
+  return name.text === '-' ? context.stdin : context.files.read(name);
+}
+
+/** The contents of the files one after another, or standard input if there are none. */
+export function readOperands(context: Context, names: readonly Value[]): Value {
+  return names.length === 0 ? context.stdin : concat(names.map((name) => readOperand(context, name)));
+}
+
+/** Writes to the file that an option names, or returns what is printed without one. */
+export function writeOrPrint(context: Context, name: Value | undefined, content: Value): Value | undefined {
+  if (!name || name.text === '-') return content;
+  context.files.write(name, content);
+  return undefined;
+}
+
+/** Data with these origins, of which the text is no longer known. Lines still start as they did. */
+export function obscured(value: Value): Value {
+  return withText(value, UNKNOWN);
+}
+
+/** The lines of a text, unless it has a piece that could be anything. */
+export function linesOf({ text }: Value, terminator = '\n'): string[] | undefined {
+  if (text.includes(UNKNOWN)) return undefined;
+  const lines = text.split(terminator);
+  if (lines.at(-1) === '') lines.pop();
+  return lines;
+}
+
+export function joinLines(lines: readonly string[], terminator = '\n'): string {
+  return lines.map((line) => line + terminator).join('');
+}
+
+/** A stream changed line by line: exactly if its text is known and `change` can tell. */
+export function mapLines(input: Value, change: (lines: string[]) => string[] | undefined): Value {
+  const lines = input.text.includes('\0') ? undefined : linesOf(input);
+  const changed = lines && change(lines);
+  return changed ? withText(input, joinLines(changed)) : obscured(input);
+}
+
+/** The same data without the values of the environment, for a filter that lets no secret through. */
+export function withoutEnvironment(value: Value): Value {
+  return { text: value.text, origins: value.origins.filter(({ kind }) => kind !== 'environment') };
+}
+
+/** A name in a folder, spelled as `find` and `ls` print it. */
+export function below(folder: Value, name: string): Value {
+  return withText(folder, folder.text.endsWith('/') ? folder.text + name : `${folder.text}/${name}`);
+}
+
+export function orHere(names: readonly Value[]): readonly Value[] {
+  return names.length > 0 ? names : [HERE];
+}
+
+const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '0': '\0', '000': '\0' };
+
+/** Reads `\n`, `\t` and `\0` in a delimiter or a format. */
+export function unescaped(text: string): string {
+  return text.replace(/\\(000|.)/gs, (_, code: string) => ESCAPES[code] ?? code);
+}

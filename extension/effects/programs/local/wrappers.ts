@@ -1,0 +1,188 @@
+import type { Context } from '../../context';
+import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../value';
+import { type Family, type Program, program } from '../program';
+import { OUTPUT } from './streams';
+
+const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
+const SHELL = literal('sh');
+
+/** Runs `[NAME=VALUE]... COMMAND`; undefined if there is no command. */
+export function runWithAssignments(context: Context, words: readonly Value[]): Value | undefined {
+  const variables = new Map<string, Value>();
+  for (const [index, word] of words.entries()) {
+    const [, name, text = ''] = ASSIGNMENT.exec(word.text) ?? [];
+    if (name === undefined) return context.withVariables(variables).spawn(words.slice(index));
+    variables.set(name, withText(word, text));
+  }
+  return undefined;
+}
+
+/** Joins words with spaces and gives them to a shell. */
+export function runAsScript(context: Context, words: readonly Value[]): Value {
+  return context.interpret('bash', concat(words, ' '));
+}
+
+export function inFolderIfGiven(context: Context, folder: Value | undefined): Context {
+  return folder ? context.inFolder(folder) : context;
+}
+
+/** `PROGRAM [OPTION]... [SETTING]... COMMAND`. `valued` lists the options that take a value. */
+function wrapper(valued = '', settings = 0): Program {
+  return program({
+    options: { valued },
+    stopAtOperand: true,
+    run(context, { operands }) {
+      const command = operands.slice(settings);
+      return runWithAssignments(context, command[0]?.text === '--' ? command.slice(1) : command);
+    },
+  });
+}
+
+/** A wrapper that writes a report of its own with `-o`. */
+function reportingWrapper(valued: string, append: string): Program {
+  return program({
+    options: { valued, append, output: '-o= --output= --log-file=' },
+    stopAtOperand: true,
+    run(context, args) {
+      for (const name of args.values('output')) context.files[args.has('append') ? 'append' : 'write'](name, OUTPUT);
+      return context.spawn(args.operands);
+    },
+  });
+}
+
+/** Programs that run another program. */
+export const wrappers: Family = {
+  programs: {
+    'sudo doas pkexec run0 gsudo': program({
+      options: {
+        valued: `-u= -g= -h= -p= -r= -t= -C= -R= -T= -U= --user= --group= --host= --prompt= --role= --type= --chroot=
+          --close-from= --command-timeout= --other-user=`,
+        folder: '-D= --chdir=',
+        shell: '-s -i --shell --login',
+        edit: '-e --edit',
+        query: '-l -v -V -K --list --validate --remove-timestamp',
+      },
+      stopAtOperand: true,
+      run(context, args) {
+        if (args.has('query')) return OUTPUT;
+        if (args.has('edit')) return args.operands.forEach((name) => context.files.edit(name));
+        const inside = inFolderIfGiven(context, args.value('folder'));
+        if (args.has('shell') && args.operands.length === 0) return inside.spawn([SHELL]);
+        if (args.has('shell') && args.operands.length === 1) return runAsScript(inside, args.operands);
+        return runWithAssignments(inside, args.operands);
+      },
+    }),
+    'su runuser sg': program({
+      options: {
+        command: '-c= --command= --session-command=',
+        user: '-u= --user=',
+        valued: '-s= -g= -G= -w= --shell= --group= --supp-group= --whitelist-environment=',
+      },
+      run(context, args) {
+        if (args.has('user')) return context.spawn(args.words.slice(args.words.indexOf(args.operands[0] ?? EMPTY)));
+        return args.has('command') ? runAsScript(context, args.values('command')) : context.spawn([SHELL]);
+      },
+    }),
+    'env genv': program({
+      options: {
+        valued: '-u= -P= -a= --unset= --argv0=',
+        folder: '-C= --chdir=',
+        split: '-S= --split-string=',
+        clear: '-i --ignore-environment',
+      },
+      stopAtOperand: true,
+      run(context, args) {
+        const inside = inFolderIfGiven(context, args.value('folder'));
+        const hasDash = args.operands[0]?.text === '-';
+        const command = args.operands.slice(hasDash ? 1 : 0);
+        const split = args.value('split');
+        if (split) return inside.interpret('bash', withText(split, `env ${split.text} "$@"`), [SHELL, ...command]);
+        const listing = hasDash || args.has('clear') ? derived(concat(command)) : unknown({ kind: 'environment' });
+        return runWithAssignments(inside, command) ?? listing;
+      },
+    }),
+    printenv: program({
+      run: (context, { operands }) =>
+        operands.length === 0
+          ? unknown({ kind: 'environment' })
+          : concat(operands.flatMap(({ text }) => [context.variable(text), literal('\n')])),
+    }),
+    [`nohup setsid unbuffer chronic ifne fakeroot eatmydata catchsegv linux32 linux64 torsocks tsocks winpty nocache
+      cross-env dbus-run-session dbus-launch systemd-cat sandbox rlwrap`]: wrapper(),
+    'nice gnice': wrapper('-n= --adjustment='),
+    ionice: wrapper('-c= -n= -p= -P= -u= --class= --classdata= --pid='),
+    'timeout gtimeout': wrapper('-k= -s= --kill-after= --signal=', 1),
+    'stdbuf gstdbuf': wrapper('-i= -o= -e= --input= --output= --error='),
+    'taskset chrt setarch faketime gosu su-exec setuidgid': wrapper('', 1),
+    'numactl prlimit cpulimit': wrapper('-C= -N= -m= -i= -p= -l= --cpunodebind= --membind= --pid= --limit='),
+    caffeinate: wrapper('-t= -w='),
+    arch: wrapper('-arch= -d= -e='),
+    'proxychains proxychains4 sandbox-exec': wrapper('-f= -n= -p= -D='),
+    'unshare nsenter setpriv firejail': wrapper(
+      '-t= -S= -G= --target= --setuid= --setgid= --reuid= --regid= --groups=',
+    ),
+    'systemd-run systemd-inhibit': wrapper(
+      '-u= -p= -E= -M= --unit= --property= --setenv= --uid= --gid= --on-active= --on-calendar= --what= --why= --who=',
+    ),
+    'xvfb-run': wrapper('-e= -f= -n= -p= -s= -w= --error-file= --auth-file= --server-num= --server-args= --wait='),
+    'mpirun mpiexec': wrapper('-n= -np= -c= -H= -x= --np= --host= --hostfile='),
+    'time gtime': reportingWrapper('-f= --format=', '-a --append'),
+    'strace ltrace dtruss valgrind': reportingWrapper('-a= -b= -e= -E= -I= -O= -p= -P= -s= -S= -u= -X=', '-A'),
+    chroot: program({
+      options: { valued: '-u= -g= -G= --userspec= --groups=' },
+      stopAtOperand: true,
+      run(context, { operands: [root, ...command] }) {
+        return inFolderIfGiven(context, root).spawn(command.length > 0 ? command : [SHELL]);
+      },
+    }),
+    flock: program({
+      options: { valued: '-w= -E= --wait= --timeout= --conflict-exit-code=' },
+      stopAtOperand: true,
+      run(context, { operands: [lock, ...command] }) {
+        if (lock && command.length > 0) context.files.create(lock, 'file');
+        const isScript = /^(-c|--command)$/.test(command[0]?.text ?? '');
+        return isScript ? runAsScript(context, command.slice(1)) : context.spawn(command);
+      },
+    }),
+    'watch viddy': program({
+      options: { valued: '-n= -q= --interval= --equexit= -d=?', direct: '-x --exec' },
+      stopAtOperand: true,
+      run: (context, args) => (args.has('direct') ? context.spawn(args.operands) : runAsScript(context, args.operands)),
+    }),
+    script: program({
+      options: {
+        command: '-c= --command=',
+        append: '-a --append',
+        valued: '-E= -m= -o= -t=? -T= --echo= --log-timing=',
+        log: '-O= -B= --log-out= --log-io=',
+      },
+      run(context, args) {
+        // BSD's takes the command after the file.
+        const [log, first] = args.operands;
+        const command = first ? args.words.slice(args.words.indexOf(first)) : [SHELL];
+        const output =
+          first || !args.has('command') ? context.spawn(command) : runAsScript(context, args.values('command'));
+        const name = args.value('log') ?? log ?? literal('typescript');
+        context.files[args.has('append') ? 'append' : 'write'](name, derived(output));
+        return output;
+      },
+    }),
+    'hyperfine concurrently': program({
+      options: {
+        valued: '-w= -m= -M= -r= -n= -S= -L== --warmup= --runs= --min-runs= --max-runs= --names= --export-json=',
+        step: '-p= -s= --prepare= --setup= --cleanup= --conclude=',
+      },
+      run: (context, args) =>
+        derived(concat([...args.values('step'), ...args.operands].map((script) => runAsScript(context, [script])))),
+    }),
+    wsl: program({
+      options: { valued: '-d= -u= --distribution= --user= --shell-type=', folder: '--cd=', direct: '-e --exec' },
+      stopAtOperand: true,
+      run(context, args) {
+        const inside = inFolderIfGiven(context, args.value('folder'));
+        const isScript = !args.has('direct') && args.operands.length === 1;
+        return isScript ? runAsScript(inside, args.operands) : inside.spawn(args.operands);
+      },
+    }),
+  },
+};
