@@ -1,4 +1,5 @@
 import type { Decision, Level } from '../common/decision';
+import type { Localized } from '../common/localized';
 import type { ToolMapping } from '../common/tool-mapping';
 
 /**
@@ -55,7 +56,10 @@ export interface PolicyProblem {
   file: string;
   /** From 1. */
   line?: number;
+  /** In English, for the model and the logs. */
   message: string;
+  /** The same message for people. */
+  localized?: Localized;
 }
 
 /** The policy for one workspace. It stays the same object until a layer changes. */

@@ -1,0 +1,132 @@
+import fs from 'node:fs';
+import type { Localized } from '../common/localized';
+import type { Diagnostic } from './issue';
+import { MAX_POLICY_BYTES } from './parse';
+import type { PolicyProblem } from './policy';
+import { TOO_LARGE } from './syntax';
+
+/** What a format makes of a text. */
+export interface Reading<T> {
+  /** Absent if the text is invalid. */
+  content?: T;
+  diagnostics: (Pick<Diagnostic, 'severity' | 'message'> & { line?: number })[];
+}
+
+export interface Format<T> {
+  read(text: string): Reading<T>;
+  /** Whether `next` could be what a save that is still under way has written so far. */
+  looksCutShort(next: T, previous: T | undefined): boolean;
+}
+
+/** A file that is missing has neither content nor diagnostics. */
+type Version<T> = Reading<T> & { stamp: string };
+
+/** How long a file must rest before a change counts, and how long if it looks like half a save. */
+const SETTLE_MS = 100;
+const SUSPECT_SETTLE_MS = 2000;
+
+export class PolicyFileError extends Error {
+  constructor(
+    readonly file: string,
+    readonly localized: Localized,
+  ) {
+    super(`${file}: ${localized.en}`);
+  }
+}
+
+/** The text of a file of ours, or undefined if there is none. A pipe or a device is never opened. */
+export function readPolicyText(file: string): string | undefined {
+  try {
+    const stats = fs.statSync(file);
+    if (!stats.isFile()) throw new PolicyFileError(file, { en: 'It is not a regular file.', zh: '不是普通文件。' });
+    if (stats.size > MAX_POLICY_BYTES) throw new PolicyFileError(file, TOO_LARGE);
+    // Files in /proc claim to be empty, and some never end.
+    return stats.size === 0 ? '' : fs.readFileSync(file, 'utf8');
+  } catch (error) {
+    if (error instanceof PolicyFileError) throw error;
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
+    throw new PolicyFileError(file, { en: `It cannot be read (${code}).`, zh: `无法读取（${code}）。` });
+  }
+}
+
+function stampOf(file: string): string {
+  try {
+    const stats = fs.statSync(file, { throwIfNoEntry: false });
+    return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : 'missing';
+  } catch (error) {
+    return String((error as NodeJS.ErrnoException).code);
+  }
+}
+
+export function problemsOf(file: string, diagnostics: Reading<unknown>['diagnostics']): PolicyProblem[] {
+  return diagnostics.map(({ severity, line, message }) => ({
+    severity: severity === 'error' ? 'error' : 'warning',
+    file,
+    line,
+    message: message.en,
+    localized: message,
+  }));
+}
+
+/** A file that need not exist. It keeps its last good content through invalid versions and half-done saves. */
+export class LayerFile<T> {
+  content: T | undefined;
+  problems: PolicyProblem[] = [];
+  private stamp = '';
+  private pending?: { version: Version<T>; countsAt: number };
+
+  constructor(
+    readonly path: string,
+    private readonly format: Format<T>,
+  ) {
+    this.reload();
+  }
+
+  /** The error that leaves the file without any good content. */
+  get blocker(): PolicyProblem | undefined {
+    return this.content === undefined ? this.problems.find(({ severity }) => severity === 'error') : undefined;
+  }
+
+  /** Takes the file as it is now. */
+  reload(): void {
+    this.accept(this.read());
+  }
+
+  /** Looks at the file again, and says whether a change now counts. */
+  poll(now: number): boolean {
+    const stamp = stampOf(this.path);
+    if (stamp === this.stamp) {
+      this.pending = undefined;
+    } else if (stamp !== this.pending?.version.stamp) {
+      const version = this.read();
+      this.pending = { version, countsAt: now + (this.isSuspect(version) ? SUSPECT_SETTLE_MS : SETTLE_MS) };
+    } else if (now >= this.pending.countsAt) {
+      this.accept(this.pending.version);
+      return true;
+    }
+    return false;
+  }
+
+  private isSuspect({ content, diagnostics }: Version<T>): boolean {
+    return content === undefined ? diagnostics.length === 0 : this.format.looksCutShort(content, this.content);
+  }
+
+  private read(): Version<T> {
+    const stamp = stampOf(this.path);
+    try {
+      const text = readPolicyText(this.path);
+      return { stamp, ...(text === undefined ? { diagnostics: [] } : this.format.read(text)) };
+    } catch (error) {
+      if (!(error instanceof PolicyFileError)) throw error;
+      return { stamp, diagnostics: [{ severity: 'error', message: error.localized }] };
+    }
+  }
+
+  private accept({ stamp, content, diagnostics }: Version<T>): void {
+    if (content !== undefined || diagnostics.length === 0) this.content = content;
+    this.problems = problemsOf(this.path, diagnostics);
+    this.stamp = stamp;
+    this.pending = undefined;
+  }
+}

@@ -1,0 +1,110 @@
+import { applyLayers, defaultLayer, defaultPolicy, type Layer, type LayerName, type Place } from './layers';
+import { loosens, waitsForTrust } from './loosening';
+import type { EffectivePolicy, Policy, PolicyProblem } from './policy';
+import { identityOf, isListEntry, lastOfEach, type Setting } from './settings';
+
+export interface ProjectLayer extends Layer {
+  text: string;
+}
+
+/** The layers for one workspace, but for the built-in one. */
+export interface Stack {
+  /** The user's file and the plugin's config. */
+  base: Layer[];
+  /** The nearest project file that is trusted. */
+  trusted?: ProjectLayer;
+  /** The project files that are nearer than that, the nearest first. */
+  untrusted: ProjectLayer[];
+  /** The outermost folder first. */
+  overrides: Layer[];
+  problems: PolicyProblem[];
+  blocker?: PolicyProblem;
+}
+
+export interface ExplainedSetting extends Setting {
+  layer: LayerName;
+  source: string;
+}
+
+export interface Explanation {
+  /** Each value and each entry of a list, as it was written, with the layer that it comes from. */
+  settings: ExplainedSetting[];
+  /** Values in files that an override hides. `by.source` is the folder to reset. */
+  masked: { setting: ExplainedSetting; by: ExplainedSetting }[];
+  /** The nearest project file, if it is not trusted. */
+  untrusted?: {
+    file: string;
+    content: string;
+    settings: Setting[];
+    /** Those that count only with trust: all that loosens, and `approval` and `audit`. */
+    needTrust: Setting[];
+    /** Project files further up, which no longer apply once this one is trusted. */
+    replaces: string[];
+  };
+  problems: PolicyProblem[];
+  blocker?: PolicyProblem;
+}
+
+function trustedLayers({ base, trusted, overrides }: Stack): Layer[] {
+  return [...base, ...(trusted ? [trusted] : []), ...overrides];
+}
+
+function applyUntrusted(base: Policy, layers: readonly Layer[], place: Place): Policy {
+  return layers.reduceRight((before, layer) => {
+    // Alone, a file may loosen its own verdict, as only the stricter one counts. It may not undo another file's.
+    const mayLoosen = ({ key }: Setting): boolean =>
+      key === 'rules.network.allowedHosts'
+        ? layers.length === 1 || !before.rules.network.enabled
+        : layers.length === 1 && key !== 'enable';
+    const settings = layer.settings.filter(
+      (setting) => !waitsForTrust(setting) && (mayLoosen(setting) || !loosens(setting, before)),
+    );
+    return applyLayers(before, [{ ...layer, settings }], place);
+  }, base);
+}
+
+export function effectivePolicyOf(stack: Stack, place: Place): EffectivePolicy {
+  const { base, untrusted, overrides, problems, blocker } = stack;
+  const builtIn = defaultPolicy(place);
+  const policy = applyLayers(builtIn, trustedLayers(stack), place);
+  const effective = { policy, problems, ...(blocker && { blocker }) };
+  if (untrusted.length === 0) return effective;
+  const withFiles = applyUntrusted(applyLayers(builtIn, base, place), untrusted, place);
+  const { approval, audit } = policy;
+  return { ...effective, withUntrusted: { ...applyLayers(withFiles, overrides, place), approval, audit } };
+}
+
+function explained({ name, source, settings }: Layer): ExplainedSetting[] {
+  return settings.map((setting) => ({ ...setting, layer: name, source }));
+}
+
+function explainUntrusted(stack: Stack, place: Place): Explanation['untrusted'] {
+  const [nearest, ...outer] = stack.untrusted;
+  if (!nearest) return undefined;
+  // Without the overrides, which may be reset after trust is given.
+  const before = applyLayers(defaultPolicy(place), stack.base, place);
+  return {
+    file: nearest.source,
+    content: nearest.text,
+    settings: [...nearest.settings],
+    needTrust: nearest.settings.filter((setting) => waitsForTrust(setting) || loosens(setting, before)),
+    replaces: [...outer, ...(stack.trusted ? [stack.trusted] : [])].map(({ source }) => source),
+  };
+}
+
+export function explanationOf(stack: Stack, place: Place): Explanation {
+  const settings = lastOfEach([defaultLayer(), ...trustedLayers(stack)].flatMap(explained));
+  const winners = new Map(settings.map((setting) => [identityOf(setting), setting]));
+  const files = [...stack.base, stack.untrusted[0] ?? stack.trusted].filter((layer) => layer !== undefined);
+  const masked = files.flatMap(explained).flatMap((setting) => {
+    const by = winners.get(identityOf(setting));
+    return by?.layer === 'override' && !isListEntry(setting) && by.value !== setting.value ? [{ setting, by }] : [];
+  });
+  return {
+    settings,
+    masked,
+    untrusted: explainUntrusted(stack, place),
+    problems: stack.problems,
+    blocker: stack.blocker,
+  };
+}
