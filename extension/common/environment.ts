@@ -10,6 +10,8 @@ export interface Environment {
   harnessHome: string;
   guardHome: string;
   tempFolder: string;
+  /** The port of the Harness's own web server, if it has one. */
+  harnessPort?: number;
   /** The variables that name well-known folders, as far as they are set. Never a secret. */
   variables: Record<string, string>;
 }

@@ -51,17 +51,19 @@ export class Files {
     if (PROCESS_ENVIRONMENT.test(name.text)) return unknown({ kind: 'environment' });
     const socket = SOCKET.exec(name.text);
     if (socket) return this.context.connect(literal(`${socket[1]}:${socket[2]}`));
-    return this.contentsAt(this.record('read', name));
+    const locations = this.record('read', name);
+    return locations.length > 0 ? this.contentsAt(locations) : contentsOfListed(name, false);
   }
 
   /** The contents, a folder's too, are taken elsewhere: into an archive or to another machine. */
   pack(name: Value, filter?: SearchFilter): Value {
-    return this.contentsAt(this.record('copy', name, { recursive: true, filter }));
+    return this.contentsAt(this.record('copy', name, { recursive: true, filter }), filter);
   }
 
   /** Lines are picked from a file, or from all files under a folder. `named`: each is printed after its file's name. */
   search(name: Value, { named, filter }: { named: boolean; filter?: SearchFilter }): Value {
     const location = this.locate(name);
+    if (!location && hasOrigin(name, 'names')) return this.searchListed(name, named);
     if (location?.entry?.type !== 'directory') return { text: UNKNOWN, origins: this.read(name).origins };
     this.record('search', name, { recursive: true, filter, base: this.context.cwd });
     return unknown({ kind: 'matches', path: location.path, named, filter });
@@ -223,6 +225,11 @@ export class Files {
     }
   }
 
+  private searchListed(name: Value, named: boolean): Value {
+    this.record('search', name, { base: this.context.cwd });
+    return contentsOfListed(name, named);
+  }
+
   private writeThrough(source: Value, destination: Value): Value {
     const content = this.read(source);
     this.write(destination, content);
@@ -275,13 +282,13 @@ export class Files {
     return entry.content ?? recall(entry, this.disk, this.context.trace.memory)?.content;
   }
 
-  private contentsAt(locations: Location[]): Value {
+  private contentsAt(locations: Location[], filter?: SearchFilter): Value {
     if (locations.length === 0) return derived();
     return concat(
       locations.map(({ path, entry }) => {
         if (path === '/dev/null') return EMPTY;
         const written = entry && this.writtenText(entry);
-        return written ?? unknown({ kind: 'file', path: entry?.backing ?? path });
+        return written ?? unknown({ kind: 'file', path: entry?.backing ?? path, filter });
       }),
     );
   }
@@ -293,7 +300,8 @@ export class Files {
     return [absolute, ...existing.filter((name) => name !== absolute)];
   }
 
-  private separated(text: string): string {
+  /** A name with forward slashes. */
+  separated(text: string): string {
     return this.context.state.windowsPaths ? fromWindows(text) : text;
   }
 
@@ -308,4 +316,13 @@ export class Files {
     if (viaProcess) return this.absolute((viaProcess[1] === 'cwd' ? '.' : '/.') + (viaProcess[2] ?? ''));
     return name[1] === '/' ? name.replace(/^\/+/, '/') : name;
   }
+}
+
+/** What is in files whose names are unknown, but may be known to lie under a folder. */
+function contentsOfListed(names: Value, named: boolean): Value {
+  const folders = names.origins.filter((origin) => origin.kind === 'names');
+  return unknown(
+    { kind: 'output' },
+    ...folders.map(({ path, filter }) => ({ kind: 'matches', path, filter, named }) as const),
+  );
 }

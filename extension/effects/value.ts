@@ -6,9 +6,11 @@ export const SOME_NAME = '\uFFFE';
 /** Where a piece of data came from. */
 export type Origin =
   /** The contents of a file, or of all files in a folder. */
-  | { kind: 'file'; path: string }
+  | { kind: 'file'; path: string; filter?: SearchFilter }
   /** Lines found under a folder. `named` holds while each line still starts with its file's name. */
   | { kind: 'matches'; path: string; named: boolean; filter?: SearchFilter }
+  /** The names of some of the files under a folder, as `grep -l` prints them. */
+  | { kind: 'names'; path: string; filter?: SearchFilter }
   | { kind: 'environment' }
   /** One inherited variable. */
   | { kind: 'variable'; name: string }
@@ -78,8 +80,8 @@ export function originsOf(values: readonly Value[]): readonly Origin[] {
 }
 
 function keyOf(origin: Origin): string {
-  if (origin.kind === 'matches') return JSON.stringify(origin);
-  if (origin.kind === 'file') return origin.path;
+  if (origin.kind === 'matches' || origin.kind === 'names') return JSON.stringify(origin);
+  if (origin.kind === 'file') return origin.filter ? JSON.stringify(origin) : origin.path;
   return origin.kind === 'variable' ? `$${origin.name}` : origin.kind;
 }
 

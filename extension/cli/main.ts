@@ -1,0 +1,26 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { visible } from '../common/visible';
+import { addCheckCommand } from './check';
+
+const WRONG_USAGE = 2;
+
+const program = new Command('tool-guard')
+  .description('A firewall for the tool calls of DeepSeek Harness agents.')
+  .version(version)
+  .exitOverride();
+
+addCheckCommand(program);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', () => process.exit());
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
+  } else {
+    console.error(`tool-guard: ${visible(error instanceof Error ? error.message : String(error))}`);
+    process.exitCode = 1;
+  }
+});

@@ -1,0 +1,16 @@
+import { commonHazards, type Hazard } from './hazard';
+import { powerShellHazards } from './powershell';
+import { families } from './programs/families';
+import { harnessToolHazards } from './tools/harness-tools';
+import { destructiveTool } from './tools/mapped-tool';
+
+/** Every hazard that a call's effects can name. */
+export const HAZARDS: readonly Hazard[] = [
+  ...new Set([
+    ...Object.values(commonHazards),
+    ...families.flatMap(({ hazards = {} }) => Object.values(hazards)),
+    ...powerShellHazards,
+    ...Object.values(harnessToolHazards),
+    destructiveTool,
+  ]),
+];

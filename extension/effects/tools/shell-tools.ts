@@ -1,0 +1,102 @@
+import { continueBash } from '../bash';
+import { runCodeMode } from '../code';
+import type { Context } from '../context';
+import { LimitExceeded, MAX_COMMAND_BYTES } from '../limits';
+import type { ShellState } from '../memory';
+import { continuePowerShell } from '../powershell';
+import type { SourceLanguage } from '../trace';
+import { literal, type Value } from '../value';
+import { readingsOf, textArgument, type Tool } from './tool';
+
+type Shell = 'bash' | 'powershell';
+
+function withinSizeLimit(script: Value): Value {
+  if (Buffer.byteLength(script.text) > MAX_COMMAND_BYTES) throw new LimitExceeded('size');
+  return script;
+}
+
+/** Follows a script whose output goes to the model. */
+export function followScript(context: Context, language: SourceLanguage, script: Value): void {
+  context.disclose(context.interpret(language, withinSizeLimit(script)), { keepsNames: true });
+}
+
+function continueShell(outer: Context, shell: Shell, script: Value, before: ShellState): ShellState {
+  const context = outer.with({ cwd: before.cwd }).enter(withinSizeLimit(script));
+  if (!context) return before;
+  const { output, state } = (shell === 'bash' ? continueBash : continuePowerShell)(context, script, before);
+  context.disclose(output, { keepsNames: true });
+  return state;
+}
+
+function shellTool(shell: Shell): Tool {
+  return {
+    subject: 'command',
+    follow(outer, args, { persistentShell }) {
+      const context = outer.with({ via: 'command' });
+      context.report({ kind: 'opaque', subject: 'shell' });
+      const script = textArgument(context, args, 'command');
+      if (persistentShell !== undefined) {
+        const id = `${shell}:${persistentShell}`;
+        const before = context.trace.memory.shells[id] ?? { cwd: context.cwd };
+        return { id, state: continueShell(context, shell, script, before) };
+      }
+      const workdir = textArgument(context, args, 'workdir');
+      if (workdir.text === '') return followScript(context, shell, script);
+      for (const folder of readingsOf(context, workdir)) followScript(context.inFolder(folder), shell, script);
+    },
+  };
+}
+
+export function terminalShellId(terminalId: string): string {
+  return `terminal:${terminalId}`;
+}
+
+const terminalOpen: Tool = {
+  subject: 'cwd',
+  follow(context, args) {
+    const folder = literal(textArgument(context, args, 'cwd').text || '.');
+    const readings = readingsOf(context, folder);
+    return { id: undefined, state: { cwd: readings.length === 1 ? context.inFolder(folder).cwd : undefined } };
+  },
+};
+
+const terminalSend: Tool = {
+  subject: 'text',
+  follow(outer, args) {
+    const context = outer.with({ via: 'command' });
+    context.report({ kind: 'opaque', subject: 'shell' });
+    const id = terminalShellId(String(args.sessionId));
+    const { pendingInput = '', ...before } = context.trace.memory.shells[id] ?? { cwd: undefined };
+    // A terminal takes a carriage return for Enter, and Ctrl-C drops the line so far.
+    // eslint-disable-next-line no-control-regex
+    const typed = (pendingInput + textArgument(context, args, 'text').text).replace(/\r\n?|\x03/g, '\n');
+    const submitted = args.submit === false ? typed.slice(0, typed.lastIndexOf('\n') + 1) : typed;
+    // Other control keys edit the line or recall history, so what runs is not what was typed.
+    // eslint-disable-next-line no-control-regex
+    if (/[\x00-\x08\x0b-\x1f\x7f]/.test(submitted) && /\w{2}/.test(submitted)) context.unknown('command');
+    const shell = context.trace.environment.platform === 'win32' ? 'powershell' : 'bash';
+    const state = continueShell(context, shell, literal(submitted), before);
+    return { id, state: { ...state, pendingInput: withinSizeLimit(literal(typed.slice(submitted.length))).text } };
+  },
+};
+
+function codeTool(key: string): Tool {
+  return {
+    subject: key,
+    follow(outer, args) {
+      outer.report({ kind: 'opaque', subject: 'code' });
+      const code = withinSizeLimit(textArgument(outer, args, key));
+      const context = outer.enter(code);
+      context?.disclose(runCodeMode(context, code), { keepsNames: true });
+    },
+  };
+}
+
+export const shellTools: Record<string, Tool> = {
+  bash: shellTool('bash'),
+  pwsh: shellTool('powershell'),
+  terminal_open: terminalOpen,
+  terminal_send: terminalSend,
+  run_code: codeTool('code'),
+  workflow: codeTool('script'),
+};

@@ -1,0 +1,6 @@
+import type { Hazard } from '../effects/hazard';
+import { HAZARDS } from '../effects/hazards';
+import { pathHazards } from './dangerous-commands';
+
+/** Every built-in entry that has an id. */
+export const BUILT_IN_ENTRIES: readonly Hazard[] = [...Object.values(pathHazards), ...HAZARDS];

@@ -1,0 +1,74 @@
+import { findCredentials } from '../common/credentials';
+import type { Localized } from '../common/localized';
+import type { NetworkEffect } from '../effects/effect';
+import { isLoopback } from '../effects/network';
+import { hasOrigin, type Origin, originsOf } from '../effects/value';
+import { isAllowedHost } from './network';
+import type { Rule, RuleContext } from './rule';
+import { findSecretIn, isSensitiveFolder } from './secrets';
+
+const SECRET_NAME = /secret|passw|token|credential|(^|_)key($|_)|(database|db)_url/i;
+
+export const dataLeak: Rule = (effect, context) => {
+  const { policy, level } = context;
+  if (effect.kind !== 'network' || !policy.rules.dataLeak.enabled || level === 'loose') return undefined;
+  const { host } = effect;
+  if (host !== undefined && isLoopback(host)) return undefined;
+  const to = host === undefined ? { en: 'an unknown host', zh: '未知主机' } : { en: host, zh: ` ${host}` };
+  const sending = (what: Localized): Localized => ({
+    en: `Sends ${what.en} to ${to.en}`,
+    zh: `将${what.zh}发送到${to.zh}`,
+  });
+  const secret = secretSent(effect, context);
+  if (secret) {
+    const advice = 'Secrets stay on this machine. Leave them out of the request, or ask the user to send it.';
+    return { rule: 'dataLeak', id: 'send-secret', decision: 'reject', summary: sending(secret), advice };
+  }
+  const upload = host !== undefined && isAllowedHost(host, policy) ? undefined : localDataSent(effect, context);
+  if (!upload) return undefined;
+  return {
+    rule: 'dataLeak',
+    id: 'upload',
+    decision: 'approve',
+    urgent: true,
+    summary: sending(upload),
+    advice: 'Keep the data on this machine, and ask the user how to go on.',
+    scope:
+      host === undefined
+        ? undefined
+        : { key: `upload:${host}`, label: { en: `uploading to ${host}`, zh: `上传到 ${host}` } },
+  };
+};
+
+function secretSent({ url, body, headers }: NetworkEffect, context: RuleContext): Localized | undefined {
+  for (const origin of originsOf([url, body, headers])) {
+    if (origin.kind === 'environment') return { en: 'the environment variables', zh: '环境变量' };
+    const file = sensitiveFileIn(origin, context);
+    if (file === undefined) continue;
+    const shown = context.places.show(file);
+    return { en: `the sensitive file ${shown}`, zh: `敏感文件 ${shown} ` };
+  }
+  // A credential in a header is how a request signs in.
+  const holdsCredential = [url, body].some(({ text }) => findCredentials(text).length > 0);
+  return holdsCredential ? { en: 'a credential', zh: '凭据' } : undefined;
+}
+
+function sensitiveFileIn(origin: Origin, { analysis: { disk }, isSensitive }: RuleContext): string | undefined {
+  if (origin.kind !== 'file' && origin.kind !== 'matches') return undefined;
+  const { entry } = disk.locate(origin.path);
+  if (entry?.type !== 'directory') return isSensitive(origin.path) ? origin.path : undefined;
+  if (isSensitiveFolder(origin.path, isSensitive)) return origin.path;
+  const secret = findSecretIn(disk, entry, origin.path, isSensitive, origin.filter);
+  return typeof secret === 'string' ? undefined : secret.found;
+}
+
+function localDataSent({ url, body }: NetworkEffect, { places }: RuleContext): Localized | undefined {
+  const origins = originsOf([body, url]);
+  const file = origins.find((origin) => origin.kind === 'file' || origin.kind === 'matches');
+  if (file) return { en: places.show(file.path), zh: ` ${places.show(file.path)} ` };
+  const variable = origins.find((origin) => origin.kind === 'variable' && SECRET_NAME.test(origin.name));
+  if (variable?.kind === 'variable') return { en: `the variable ${variable.name}`, zh: `变量 ${variable.name} ` };
+  // What is computed from a download alone, such as the latest release's address, is not local data.
+  const holdsOutput = [body, url].some((value) => hasOrigin(value, 'output') && !hasOrigin(value, 'download'));
+  return holdsOutput ? { en: "a command's output", zh: '命令输出' } : undefined;
+}

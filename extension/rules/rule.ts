@@ -1,0 +1,49 @@
+import type { Level } from '../common/decision';
+import type { Environment } from '../common/environment';
+import type { Localized } from '../common/localized';
+import { parentOf } from '../common/paths';
+import type { Analysis } from '../effects/call';
+import type { Effect, FileEffect, FileOperation } from '../effects/effect';
+import type { SessionMemory } from '../effects/memory';
+import type { Policy } from '../policy/policy';
+import type { Finding, GrantScope } from './finding';
+import type { PathTest } from './globs';
+import type { Places } from './places';
+
+export interface RuleContext {
+  analysis: Analysis;
+  policy: Policy;
+  level: Level;
+  environment: Environment;
+  memory: SessionMemory;
+  places: Places;
+  isSensitive: PathTest;
+}
+
+/** A finding without the effect, which the caller adds. It is not urgent unless it says so. */
+export type Objection = Omit<Finding, 'effect' | 'urgent'> & { urgent?: boolean };
+
+export type Rule = (effect: Effect, context: RuleContext) => Objection | undefined;
+
+const CHANGES: ReadonlySet<FileOperation> = new Set(['create', 'overwrite', 'edit', 'delete', 'move', 'permissions']);
+const READS: ReadonlySet<FileOperation> = new Set(['read', 'copy', 'search']);
+
+export function changesFile({ operation }: FileEffect): boolean {
+  return CHANGES.has(operation);
+}
+
+export function readsFile({ operation }: FileEffect): boolean {
+  return READS.has(operation);
+}
+
+/** A grant for one kind of operation in the folder that holds `path`. `doing` is such as "deleting files". */
+export function folderScope(key: string, doing: Localized, folder: string, { places }: RuleContext): GrantScope {
+  const shown = places.show(folder);
+  const where = shown === '.' ? { en: 'this workspace', zh: '此工作区' } : { en: shown, zh: ` ${shown} ` };
+  return { key, folder, label: { en: `${doing.en} in ${where.en}`, zh: `在${where.zh}中${doing.zh}` } };
+}
+
+/** The folder that a grant for this effect is about: a folder's own, or a file's parent. */
+export function folderOf({ path, type }: FileEffect): string {
+  return type === 'directory' ? path : parentOf(path);
+}
