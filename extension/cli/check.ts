@@ -4,7 +4,6 @@ import readline from 'node:readline';
 import { type Command, Option } from 'commander';
 import { type Decision, type Level, LEVELS } from '../common/decision';
 import { currentEnvironment, realPath } from '../common/environment';
-import { languageOf } from '../common/localized';
 import { visible } from '../common/visible';
 import { nodeFileSystem } from '../effects/disk/file-system';
 import { EMPTY_MEMORY } from '../effects/memory';
@@ -15,6 +14,7 @@ import { BUILT_IN_ENTRIES } from '../rules/catalogue';
 import { describeEffect, explain } from '../rules/explain';
 import { judge, type Judgement } from '../rules/judge';
 import { matchedText, refusalText } from '../rules/refusal';
+import { language } from './terminal';
 
 const EXIT_STATUS: Record<Decision, number> = { allow: 0, reject: 1, approve: 3 };
 const MAX_LISTED = 200;
@@ -77,7 +77,6 @@ function createChecker(level: Level | undefined): Checker {
 
 async function checkOne(check: Checker, command: string, { cwd, json }: CheckOptions): Promise<void> {
   const judgement = await check('bash', { command }, cwd);
-  const language = languageOf(process.env.LC_ALL || process.env.LC_MESSAGES || process.env.LANG);
   const text = json
     ? JSON.stringify({ ...answerOf(judgement), effects: effectsOf(judgement) })
     : explain(judgement, language).join('\n');

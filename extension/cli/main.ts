@@ -3,6 +3,8 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { visible } from '../common/visible';
 import { addCheckCommand } from './check';
+import { addDoctorCommand } from './doctor';
+import { addInstallCommands } from './install';
 
 const WRONG_USAGE = 2;
 
@@ -12,6 +14,8 @@ const program = new Command('tool-guard')
   .exitOverride();
 
 addCheckCommand(program);
+addInstallCommands(program);
+addDoctorCommand(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit());

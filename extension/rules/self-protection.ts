@@ -8,7 +8,7 @@ import { changesFile, type Objection, type Rule, type RuleContext } from './rule
 import { describeFileEffect } from './wording';
 
 const POLICY_FILE = '.tool-guard.yaml';
-const HARNESS_SETUP = /^(cordis[^/]*\.ya?ml|\.env|profiles(\/.*)?)$/i;
+const HARNESS_SETUP = /^(cordis[^/]*\.ya?ml|\.env|(profiles|tool-guard)(\/.*)?)$/i;
 const INSTALLED_GUARD = /\/(node_modules\/dsh-plugin-tool-guard|tool-guard\.dsh-plugin-tool-guard[^/]*)(\/|$)/i;
 const EDITOR_EXTENSIONS = /\/(\.vscode[^/]*|\.cursor|code-server)\/extensions(\/(extensions\.json|\.obsolete))?$/i;
 const HARNESS_API_PATH =

@@ -1,0 +1,23 @@
+import type { Command } from 'commander';
+import { version } from '../../package.json';
+import { currentEnvironment, realPath } from '../common/environment';
+import { diagnose } from '../mount/doctor';
+import { say } from './terminal';
+
+const WIDTH = 'warning  '.length;
+
+export function addDoctorCommand(program: Command): void {
+  program
+    .command('doctor')
+    .description('check the mount, versions, live windows and policies')
+    .option('--cwd <folder>', 'the workspace whose policy is checked', '.')
+    .addHelpText('after', '\nExit status: 1 if there is an error, else 0.')
+    .action(async ({ cwd }: { cwd: string }) => {
+      const checks = await diagnose({ environment: currentEnvironment(), workspace: realPath(cwd), version });
+      for (const { status, summary, fix } of checks) {
+        say(summary, status.padEnd(WIDTH));
+        if (fix) say(fix, ' '.repeat(WIDTH));
+      }
+      process.exitCode = checks.some(({ status }) => status === 'error') ? 1 : 0;
+    });
+}
