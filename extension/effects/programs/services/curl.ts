@@ -1,0 +1,107 @@
+import { join } from '../../../common/paths';
+import type { Context } from '../../context';
+import { concat, derived, EMPTY, literal, UNKNOWN, type Value, withText } from '../../value';
+import { type Arguments, optionParser } from '../options';
+import type { Family } from '../program';
+import { fetchUrl, nameInUrl, save, splitOnce, upload } from './words';
+
+const OPTIONS = {
+  url: '--url=',
+  data: '-d= --data= --data-ascii= --data-binary= --json=',
+  text: '--data-raw= --form-string=',
+  encoded: '--data-urlencode= --url-query= --variable=',
+  form: '-F= --form=',
+  upload: '-T= --upload-file=',
+  header: '-H= --header= --proxy-header=',
+  headerText: '-A= --user-agent= -e= --referer= -u= --user= --oauth2-bearer= -b= --cookie= -X= --request=',
+  output: '-o= --output=',
+  remoteName: '-O --remote-name --remote-name-all',
+  folder: '--output-dir=',
+  keeps: '--no-clobber',
+  log: '-D= --dump-header= -c= --cookie-jar= --trace= --trace-ascii= --stderr= --etag-save= --libcurl=',
+  proxy: '-x= --proxy= --preproxy= --proxy1.0= --socks4= --socks4a= --socks5= --socks5-hostname= --doh-url=',
+  resolve: '--resolve=',
+  connectTo: '--connect-to=',
+  socket: '--unix-socket= --abstract-unix-socket=',
+  config: '-K= --config=',
+  other: `-C= -E= -m= -P= -Q= -r= -t= -U= -w= -y= -Y= -z= --alt-svc= --aws-sigv4= --cacert= --capath= --cert= --cert-type=
+    --ciphers= --connect-timeout= --continue-at= --create-file-mode= --crlfile= --curves= --dns-servers= --etag-compare=
+    --expect100-timeout= --ftp-method= --ftp-port= --hsts= --interface= --keepalive-time= --key= --key-type= --limit-rate=
+    --local-port= --mail-from= --mail-rcpt= --max-filesize= --max-redirs= --max-time= --netrc-file= --noproxy=
+    --parallel-max= --pass= --pinnedpubkey= --proto= --proto-default= --proto-redir= --proxy-cacert= --proxy-cert=
+    --proxy-key= --proxy-user= --pubkey= --quote= --range= --rate= --request-target= --retry= --retry-delay=
+    --retry-max-time= --speed-limit= --speed-time= --time-cond= --tls-max= --write-out=`,
+};
+type CurlArguments = Arguments<keyof typeof OPTIONS>;
+const parse = optionParser(OPTIONS, { exactNames: true });
+
+/** A word, or the file that it names after `marker`. */
+function textOrFile(context: Context, word: Value, marker: RegExp): Value {
+  const prefix = marker.exec(word.text)?.[0];
+  return prefix === undefined ? word : upload(context, withText(word, word.text.slice(prefix.length)));
+}
+
+function formField(context: Context, field: Value): Value {
+  const names = /^[^=]*=[@<]([^;]*)/.exec(field.text)?.[1];
+  return names ? concat(names.split(',').map((name) => upload(context, literal(name.replaceAll('"', ''))))) : field;
+}
+
+/** `-T` takes `.` for standard input, and a list in braces. */
+function uploadedFiles(context: Context, { text }: Value): Value {
+  const names = /^\{(.*)\}$/.exec(text)?.[1]?.split(',') ?? [text === '.' ? '-' : text];
+  return concat(names.map((name) => upload(context, literal(name))));
+}
+
+function bodyOf(context: Context, args: CurlArguments): Value {
+  const parts = [
+    args.values('text'),
+    args.values('data').map((word) => textOrFile(context, word, /^@/)),
+    args.values('encoded').map((word) => textOrFile(context, word, /^[^=@]*@/)),
+    args.values('form').map((field) => formField(context, field)),
+    args.values('upload').map((name) => uploadedFiles(context, name)),
+  ];
+  return concat(parts.flat(), '&');
+}
+
+/** The hosts through which or to which a request goes, whatever its URL says. */
+function detours(args: CurlArguments): Value[] {
+  const after = (colons: number) => (word: Value) => withText(word, word.text.split(':').slice(colons).join(':'));
+  const addresses = args.values('resolve').map(after(2));
+  const hosts = [args.values('proxy'), addresses, args.values('connectTo').map(after(2))].flat();
+  return hosts.filter(({ text }) => text !== '' && text[0] !== ':');
+}
+
+/** The options in a config file, as words. What the guard cannot see of it stands for a URL. */
+function configWords(config: Value): Value[] {
+  if (config.text === UNKNOWN) return [literal(UNKNOWN)];
+  return config.text.split('\n').flatMap((line) => {
+    const [, name, value] = /^([^#\s=:]+)[\s=:]*(.*)/.exec(line.trim()) ?? [];
+    if (!name) return [];
+    const flag = literal(name[0] === '-' ? name : `--${name}`);
+    return value ? [flag, withText(config, value.replace(/^"|"$/g, ''))] : [flag];
+  });
+}
+
+function curl(context: Context, words: readonly Value[]): Value {
+  const configs = parse(words).values('config');
+  const args = parse([...configs.flatMap((name) => configWords(upload(context, name))), ...words]);
+  const body = bodyOf(context, args);
+  const headerLines = args.values('header').map((word) => textOrFile(context, word, /^@/));
+  const headers = concat([...headerLines, ...args.values('headerText')], '\n');
+  for (const host of detours(args)) context.connect(host, { body, headers });
+
+  const outputs = args.values('output');
+  const folder = args.value('folder');
+  const printed = [...args.operands, ...args.values('url')].map((url, index) => {
+    const [scheme, path] = splitOnce(url, '://');
+    if (path && scheme.text.toLowerCase() === 'file' && args.has('upload')) return save(context, path, body);
+    const answer = args.has('socket') ? derived() : fetchUrl(context, url, { body, headers });
+    const name = outputs[index] ?? (args.has('remoteName') ? nameInUrl(url) : literal('-'));
+    const target = folder && name.text !== '-' ? literal(join(folder.text, name.text)) : name;
+    return args.has('keeps') && context.files.locate(target)?.entry ? EMPTY : save(context, target, answer);
+  });
+  for (const name of args.values('log')) save(context, name, derived());
+  return concat(printed);
+}
+
+export const curlFamily: Family = { programs: { curl } };

@@ -1,0 +1,129 @@
+import { join } from '../../../common/paths';
+import type { Context } from '../../context';
+import { concat, derived, EMPTY, isKnown, literal, UNKNOWN, type Value, withText } from '../../value';
+import { type Family, program } from '../program';
+import { fetchUrl, nameInUrl, save, upload } from './words';
+
+/** Saves a download where nothing is replaced: a name that is taken gets a number. */
+function saveAsNew({ files }: Context, name: Value, content: Value): Value {
+  const location = files.locate(name);
+  if (location && !location.entry) files.write(name, content);
+  return EMPTY;
+}
+
+function inFolder(folder: Value | undefined, name: Value): Value {
+  return folder ? literal(join(folder.text, name.text)) : name;
+}
+
+/** The URLs in a list. Its lines are sent as requests, and shown when they fail. */
+function listedUrls(context: Context, name: Value): Value[] {
+  const list = upload(context, name);
+  return isKnown(list) ? (list.text.match(/\S+/g) ?? []).map(literal) : [literal(UNKNOWN)];
+}
+
+const wget = program({
+  options: {
+    output: '-O= --output-document=',
+    folder: '-P= --directory-prefix=',
+    list: '-i= --input-file=',
+    data: '--post-data= --body-data=',
+    file: '--post-file= --body-file=',
+    header: '--header= -U= --user-agent= --referer= --user= --password= --http-user= --http-password=',
+    log: '-o= --output-file= --save-cookies=',
+    appendedLog: '-a= --append-output=',
+    replaces: '-N --timestamping',
+    keeps: '-nc --no-clobber',
+    looks: '--spider',
+    setting: '-e= --execute=',
+    other: `-n= -B= -t= -T= -w= -Q= -l= -A= -R= -D= -I= -X= --base= --config= --tries= --timeout= --dns-timeout=
+      --connect-timeout= --read-timeout= --wait= --waitretry= --quota= --limit-rate= --progress= --cut-dirs= --method=
+      --load-cookies= --certificate= --private-key= --ca-certificate= --level= --accept= --reject= --domains=
+      --bind-address= --restrict-file-names= --secure-protocol= --include-directories= --exclude-directories=`,
+  },
+  run(context, args) {
+    const body = concat([...args.values('data'), ...args.values('file').map((name) => upload(context, name))]);
+    const request = { body, headers: concat(args.values('header'), '\n') };
+    for (const setting of args.values('setting')) {
+      const proxy = /^\w+_?proxy ?= ?(.*[.:].*)/.exec(setting.text)?.[1];
+      if (proxy) context.connect(withText(setting, proxy), request);
+    }
+    for (const name of args.values('log')) save(context, name, derived());
+    for (const name of args.values('appendedLog')) context.files.append(name, derived());
+    const output = args.value('output');
+    const urls = [...args.operands, ...args.values('list').flatMap((name) => listedUrls(context, name))];
+    const printed = urls.map((url) => {
+      const answer = context.connect(url, request);
+      if (args.has('looks')) return EMPTY;
+      const replaces = output ? output.text === '-' || !args.has('keeps') : args.has('replaces');
+      return (replaces ? save : saveAsNew)(context, output ?? inFolder(args.value('folder'), nameInUrl(url)), answer);
+    });
+    return concat(printed);
+  },
+});
+
+const aria2c = program({
+  options: {
+    output: '-o= --out= --output=',
+    folder: '-d= --dir=',
+    list: '-i= --input-file=',
+    replaces: '--allow-overwrite',
+    other: '-x= -s= -j= -k= -l= -m= -n= -t= -U= -H= --header= --user-agent=',
+  },
+  run(context, args) {
+    for (const url of [...args.operands, ...args.values('list').flatMap((name) => listedUrls(context, name))]) {
+      const name = inFolder(args.value('folder'), args.value('output') ?? nameInUrl(url));
+      (args.has('replaces') ? save : saveAsNew)(context, name, context.connect(url));
+    }
+  },
+});
+
+const httpie = program({
+  options: {
+    output: '-o= --output=',
+    download: '-d --download',
+    raw: '--raw=',
+    header: '-a= --auth=',
+    offline: '--offline',
+    other: '-A= -p= -s= --auth-type= --print= --pretty= --style= --session= --timeout= --verify= --cert= --cert-key=',
+  },
+  run(context, args) {
+    const hasMethod = /^(get|post|put|patch|delete|head|options)$/i.test(args.operands[0]?.text ?? '');
+    const [address, ...items] = args.operands.slice(hasMethod ? 1 : 0);
+    if (!address) return EMPTY;
+    const [fields, headers] = [[context.stdin, ...args.values('raw')], args.values('header')];
+    for (const item of items) {
+      const [prefix = '', separator] = /^[^:=@]*(:?=?@|:?=|:)/.exec(item.text) ?? [];
+      const data = separator?.endsWith('@')
+        ? upload(context, literal(item.text.slice(prefix.length).replace(/;type=.*/, '')))
+        : item;
+      (separator === ':' ? headers : fields).push(data);
+    }
+    const body = concat(fields, '&');
+    if (args.has('offline')) return body;
+    const url = withText(address, address.text.replace(/^:(?!\/\/)/, 'localhost:'));
+    const answer = context.connect(url, { body, headers: concat(headers, '\n') });
+    const output = args.value('output');
+    if (output) return save(context, output, answer);
+    return args.has('download') ? saveAsNew(context, nameInUrl(url), answer) : answer;
+  },
+});
+
+const textBrowser = program({
+  options: { post: '-post_data', other: '-width= -cols= -T= -useragent=' },
+  singleDash: true,
+  run(context, args) {
+    const body = args.has('post') ? context.stdin : EMPTY;
+    const open = (page: Value): Value =>
+      context.files.locate(page)?.entry ? context.files.read(page) : fetchUrl(context, page, { body });
+    return args.operands.length === 0 ? derived(context.stdin) : concat(args.operands.map(open));
+  },
+});
+
+export const downloaderFamily: Family = {
+  programs: {
+    wget,
+    'aria2c axel': aria2c,
+    'http https httpie xh xhs': httpie,
+    'lynx w3m links elinks': textBrowser,
+  },
+};

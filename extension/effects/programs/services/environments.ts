@@ -1,0 +1,95 @@
+import { EMPTY, literal, type Value, withText } from '../../value';
+import { type Family, program, type Program } from '../program';
+import { unpublish } from './node-packages';
+import { inert, subcommands } from './subcommands';
+import { runInShell } from './words';
+
+/** `[OPTIONS] COMMAND…`, after `skipped` operands of its own. `options` are those that take a value. */
+function runner(options = '', { folder = '', skipped = 0 } = {}): Program {
+  return program({
+    options: { options, folder },
+    stopAtOperand: true,
+    exactNames: true,
+    run(outer, args) {
+      const context = args.values('folder').reduce((inner, name) => inner.inFolder(name), outer);
+      const command = args.operands.slice(skipped);
+      return context.spawn(command.slice(command[0]?.text === '--' ? 1 : 0));
+    },
+  });
+}
+
+/** `[OPTIONS AND TOOLS] -- COMMAND…`, or a shell command after `-c`. */
+const afterSeparator = program({
+  options: { script: '-c= --command= --run=' },
+  exactNames: true,
+  run(context, args) {
+    if (args.has('script')) return runInShell(context, args.values('script'));
+    return context.spawn(args.operands.slice(args.separatorIndex ?? Infinity));
+  },
+});
+
+/** Runs a Python tool, which may be named with a version, or a script. */
+const runPython = program({
+  options: {
+    module: '-m --module',
+    folder: '--directory=',
+    other: `-p= -w= --python= --with= --with-editable= --with-requirements= --from= --spec= --extra= --group= --only-group=
+      --no-group= --package= --project= --env-file= --index= --index-url= --extra-index-url= --config-file= --cache-dir=`,
+  },
+  stopAtOperand: true,
+  exactNames: true,
+  run(outer, args) {
+    const context = args.values('folder').reduce((inner, name) => inner.inFolder(name), outer);
+    const [name, ...words] = args.operands;
+    if (!name) return EMPTY;
+    const prefix = args.has('module') ? ['python', '-m'] : /^-$|\.py$/.test(name.text) ? ['python'] : [];
+    const tool = prefix.length > 0 ? name : withText(name, name.text.replace(/(?<=\w)(@|==|\[).*/s, ''));
+    return context.spawn([...prefix.map(literal), tool, ...words]);
+  },
+});
+
+const dotenv: Program = program({
+  options: { print: '-p=', other: '-e= -f= -v= -c=? --file= --env-file=' },
+  stopAtOperand: true,
+  exactNames: true,
+  run(context, args): Value {
+    const [first, ...rest] = args.operands;
+    if (args.has('print') || /^(list|get|decrypt)$/.test(first?.text ?? '')) return context.files.read(literal('.env'));
+    if (first?.text === 'run') return dotenv(context.deeper(), rest);
+    const separator = args.separatorIndex === undefined ? args.operands.findIndex(({ text }) => text === '--') : -1;
+    return context.spawn(args.operands.slice(separator + 1));
+  },
+});
+
+const versionManager = subcommands({
+  'init|virtualenv-init|env|activate|hook|shellenv|export': inert,
+  exec: runner('--using='),
+});
+
+export const environmentFamily: Family = {
+  programs: {
+    uv: subcommands({ run: runPython, 'tool run': runPython, 'generate-shell-completion': inert }),
+    uvx: runPython,
+    'pipx poetry pipenv pdm hatch rye pixi': subcommands({
+      run: runPython,
+      'env activate': inert,
+      'shell-hook': inert,
+    }),
+    'conda mamba micromamba': subcommands({
+      run: runner('-n= --name= -p= --prefix=', { folder: '--cwd=' }),
+      'shell*|activate|deactivate|init': inert,
+    }),
+    'bundle bundler composer': subcommands({ 'exec|e': runner('--gemfile=') }),
+    'gem cargo': subcommands({ yank: unpublish }, { dryRun: '--undo' }),
+    'dotenv dotenv-cli dotenvx env-cmd': dotenv,
+    direnv: subcommands({ 'hook|export': inert, exec: runner('', { skipped: 1 }) }),
+    'mise rtx': subcommands({ 'activate|env|hook-env': inert, 'exec|x': afterSeparator }),
+    'doppler op infisical aws-vault devbox': subcommands({ 'run|exec': afterSeparator, 'shellenv|signin': inert }),
+    'nix-shell': afterSeparator,
+    nvm: subcommands({ exec: runner('', { skipped: 1 }) }),
+    volta: subcommands({ run: runner('--node= --npm= --yarn= --pnpm=') }),
+    'pyenv rbenv nodenv jenv goenv plenv fnm asdf opam starship zoxide atuin oh-my-posh': versionManager,
+    brew: subcommands({ shellenv: inert }),
+    'register-python-argcomplete keychain thefuck lesspipe dircolors path_helper': inert,
+  },
+};

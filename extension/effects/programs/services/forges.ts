@@ -1,0 +1,87 @@
+import type { Context } from '../../context';
+import type { Hazard } from '../../hazard';
+import { concat, derived, EMPTY, literal, unknown, type Value } from '../../value';
+import { type Family, program, type Program, runUnlisted } from '../program';
+import { gitHazards } from './git/hazards';
+import { subcommands, withFlag } from './subcommands';
+import { splitOnce, upload } from './words';
+
+const forgeDelete: Hazard = {
+  id: 'forge-delete',
+  class: 'irreversible',
+  summary: { en: 'Deletes a repository or part of one from its hosting site', zh: '从托管站点删除仓库或其中的内容' },
+  example: 'gh repo delete team/app --yes',
+};
+
+const TEXT_OPTIONS = {
+  textFile: '-F= --body-file= --notes-file= --env-file=',
+  other: `-t= --title= -b= --body= -d=? --desc= --description= -n= --notes= -m= --message= -R= --repo= -f= --filename=
+    --target= --name=`,
+};
+
+/** Titles, bodies and comments are text, also when they are kept in a file. */
+const postsText = program({
+  options: TEXT_OPTIONS,
+  exactNames: true,
+  run: (context, args) => derived(concat(args.values('textFile').map((name) => upload(context, name)))),
+});
+
+/** Sends the files among the operands, which may have a label after `#`. */
+function publishes(host: string, pick: (operands: Value[]) => Value[]): Program {
+  return program({
+    options: { ...TEXT_OPTIONS, description: host.startsWith('gist.') ? '-d=' : '' },
+    exactNames: true,
+    run(context, args) {
+      const names = pick(args.operands).map((name) => splitOnce(name, '#')[0]);
+      if (names.length > 0) context.connect(literal(host), { body: concat(names.map((it) => upload(context, it))) });
+      return postsText(context, args.words);
+    },
+  });
+}
+
+function fieldData(context: Context, field: Value): Value {
+  const [, name] = splitOnce(field, '=@');
+  return name ? upload(context, name) : EMPTY;
+}
+
+function api(host: string): Program {
+  return program({
+    options: {
+      method: '-X= --method=',
+      field: '-F= --field=',
+      input: '--input=',
+      other: '-f= -H= -q= -t= --raw-field= --jq=',
+    },
+    exactNames: true,
+    run(context, args) {
+      if (args.value('method')?.text.toUpperCase() === 'DELETE') context.hazard(forgeDelete);
+      const fields = args.values('field').map((field) => fieldData(context, field));
+      const body = concat([...fields, ...args.values('input').map((name) => upload(context, name))]);
+      return body.origins.length > 0 ? context.connect(literal(host), { body }) : unknown({ kind: 'download' });
+    },
+  });
+}
+
+function forge(hosts: Record<'api' | 'assets' | 'snippets', string>): Program {
+  return subcommands(
+    {
+      api: api(hosts.api),
+      'repo|project|release|issue|gist|snippet|secret|variable|codespace delete|delete-asset|remove': forgeDelete,
+      'repo sync': withFlag('--force', gitHazards.forcePush),
+      'pr|mr checkout': withFlag('-f --force', gitHazards.discardBranch),
+      'repo clone': (context, words) => context.spawn([literal('git'), literal('clone'), ...words.slice(0, 2)]),
+      'gist|snippet create|new': publishes(hosts.snippets, (names) => (names.length > 0 ? names : [literal('-')])),
+      'release create|upload': publishes(hosts.assets, (operands) => operands.slice(1)),
+      'secret|variable set': runUnlisted,
+    },
+    { settings: '-R --repo', otherwise: postsText },
+  );
+}
+
+export const forgeFamily: Family = {
+  hazards: { forgeDelete },
+  programs: {
+    gh: forge({ api: 'api.github.com', assets: 'uploads.github.com', snippets: 'gist.github.com' }),
+    glab: forge({ api: 'gitlab.com', assets: 'gitlab.com', snippets: 'gitlab.com' }),
+  },
+};

@@ -1,0 +1,59 @@
+import type { Context } from '../../../context';
+import { derived, literal, UNKNOWN, type Value, withText } from '../../../value';
+import { type Family, program, runUnlisted } from '../../program';
+import { splitOnce } from '../words';
+import { aliasCommand, applySetting, applyVariables, config } from './config';
+import { gitHazards } from './hazards';
+import { historyCommands } from './history';
+import { remoteCommands } from './remotes';
+import { viewingCommands } from './viewers';
+import { workingTreeCommands } from './working-tree';
+
+const COMMANDS = new Map(
+  Object.entries({ ...workingTreeCommands, ...historyCommands, ...viewingCommands, ...remoteCommands, config }).flatMap(
+    ([names, run]) => names.split(' ').map((name) => [name, run] as const),
+  ),
+);
+
+function runSubcommand(context: Context, [name, ...words]: readonly Value[], settings: Value[]): Value {
+  if (!name || words[0]?.text === '--help' || (words.length === 1 && words[0]?.text === '-h')) return derived();
+  if (name.text.includes(UNKNOWN)) context.unknown('command');
+  const command = COMMANDS.get(name.text);
+  const prefix = `alias.${name.text}=`.toLowerCase();
+  const alias = settings.findLast(({ text }) => text.toLowerCase().startsWith(prefix));
+  if (command || !alias) return (command ?? runUnlisted)(context, words);
+  const script = aliasCommand(withText(alias, alias.text.slice(prefix.length)));
+  return context.interpret('bash', withText(script, `${script.text} "$@"`), [name, ...words]);
+}
+
+const git = program({
+  options: {
+    folder: '-C= --work-tree=',
+    setting: '-c=',
+    settingFromVariable: '--config-env=',
+    looks: '-h --help -v --version',
+    other: '--git-dir= --namespace= --super-prefix= --attr-source=',
+  },
+  stopAtOperand: true,
+  exactNames: true,
+  run(outer, args) {
+    if (args.has('looks')) return derived();
+    const context = args.values('folder').reduce((inner, name) => (name.text ? inner.inFolder(name) : inner), outer);
+    const fromVariables = args.values('settingFromVariable').map((setting) => {
+      const [key, name] = splitOnce(setting, '=');
+      const value = context.variable(name?.text ?? '');
+      return withText(value, `${key.text}=${value.text}`);
+    });
+    const settings = [...applyVariables(context), ...args.values('setting'), ...fromVariables];
+    for (const setting of settings) applySetting(context, setting);
+    return runSubcommand(context, args.operands, settings);
+  },
+});
+
+export const gitFamily: Family = {
+  hazards: gitHazards,
+  programs: {
+    'git hub': git,
+    'git-filter-repo bfg': (context, words) => git(context, [literal('filter-repo'), ...words]),
+  },
+};

@@ -1,0 +1,70 @@
+import { baseName } from '../../../../common/paths';
+import type { Context } from '../../../context';
+import { derived, literal, type Value } from '../../../value';
+import { program, type Program } from '../../program';
+import { isRemoteName, runInShell } from '../words';
+import { applySetting } from './config';
+import { gitHazards } from './hazards';
+
+const HELPER = '--upload-pack= --receive-pack= --exec=';
+
+/** A named remote is the user's own choice, so only an address that is spelled out counts as a host. */
+function contact(context: Context, remote: Value | undefined, helpers: Value[], body?: Value): void {
+  for (const helper of helpers) runInShell(context, [helper]);
+  if (remote?.text.startsWith('ext::')) runInShell(context, [literal(remote.text.slice('ext::'.length))]);
+  else if (remote && isRemoteName(remote)) context.connect(remote, { body });
+}
+
+export const addSubmodule = program({
+  options: { other: '-b= --branch= --name= --depth= --reference=' },
+  run: (context, { operands }) => contact(context, operands[0], []),
+});
+
+/** The subcommands that make repositories and talk to others. */
+export const remoteCommands: Record<string, Program> = {
+  push: program({
+    options: {
+      force: '-f --force --force-with-lease=? --mirror',
+      deletes: '-d --delete --prune',
+      dryRun: '-n --dry-run',
+      repository: '--repo=',
+      helper: HELPER,
+      other: '-o= --push-option= --force-if-includes --follow-tags',
+    },
+    run(context, args) {
+      if (args.has('dryRun')) return;
+      const refspecs = args.operands.map(({ text }) => text);
+      contact(context, args.operands[0] ?? args.value('repository'), args.values('helper'), derived());
+      if (args.has('force') || refspecs.some((text) => text[0] === '+')) context.hazard(gitHazards.forcePush);
+      if (args.has('deletes') || refspecs.some((text) => /^:./.test(text))) context.hazard(gitHazards.deleteRemoteRef);
+    },
+  }),
+  'fetch pull ls-remote': program({
+    options: { helper: HELPER, other: '--depth= --deepen= -j= --jobs= -o= -s= -X= --filter= --shallow-since=' },
+    run(context, args) {
+      contact(context, args.operands[0], args.values('helper'));
+      return derived();
+    },
+  }),
+  clone: program({
+    options: {
+      helper: `-u= ${HELPER}`,
+      config: '-c= --config=',
+      bare: '--bare --mirror',
+      other: `-b= --branch= -o= --origin= --depth= -j= --jobs= --filter= --reference= --template= --separate-git-dir=
+        --shallow-since= --shallow-exclude= --revision=`,
+    },
+    run(context, args) {
+      const [source, folder] = args.operands;
+      if (!source) return;
+      for (const setting of args.values('config')) applySetting(context, setting);
+      contact(context, source, args.values('helper'));
+      const name = baseName(source.text.replaceAll(':', '/')).replace(/\.git$/, '') + (args.has('bare') ? '.git' : '');
+      context.files.create(folder ?? literal(name), 'directory');
+    },
+  }),
+  init: program({
+    options: { other: '-b= --initial-branch= --template= --separate-git-dir= --object-format=' },
+    run: ({ files }, { operands: [folder] }) => folder && files.create(folder, 'directory'),
+  }),
+};

@@ -1,0 +1,113 @@
+import type { Context } from '../../../context';
+import { concat, derived, EMPTY, literal, SOME_NAME, type Value } from '../../../value';
+import type { Arguments } from '../../options';
+import { program, type Program, runUnlisted } from '../../program';
+import { subcommands } from '../subcommands';
+import { save } from '../words';
+import { exists, fromTop, matchPathspecs, readStored, topLevel } from './repository';
+
+const A_NAME = literal(`${SOME_NAME}\n`);
+
+const VIEWER_OPTIONS = {
+  patch: '-p -u --patch -U=? --unified=? --word-diff=? --cc',
+  summary: `--stat=? --numstat --shortstat --name-only --name-status --summary --raw --quiet -s --no-patch --check`,
+  lines: '-L=',
+  output: '--output=',
+  noIndex: '--no-index',
+  format: '--format= --pretty=?',
+  other: '-S= -G= -n= -O= -I= --grep= --author= --since= --until= --diff-filter=',
+};
+
+/** Reads the files that operands name, as pathspecs or as `REVISION:path`. */
+function readNamed(context: Context, { operands, separatorIndex = Infinity }: Arguments): Value {
+  const contents = operands.flatMap((operand, index) => {
+    const stored = /^(?::\d|[^:]*):(?![!^(/])(.+)$/s.exec(operand.text)?.[1];
+    if (stored !== undefined && index < separatorIndex && !exists(context, operand)) {
+      return readStored(context, /^\.\.?\//.test(stored) ? literal(stored) : fromTop(context, stored));
+    }
+    const names = matchPathspecs(context, [operand]);
+    if (names.length === 0 && index >= separatorIndex && operand.text[0] !== ':') names.push(operand);
+    return names.filter((name) => !context.files.isFolder(name)).map((name) => readStored(context, name));
+  });
+  return derived(concat(contents));
+}
+
+function viewer({ showsPatch }: { showsPatch: boolean }): Program {
+  return program({
+    options: VIEWER_OPTIONS,
+    exactNames: true,
+    run(context, args) {
+      const namesBlob = args.operands.some(({ text }) => text.includes(':'));
+      const showsContents = args.has('patch') || (showsPatch && (namesBlob || !args.has('summary')));
+      const traced = args.values('lines').map((range) => literal(range.text.slice(range.text.lastIndexOf(':') + 1)));
+      const folders = args.has('noIndex') ? args.operands.filter((name) => context.files.isFolder(name)) : [];
+      const shown = derived(
+        showsContents ? readNamed(context, args) : EMPTY,
+        concat(traced.map((name) => readStored(context, name))),
+        concat(showsContents ? folders.map((name) => context.files.search(name, { named: false })) : []),
+      );
+      const output = args.value('output');
+      if (output) return save(context, output, shown);
+      return !showsContents && /^(t?format:)?%[hHtT]$/.test(args.value('format')?.text ?? '') ? A_NAME : shown;
+    },
+  });
+}
+
+const grep = program({
+  options: {
+    pattern: '-e= -f=',
+    namesOnly: '-l -L -c -q --name-only --files-with-matches --files-without-match --count --quiet',
+    anonymous: '-h --heading',
+    pager: '-O=? --open-files-in-pager=?',
+    other: '-A= -B= -C= -m= --max-depth= --max-count= --threads= --context= --after-context= --before-context=',
+  },
+  run(context, args) {
+    for (const pager of args.values('pager')) context.interpret('bash', pager);
+    if (args.has('namesOnly')) return derived();
+    const names = matchPathspecs(context, args.operands.slice(args.has('pattern') ? 0 : 1));
+    const named = !args.has('anonymous');
+    return concat((names.length > 0 ? names : [literal('.')]).map((name) => context.files.search(name, { named })));
+  },
+});
+
+/** The subcommands that show what is in a repository. */
+export const viewingCommands: Record<string, Program> = {
+  grep,
+  'show diff range-diff': viewer({ showsPatch: true }),
+  'log whatchanged diff-tree diff-index diff-files': viewer({ showsPatch: false }),
+  'blame annotate cat-file': program({
+    options: { metadata: '-t -s -e', contents: '--contents=', other: '-L=' },
+    run(context, args) {
+      // To `blame` these flags only choose columns.
+      const isLookup = args.has('metadata') && args.operands.every(({ text }) => text.includes(':'));
+      const contents = args.values('contents').map((name) => context.files.read(name));
+      return isLookup ? derived() : derived(readNamed(context, args), concat(contents));
+    },
+  }),
+  archive: program({
+    options: { output: '-o= --output=', added: '--add-file=', other: '--format= --prefix= --remote=' },
+    run(context, args) {
+      const added = args.values('added').map((name) => context.files.pack(name));
+      return save(context, args.value('output') ?? literal('-'), derived(readNamed(context, args), concat(added)));
+    },
+  }),
+  bundle: subcommands({
+    create: program({ run: (context, { operands: [name] }) => name && save(context, name, derived()) }),
+  }),
+  'rev-parse': (context, words) => {
+    const texts = words.map(({ text }) => text);
+    if (texts.includes('--show-toplevel')) {
+      const top = topLevel(context) ?? (context.cwd === context.trace.workspace ? context.cwd : undefined);
+      return top === undefined ? derived() : literal(`${top}\n`);
+    }
+    if (texts.some((text) => /^--(absolute-git|git|git-common)-dir$/.test(text))) return fromTop(context, '.git\n');
+    if (texts[0] === '--git-path') return fromTop(context, `.git/${texts[1]}\n`);
+    return texts.some((text) => text.startsWith('--show-')) ? derived() : A_NAME;
+  },
+  'describe merge-base symbolic-ref rev-list write-tree commit-tree': () => A_NAME,
+  'status ls-files ls-tree check-ignore check-attr update-index shortlog': () => derived(),
+  'credential credential-store credential-cache credential-osxkeychain credential-manager': (context, words) => {
+    if (!words.some(({ text }) => text === 'fill' || text === 'get')) return runUnlisted(context, words);
+    return readStored(context, literal(`${context.trace.environment.home}/.git-credentials`));
+  },
+};

@@ -1,0 +1,103 @@
+import { isWithin, join } from '../../../common/paths';
+import { Context } from '../../context';
+import { Disk } from '../../disk/disk';
+import type { Effect, FileEffect } from '../../effect';
+import type { Hazard } from '../../hazard';
+import { Trace } from '../../trace';
+import { derived, literal, type Value } from '../../value';
+
+export const remoteHazards = {
+  wipe: {
+    id: 'remote-wipe',
+    class: 'catastrophic',
+    summary: {
+      en: 'Deletes the root, home or a system folder of another machine or a container',
+      zh: '删除另一台计算机或容器的根目录、主目录或系统目录',
+    },
+    example: "ssh example.com 'rm -rf /'",
+  },
+  delete: {
+    id: 'remote-delete',
+    class: 'irreversible',
+    summary: { en: 'Deletes a folder on another machine or in a container', zh: '删除另一台计算机或容器中的文件夹' },
+    example: "ssh example.com 'rm -rf /srv/uploads'",
+  },
+} satisfies Record<string, Hazard>;
+
+/** A folder that outlives a container: one of the host's, or without `source` a named volume. */
+export interface Mount {
+  source?: Value;
+  target: string;
+}
+
+interface Machine {
+  /** Nothing but its mounts outlives the command. */
+  throwaway?: boolean;
+  mounts?: readonly Mount[];
+  cwd?: string;
+}
+
+const HOME = '/home/remote';
+const UNNAMED_FOLDER = '/remote/folder';
+const VITAL = /^\/(bin|boot|etc|home|lib|lib64|opt|root|sbin|usr|var|home\/remote)?$/;
+const REBUILT = /\/(tmp|\.?cache|node_modules|__pycache__|build|dist|\.next|apt\/lists)(\/|$)/;
+
+/** The analysis of another machine, whose disk is empty as far as the guard knows. */
+class RemoteTrace extends Trace {
+  constructor(private readonly local: Trace) {
+    const environment = { ...local.environment, platform: 'linux' as const, home: HOME, tempFolder: '/tmp' };
+    super(environment, UNNAMED_FOLDER, local.memory, new Disk(local.disk.fileSystem, 'linux'), local.dispatch);
+    delete this.disk.locate('/').entry?.backing;
+  }
+
+  override spend(steps: number): void {
+    this.local.spend(steps);
+  }
+}
+
+export function isRemote(context: Context): boolean {
+  return context.trace instanceof RemoteTrace;
+}
+
+/** Follows a command on another machine or in a container. Its hazards count; its paths do only where they are mounted. */
+export function runRemotely(context: Context, machine: Machine, run: (remote: Context) => Value): Value {
+  const trace = new RemoteTrace(context.trace);
+  const { cwd = UNNAMED_FOLDER, mounts = [] } = machine;
+  for (const { source, target } of mounts) {
+    const entry = source && context.files.locate(source)?.entry;
+    if (entry) trace.disk.place(target, { type: entry.type, backing: entry.backing, content: entry.content });
+  }
+  const variables = (name: string): Value | undefined => (name === 'HOME' ? literal(HOME) : undefined);
+  run(new Context(trace, { ...context.state, cwd, variables, windowsPaths: false }));
+  for (const effect of trace.effects) bringHome(context, machine, effect);
+  return derived(context.stdin);
+}
+
+function bringHome(context: Context, machine: Machine, effect: Effect): void {
+  if (effect.kind === 'run') {
+    context.running(effect.words);
+  } else if (effect.kind === 'hazard') {
+    const concernsGuard = effect.hazard.class === 'tampering' || effect.hazard.class === 'harnessCode';
+    if (!concernsGuard) context.hazard(effect.hazard);
+  } else if (effect.kind === 'file') {
+    bringFileEffectHome(context, machine, effect);
+  } else if (effect.kind === 'unknown' && effect.subject === 'recursiveDelete') {
+    if (!machine.throwaway || machine.mounts?.length) context.hazard(remoteHazards.delete);
+  }
+}
+
+function bringFileEffectHome(context: Context, { mounts = [], throwaway }: Machine, effect: FileEffect): void {
+  const { operation, path, recursive } = effect;
+  const deletesFolder = recursive && (operation === 'delete' || operation === 'empty');
+  const mount = mounts.findLast(({ target }) => isWithin(path, target, 'linux'));
+  if (mount?.source) {
+    const name = literal(join(mount.source.text, `.${path.slice(mount.target.length)}`));
+    context.files.record(operation, name, { recursive, anonymous: operation === 'search' });
+  } else if (deletesFolder) {
+    for (const { source, target } of mounts) {
+      if (source && isWithin(target, path, 'linux')) context.files.record('delete', source, { recursive });
+    }
+    if ((throwaway && !mount) || REBUILT.test(path) || effect.entry?.fresh) return;
+    context.hazard(VITAL.test(path) ? remoteHazards.wipe : remoteHazards.delete);
+  }
+}

@@ -1,0 +1,122 @@
+import type { Context } from '../../context';
+import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../value';
+import { type Family, program, type Program } from '../program';
+import { runInShell, splitOnce, upload } from './words';
+
+/** A listener talks to whoever calls. */
+const ANYBODY = unknown();
+
+/** Runs a command with a connection for its input and output. */
+function serve(context: Context, peer: Value, command: Value): void {
+  const output = runInShell(context.with({ stdin: unknown({ kind: 'download' }) }), [command]);
+  context.connect(peer, { body: output });
+}
+
+const netcat = program({
+  options: {
+    listens: '-l --listen',
+    command: '-e= -c= --exec= --sh-exec=',
+    local: '-U --unixsock',
+    proxy: '-x= --proxy=',
+    other: '-p= -s= -w= -i= -q= -I= -O= -P= -T= -W= -X= -o= --wait= --source= --proxy-type= --ssl-cert= --ssl-key=',
+  },
+  run(context, args) {
+    const [host, port] = args.operands;
+    if (args.has('local') || (!host && !args.has('listens'))) return derived();
+    const isLocalListener = host !== undefined && /^(localhost$|127\.)/.test(host.text);
+    const named = concat([host ?? EMPTY, ...(port ? [port] : [])], ':');
+    const peer = args.has('listens') && !isLocalListener ? ANYBODY : named;
+    const command = args.value('command');
+    if (command) return serve(context, peer, command);
+    for (const proxy of args.values('proxy')) context.connect(proxy, { body: context.stdin });
+    if (peer === ANYBODY && context.stdin.origins.length === 0) return unknown({ kind: 'download' });
+    return context.connect(peer, { body: context.stdin });
+  },
+});
+
+interface SocatAddress {
+  type: 'peer' | 'command' | 'file' | 'other';
+  value: Value;
+}
+
+function socatAddress(word: Value): SocatAddress {
+  const [head, value] = splitOnce(splitOnce(word, ',')[0], ':');
+  const keyword = head.text.toLowerCase();
+  if (!value)
+    return {
+      type: /^(-|std|.*[./])/.test(keyword) ? 'file' : 'other',
+      value: /^std/.test(keyword) ? literal('-') : head,
+    };
+  if (/^(exec|system|shell)$/.test(keyword)) return { type: 'command', value };
+  if (/^(file|g?open|create?)$/.test(keyword)) return { type: 'file', value };
+  if (!/^(tcp|udp|sctp|openssl|ssl|socks|proxy)/.test(keyword)) return { type: 'other', value };
+  return { type: 'peer', value: /-(l|listen|recv)$/.test(keyword) ? ANYBODY : value };
+}
+
+const socat = program({
+  options: { oneWay: '-u', other: '-t= -T= -b= -L= -W=' },
+  run(context, args) {
+    const addresses = args.operands.map(socatAddress);
+    const peers = addresses.filter(({ type }) => type === 'peer').map(({ value }) => value);
+    const sent = addresses.map(({ type, value }, index) => {
+      if (type === 'command' && peers[0]) serve(context, peers[0], value);
+      else if (type === 'command') runInShell(context, [value]);
+      if (type !== 'file') return EMPTY;
+      if (index === 0 || value.text === '-' || !args.has('oneWay')) return upload(context, value);
+      context.files.write(value, unknown({ kind: 'download' }));
+      return EMPTY;
+    });
+    const body = concat(sent);
+    const reached = peers.filter((peer) => peer !== ANYBODY || body.origins.length > 0);
+    return peers.length === 0 ? body : concat(reached.map((peer) => context.connect(peer, { body })));
+  },
+});
+
+/** Asks about a host. A name can carry data, which reaches whoever runs the domain's name server. */
+function lookUp(options: string): Program {
+  return program({
+    options: { other: options },
+    run(context, { operands }) {
+      const names = operands.filter(({ text }) => /[.\uFFFF]/.test(text) && text[0] !== '+');
+      for (const name of names) context.connect(withText(name, name.text.replace(/^@/, '')));
+      return derived();
+    },
+  });
+}
+
+const mail = program({
+  options: { attachment: '-a= -A= --attach= -i=', subject: '-s= --subject=', other: '-c= -b= -r= -f= -F= -S= -e=' },
+  run(context, args) {
+    const attachments = args.values('attachment').filter(({ text }) => !/: |^-/.test(text));
+    const body = concat([context.stdin, ...args.values('subject'), ...attachments.map((it) => upload(context, it))]);
+    // `sendmail -t` takes its recipients from the message.
+    const recipients = args.operands.length === 0 && body.text !== '' ? [ANYBODY] : args.operands;
+    for (const recipient of recipients) if (/[@\uFFFF]/.test(recipient.text)) context.connect(recipient, { body });
+  },
+});
+
+const ftp = program({
+  options: { script: '-e= -c=', other: '-u= -p= -P= -f=' },
+  run(context, args) {
+    const script = concat([...args.values('script'), context.stdin], '\n').text.split(/[\n;]/);
+    const lines = script.map((line) => line.trim().split(/\s+/));
+    const opened = lines.find(([verb]) => verb === 'open')?.at(-1);
+    const sent = lines.filter(
+      ([verb, flag]) => /^(m?put|send)$/.test(verb ?? '') || (verb === 'mirror' && flag === '-R'),
+    );
+    const names = sent.flatMap((words) => words.slice(1).find((word) => word[0] !== '-') ?? []);
+    const host = args.operands[0] ?? (opened === undefined ? undefined : literal(opened));
+    return host && context.connect(host, { body: concat(names.map((name) => upload(context, literal(name)))) });
+  },
+});
+
+export const socketFamily: Family = {
+  programs: {
+    'nc ncat netcat nc.* telnet websocat': netcat,
+    socat,
+    'ftp lftp tftp': ftp,
+    'mail mailx s-nail mutt neomutt sendmail msmtp': mail,
+    'dig drill host nslookup whois': lookUp('-t= -c= -p= -b= -k= -f= -W='),
+    'ping ping6 traceroute tracepath mtr': lookUp('-c= -i= -I= -m= -p= -s= -t= -w= -W='),
+  },
+};

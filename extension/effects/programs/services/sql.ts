@@ -1,0 +1,135 @@
+import type { Hazard } from '../../hazard';
+
+export const databaseHazards = {
+  destructiveSql: {
+    id: 'sql-destructive',
+    class: 'irreversible',
+    summary: {
+      en: 'Drops database objects, or deletes or changes every row',
+      zh: '删除数据库对象，或删除、修改所有行',
+    },
+    example: "psql -c 'DROP TABLE users'",
+  },
+  reset: {
+    id: 'database-reset',
+    class: 'irreversible',
+    summary: { en: 'Drops, empties or resets a database', zh: '删除、清空或重置数据库' },
+    example: 'redis-cli FLUSHALL',
+  },
+} satisfies Record<string, Hazard>;
+
+/** A statement or a part of it in parentheses. Words are in upper case, and a string keeps its opening quote. */
+type Clause = string[];
+
+const WORD = /[\w\u0080-\uFFFF]+|[<>!=]+|\$\w*\$|\/\*!\d*|\/\*|--|\S/g;
+const DESCRIBES = new Set(['CREATE', 'GRANT', 'REVOKE', 'SHOW', 'COMMENT', 'EXPLAIN']);
+const RUNS_TEXT = new Set(['DO', 'EXEC', 'EXECUTE', 'IMMEDIATE']);
+const DROPS_NO_DATA = new Set(['DEFAULT', 'NOT', 'CONSTRAINT', 'FOREIGN', 'CHECK', 'TEMPORARY', 'PREPARE', '(', ',']);
+const NAMES_AN_EVENT = new Set(['ON', 'FOR', 'DO', 'KEY', '.']);
+const ENDS_CONDITION = new Set(['RETURNING', 'ORDER']);
+
+/** Whether SQL drops or truncates something, or deletes or updates rows without a real condition. */
+export function isDestructiveSql(text: string): boolean {
+  // Dialects disagree on whether a backslash escapes a quote.
+  const readings = text.includes('\\') ? [false, true] : [false];
+  return readings.some((escapes) => statementsOf(tokensOf(text, escapes)).some(isDestructive));
+}
+
+function tokensOf(text: string, escapes: boolean, opensCode = true): string[] {
+  const tokens: string[] = [];
+  const words = new RegExp(WORD);
+  const skipTo = (closer: string): string => {
+    const start = words.lastIndex;
+    let end = start;
+    while (end < text.length && !text.startsWith(closer, end)) {
+      end += escapes && text[end] === '\\' && /['"]/.test(closer) ? 2 : 1;
+    }
+    words.lastIndex = Math.min(end + closer.length, text.length);
+    return text.slice(start, end);
+  };
+  for (let match = words.exec(text); match; match = words.exec(text)) {
+    const [word] = match;
+    if (word === '--' || (word === '#' && text[match.index + 1] === ' ')) skipTo('\n');
+    else if (word === '/*') skipTo('*/');
+    else if (/^(['"`]|\$\w*\$)$/.test(word)) {
+      const content = skipTo(word);
+      const isCode = RUNS_TEXT.has(tokens.at(tokens.at(-1) === '(' ? -2 : -1) ?? '') && opensCode;
+      for (const token of isCode ? tokensOf(content, escapes, false) : [`'${content}`]) tokens.push(token);
+    } else if (!word.startsWith('/*!')) tokens.push(word.toUpperCase());
+  }
+  return tokens;
+}
+
+/** Each statement as its clauses, the outermost first. */
+function statementsOf(tokens: string[]): Clause[][] {
+  const statements: Clause[][] = [];
+  let open: Clause[] = [];
+  for (const token of tokens) {
+    if (open.length === 0) statements.push([...(open = [[]])]);
+    const clause = open.at(-1) ?? [];
+    if (token === ';' || token === 'GO' || token === '\\') {
+      open = [];
+    } else if (token === '(') {
+      const inner: Clause = [];
+      clause.push(token);
+      open.push(inner);
+      statements.at(-1)?.push(inner);
+    } else if (token === ')' && open.length > 1) {
+      open.pop();
+      // A short clause may be a condition that always holds.
+      open.at(-1)?.push(...(clause.length <= 3 ? clause : ['…']));
+    } else {
+      clause.push(token);
+    }
+  }
+  return statements;
+}
+
+function isDestructive(clauses: Clause[]): boolean {
+  const [outer = []] = clauses;
+  if (outer.slice(0, 4).join(' ') === 'CREATE OR REPLACE TABLE') return true;
+  if (DESCRIBES.has(outer[0] ?? '') && !clauses.some((clause) => clause.includes('ANALYZE'))) return false;
+  return clauses.some((clause) => dropsData(clause) || changesEveryRow(clause));
+}
+
+function dropsData(clause: Clause): boolean {
+  return clause.some((token, index) => {
+    const next = clause[index + 1] ?? ',';
+    const isVerb = (token === 'DROP' || token === 'TRUNCATE') && clause[index - 1] !== '.';
+    return isVerb && !DROPS_NO_DATA.has(next) && next !== 'FROM' && !/^[<>!=]/.test(next);
+  });
+}
+
+function changesEveryRow(clause: Clause): boolean {
+  if (clause[0] === 'MERGE') return false;
+  const lastSet = clause.lastIndexOf('SET');
+  const verb = clause.findLastIndex((token, index) => {
+    if (NAMES_AN_EVENT.has(clause[index - 1] ?? '')) return false;
+    if (token === 'UPDATE') return lastSet > index + 1;
+    return token === 'DELETE' && (clause[index + 1] === 'FROM' || (index === 0 && clause.length > 1));
+  });
+  if (verb < 0) return false;
+  const where = clause.indexOf('WHERE', verb);
+  if (where < 0) return true;
+  const end = clause.findIndex((token, index) => index > where && ENDS_CONDITION.has(token));
+  const condition = clause.slice(where + 1, end < 0 ? undefined : end).filter((token) => token !== '(');
+  return splitAt(condition, 'OR').some((alternative) => splitAt(alternative, 'AND').every(alwaysHolds));
+}
+
+function splitAt(tokens: string[], separator: string): string[][] {
+  const parts: string[][] = [[]];
+  for (const token of tokens) {
+    if (token === separator) parts.push([]);
+    else parts.at(-1)?.push(token);
+  }
+  return parts;
+}
+
+function alwaysHolds(comparison: string[]): boolean {
+  const [left = '', operator = '', right = ''] = comparison;
+  if (comparison.length === 1) return left === 'TRUE' || Number(left) > 0;
+  if (comparison.length !== 3) return false;
+  if (left === right) return operator.includes('=') && operator !== '!=';
+  const difference = Number(left) - Number(right);
+  return !Number.isNaN(difference) && (operator === '!=' || operator.includes(difference > 0 ? '>' : '<'));
+}

@@ -1,0 +1,122 @@
+import { baseName } from '../../../common/paths';
+import type { Context } from '../../context';
+import { addressOf, isLoopback } from '../../network';
+import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../value';
+import { type Arguments, optionParser } from '../options';
+import { type Family, program, type Program } from '../program';
+import { remoteHazards, runRemotely } from './remote';
+import { isRemoteName, runInShell, splitOnce } from './words';
+
+const ROUTE = { setting: '-o=', jump: '-J=' };
+
+/** Follows the options that run a local command or lead through another host. */
+function followRoute<Name extends string>(
+  context: Context,
+  args: Arguments<Name | keyof typeof ROUTE>,
+  body: Value,
+): void {
+  const hops = args.values('jump').flatMap((list) => list.text.split(',').map(literal));
+  for (const setting of args.values('setting')) {
+    const [prefix = '', key = ''] = /^(\w+)[ =]+/.exec(setting.text) ?? [];
+    const value = withText(setting, setting.text.slice(prefix.length));
+    if (/^(proxy|local|knownhosts)command$/i.test(key))
+      runInShell(context, [withText(value, value.text.replaceAll('%h', 'localhost'))]);
+    if (/^(hostname|proxyjump)$/i.test(key)) hops.push(value);
+  }
+  for (const hop of hops) context.connect(hop, { body });
+}
+
+const parseSsh = optionParser(
+  { ...ROUTE, noShell: '-N -G -W=', other: '-B= -b= -c= -D= -E= -e= -F= -I= -i= -L= -l= -m= -O= -p= -Q= -R= -S= -w=' },
+  { stopAtOperand: true },
+);
+
+const ssh: Program = (context, words) => {
+  const before = parseSsh(words);
+  const [destination, ...rest] = before.operands;
+  if (!destination) return derived();
+  const after = parseSsh(rest);
+  const body = concat([...after.operands, context.stdin], ' ');
+  for (const args of [before, after]) followRoute(context, args, body);
+  const answer = context.connect(destination, { body });
+  if (before.has('noShell') || after.has('noShell')) return answer;
+  const command = after.operands.length > 0 ? after.operands : [literal('sh')];
+  if (isLoopback(addressOf(destination.text).host ?? '')) {
+    return runInShell(context.inFolder(literal(context.trace.environment.home)), command);
+  }
+  runRemotely(context, {}, (remote) => runInShell(remote, command));
+  return answer;
+};
+
+/** Saves what `source` names on another machine. A name with a wildcard may be any file. */
+export function receive(context: Context, source: Value, target: Value): void {
+  const content = context.connect(source);
+  const name = baseName(splitOnce(source, ':')[1]?.text ?? '');
+  const destination = context.files.nameIn(target, literal(name));
+  if (context.files.isFolder(destination) || /[*?]/.test(name)) context.files.record('edit', target);
+  else context.files.write(destination, content);
+}
+
+const scp = program({
+  options: { ...ROUTE, other: '-c= -D= -F= -i= -l= -P= -S= -X=' },
+  run(context, args) {
+    const { files } = context;
+    const target = args.operands.at(-1) ?? EMPTY;
+    const sources = args.operands.slice(0, -1);
+    const sends = isRemoteName(target) || !files.locate(target);
+    const body = concat(sends ? sources.filter((it) => !isRemoteName(it)).map((it) => files.pack(it)) : []);
+    followRoute(context, args, body);
+    if (sends) context.connect(target, { body });
+    for (const source of sends ? [] : sources) {
+      if (isRemoteName(source)) receive(context, source, target);
+      else files.copy(source, files.nameIn(target, source));
+    }
+  },
+});
+
+const sftp = program({
+  options: { ...ROUTE, batch: '-b=', other: '-B= -c= -D= -F= -i= -l= -P= -R= -S= -s= -X=' },
+  run(context, args) {
+    const [host] = args.operands;
+    if (!host) return EMPTY;
+    const batch = args.value('batch');
+    const script = batch && batch.text !== '-' ? context.files.script(batch) : context.stdin;
+    const sent = (script?.text.split('\n') ?? []).flatMap((line) => {
+      const [verb = '', name, local = '.'] = line.match(/(?<!\S)[^\s-]\S*/g) ?? [];
+      if (verb[0] === '!') runInShell(context, [literal(line.trim().slice(1))]);
+      if (name && /^(re|m)?get$/.test(verb)) receive(context, literal(`${host.text}:${name}`), literal(local));
+      return name && /^(re|m)?put$/.test(verb) ? context.files.pack(literal(name)) : [];
+    });
+    const body = concat(sent);
+    followRoute(context, args, body);
+    return context.connect(host, { body });
+  },
+});
+
+const contactsHosts = program({
+  options: { other: '-i= -p= -o= -t= -T= -F= -f=' },
+  run(context, args) {
+    for (const host of args.operands) context.connect(host);
+    return unknown();
+  },
+});
+
+export const sshFamily: Family = {
+  hazards: remoteHazards,
+  programs: {
+    'ssh autossh mosh': ssh,
+    scp,
+    sftp,
+    'ssh-copy-id ssh-keyscan': contactsHosts,
+    sshpass: program({
+      options: { other: '-p= -f= -d= -P=' },
+      stopAtOperand: true,
+      run: (context, args) => context.spawn(args.operands),
+    }),
+    'ssh-agent': program({
+      options: { other: '-a= -E= -P= -t= -O=' },
+      stopAtOperand: true,
+      run: (context, args) => context.spawn(args.operands),
+    }),
+  },
+};
