@@ -1,0 +1,224 @@
+import { type AndOr, type Case, type CompoundList, type Function as FunctionNode, type If, parse } from 'unbash';
+import type { ParsedScript, Pipeline, PipelineNode, Statement } from 'unbash';
+import type { Context } from '../context';
+import { derived, literal, type Value } from '../value';
+import { runCommand } from './command';
+import { evaluateTest, matchesPattern } from './conditions';
+import { evaluate, isTrue } from './expansion/arithmetic';
+import { expandValue } from './expansion/words';
+import { runArithmeticFor, runFor, runWhile } from './loops';
+import { withRedirects } from './redirects';
+import { deeper, perhaps, type Scope, tested, unless } from './scope';
+import { afterwards, bind, expected, isLive, join, joinOutcomes, Keys, list, negated, type Outcome } from './state';
+import { outcomeOf, Reach, reached, scalar, SOME_NUMBER, type State, withCell } from './state';
+import { forEachReading, type Step } from './step';
+import { Collector, Input, type Stream } from './streams';
+import { inSubshell } from './subshell';
+
+type Node = PipelineNode | AndOr | CompoundList;
+
+export function runScript(script: ParsedScript, scope: Scope, state: State): Outcome {
+  const outcome = runList(script.commands, scope, state);
+  const [error] = script.errors ?? [];
+  if (error) scope.context.at(Math.min(error.pos, Math.max(script.end - 1, 0)), script.end).unknown('syntax');
+  return outcome;
+}
+
+/** Follows source text in the shell itself, as `eval` does. `from` is the context of the command that supplies it. */
+export function runText(text: Value, from: Context, scope: Scope, state: State): Outcome {
+  const context = from.enter(text)?.with({ variables: scope.context.state.variables });
+  return context ? runScript(parse(text.text), { ...scope, context, origins: text.origins }, state) : outcomeOf(state);
+}
+
+function runList(statements: readonly Statement[], scope: Scope, start: State): Outcome {
+  let outcome = outcomeOf(start, true);
+  for (const { command, background } of statements) {
+    const state = afterwards(outcome);
+    outcome = background ? runInBackground(command, scope, state) : run(command, scope, state);
+  }
+  return outcome;
+}
+
+/** Every branch counts, so code is judged even where it cannot be reached. Nothing relies on what it does there. */
+export function run(node: Node, scope: Scope, state: State): Outcome {
+  if (isLive(state)) return runNode(node, scope, state);
+  if (state.reach === Reach.never && scope.isRepeated) return outcomeOf(state);
+  return perhaps(scope, (inner) => runNode(node, inner, state));
+}
+
+function runNode(node: Node, scope: Scope, state: State): Outcome {
+  switch (node.type) {
+    case 'Command':
+      return checked(
+        forEachReading(scope, state, node, (step) => runCommand(step, node)),
+        scope,
+      );
+    case 'CompoundList':
+      return runList(node.commands, scope, state);
+    case 'AndOr':
+      return runAndOr(node, scope, state);
+    case 'Pipeline':
+      return runPipeline(node, scope, state);
+    case 'BraceGroup':
+      return run(node.body, deeper(scope), state);
+    case 'Subshell':
+      return inSubshell(scope, state, [], (inner) => run(node.body, inner, state));
+    case 'Redirected':
+      return forEachReading(scope, state, node, (step) =>
+        withRedirects(step, node.redirects, () => step.act((inner) => run(node.command, inner, step.state))),
+      );
+    case 'If':
+      return runIf(node, deeper(scope), state);
+    case 'Case':
+      return forEachReading(deeper(scope), state, node, (step) => runCase(node, step));
+    case 'For':
+    case 'Select':
+      return forEachReading(deeper(scope), state, node, (step) => runFor(node, step));
+    case 'ArithmeticFor':
+      return runArithmeticFor(node, deeper(scope), state);
+    case 'While':
+      return runWhile(node, deeper(scope), state);
+    case 'TestCommand':
+      return runTest(scope, state, node, (step) => evaluateTest(step, node.expression));
+    case 'ArithmeticCommand':
+      return runTest(scope, state, node, (step) => isTrue(evaluate(step, node.expression)));
+    case 'Function':
+      return define(node, scope, state);
+    case 'Coproc':
+      runInBackground(node.body, scope, state, [[0, { input: new Input(derived()) }]]);
+      return expected(bind(state, node.name?.value ?? 'COPROC', list([SOME_NUMBER, SOME_NUMBER])));
+  }
+}
+
+export function runTest(
+  scope: Scope,
+  state: State,
+  span: Step['span'],
+  test: (step: Step) => boolean | undefined,
+): Outcome {
+  return forEachReading(scope, state, span, (step) => {
+    const truth = test(step);
+    return outcomeOf(step.state, truth);
+  });
+}
+
+/** Under `set -e` a failure that nothing tests ends the shell. */
+function checked(outcome: Outcome, { process, isTested }: Scope): Outcome {
+  const { ok, failed } = outcome;
+  const exits = !isTested && failed.cells.get(Keys.option('errexit'))?.every(({ items }) => items.length > 0);
+  if (exits || process.isWatched) {
+    process.exits = joinOutcomes(process.exits, outcomeOf(exits ? failed : afterwards(outcome), false));
+  }
+  return exits ? { ok, failed: reached(failed, Reach.never) } : outcome;
+}
+
+function define(node: FunctionNode, { context }: Scope, state: State): Outcome {
+  const { script } = context.state;
+  const source = literal(script.text.slice(node.pos, node.end));
+  context.trace.spend(2);
+  return expected(bind(state, Keys.function(node.name.value), { ...scalar(source), definition: { node, script } }));
+}
+
+function runInBackground(node: Node, scope: Scope, state: State, streams: [number, Stream][] = []): Outcome {
+  // It runs at no known time, so what follows cannot count on its changes to the disk.
+  const outcome = perhaps({ ...scope, doubt: scope.doubt - 1, forks: scope.forks + 1 }, (concurrent) =>
+    inSubshell(concurrent, state, streams, (inner) => run(node, inner, state)),
+  );
+  return expected(withCell(state, Keys.captured, afterwards(outcome).cells.get(Keys.captured)));
+}
+
+/** Commands that one operator joins run only if all before them did, so they are certain among themselves. */
+function runAndOr({ commands, operators }: AndOr, scope: Scope, state: State): Outcome {
+  let index = 0;
+  const runNext = (inner: Scope, start: State): Outcome => {
+    const command = commands[index++];
+    return command ? run(command, index < commands.length ? tested(inner) : inner, start) : outcomeOf(start);
+  };
+  let outcome = runNext(scope, state);
+  while (index < commands.length) {
+    const operator = operators[index - 1];
+    const orient = (it: Outcome): Outcome => (operator === '&&' ? it : negated(it));
+    const continueChain = (inner: Scope, before: Outcome): Outcome => {
+      let { ok, failed } = before;
+      while (index < commands.length && operators[index - 1] === operator) {
+        if (inner === scope && isLive(failed)) return perhaps(scope, (it) => continueChain(it, { ok, failed }));
+        const next = orient(runNext(inner, ok));
+        ok = next.ok;
+        failed = join(failed, next.failed);
+      }
+      return { ok, failed };
+    };
+    outcome = orient(continueChain(scope, orient(outcome)));
+  }
+  return outcome;
+}
+
+function runPipeline({ commands, prefixes, operators }: Pipeline, scope: Scope, state: State): Outcome {
+  const negations = prefixes.filter(({ type }) => type === 'Negation').length;
+  const outer = negations > 0 ? tested(scope) : scope;
+  const concurrent = { ...outer, forks: scope.forks + 1 };
+  let outcome = outcomeOf(state, true);
+  let input: Stream | undefined;
+  for (const [index, command] of commands.entries()) {
+    const streams: [number, Stream][] = input ? [[0, input]] : [];
+    const pipe = index < commands.length - 1 ? new Collector() : undefined;
+    if (pipe) streams.push([1, pipe]);
+    if (pipe && operators[index] === '|&') streams.push([2, pipe]);
+    if (!pipe && (!input || state.cells.get(Keys.option('lastpipe')))) outcome = runLast(command, outer, state, input);
+    else outcome = inSubshell(concurrent, state, streams, (inner) => run(command, inner, state));
+    input = pipe && { input: new Input(pipe.data) };
+  }
+  // With `pipefail`, an earlier command decides too.
+  if (commands.length > 1) outcome = { ok: outcome.ok, failed: afterwards(outcome) };
+  return negations % 2 === 1 ? negated(outcome) : outcome;
+}
+
+/** Follows a pipeline's last command in the shell itself. */
+function runLast(command: Node, scope: Scope, state: State, input: Stream | undefined): Outcome {
+  if (!input) return run(command, scope, state);
+  const { descriptors } = scope.process;
+  const before = descriptors.get(0) ?? {};
+  descriptors.set(0, input);
+  const outcome = run(command, scope, state);
+  descriptors.set(0, before);
+  return joinOutcomes(outcome, outcomeOf(state));
+}
+
+function runIf(node: If, scope: Scope, state: State): Outcome {
+  let taken: Outcome | undefined;
+  let remaining = state;
+  let elsewhere = reached(state, Reach.never);
+  for (const { clause, then } of [node, ...node.elif]) {
+    const { ok, failed } = unless(elsewhere, tested(scope), (inner) => run(clause, inner, remaining));
+    taken = joinOutcomes(
+      taken,
+      unless(isLive(failed) ? failed : elsewhere, scope, (inner) => run(then, inner, ok)),
+    );
+    if (isLive(ok)) elsewhere = ok;
+    remaining = failed;
+  }
+  const { else: otherwise } = node;
+  if (!otherwise) return joinOutcomes(taken, outcomeOf(remaining, true));
+  return joinOutcomes(
+    taken,
+    unless(elsewhere, scope, (inner) => run(otherwise, inner, remaining)),
+  );
+}
+
+function runCase({ word, items }: Case, step: Step): Outcome {
+  const value = expandValue(step, word);
+  const truths = items.map(({ pattern }) => pattern.map((it) => matchesPattern(step, value, it)));
+  let outcome: Outcome | undefined;
+  let unmatched = step.state;
+  let fallingThrough: State | undefined;
+  for (const [index, { body, terminator }] of items.entries()) {
+    const mayMatch = truths[index]?.some((truth) => truth !== false);
+    const start = join(fallingThrough, mayMatch ? unmatched : reached(unmatched, Reach.never));
+    if (truths[index]?.includes(true)) unmatched = reached(unmatched, Reach.never);
+    const result = perhaps(step.scope, (inner) => run(body, inner, start));
+    fallingThrough = terminator === ';&' ? afterwards(result) : undefined;
+    if (terminator === ';;&') unmatched = join(unmatched, afterwards(result));
+    else if (!fallingThrough || index === items.length - 1) outcome = joinOutcomes(outcome, result);
+  }
+  return joinOutcomes(outcome, outcomeOf(unmatched, true));
+}

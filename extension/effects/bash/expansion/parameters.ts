@@ -1,0 +1,149 @@
+import type { ParameterDefaultOperation, ParameterExpansionPart, ParameterSliceOperation } from 'unbash';
+import type { SimpleExpansionPart } from 'unbash';
+import { concat, EMPTY, isKnown, literal, SOME_NAME, UNKNOWN, unknown, type Value, withText } from '../../value';
+import { anyOf, type Field, Keys, NO_SUCH_NAME, Reach, reached, SOME_NUMBER, valuesOf } from '../state';
+import type { Step } from '../step';
+import { assign, lookUp, parseReference, type Reference, resolve, valueOf } from '../variables';
+import { evaluateText } from './arithmetic';
+import { joinPieces, type Piece, separatorsOf } from './fields';
+import { textEditor } from './text-operations';
+import { expandPieces, expandValue } from './words';
+
+/** What a parameter stands for: no value if it is unset, and any number of them for `@` and `*`. */
+interface Selection {
+  values: Field[];
+  spread?: '@' | '*';
+  reference?: Reference;
+}
+
+const BOUNDARY: Piece = { kind: 'boundary', value: literal(' ') };
+
+export function addParameter(
+  step: Step,
+  part: SimpleExpansionPart | ParameterExpansionPart,
+  isQuoted: boolean,
+  pieces: Piece[],
+): void {
+  if (part.type === 'SimpleExpansion') {
+    return addSelection(step, select(step, { name: part.text.slice(1).replaceAll('\\\n', '') }), isQuoted, pieces);
+  }
+  const { operation } = part;
+  const selection = selectionOf(step, part);
+  if (operation?.type === 'Default') return addWithDefault(step, selection, operation, isQuoted, pieces);
+  let { values } = selection;
+  if (operation?.type === 'Slice') values = sliced(step, selection, operation);
+  else if (operation && operation.type !== 'Names') values = values.map(textEditor(step, operation));
+  addSelection(step, { ...selection, values }, isQuoted, pieces);
+}
+
+function addSelection(step: Step, { values, spread }: Selection, isQuoted: boolean, pieces: Piece[]): void {
+  for (const { text } of values) step.spend(0.25 + text.length / 64);
+  if (isQuoted && spread !== '@') {
+    const value: Field = spread ? concat(values, separatorsOf(step).charAt(0)) : (values[0] ?? EMPTY);
+    return void pieces.push({ kind: 'quoted', value: value.several ? withText(value, value.text) : value });
+  }
+  for (const [index, value] of values.entries()) {
+    if (index > 0) pieces.push(BOUNDARY);
+    pieces.push({ kind: isQuoted ? 'quoted' : 'expanded', value });
+  }
+}
+
+function spreadOf({ name, subscript }: Reference): Selection['spread'] {
+  const sign = subscript?.text ?? name;
+  return sign === '@' || sign === '*' ? sign : undefined;
+}
+
+function select(step: Step, reference: Reference): Selection {
+  if (reference.name === '#') return { values: [countOf(valuesOf(lookUp(step, Keys.positional)))] };
+  const spread = spreadOf(reference);
+  if (spread) {
+    const name = reference.subscript ? resolve(step, reference).name : Keys.positional;
+    return { values: valuesOf(lookUp(step, name)), spread, reference };
+  }
+  const value = valueOf(step, reference);
+  return { values: value ? [value] : [], reference };
+}
+
+function countOf(values: readonly Field[]): Value {
+  return values.some(({ several }) => several) ? SOME_NUMBER : literal(String(values.length));
+}
+
+function selectionOf(step: Step, { parameter, index, prefix, operation }: ParameterExpansionPart): Selection {
+  if (operation?.type === 'Names') {
+    const names = step.state.cells.keys().filter((key) => key.startsWith(parameter));
+    step.spend(100 + names.length);
+    return { values: [...names.map(literal), literal(parameter + SOME_NAME)], spread: operation.operator };
+  }
+  const reference = { name: parameter, subscript: index && expandValue(step, index) };
+  const selection = select(step, reference);
+  const { values, spread } = selection;
+  const [first = EMPTY] = values;
+  if (prefix === '#') {
+    return {
+      values: [spread ? countOf(values) : isKnown(first) ? literal(String([...first.text].length)) : SOME_NUMBER],
+    };
+  }
+  if (prefix !== '!') return selection;
+  if (spread && index) {
+    const { items } = lookUp(step, resolve(step, reference).name);
+    return { values: items.map(([key, { several }]) => (several ? SOME_NUMBER : literal(key))), spread };
+  }
+  if (step.binding(parameter).attributes.includes('n')) return { values: valuesOf(step.binding(parameter)) };
+  const target = parseReference(step, first.text);
+  if (target) return select(step, target);
+  // Going through names that the shell listed shows the environment.
+  const isListed = first.origins.some(({ kind }) => kind === 'environment');
+  return { values: [isListed ? unknown({ kind: 'environment' }) : withText(first, UNKNOWN)] };
+}
+
+function addWithDefault(
+  step: Step,
+  selection: Selection,
+  { operator, operand }: ParameterDefaultOperation,
+  isQuoted: boolean,
+  pieces: Piece[],
+): void {
+  const { values, reference } = selection;
+  const { text } = concat(values);
+  const isDecided = !/^\uFFFF+$/.test(text) || operator.endsWith('?');
+  const isMissing = isDecided
+    ? values.length === 0 || (operator[0] === ':' && text === '')
+    : step.choose([false, true]);
+  if (isMissing === undefined) {
+    const value = anyOf([...values, expandValue(step, operand)]);
+    return addSelection(step, { values: [value] }, isQuoted, pieces);
+  }
+  if (isMissing === operator.endsWith('+')) {
+    return addSelection(step, isMissing ? { ...selection, values: [] } : selection, isQuoted, pieces);
+  }
+  const replacement = isQuoted ? quotedOperand(step, operand) : expandPieces(step, operand);
+  if (operator.endsWith('?')) {
+    step.state = reached(step.state, Reach.never);
+    return addSelection(step, { values: [NO_SUCH_NAME] }, isQuoted, pieces);
+  }
+  if (operator.endsWith('=') && reference) assign(step, reference, joinPieces(replacement));
+  for (const piece of replacement) pieces.push(piece.kind === 'bare' ? { ...piece, kind: 'expanded' } : piece);
+}
+
+function quotedOperand(step: Step, operand: ParameterDefaultOperation['operand']): Piece[] {
+  const pieces = operand.text === '' ? [{ kind: 'quoted', value: EMPTY }] : expandPieces(step, operand);
+  return pieces.map(({ kind, value }) => (kind === 'boundary' ? BOUNDARY : { kind: 'quoted', value }));
+}
+
+function sliced(step: Step, { values, spread, reference }: Selection, operation: ParameterSliceOperation): Field[] {
+  const offset = evaluateText(step, expandValue(step, operation.offset));
+  const length = operation.length ? evaluateText(step, expandValue(step, operation.length)) : Infinity;
+  const [first = EMPTY] = values;
+  const isCountable = spread ? !values.some(({ several }) => several) : isKnown(first);
+  if (offset === undefined || length === undefined || !isCountable) {
+    const isTame = !spread && /^[\w\uFFFE-]*$/.test(first.text);
+    return [isTame ? withText(first, SOME_NAME) : anyOf(values)];
+  }
+  const slice = <T>(all: T[]): T[] => {
+    const start = Number(offset) + (offset < 0 ? all.length : 0);
+    return start < 0 ? [] : all.slice(start, length < 0 ? Number(length) : start + Number(length));
+  };
+  step.spend(first.text.length / 16);
+  if (!spread) return [withText(first, slice([...first.text]).join(''))];
+  return slice(reference?.subscript ? values : [...valuesOf(lookUp(step, Keys.scriptName)), ...values]);
+}

@@ -1,0 +1,81 @@
+import { parse } from 'unbash';
+import { commonHazards } from '../hazard';
+import { isKnown, type Value } from '../value';
+import { run } from './execute';
+import type { Call, Scope } from './scope';
+import { anyOf, bind, type Binding, type Cell, INHERITED, isLive, joinOutcomes, Keys, list } from './state';
+import { mapOutcome, type Outcome, outcomeOf, scalar, type State, withCell } from './state';
+import type { Step } from './step';
+
+/** How many levels of a recursion with an unknown end are followed with their own arguments. */
+const MAX_OPEN_RECURSION = 2;
+
+/** A function that the script defined, or that the shell which started it exported. */
+export function findFunction(step: Step, name: string): Binding | undefined {
+  const key = Keys.function(name);
+  const binding = step.binding(key);
+  if (binding !== INHERITED) return binding.items.length > 0 ? binding : undefined;
+  const exported = step.scope.context.state.variables(key);
+  return exported?.text ? scalar(exported) : undefined;
+}
+
+export function callFunction(step: Step, site: Scope, name: string, binding: Binding, args: readonly Value[]): Outcome {
+  const { context, state } = step;
+  const running = callsOf(name, site);
+  const sameCall = running.find((call) => call.args.length === args.length && call.args.every(isSameAs(args)));
+  if (sameCall && site.forks > sameCall.site.forks && (args.every(isKnown) || site.doubt === sameCall.site.doubt)) {
+    context.hazard(commonHazards.forkBomb);
+    return outcomeOf(state);
+  }
+  const openLevels = running.filter((call) => site.doubt > call.site.doubt || mayHaveReturned(call)).length;
+  if (openLevels > MAX_OPEN_RECURSION) return outcomeOf(state);
+  const passed = openLevels === MAX_OPEN_RECURSION ? blurChanging(args, running) : args;
+
+  const definition = binding.definition ?? parseDefinition(step, binding);
+  if (!definition) {
+    context.unknown('command');
+    return outcomeOf(state);
+  }
+  const { script, node } = definition;
+  const inner = site.context.deeper().with({ script, cause: context.state.cause, run: context.state.run });
+  const call: Call = { outer: site.call, name, args: passed, site, hidden: new Map() };
+  const isRepeated = site.isRepeated || running.length > 0;
+  return runCall(call, state, (start) => run(node.body, { ...site, context: inner, call, isRepeated }, start));
+}
+
+/** Follows the body of a function or sourced script, with its own arguments and local variables. */
+export function runCall(call: Call, state: State, follow: (state: State) => Outcome): Outcome {
+  const hasArguments = call.name !== undefined || call.args.length > 0;
+  if (hasArguments) call.hidden.set(Keys.positional, state.cells.get(Keys.positional));
+  const last = follow(hasArguments ? bind(state, Keys.positional, list(call.args)) : state);
+  return restored(joinOutcomes(call.returns, last), call.hidden);
+}
+
+export function restored(outcome: Outcome, hidden: ReadonlyMap<string, Cell | undefined>): Outcome {
+  return mapOutcome(outcome, (state) => [...hidden].reduce((next, [key, cell]) => withCell(next, key, cell), state));
+}
+
+function callsOf(name: string, scope: Scope): Call[] {
+  const calls: Call[] = [];
+  for (let { call } = scope; call; call = call.outer) if (call.name === name) calls.push(call);
+  return calls;
+}
+
+function isSameAs(args: readonly Value[]): (value: Value, index: number) => boolean {
+  return ({ text }, index) => text === args[index]?.text;
+}
+
+function mayHaveReturned({ returns }: Call): boolean {
+  return returns !== undefined && (isLive(returns.ok) || isLive(returns.failed));
+}
+
+function blurChanging(args: readonly Value[], [caller]: readonly Call[]): Value[] {
+  return args.map((value, index) => (value.text === caller?.args[index]?.text ? value : anyOf([value])));
+}
+
+function parseDefinition(step: Step, { items }: Binding): Binding['definition'] {
+  const text = items[0]?.[1].text ?? '';
+  step.spend(text.length / 16);
+  const node = parse(text).commands[0]?.command;
+  return node?.type === 'Function' ? { node, script: { text, offset: undefined } } : undefined;
+}

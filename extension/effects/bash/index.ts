@@ -1,0 +1,61 @@
+import { parse } from 'unbash';
+import type { Context } from '../context';
+import { LimitExceeded } from '../limits';
+import type { ShellState } from '../memory';
+import type { Interpreter } from '../trace';
+import { EMPTY, literal, UNKNOWN, type Value } from '../value';
+import { runScript } from './execute';
+import { restore, save } from './saved-state';
+import type { Process, Scope } from './scope';
+import { afterwards, anyOf, type Cell, folderBinding, Keys, list, Reach, scalar, type State } from './state';
+import { Collector, Input, type Stream } from './streams';
+import { finish } from './subshell';
+import { Table } from './table';
+
+const WITHOUT_ARGUMENTS = new Table<Cell>()
+  .with(Keys.scriptName, [scalar(literal('bash'))])
+  .with(Keys.positional, [list([])]);
+
+/** Follows a script in a shell of its own, without running it. */
+export const runBash: Interpreter = (context, script, args) =>
+  follow(context, script, startState(context, args)).output;
+
+/** Follows one command of a persistent shell. `context` has entered the script, and its `cwd` is `state.cwd`. */
+export function continueBash(context: Context, script: Value, state: ShellState): { output: Value; state: ShellState } {
+  const { output, end } = follow(context, script, restore(startState(context, []), state));
+  return { output, state: save(end) };
+}
+
+function startState({ cwd }: Context, [name, ...args]: readonly Value[]): State {
+  let cells = WITHOUT_ARGUMENTS.with(Keys.folder, [folderBinding(cwd ?? UNKNOWN, cwd)]);
+  if (name) {
+    // An unknown last argument may be many, as from `xargs`.
+    const fields = args.map((it, index) => (it.text === UNKNOWN && index === args.length - 1 ? anyOf([it]) : it));
+    cells = cells.with(Keys.scriptName, [scalar(name)]).with(Keys.positional, [list(fields)]);
+  }
+  return { cells, reach: Reach.possible };
+}
+
+function follow(context: Context, script: Value, state: State): { output: Value; end: State } {
+  const printed = new Collector();
+  const descriptors = new Map<number, Stream>().set(1, printed).set(2, printed);
+  // Without piped input, `read` gets whatever is typed.
+  descriptors.set(0, context.stdin === EMPTY ? {} : { input: new Input(context.stdin) });
+  const process: Process = { descriptors, finalizers: [] };
+  const scope: Scope = {
+    context,
+    process,
+    progress: { iterations: 0, recordsRead: 0 },
+    origins: script.origins,
+    usesLastWord: /\$\{?_(?!\w)/.test(script.text),
+    doubt: 0,
+    forks: 0,
+  };
+  try {
+    const end = afterwards(finish(process, runScript(parse(script.text), scope, state)));
+    return { output: printed.data, end };
+  } catch (error) {
+    // Syntax that is nested deeply enough overflows the stack before any depth is counted.
+    throw error instanceof RangeError ? new LimitExceeded('nesting') : error;
+  }
+}

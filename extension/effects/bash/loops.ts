@@ -1,0 +1,126 @@
+import type { ArithmeticExpression, ArithmeticFor, CompoundList, For, Select, While } from 'unbash';
+import { withText } from '../value';
+import { run, runTest } from './execute';
+import { evaluate, isTrue } from './expansion/arithmetic';
+import { expandWords } from './expansion/words';
+import { type Loop, perhaps, type Scope, tested } from './scope';
+import { afterwards, anyOf, type Field, isLive, isNumeric, join, Keys, negated, NO_SUCH_NAME } from './state';
+import { type Outcome, outcomeOf, Reach, reached, scalar, SOME_NUMBER, type State, valuesOf, widen } from './state';
+import { forEachReading, type Step } from './step';
+import { assign, lookUp } from './variables';
+
+/** How often one loop is followed just for counting, and how often all of a script's are. */
+const MAX_COUNTED_ROUNDS = 32;
+const MAX_ITERATIONS = 256;
+
+type Round = (scope: Scope, state: State) => State;
+type Test = (scope: Scope, state: State) => Outcome;
+
+export function runWhile({ kind, clause, body }: While, scope: Scope, state: State): Outcome {
+  const test: Test = (inner, start) => {
+    const outcome = run(clause, tested(inner), start);
+    return kind === 'while' ? outcome : negated(outcome);
+  };
+  return inLoop(scope, (inner) => repeat(inner, state, test, roundOf(body)));
+}
+
+export function runArithmeticFor(node: ArithmeticFor, scope: Scope, state: State): Outcome {
+  const calculation =
+    (expression: ArithmeticExpression | undefined): Test =>
+    (inner, start) =>
+      runTest(inner, start, node, (step) => !expression || isTrue(evaluate(step, expression)));
+  const round: Round = (inner, start) => afterwards(calculation(node.update)(inner, roundOf(node.body)(inner, start)));
+  const first = afterwards(calculation(node.initialize)(scope, state));
+  return inLoop(scope, (inner) => repeat(inner, first, calculation(node.test), round));
+}
+
+export function runFor(node: For | Select, step: Step): Outcome {
+  const words = node.wordlist ? expandWords(step, node.wordlist) : valuesOf(lookUp(step, Keys.positional));
+  const round =
+    (word: Field): Round =>
+    (scope, state) => {
+      const assigned = forEachReading(scope, state, node, (inner) => {
+        const name = node.name.value;
+        const isReference = inner.binding(name).attributes.includes('n');
+        if (isReference) inner.bind(name, scalar(word, 'n'));
+        else assign(inner, { name }, word);
+        if (node.type === 'Select') assign(inner, { name: 'REPLY' }, anyOf([inner.stdin]));
+        return outcomeOf(inner.state);
+      });
+      return roundOf(node.body)(scope, assigned.ok);
+    };
+  // Only a body without conditions does to a folder what it does to each name in it.
+  const isUniform = node.body.commands.every(({ command }) => command.type === 'Command');
+  return step.act((outer) =>
+    inLoop(outer, (scope) => {
+      let { state } = step;
+      if (words.length === 0) round(NO_SUCH_NAME)(scope, reached(state, Reach.never));
+      const repeated = words.length > 1 || node.wordlist?.[0]?.text !== words[0]?.text;
+      const inner = repeated ? { ...scope, isRepeated: true } : scope;
+      for (const word of summarised(words, scope)) {
+        const next = round(isUniform ? word : withText(word, word.text));
+        const isOpen = word.several || word === SOME_NUMBER || node.type === 'Select';
+        scope.progress.iterations++;
+        state = isOpen ? repeat(inner, state, (_, start) => outcomeOf(start), next) : next(inner, state);
+      }
+      return state;
+    }),
+  );
+}
+
+/** Many numbers are as good as some number, any number of times. */
+function summarised(words: readonly Field[], { progress }: Scope): readonly Field[] {
+  const numbers = words.filter(isNumeric).length;
+  if (numbers <= (progress.iterations < MAX_ITERATIONS ? MAX_COUNTED_ROUNDS : 1)) return words;
+  return [...words.filter((word) => !isNumeric(word)), SOME_NUMBER];
+}
+
+function inLoop(scope: Scope, follow: (scope: Scope) => State): Outcome {
+  const loop: Loop = { outer: scope.loop };
+  const ended = follow({ ...scope, loop });
+  return outcomeOf(join(loop.broken, ended));
+}
+
+function roundOf(body: CompoundList): Round {
+  return (scope, state) => {
+    const { loop } = scope;
+    // After a `break` that may have been taken, the rounds that follow are in doubt.
+    const mayHaveEnded = loop?.broken !== undefined && isLive(loop.broken);
+    const outcome = mayHaveEnded ? perhaps(scope, (inner) => run(body, inner, state)) : run(body, scope, state);
+    const next = join(loop?.continued, afterwards(outcome));
+    if (loop) loop.continued = undefined;
+    return next;
+  };
+}
+
+/**
+ * Follows a loop round by round while its test is decided and it is short or reads known input. From then on it is
+ * followed until no variable can take a new value. Returns the state in which the test fails.
+ */
+function repeat(scope: Scope, start: State, test: Test, round: Round): State {
+  const { progress, context } = scope;
+  const repeated = { ...scope, isRepeated: true };
+  let state = start;
+  let ended: State | undefined;
+  let openRounds = 0;
+  for (let count = 0; ; count++) {
+    const { recordsRead } = progress;
+    const touched = context.trace.touched.size;
+    const { ok, failed } = test(scope, state);
+    ended = join(ended, failed);
+    if (ok.reach > start.reach) {
+      if (count === 0) round(scope, ok);
+      return ended;
+    }
+    const hasRead = progress.recordsRead > recordsRead;
+    const isShort = count < MAX_COUNTED_ROUNDS && progress.iterations++ < MAX_ITERATIONS;
+    const isCounted = openRounds === 0 && failed.reach > start.reach && (hasRead || isShort);
+    const inner = hasRead || count > 0 ? repeated : scope;
+    const after = isCounted ? round(inner, ok) : perhaps(inner, (it) => round(it, ok));
+    if (after.reach > start.reach) return ended;
+    const next = isCounted ? after : join(state, after, openRounds++ > 0 ? widen : undefined);
+    const mayUseNewFiles = count === 0 && context.trace.touched.size > touched;
+    if (next === state && progress.recordsRead === recordsRead && !mayUseNewFiles) return ended;
+    state = next;
+  }
+}

@@ -1,0 +1,64 @@
+import type { Context } from '../context';
+import { concat, EMPTY, originsOf, UNKNOWN, type Value, withText } from '../value';
+
+/** What a file descriptor leads to. */
+export interface Stream {
+  input?: Input;
+  write?: (data: Value) => void;
+}
+
+/** Two values in a row. Unlike `concat` it copies no text, so that appending line by line stays linear. */
+export function appended(before: Value, added: Value): Value {
+  return { text: before.text + added.text, origins: originsOf([before, added]) };
+}
+
+/** Data that `read` takes record by record. */
+export class Input {
+  private position = 0;
+
+  constructor(private readonly data: Value) {}
+
+  get rest(): Value {
+    return this.position === 0 ? this.data : withText(this.data, this.data.text.slice(this.position));
+  }
+
+  /** The next record. A last one with an unknown piece may be any number of records, so it is never used up. */
+  take(delimiter: string): { record: Value; isComplete: boolean; hasAdvanced: boolean } {
+    const { text } = this.data;
+    const start = this.position;
+    const found = text.indexOf(delimiter, start);
+    const record = withText(this.data, text.slice(start, found < 0 ? undefined : found));
+    const next = found < 0 ? text.length : found + 1;
+    if (next < text.length || !record.text.includes(UNKNOWN)) this.position = next;
+    return { record, isComplete: found >= 0, hasAdvanced: this.position > start };
+  }
+}
+
+/** Keeps what is written to it: a pipe, or what a script prints. */
+export class Collector implements Stream {
+  private readonly chunks: Value[] = [];
+
+  write(data: Value): void {
+    this.chunks.push(data);
+  }
+
+  get data(): Value {
+    return this.chunks.length === 0 ? EMPTY : concat(this.chunks);
+  }
+}
+
+/** Opens a file for writing. Opening is the effect; what is written later only fills the simulated file. */
+export function openForWriting(context: Context, name: Value, { appends }: { appends: boolean }): Stream {
+  const { files, trace } = context;
+  if (name.text === '/dev/null') return {};
+  if (appends) files.append(name, EMPTY);
+  else files.write(name, EMPTY);
+  return {
+    write(data) {
+      const location = files.locate(name);
+      if (location?.entry?.type !== 'file') return files.append(name, data);
+      context.disclose(data, { keepsNames: false });
+      trace.disk.place(location.path, { ...location.entry, content: appended(location.entry.content ?? EMPTY, data) });
+    },
+  };
+}
