@@ -73,7 +73,7 @@ export class PluginConnection {
   private admit(): void {
     clearTimeout(this.deadline);
     this.channel.trusted = true;
-    this.handle('open', (info) => {
+    this.handle('open', (info): undefined => {
       if (this.connection) throw new Error('The connection is open already.');
       this.serve((this.connection = this.guard.connect(info, this.peer)));
     });
