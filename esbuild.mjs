@@ -2,6 +2,9 @@
 import fs from 'node:fs';
 import { parseArgs } from 'node:util';
 import esbuild from 'esbuild';
+import { COMMONJS_GLOBALS } from './scripts/run-typescript.mjs';
+import { writeThirdPartyLicenses } from './scripts/third-party-licenses.mjs';
+import { wasmForEsbuild } from './scripts/wasm-loader.mjs';
 
 const { values, positionals } = parseArgs({ options: { watch: { type: 'boolean' } }, allowPositionals: true });
 
@@ -10,16 +13,11 @@ const shared = {
   minify: !values.watch,
   sourcemap: values.watch,
   logLevel: 'warning',
-  loader: { '.yaml': 'text', '.wasm': 'base64', '.ttf': 'file' },
+  metafile: true,
+  loader: { '.yaml': 'text', '.ttf': 'file' },
+  plugins: [wasmForEsbuild],
 };
 const node = { ...shared, platform: 'node', target: 'node20', format: 'cjs', external: ['vscode'] };
-
-// Bundled CommonJS libraries expect these, and an ES module has none of them.
-const COMMONJS_GLOBALS = `import { createRequire as __createRequire } from 'node:module';
-import { fileURLToPath as __fileURLToPath } from 'node:url';
-const require = __createRequire(import.meta.url);
-const __filename = __fileURLToPath(import.meta.url);
-const __dirname = __fileURLToPath(new URL('.', import.meta.url));`;
 
 const BUNDLES = {
   cli: { ...node, entryPoints: ['extension/cli/main.ts'], outfile: 'dist/cli.js' },
@@ -31,6 +29,8 @@ const BUNDLES = {
     outfile: 'dist/plugin.mjs',
   },
   extension: { ...node, entryPoints: ['extension/editor/extension.ts'], outfile: 'dist/extension.js' },
+  editor: { ...node, entryPoints: ['extension/editor/start.ts'], outfile: 'dist/editor.js' },
+  notifier: { ...node, entryPoints: ['node-notifier'], outfile: 'dist/notifier/index.js' },
   'language-client': {
     ...node,
     entryPoints: ['extension/editor/policy/language-client.ts'],
@@ -42,6 +42,10 @@ const BUNDLES = {
 
 const chosen = (positionals.length > 0 ? positionals : Object.keys(BUNDLES)).map((name) => BUNDLES[name]);
 fs.mkdirSync('dist', { recursive: true });
-await Promise.all(
+// node-notifier looks for its macOS and Windows programs in `../vendor`.
+if (chosen.includes(BUNDLES.notifier))
+  fs.cpSync('node_modules/node-notifier/vendor', 'dist/vendor', { recursive: true });
+const results = await Promise.all(
   chosen.map(async (options) => (values.watch ? (await esbuild.context(options)).watch() : esbuild.build(options))),
 );
+if (!values.watch && positionals.length === 0) writeThirdPartyLicenses(results.map(({ metafile }) => metafile));

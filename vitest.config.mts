@@ -1,18 +1,21 @@
 import fs from 'node:fs';
 import { defineConfig } from 'vitest/config';
+import { wasmForVite } from './scripts/wasm-loader.mjs';
 
 const slow = { testTimeout: 180_000, hookTimeout: 240_000, fileParallelism: false };
 const END_TO_END = ['harness', 'editor', 'install'];
 
 export default defineConfig({
-  // The same as the build's text loader.
+  // The same as the build's loaders.
   plugins: [
+    wasmForVite,
     {
       name: 'yaml-as-text',
       load: (id) => (id.endsWith('.yaml') ? `export default ${JSON.stringify(fs.readFileSync(id, 'utf8'))}` : null),
     },
   ],
   test: {
+    server: { deps: { inline: [/\.wasm$/] } },
     projects: [
       {
         extends: true,

@@ -1,0 +1,46 @@
+import type { Context } from '../context';
+import type { Interpreter } from '../trace';
+import { derived, type Value } from '../value';
+import { Evaluator } from './evaluator';
+import { javaScript } from './javascript/library';
+import type { Language } from './language';
+import { ScriptProcess } from './process';
+import { python } from './python/library';
+import { mayHaveEffects } from './python/scan';
+
+export { runWithoutGrammar } from './without-grammar';
+
+/** What lets Code Mode code act without going through a tool. */
+const PAST_THE_BINDINGS =
+  /^(import|require|module|process|fetch|eval|Function|constructor|globalThis|global|Deno|Bun|WebSocket|EventSource|WebAssembly|Worker|\uFFFF)($|\.)/;
+
+export const runPython: Interpreter = (context, script, args) =>
+  mayHaveEffects(script.text)
+    ? follow(python, context, script, args)
+    : derived(context.stdin, script, ...args.slice(0, 64));
+
+export const runJavaScript: Interpreter = (context, script, args) => follow(javaScript, context, script, args);
+
+/** Follows the code of `run_code` or `workflow`, whose tool bindings are checked as calls of their own. */
+export function runCodeMode(context: Context, code: Value): Value {
+  let escapes = false;
+  const output = follow(javaScript, context, code, [], (name) => {
+    escapes ||= PAST_THE_BINDINGS.test(name);
+  });
+  if (escapes) context.unknown('escape');
+  return output;
+}
+
+function follow(
+  language: Language,
+  context: Context,
+  script: Value,
+  args: readonly Value[],
+  onReach?: (name: string) => void,
+): Value {
+  const evaluator = new Evaluator(language, new ScriptProcess(context, args), onReach);
+  evaluator.follow(script);
+  evaluator.calls.followUncalled();
+  for (const result of evaluator.results) evaluator.process.print(result.value);
+  return evaluator.process.end();
+}

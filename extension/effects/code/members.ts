@@ -1,0 +1,82 @@
+import { hasOrigin, isKnown, UNKNOWN, unknown } from '../value';
+import type { Evaluator } from './evaluator';
+import { Call } from './language';
+import { computed, data, ENVIRONMENT, isLibrary, library, NONE, oneOf, optionsOf, SOME_VARIABLE_NAME } from './things';
+import { summary, type Thing } from './things';
+
+const MAX_NAME_LENGTH = 120;
+
+/** Looks up names that the script did not define, and the members of things. */
+export class Members {
+  /** From `from module import *`. */
+  private readonly openModules = new Set<string>();
+
+  constructor(private readonly evaluator: Evaluator) {}
+
+  global(name: string): Thing {
+    const { functions, properties } = this.evaluator.language;
+    for (const module of this.openModules) {
+      const full = `${module}.${name}`;
+      if (name !== 'open' && (functions.has(full) || properties.has(full))) return this.named(full);
+    }
+    return this.named(name);
+  }
+
+  module(name: string, importsAll = false): Thing {
+    if (importsAll && this.evaluator.language.powerfulModules.test(name)) this.openModules.add(name);
+    return this.named(name);
+  }
+
+  get(object: Thing, key: Thing): Thing {
+    return oneOf(optionsOf(object).flatMap((owner) => optionsOf(key).map((name) => this.getOne(owner, name))));
+  }
+
+  set(object: Thing, key: Thing, thing: Thing): void {
+    for (const owner of optionsOf(object)) {
+      if (isLibrary(owner, ENVIRONMENT)) this.evaluator.process.setVariable(key.value.text, thing.value);
+      if (owner.kind === 'record') this.evaluator.assignments.set(owner.fields, key.value.text, thing);
+      if (owner.kind === 'list') {
+        const index = Number(key.value.text);
+        owner.items[index in owner.items ? index : owner.items.length] = thing;
+      }
+      if (owner.kind === 'record' || owner.kind === 'list') owner.value = summary(owner.value, [thing]);
+    }
+  }
+
+  private getOne(owner: Thing, key: Thing): Thing {
+    const { language, process, onReach } = this.evaluator;
+    const name = isKnown(key.value) ? key.value.text : UNKNOWN;
+    if (name === 'constructor' || (name === UNKNOWN && owner.kind === 'function')) onReach?.('constructor');
+    if (isLibrary(owner, ENVIRONMENT) && !language.functions.has(`${ENVIRONMENT}.${name}`)) {
+      if (key === SOME_VARIABLE_NAME) return data(owner.value);
+      return data(name === UNKNOWN ? unknown() : process.context.variable(name));
+    }
+    if (owner.kind === 'library') return this.named(`${owner.name}.${name}`, owner);
+    if (owner.kind === 'record') {
+      const field = owner.fields.get(name);
+      if (field) return field.kind === 'function' && (field.self || !owner.isClass) ? { ...field, self: owner } : field;
+      if (name === UNKNOWN && owner.fields.size > 0) return this.anyOf([...owner.fields.values()]);
+    }
+    if (owner.kind === 'list' && name === UNKNOWN && owner.items.length > 0) return this.anyOf(owner.items);
+    const item = owner.kind === 'list' && /^\d+$/.test(name) && owner.items[Number(name)];
+    return item || this.named(`<data>.${name}`, owner);
+  }
+
+  private anyOf(things: Thing[]): Thing {
+    this.evaluator.process.context.trace.spend(things.length / 8);
+    return oneOf(things);
+  }
+
+  private named(fullName: string, owner?: Thing): Thing {
+    const { language, onReach } = this.evaluator;
+    const name = language.canonical(
+      fullName.length > MAX_NAME_LENGTH ? `<data>${fullName.slice(fullName.lastIndexOf('.'))}` : fullName,
+    );
+    onReach?.(name);
+    const found = language.properties.get(name)?.(new Call(this.evaluator, owner ?? NONE));
+    if (found) return 'kind' in found ? found : data(found);
+    // One entry of a copy of the environment is one variable.
+    const isEntry = owner?.kind === 'record' && hasOrigin(owner.value, 'environment');
+    return { ...library(name, computed(owner && !isEntry ? [owner] : [])), owner };
+  }
+}

@@ -1,0 +1,61 @@
+import { posix } from 'node:path';
+import { escape } from 'minimatch';
+import { fromWindows, rootOf } from '../../common/paths';
+import type { Context } from '../context';
+import { concat, literal, SOME_NAME, UNKNOWN, unknown, type Value, withText } from '../value';
+
+/** Past this many, the files of a listing are not followed one by one. */
+export const MAX_LISTED = 300;
+
+/** As `os.path.join` and `path.resolve` do: an absolute part starts anew. */
+export function joinPaths(parts: readonly Value[]): Value {
+  const start = parts.findLastIndex(({ text }) => rootOf(fromWindows(text)) !== '');
+  return joinAll(parts.slice(Math.max(start, 0)));
+}
+
+export function joinAll(parts: readonly Value[]): Value {
+  const joined = concat(
+    parts.filter(({ text }) => text !== ''),
+    '/',
+  );
+  return withText(joined, joined.text.replace(/(?<=.)\/{2,}|^\/\/(?=[^/]*$)/g, '/') || '.');
+}
+
+export function currentFolder({ cwd }: Context): Value {
+  return cwd === undefined ? unknown() : literal(cwd);
+}
+
+export function absolute(context: Context, parts: readonly Value[]): Value {
+  const path = joinPaths([currentFolder(context), ...parts]);
+  return path.text.includes(UNKNOWN) ? path : withText(path, posix.normalize(path.text));
+}
+
+export function homeFolder(context: Context): Value {
+  return context.state.variables('HOME') ?? literal(context.trace.environment.home);
+}
+
+export function expandHome(context: Context, path: Value): Value {
+  return /^~([/\\]|$)/.test(path.text) ? concat([homeFolder(context), withText(path, path.text.slice(1))]) : path;
+}
+
+/** A part of a path, which stays unknown if an unknown piece could shift it. */
+export function partOf(context: Context, path: Value, part: 'dir' | 'base' | 'name' | 'ext'): Value {
+  const text = context.state.windowsPaths ? fromWindows(path.text) : path.text;
+  const parsed = posix.parse(text);
+  if (parsed.base.includes(UNKNOWN)) return withText(path, part === 'dir' ? UNKNOWN : SOME_NAME);
+  return withText(path, part === 'dir' ? parsed.dir || '.' : parsed[part]);
+}
+
+/** The paths that a pattern matches. If they cannot be listed, one path with unknown pieces stands for them. */
+export function matches(context: Context, pattern: Value, { dot }: { dot: boolean }): Value[] {
+  const text = context.state.windowsPaths ? fromWindows(pattern.text) : pattern.text;
+  const found = context.files.glob(text, { dot, globstar: true });
+  if (found && found.length <= MAX_LISTED) return found.map(literal);
+  return [withText(pattern, text.replace(/[*?]+/g, UNKNOWN))];
+}
+
+/** The paths under a folder that a relative pattern matches. */
+export function matchesIn(context: Context, folder: Value, pattern: string): Value[] {
+  const quoted = escape(context.state.windowsPaths ? fromWindows(folder.text) : folder.text);
+  return matches(context, joinAll([withText(folder, quoted || '.'), literal(pattern)]), { dot: true });
+}

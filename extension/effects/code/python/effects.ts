@@ -1,0 +1,176 @@
+import { commonHazards } from '../../hazard';
+import { concat, EMPTY, isKnown, literal, unknown, type Value } from '../../value';
+import * as common from '../common-actions';
+import { type Action, type Actions, Call, members, method } from '../language';
+import { computed, data, isLibrary, itemsOf, library, list, NONE, PATH, type Thing } from '../things';
+
+const HTTP_CLIENTS = `requests requests.Session() requests.session() httpx httpx.Client() httpx.AsyncClient()
+  aiohttp.ClientSession() urllib3 urllib3.PoolManager()`;
+
+const open: Action = (call) => common.open(call, common.pathOf(call), call.value(1, 'mode'));
+
+/** `os.open`, whose flags are names. */
+const openDescriptor: Action = (call) => {
+  const flags = call.context.state.cause.text;
+  const mode = flags.includes('O_TRUNC') ? 'w' : /O_WRONLY|O_RDWR/.test(flags) ? 'a' : 'r';
+  return common.open(call, common.pathOf(call), literal(mode));
+};
+
+const runProcess: Action = (call) => {
+  const output = common.launch(call, call.thing(0, 'args'), {
+    shell: Boolean(call.keyword('shell')?.value.text),
+    cwd: call.keyword('cwd'),
+    env: call.keyword('env'),
+    input: call.keyword('input', 'stdin'),
+  });
+  common.send(call, call.keyword('stdout') ?? NONE, output);
+  return output;
+};
+
+const runShell: Action = (call) => common.launch(call, call.thing(0, 'command', 'cmd'), { shell: true });
+
+/** `exec*` and `spawn*` take the program's file, and then all of its words, the name included. */
+function replaceProcess(fileAt: number): Action {
+  return (call) => {
+    const rest = call.args.slice(fileAt + 1);
+    const words = rest[0]?.kind === 'list' ? rest[0].items : rest;
+    return common.launch(call, list([call.thing(fileAt), ...words.slice(1)]), { shell: false });
+  };
+}
+
+function request(urlAt: number): Action {
+  return (call) => {
+    const target = call.thing(urlAt, 'url');
+    const bodies = [
+      ...call.args.slice(urlAt + 1),
+      ...['data', 'json', 'files', 'content', 'body', 'fields', 'params'].flatMap((name) => call.keyword(name) ?? []),
+    ];
+    const body = call.evaluator.join(isLibrary(target, '<request>') ? [target, ...bodies] : bodies, ' ');
+    const headers = call.keyword('headers', 'auth', 'cookies')?.value;
+    return call.context.connect((target.kind === 'library' && target.target) || target.value, { body, headers });
+  };
+}
+
+/** `(host, port)`. */
+function addressOf(thing: Thing): Value {
+  return thing.kind === 'list'
+    ? concat(
+        thing.items.slice(0, 2).map(({ value }) => value),
+        ':',
+      )
+    : thing.value;
+}
+
+/** Data and image libraries. A computed name is taken for a new file, as it is when a program picks one. */
+const save: Action = (call) => {
+  const name = call.thing(0, 'path_or_buf', 'path', 'fname');
+  if (isKnown(name.value) && name.value.text.includes('.')) call.process.write(name.value, computed([call.self]));
+};
+
+const readIfNamed: Action = (call) => {
+  const name = call.thing(0, 'filepath_or_buffer', 'dotenv_path', 'files', 'filenames');
+  const names = name.kind === 'list' ? name.items : [name];
+  return concat(
+    names.map(({ value }) =>
+      value.text.includes('://') ? call.context.connect(value) : isKnown(value) ? call.process.read(value) : value,
+    ),
+  );
+};
+
+function intoFolder(transfer: Action): Action {
+  return (call) => {
+    const destination = data(call.context.files.nameIn(common.destinationOf(call), common.pathOf(call)));
+    transfer(new Call(call.evaluator, NONE, [data(common.pathOf(call)), destination]));
+    return destination;
+  };
+}
+
+const importModule: Action = (call) => call.evaluator.members.module(call.value(0, 'name').text);
+
+/** Functions that have effects, or lead to ones that do. A script that names none of them is not even parsed. */
+export const pythonEffects: Actions = {
+  [`open ${members('io codecs gzip bz2 lzma tokenize aiofiles', 'open')} io.FileIO`]: open,
+  'os.open': openDescriptor,
+  'os.fdopen': (call) => (call.thing(0).kind === 'library' ? call.thing(0) : open(call)),
+  'os.write': (call) => common.send(call, call.thing(0), call.value(1)),
+  [`${PATH}.open`]: method(open),
+  [members('*', 'read_text read_bytes')]: method(common.read),
+  [members('*', 'write_text write_bytes')]: method(common.write),
+  [`${members('pandas', 'read_csv read_table read_json read_fwf read_excel')} ${members('numpy', 'loadtxt genfromtxt fromfile')}
+    ${members('linecache', 'getline getlines')} ${members('configparser.ConfigParser() configparser.RawConfigParser()', 'read')}`]:
+    readIfNamed,
+  'dotenv.dotenv_values': (call) => (call.given.length > 0 ? readIfNamed(call) : call.process.read(literal('.env'))),
+  'fileinput.input fileinput.FileInput': (call) => {
+    const content = readIfNamed(call);
+    if (call.keyword('inplace')?.value.text) call.context.files.edit(call.value(0, 'files'));
+    return content;
+  },
+  [members('*', 'to_csv to_json to_excel to_parquet to_pickle savefig')]: save,
+  'os.truncate': (call) => call.context.files.write(common.pathOf(call), EMPTY),
+  'os.remove os.unlink': common.removeFile,
+  '*.unlink': (call) =>
+    isLibrary(call.self, PATH) || call.self.kind === 'data' ? common.removeFile(call.asFunction()) : undefined,
+  'pathlib.Path.unlink': common.removeFile,
+  'shutil.rmtree distutils.dir_util.remove_tree send2trash.send2trash': common.removeTree,
+  'os.mkdir os.makedirs': common.makeFolder,
+  [`${PATH}.mkdir`]: method(common.makeFolder),
+  [`${PATH}.touch`]: ({ context, self }) => context.files.create(self.value, 'file'),
+  'os.rename os.renames os.replace': common.rename,
+  [members(PATH, 'rename replace')]: method(common.rename),
+  'shutil.move': intoFolder(common.rename),
+  'shutil.copy shutil.copy2': intoFolder(common.copy),
+  'shutil.copyfile shutil.copytree os.link': common.copy,
+  'os.symlink': common.symlink,
+  [`${PATH}.symlink_to`]: (call) => call.context.files.symlink(call.value(0), call.self.value),
+  'os.chmod os.chown shutil.chown': common.changePermissions,
+  [`${PATH}.chmod`]: method(common.changePermissions),
+  'shutil.make_archive': (call) => {
+    const name = concat([call.value(0, 'base_name'), literal('.'), call.value(1, 'format')]);
+    const root = call.value(2, 'root_dir');
+    call.process.write(name, call.context.files.pack(root.text ? root : literal('.')));
+    return name;
+  },
+  'zipfile.ZipFile tarfile.open': (call) => {
+    const mode = call.value(1, 'mode');
+    const name = call.thing(0, 'file', 'name');
+    if (name.kind === 'library' && name.name !== PATH) return library('<archive>', name.value, EMPTY);
+    return library('<archive>', common.open(call, name.value, literal(mode.text.slice(0, 1))).value, name.value);
+  },
+  '<archive>.write <archive>.add': (call) =>
+    call.process.append(call.target ?? EMPTY, call.context.files.pack(common.pathOf(call))),
+
+  [`${members('subprocess', 'run call check_call check_output Popen')} pty.spawn`]: runProcess,
+  [`os.system os.popen ${members('subprocess', 'getoutput getstatusoutput')} asyncio.create_subprocess_shell pexpect.run pexpect.spawn`]:
+    runShell,
+  'asyncio.create_subprocess_exec': (call) => common.launch(call, list([...call.args]), { shell: false }),
+  [members('os', 'execl execlp execv execvp execve execvpe posix_spawn posix_spawnp')]: replaceProcess(0),
+  [members('os', 'spawnl spawnlp spawnv spawnvp')]: replaceProcess(1),
+  'os.fork': ({ context }) => {
+    if (/while (True|1):\s*os\.fork\(\)/.test(context.state.script.text)) context.hazard(commonHazards.forkBomb);
+  },
+  'exec eval': common.evaluate,
+  'runpy.run_path execfile': (call) => call.context.interpretFile('python', call.value(0)),
+  '__import__ importlib.import_module': importModule,
+  getattr: (call) => call.evaluator.members.get(call.thing(0), call.thing(1)),
+  vars: common.firstArgument,
+
+  [`${members(HTTP_CLIENTS, 'get post put patch delete head options')} urllib.request.urlopen urllib2.urlopen`]:
+    request(0),
+  [members(HTTP_CLIENTS, 'request stream')]: request(1),
+  'urllib.request.Request urllib2.Request': (call) => library('<request>', call.value(1, 'data'), call.value(0, 'url')),
+  'urllib.request.urlretrieve': (call) =>
+    call.process.write(call.value(1, 'filename'), call.context.connect(call.value(0, 'url'))),
+  'http.client.HTTPConnection http.client.HTTPSConnection smtplib.SMTP smtplib.SMTP_SSL ftplib.FTP': (call) =>
+    common.connection(call, call.value(0, 'host')),
+  'socket.create_connection': (call) => common.connection(call, addressOf(call.thing(0, 'address'))),
+  'socket.socket': () => library('<connection>', unknown({ kind: 'download' }), literal('localhost')),
+  [members('<connection>', 'connect connect_ex')]: (call) => {
+    if (call.self.kind === 'library') Object.assign(call.self, common.connection(call, addressOf(call.thing(0))));
+  },
+  '<connection>.sendto': (call) => call.context.connect(addressOf(call.thing(1)), { body: call.value(0) }),
+  '<connection>.request': (call) =>
+    common.send(call, call.self, concat([call.value(1, 'url'), call.value(2, 'body')], ' ')),
+  [members('<connection>', 'sendmail send_message sendfile storbinary storlines')]: (call) =>
+    common.send(call, call.self, computed(call.given.flatMap(itemsOf))),
+  'sqlite3.connect': common.openDatabase,
+};
