@@ -78,11 +78,14 @@ function nameOfEntry(holder: object, key: string | number): string {
   return typeof name === 'string' ? name.slice(0, LONGEST_NAME) : '';
 }
 
+/** Gives a redacted excerpt. */
+export type Redactor = (text: string, length: number) => string;
+
 /**
  * Redacts texts about a command, such as a finding's summary. After `KEY=x; curl "$KEY.example.com"` they may hold the
  * secret without the name that gave it away.
  */
-export function redactorFor(command: string): (text: string, length: number) => string {
+export function redactorFor(command: string): Redactor {
   const values = findSecrets(command)
     .map(({ start, end }) => command.slice(start, end))
     .filter((value) => value.length >= 8 && !/^[a-z/._-]+$/.test(value))

@@ -1,0 +1,132 @@
+import { randomUUID } from 'node:crypto';
+import type { Localized } from '../../common/localized';
+import type { Analysis } from '../../effects/call';
+import { Disk } from '../../effects/disk/disk';
+import type { FileEffect } from '../../effects/effect';
+import { isObject } from '../../policy/schema-lookup';
+import type { Finding } from '../../rules/finding';
+import { textArgument } from '../arguments';
+import type { CallReference, CallRequest, EscalationRequest } from '../connection';
+import { labelOf, type Offer } from '../grants';
+import type { GuardOptions } from '../options';
+import { excerpt, excerptArguments, type Redactor } from '../redaction/redact';
+import type { Session } from '../session';
+import type { Card, CardRisk } from './card';
+import { cardFiles } from './card-files';
+import { proposedChange } from './proposed-change';
+import { sourceParts } from './source-parts';
+
+const MOST_RISKS = 8;
+const MOST_DISCARDED_PATHS = 200;
+const LONGEST_TEXT = 500;
+
+/** What the human is asked about. */
+export interface Question {
+  request: CallRequest;
+  analysis: Analysis;
+  /** Those that no grant covers, the strictest first. */
+  findings: Finding[];
+  /** Their labels are redacted. */
+  offers: Offer[];
+  redactor: Redactor;
+}
+
+export function callCard(question: Question, session: Session, options: GuardOptions): Card {
+  const { request, analysis, findings, offers, redactor } = question;
+  const effects = findings.flatMap(({ effect }) => effect ?? []);
+  const files = effects.filter((effect): effect is FileEffect => effect.kind === 'file');
+  const disk = new Disk(options.fileSystem, session.link.info.environment.platform);
+  const loosens = findings.some((finding) => finding.loosens);
+  const permissions = textArgument(request.args, 'sandbox_permissions');
+  const justification = excerpt(textArgument(request.args, 'justification'), LONGEST_TEXT);
+  const { defaultOnTimeout } = session.policy(request.workspace).policy.approval;
+  return {
+    ...blankCard(request, session, options),
+    kind: 'call',
+    urgent: findings.some(({ urgent }) => urgent),
+    loosens,
+    ...risksOf(findings, redactor),
+    source: sourceParts(
+      analysis.source,
+      effects.map(({ cause }) => cause),
+    ),
+    args: otherArguments(request.args, analysis.source),
+    ...cardFiles(files, disk, (path) => redactor(path, LONGEST_TEXT)),
+    discards: effects
+      .flatMap((effect) => (effect.kind === 'hazard' && effect.discards) || [])
+      .slice(0, MOST_RISKS)
+      .map((it) => ({
+        ...it,
+        paths: it.paths.slice(0, MOST_DISCARDED_PATHS).map((path) => redactor(path, LONGEST_TEXT)),
+      })),
+    ...(permissions !== '' && { sandbox: { permissions: excerpt(permissions, LONGEST_TEXT), justification } }),
+    ...(files[0] && proposedChange(request) && { diffPath: files[0].path }),
+    ...(offers.length > 0 && { scope: labelOf(offers) }),
+    offersAlways: offers.length > 0 && findings.every(({ sessionFiles }) => sessionFiles),
+    onTimeout: loosens ? 'deny' : defaultOnTimeout,
+  };
+}
+
+export function escalationCard(request: EscalationRequest, session: Session, options: GuardOptions): Card {
+  const summary = {
+    en: 'The Harness asks whether this call may have wider sandbox rights',
+    zh: 'Harness 询问是否给予此调用更大的沙箱权限',
+  };
+  return {
+    ...blankCard(request, session, options),
+    kind: 'escalation',
+    risks: [{ rule: 'level', id: 'sandbox-escalation', summary }],
+    args: [{ name: 'reason', value: excerpt(request.reason, 2 * LONGEST_TEXT) }],
+    source: session.calls.clearances.get(request.callId)?.source ?? [],
+  };
+}
+
+function blankCard(
+  { sessionId, callId, workspace, tool }: CallReference & { workspace: string; tool: string },
+  session: Session,
+  { clock }: GuardOptions,
+): Omit<Card, 'kind' | 'risks' | 'source' | 'args'> {
+  const createdAt = clock.now();
+  return {
+    id: randomUUID(),
+    sessionKey: session.key,
+    sessionId,
+    callId,
+    workspace,
+    tool: excerpt(tool, LONGEST_TEXT),
+    urgent: false,
+    loosens: false,
+    moreRisks: 0,
+    files: [],
+    moreFiles: 0,
+    discards: [],
+    offersAlways: false,
+    createdAt,
+    expiresAt: createdAt + session.policy(workspace).policy.approval.timeoutSeconds * 1000,
+    onTimeout: 'deny',
+  };
+}
+
+export function redactLocalized({ en, zh }: Localized, redactor: Redactor): Localized {
+  return { en: redactor(en, LONGEST_TEXT), zh: redactor(zh, LONGEST_TEXT) };
+}
+
+/** One of each kind comes first, so that many harmless files cannot push another risk off the card. */
+function risksOf(findings: readonly Finding[], redactor: Redactor): Pick<Card, 'risks' | 'moreRisks'> {
+  const distinct = [...new Map(findings.map((finding) => [finding.summary.en, finding])).values()];
+  const kinds = new Set<string>();
+  const firsts = distinct.filter(({ rule, id }) => !kinds.has(rule + id) && kinds.add(rule + id));
+  const risks = [...new Set(firsts.concat(distinct))]
+    .slice(0, MOST_RISKS)
+    .map(({ rule, id, summary }): CardRisk => ({ rule, id, summary: redactLocalized(summary, redactor) }));
+  return { risks, moreRisks: distinct.length - risks.length };
+}
+
+function otherArguments(args: unknown, source: string): Card['args'] {
+  const entries = isObject(args) ? Object.entries(args) : [['arguments', args]];
+  const others = entries.filter(([, value]) => value !== undefined && (source === '' || value !== source));
+  return Object.entries(excerptArguments(Object.fromEntries(others)) as object).map(([name, value]) => ({
+    name,
+    value: typeof value === 'string' ? value : JSON.stringify(value),
+  }));
+}

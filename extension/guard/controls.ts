@@ -1,0 +1,114 @@
+import { realPath } from '../common/environment';
+import type { Localized } from '../common/localized';
+import { isWithin } from '../common/paths';
+import type { RuleName } from '../rules/finding';
+import { EMPTY_TALLY } from './audit/counters';
+import { MINUTE } from './clock';
+import { DEFAULT_PAUSE_MINUTES, isDuration, LONGEST_GRANT_MINUTES, LONGEST_PAUSE_MINUTES } from './durations';
+import { GRANTABLE_RULES } from './grants';
+import type { Services } from './services';
+import type { Sessions } from './sessions';
+import { describeChange, isSameSetting, patchFor, type SettingChange, valueIn } from './settings';
+import { settingTexts } from './wording';
+
+export type { SettingChange };
+
+/** A folder's setting is stored, and reaches live and later sessions at or below it, in every host. */
+export type Target = { folder: string } | { sessionKey: string };
+
+/** What only a human may do. Each method throws an error for the human to read, or records what it did. */
+export class Controls {
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly services: Services,
+  ) {}
+
+  async change(target: Target, given: SettingChange): Promise<void> {
+    const change = given.setting === 'whitelist' ? { ...given, path: realPath(given.path) } : given;
+    if ('folder' in target) return this.changeFolder(realPath(target.folder), change);
+    const [session] = this.sessions.select(target.sessionKey);
+    if (!session) throw this.error({ en: 'The session has ended.', zh: '会话已结束。' });
+    session.change(change);
+  }
+
+  /** Without a key it pauses all sessions, and those that start before it ends. `refused` counts those at `strict`. */
+  pause(minutes = DEFAULT_PAUSE_MINUTES, sessionKey?: string): { resumeAt: number; refused: number } {
+    this.checkDuration(minutes, LONGEST_PAUSE_MINUTES);
+    const selected = this.sessions.select(sessionKey);
+    const refused = selected.filter((session) => session.pause(minutes * MINUTE) === undefined).length;
+    if (sessionKey === undefined && (refused === 0 || refused < selected.length)) {
+      this.sessions.pauseLaterSessions(minutes * MINUTE);
+      if (selected.length === 0) this.sessions.recordSetting(settingTexts.paused(minutes));
+    }
+    return { resumeAt: this.services.options.clock.now() + minutes * MINUTE, refused };
+  }
+
+  resume(sessionKey?: string): void {
+    const selected = this.sessions.select(sessionKey);
+    for (const session of selected) session.resume();
+    if (sessionKey !== undefined || this.sessions.pausedUntil === null) return;
+    this.sessions.pauseLaterSessions();
+    if (selected.length === 0) this.sessions.recordSetting(settingTexts.resumed);
+  }
+
+  /** Allows what one rule asks about, never what it rejects. Returns how many sessions got the grant. */
+  grantRule(rule: RuleName, minutes: number, sessionKey?: string): number {
+    this.checkDuration(minutes, LONGEST_GRANT_MINUTES);
+    if (!GRANTABLE_RULES.includes(rule))
+      throw this.error({ en: `${rule} cannot be granted.`, zh: `${rule} 不可授权。` });
+    const label = { en: `what the rule ${rule} asks about`, zh: `规则 ${rule} 需要审批的操作` };
+    const selected = this.sessions.select(sessionKey);
+    for (const session of selected) session.grant({ covers: { kind: 'rule', rule }, label }, minutes);
+    return selected.length;
+  }
+
+  revoke(grantId: string): void {
+    for (const session of this.sessions.live) session.endGrant(grantId, settingTexts.grantRevoked);
+  }
+
+  clearLog(): void {
+    this.sessions.ended = [];
+    this.services.audit.clear();
+    for (const session of this.sessions.live) session.update(EMPTY_TALLY);
+    this.sessions.recordSetting(settingTexts.clearedLog);
+  }
+
+  private changeFolder(folder: string, change: SettingChange): void {
+    const { policies, environment } = this.services.options;
+    if (change.setting === 'whitelist') {
+      const others =
+        policies.overrideOf(folder).rules?.pathWhitelist?.paths?.filter((path) => path !== change.path) ?? [];
+      policies.setOverride(folder, {
+        rules: { pathWhitelist: { paths: change.listed ? [...others, change.path] : others } },
+      });
+    } else {
+      policies.setOverride(folder, patchFor(change));
+    }
+    for (const session of this.sessions.live) {
+      if (!isWithin(session.state.workspace, folder, environment.platform)) continue;
+      session.forgetSettings((own) => isSameSetting(own, change));
+      session.refresh();
+    }
+    if (change.setting === 'level' && change.level === 'strict') this.sessions.pauseLaterSessions();
+    const { policy } = policies.resolve({ workspace: folder, environment });
+    if (change.setting === 'whitelist' && !change.listed && valueIn(policy, change)) {
+      throw this.error({
+        en: `${change.path} is listed in a policy file or for a parent folder. Remove it there.`,
+        zh: `${change.path} 列在策略文件或上级文件夹的设置中，请在那里移除。`,
+      });
+    }
+    this.sessions.recordSetting(describeChange(change), folder);
+  }
+
+  private checkDuration(minutes: number, longest: number): void {
+    if (isDuration(minutes, longest)) return;
+    throw this.error({
+      en: `The time must be above 0 and at most ${longest} minutes.`,
+      zh: `时长必须大于 0 且不超过 ${longest} 分钟。`,
+    });
+  }
+
+  private error(message: Localized): Error {
+    return new Error(message[this.services.options.language]);
+  }
+}

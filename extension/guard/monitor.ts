@@ -1,0 +1,51 @@
+import type { AuditRecord } from './audit/record';
+import { Listeners } from './listeners';
+import type { GuardOptions } from './options';
+import { excerpt } from './redaction/redact';
+import type { Snapshot } from './snapshot';
+
+type Storage = 'audit' | 'learning' | 'policy';
+
+const LONGEST_CAUSE = 500;
+
+/** The guard's own health, and those who watch it. */
+export class Monitor {
+  readonly changes = new Listeners((error) => this.warn(error));
+  readonly blocks = new Listeners<AuditRecord>((error) => this.warn(error));
+  safeLock: Snapshot['safeLock'] = null;
+  private readonly storageProblems = new Map<Storage, string>();
+
+  constructor(private readonly options: Pick<GuardOptions, 'clock' | 'log'>) {}
+
+  get storageProblem(): string | null {
+    return [...this.storageProblems.values()].join('\n') || null;
+  }
+
+  /** Shows the safe lock, and returns its cause. */
+  lock(error: unknown): string {
+    const cause = causeOf(error);
+    this.safeLock = { cause, at: this.options.clock.now() };
+    this.options.log('error', error instanceof Error && error.stack ? excerpt(error.stack, 4 * LONGEST_CAUSE) : cause);
+    this.changes.emit();
+    return cause;
+  }
+
+  warn(error: unknown): void {
+    this.options.log('warning', causeOf(error));
+  }
+
+  /** Does work on the guard's own files that no verdict depends on. A failure is shown until the work next succeeds. */
+  attempt(storage: Storage, work: () => void): void {
+    try {
+      work();
+      this.storageProblems.delete(storage);
+    } catch (error) {
+      if (!this.storageProblems.has(storage)) this.warn(error);
+      this.storageProblems.set(storage, causeOf(error));
+    }
+  }
+}
+
+function causeOf(error: unknown): string {
+  return excerpt(error instanceof Error ? error.message : String(error), LONGEST_CAUSE);
+}

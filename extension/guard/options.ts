@@ -1,0 +1,20 @@
+import type { Environment } from '../common/environment';
+import type { Language } from '../common/localized';
+import type { FileSystem } from '../effects/disk/file-system';
+import type { PolicyStore } from '../policy/store';
+import type { Prompter } from './approval/card';
+import type { Clock } from './clock';
+
+/** All that a Guard knows of its host. */
+export interface GuardOptions {
+  clock: Clock;
+  fileSystem: FileSystem;
+  /** It stays the host's to dispose. */
+  policies: PolicyStore;
+  /** The host's own. Kept records and learning data go to its `guardHome`. */
+  environment: Environment;
+  language: Language;
+  /** Messages are redacted. */
+  log(level: 'info' | 'warning' | 'error', message: string): void;
+  prompter: Prompter;
+}

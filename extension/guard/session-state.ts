@@ -1,0 +1,61 @@
+import type { Level } from '../common/decision';
+import type { Localized } from '../common/localized';
+import type { SessionMemory } from '../effects/memory';
+import type { SwitchableRule } from '../policy/policy';
+import type { RuleName } from '../rules/finding';
+import type { AuditRecord } from './audit/record';
+
+/** All that another Guard needs to take a session over. Plain JSON; a key's value is replaced, never changed in place. */
+export interface SessionState {
+  id: string;
+  workspace: string;
+  startedAt: number;
+  settings: SessionSettings;
+  /** Epoch milliseconds. */
+  pausedUntil: number | null;
+  grants: Grant[];
+  counters: Counters;
+  blocksToday: DayCount;
+  /** Newest first. */
+  recentBlocks: AuditRecord[];
+  memory: SessionMemory;
+  /** The folders against which file names in the session's search results are read. */
+  searchBases: string[];
+}
+
+/** The session's own changes, which lie over every other layer of the policy. */
+export interface SessionSettings {
+  level?: Level;
+  rules?: Partial<Record<SwitchableRule, boolean>>;
+  /** By real path: true for a folder that is added, false for one of the policy's that is taken away. */
+  whitelist?: Record<string, boolean>;
+}
+
+export type Coverage =
+  | { kind: 'scope'; rule: RuleName; key: string; folder?: string }
+  | { kind: 'sessionFiles' }
+  | { kind: 'rule'; rule: RuleName };
+
+export interface Grant {
+  id: string;
+  covers: Coverage;
+  /** Completes "Allow …". Redacted. */
+  label: Localized;
+  /** Epoch milliseconds, or null if it lasts as long as the session. */
+  expiresAt: number | null;
+}
+
+/** Each call counts in `totalChecked` and in one other. `rejected` includes what the human denied. */
+export interface Counters {
+  totalChecked: number;
+  allowed: number;
+  rejected: number;
+  approved: number;
+  timeout: number;
+}
+
+export interface DayCount {
+  /** The local day's first millisecond. */
+  day: number;
+  count: number;
+}

@@ -1,0 +1,70 @@
+import type { Level } from '../common/decision';
+import type { PolicyProblem, SwitchableRule } from '../policy/policy';
+import type { Card } from './approval/card';
+import type { AuditRecord } from './audit/record';
+import type { Counters, Grant } from './session-state';
+
+/** All that a panel draws, as plain data. Times are epoch milliseconds. */
+export interface Snapshot {
+  connections: ConnectionView[];
+  /** The live ones first, then the newest. */
+  sessions: SessionView[];
+  /** The folders asked for, without any session's own changes. */
+  folders: PolicyView[];
+  /** The end of a pause of the whole window, which also reaches sessions that start during it. */
+  pausedUntil: number | null;
+  /** The guard failed, and rejected the call. It clears when a call is next judged without a fault. */
+  safeLock: { cause: string; at: number } | null;
+  /** Why kept records or learning data cannot be written. Calls are judged as ever. */
+  storageProblem: string | null;
+  /** Oldest first. */
+  cards: Card[];
+  counters: Counters;
+  todayBlockCount: number;
+  /** The last 30 minutes, one entry a minute, oldest first. */
+  timeline: TimelineEntry[];
+  /** Newest first. */
+  recentBlocks: AuditRecord[];
+  /** Changes whenever the audit log in memory does. */
+  auditRevision: number;
+  /** Changes whenever the suggestions may have. */
+  learningRevision: number;
+}
+
+export interface ConnectionView {
+  id: string;
+  pid: number;
+  pluginVersion: string;
+  connectedAt: number;
+}
+
+export interface PolicyView {
+  workspace: string;
+  enabled: boolean;
+  level: Level;
+  rules: Record<SwitchableRule, boolean>;
+  /** Besides the workspace. */
+  whitelist: string[];
+  problems: PolicyProblem[];
+  /** Calls are rejected until this is mended. */
+  blocker: PolicyProblem | null;
+}
+
+export interface SessionView extends PolicyView {
+  /** Names the session among all connections. */
+  key: string;
+  id: string;
+  connectionId: string;
+  startedAt: number;
+  endedAt: number | null;
+  pausedUntil: number | null;
+  grants: Grant[];
+  counters: Counters;
+}
+
+export interface TimelineEntry {
+  start: number;
+  allowed: number;
+  approved: number;
+  blocked: number;
+}

@@ -1,0 +1,157 @@
+import type { Analysis } from '../effects/call';
+import type { Finding, RuleName } from '../rules/finding';
+import { judge } from '../rules/judge';
+import { callCard, redactLocalized } from './approval/build-card';
+import type { Answer } from './approval/card';
+import { oneLine } from './approval/card-text';
+import { proposedChange } from './approval/proposed-change';
+import type { CallRequest } from './connection';
+import { isCovered, type Offer, offersFor } from './grants';
+import { lessonFrom } from './learning/lesson';
+import { redactorFor } from './redaction/redact';
+import type { Ruling } from './ruling';
+import type { Services } from './services';
+import type { Session } from './session';
+import { notices, refusals, remarks, settingTexts } from './wording';
+
+/** A call that is past a limit, or has no policy, is not known to leave the guard alone. */
+const HOLD_WHILE_PAUSED: readonly RuleName[] = ['selfProtection', 'limit', 'policy'];
+
+export const WITHDRAWN = { decision: 'timeout', refusal: refusals.withdrawn, remark: remarks.withdrawn } as const;
+
+interface Weighing {
+  analysis: Analysis;
+  findings: Finding[];
+  /** Those that neither a pause nor a grant lifts. */
+  open: Finding[];
+}
+
+/** One call's way to a ruling: the rules, then pause and grants, then the human, then the rules again. */
+export class Trial {
+  constructor(
+    private readonly request: CallRequest,
+    private readonly signal: AbortSignal,
+    private readonly session: Session,
+    private readonly services: Services,
+  ) {}
+
+  get isCancelled(): boolean {
+    return this.signal.aborted || this.session.endedAt !== null;
+  }
+
+  /** `shown` is added to the arguments on a card. */
+  async rule(shown?: Record<string, string>): Promise<Ruling> {
+    const weighing = await this.weigh();
+    const { analysis, findings, open } = weighing;
+    if (findings.length === 0) return { decision: 'allow', findings, analysis };
+    if (open.length === 0) {
+      const remark = this.session.state.pausedUntil === null ? remarks.granted : remarks.paused;
+      return { decision: 'allow', findings, analysis, remark };
+    }
+    if (open[0]?.decision === 'reject')
+      return { decision: 'reject', refusal: refusals.rejected, findings: open, analysis };
+    return { findings: open, analysis, ...(await this.ask(weighing, shown)) };
+  }
+
+  private async weigh(): Promise<Weighing> {
+    const { request, session, services } = this;
+    const { environment } = session.link.info;
+    const { analysis, verdict } = await judge(request, {
+      environment,
+      fileSystem: services.options.fileSystem,
+      memory: session.state.memory,
+      policy: session.policy(request.workspace),
+    });
+    const { pausedUntil, grants } = session.state;
+    const open = verdict.findings.filter(
+      (finding) =>
+        (pausedUntil === null || HOLD_WHILE_PAUSED.includes(finding.rule)) &&
+        !isCovered(finding, grants, environment.platform),
+    );
+    return { analysis, findings: verdict.findings, open };
+  }
+
+  private async ask(
+    weighing: Weighing,
+    shown: Record<string, string> = {},
+  ): Promise<Partial<Ruling> & Pick<Ruling, 'decision'>> {
+    const { request, session, signal } = this;
+    const { options, desk, history } = this.services;
+    const { analysis, open: findings } = weighing;
+    const { place } = options.prompter;
+    if (this.isCancelled) return WITHDRAWN;
+    if (place !== 'editor' && findings.some(({ loosens }) => loosens)) {
+      return { decision: 'approve_deny', refusal: refusals.editorOnly, remark: remarks.editorOnly };
+    }
+
+    const { environment } = session.link.info;
+    const redactor = redactorFor(analysis.source);
+    const offers = offersFor(findings, environment.platform).map((it) => ({
+      ...it,
+      label: redactLocalized(it.label, redactor),
+    }));
+    const question = { request, analysis, findings, offers, redactor };
+    const card = callCard(question, session, options);
+    card.args.unshift(
+      ...Object.entries(shown).map(([name, value]) => ({ name, value: redactor(value, value.length) })),
+    );
+    const waiting = notices.waiting(card.tool, card.risks[0]?.summary ?? remarks.editorOnly, place);
+    session.tell((peer) => peer.notice(request, oneLine(waiting[options.language])));
+    const settlement = await desk.ask(card, signal, proposedChange(request));
+
+    switch (settlement.kind) {
+      case 'withdrawn':
+        return WITHDRAWN;
+      case 'unavailable':
+        return { decision: 'approve_deny', refusal: refusals.nobody, remark: remarks.nobody };
+      case 'timeout':
+        if (card.onTimeout === 'deny' || !settlement.waited) {
+          return { decision: 'timeout', refusal: refusals.timedOut, remark: remarks.timedOut };
+        }
+        return { decision: 'timeout', remark: remarks.allowedOnTimeout, ...(await this.weighAgain(findings)) };
+      default: {
+        history.add(lessonFrom(question, settlement.kind !== 'deny', environment, options.clock.now()));
+        if (settlement.kind === 'deny') {
+          return {
+            decision: 'approve_deny',
+            refusal: refusals.denied,
+            remark: remarks.denied,
+            detail: settlement.note,
+          };
+        }
+        const again = await this.weighAgain(findings);
+        if (!again.refusal && session.endedAt === null) this.grant(settlement, offers);
+        return { decision: 'approve_allow', remark: remarks.approved, ...again };
+      }
+    }
+  }
+
+  /** An answer holds only for the findings that were on its card. */
+  private async weighAgain(answered: readonly Finding[]): Promise<Partial<Ruling>> {
+    this.session.refresh();
+    const { analysis, open } = await this.weigh();
+    const known = new Set(answered.map(identityOf));
+    const findings = open.filter((finding) => !known.has(identityOf(finding)));
+    if (findings.length === 0) return { analysis };
+    return { decision: 'reject', refusal: refusals.changed, remark: remarks.changed, findings, analysis };
+  }
+
+  private grant(answer: Answer, offers: readonly Offer[]): void {
+    const { session } = this;
+    const { options, monitor } = this.services;
+    if (answer.kind === 'once') return;
+    for (const offer of offers) session.grant(offer, answer.kind === 'timed' ? answer.minutes : undefined);
+    if (answer.kind !== 'always') return;
+    // The grant stands in for the setting where a later layer overrides it, or the file cannot be written.
+    monitor.attempt('policy', () => {
+      options.policies.editUserPolicy({ rules: { writeProtection: { exemptSessionFiles: true } } });
+      session.recordSetting(settingTexts.exemptedSessionFiles);
+    });
+  }
+}
+
+function identityOf({ rule, id, decision, summary, sessionFiles, effect }: Finding): string {
+  const file = effect?.kind === 'file' ? [effect.path, effect.type, effect.destination] : [];
+  const folder = effect?.kind === 'hazard' ? effect.discards?.folder : undefined;
+  return JSON.stringify([rule, id, decision, summary.en, sessionFiles === true, file, folder]);
+}
