@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 import { wasmForVite } from './scripts/wasm-loader.mjs';
 
 const slow = { testTimeout: 180_000, hookTimeout: 240_000, fileParallelism: false };
+const GLOBAL_SETUP: Record<string, string> = { editor: 'test/support/vscode-package.ts' };
 const END_TO_END = ['harness', 'editor', 'install'];
 
 export default defineConfig({
@@ -21,7 +22,10 @@ export default defineConfig({
         extends: true,
         test: { name: 'unit', include: ['test/{unit,cases}/**/*.test.ts'], testTimeout: 60_000, isolate: false },
       },
-      ...END_TO_END.map((name) => ({ extends: true, test: { name, include: [`test/${name}/**/*.test.ts`], ...slow } })),
+      ...END_TO_END.map((name) => ({
+        extends: true,
+        test: { name, include: [`test/${name}/**/*.test.ts`], globalSetup: GLOBAL_SETUP[name], ...slow },
+      })),
     ],
   },
 });

@@ -74,7 +74,17 @@ export class Workbench {
     await this.quickInput.locator('.quick-input-box input').fill(text);
   }
 
-  /** Answers the input box or file dialog that shows `prompt`. */
+  /** Answers an open or save dialog. */
+  async choosePath(file: string, button: string): Promise<void> {
+    const accept = this.quickInput.getByRole('button', { name: button, exact: true });
+    await accept.waitFor();
+    await this.quickInput.locator('.monaco-list-row').first().waitFor();
+    await this.fill(file);
+    await this.quickInput.locator('.monaco-progress-container.active').waitFor({ state: 'hidden' });
+    await accept.click();
+  }
+
+  /** Answers the input box that shows `prompt`. */
   async enter(prompt: string, text: string): Promise<void> {
     await this.quickInput.getByText(prompt).first().waitFor();
     await this.fill(text);

@@ -1,0 +1,107 @@
+import * as vscode from 'vscode';
+import type { Localized } from '../../common/localized';
+import type { Answer, Card } from '../../guard/approval/card';
+import { language, localize } from '../localize';
+import type { DesktopNotifier } from '../notifications/desktop';
+import { reportingErrors, warn } from '../notifications/messages';
+import type { Services } from '../services';
+import { ANSWER_NAMES, sessionAnswerName } from '../wording/names';
+import { plainText } from '../wording/plain-text';
+import { headline, modalDetail, toastText } from '../wording/prompt-text';
+import { showDiff } from './diff';
+import { uncommittedFiles } from './uncommitted';
+
+interface Button extends vscode.MessageItem {
+  press(): unknown;
+}
+
+/** Asks through the editor's own modals and notifications, which work even if the panel does not. */
+export class Prompts {
+  /** By card, while it waits. */
+  private readonly settled = new Map<string, AbortSignal>();
+  private lastModal: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly services: Services,
+    private readonly desktop: DesktopNotifier,
+  ) {}
+
+  /** Answers reach the guard as the panel's do. If nothing can be shown this rejects, and so the call is rejected. */
+  async ask(card: Card, signal: AbortSignal): Promise<'dismissed'> {
+    this.settled.set(card.id, signal);
+    signal.addEventListener('abort', () => this.settled.delete(card.id));
+    this.desktop.show({ en: 'A call is waiting for your approval.', zh: '有一次调用正在等待你的审批。' });
+    await (card.urgent ? this.showModal(card) : this.showToast(card));
+    return 'dismissed';
+  }
+
+  answer(cardId: string, answer: Answer): void {
+    if (this.services.guard.answer(cardId, answer) === 'accepted') return;
+    warn({
+      en: 'That answer came too late and changed nothing: the call had already been answered, timed out or been cancelled.',
+      zh: '答复来得太晚，未起作用：该调用已被答复、已超时或已取消。',
+    });
+  }
+
+  /** A modal cannot be withdrawn, so each waits its turn here and is skipped if its card is settled by then. */
+  async showModal(card: Card): Promise<void> {
+    const turn = this.lastModal.then(async () => {
+      const uncommitted = await uncommittedFiles(card);
+      if (!this.isWaiting(card)) return;
+      const options = { modal: true, detail: modalDetail(card, uncommitted ?? [], language) };
+      this.press(await vscode.window.showWarningMessage(headline(card, language), options, ...this.modalButtons(card)));
+    });
+    this.lastModal = Promise.allSettled([turn]);
+    await turn;
+  }
+
+  private isWaiting(card: Card): boolean {
+    return this.settled.get(card.id)?.aborted === false;
+  }
+
+  /** The first has the focus, so a stray Enter denies. Escape leaves the call waiting in the panel. */
+  private modalButtons(card: Card): Button[] {
+    return [
+      this.answerButton(card, ANSWER_NAMES.deny, { kind: 'deny' }),
+      this.answerButton(card, ANSWER_NAMES.once, { kind: 'once' }),
+      ...(card.scope ? [this.answerButton(card, sessionAnswerName(card.scope), { kind: 'session' })] : []),
+      ...(card.offersAlways ? [this.answerButton(card, ANSWER_NAMES.always, { kind: 'always' })] : []),
+      { ...this.detailsButton(card), isCloseAffordance: true },
+    ];
+  }
+
+  private async showToast(card: Card): Promise<void> {
+    const { text, isWhole } = toastText(card, language);
+    const forSession = { en: 'For session', zh: '本会话内允许' };
+    const allowing = [
+      this.answerButton(card, ANSWER_NAMES.once, { kind: 'once' }),
+      ...(card.scope ? [this.answerButton(card, forSession, { kind: 'session' })] : []),
+    ];
+    const review = { title: localize({ en: 'Review…', zh: '审阅…' }), press: () => this.showModal(card) };
+    const buttons = [
+      this.answerButton(card, ANSWER_NAMES.deny, { kind: 'deny' }),
+      ...(isWhole ? allowing : [review]),
+      this.detailsButton(card),
+    ];
+    this.press(await vscode.window.showWarningMessage(text, ...buttons));
+  }
+
+  private answerButton(card: Card, title: Localized, answer: Answer): Button {
+    return { title: plainText(localize(title)), press: () => this.answer(card.id, answer) };
+  }
+
+  private detailsButton(card: Card): Button {
+    return {
+      title: localize({ en: 'Details', zh: '详情' }),
+      press: async () => {
+        if (!this.isWaiting(card)) return;
+        await vscode.commands.executeCommand('toolGuard.showDashboard');
+        if (card.diffPath) await showDiff(this.services, card);
+      },
+    };
+  }
+
+  private press(button: Button | undefined): void {
+    if (button) void reportingErrors(this.services.log, button.press);
+  }
+}

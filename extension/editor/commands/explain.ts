@@ -1,0 +1,27 @@
+import * as vscode from 'vscode';
+import { visible } from '../../common/visible';
+import { nodeFileSystem } from '../../effects/disk/file-system';
+import { EMPTY_MEMORY } from '../../effects/memory';
+import { explain } from '../../rules/explain';
+import { judge } from '../../rules/judge';
+import { language, localize } from '../localize';
+import type { Services } from '../services';
+import { pickFolder } from './pick';
+
+export async function explainCommand(services: Services): Promise<void> {
+  const { environment, policies, documents, feed } = services;
+  const workspace = feed.folders.length > 0 ? (await pickFolder(services))?.workspace : environment.home;
+  if (!workspace) return;
+  const command = await vscode.window.showInputBox({
+    title: 'Tool Guard',
+    prompt: localize({ en: 'A command to explain. It is not run.', zh: '要解释的命令，它不会被运行。' }),
+    placeHolder: 'git reset --hard',
+  });
+  if (!command) return;
+  const tool = environment.platform === 'win32' ? 'pwsh' : 'bash';
+  const policy = policies.resolve({ workspace, environment });
+  const situation = { environment, fileSystem: nodeFileSystem, memory: EMPTY_MEMORY, policy };
+  const lines = explain(await judge({ tool, args: { command }, workspace }, situation), language);
+  const name = localize({ en: 'Explanation.txt', zh: '解释.txt' });
+  await documents.show(name, [`$ ${visible(command)}`, '', ...lines, ''].join('\n'));
+}

@@ -1,0 +1,56 @@
+import type { Localized } from '../../common/localized';
+import { type Check, diagnose } from '../../mount/doctor';
+import { type MountRequest, mountPlugin, unmountPlugin } from '../../mount/mount';
+import { localize } from '../localize';
+import { confirm, inform, warn } from '../notifications/messages';
+import type { Services } from '../services';
+
+export function mountRequest({ context, environment, version }: Services): MountRequest {
+  return { environment, version, pluginFile: context.asAbsolutePath('dist/plugin.mjs') };
+}
+
+export function connectHarness(services: Services): void {
+  const { changed } = mountPlugin(mountRequest(services));
+  inform(
+    changed
+      ? {
+          en: 'The plugin is mounted. Every Harness you start is guarded, and a running dsh web follows in a moment.',
+          zh: '插件已挂载。之后启动的每个 Harness 都会受到保护，正在运行的 dsh web 稍后即会生效。',
+        }
+      : {
+          en: 'The plugin is mounted already. Start a Harness, or run Doctor if one is running.',
+          zh: '插件此前已挂载。请启动 Harness；如果已在运行，请运行“诊断”。',
+        },
+  );
+}
+
+export async function disconnectHarness({ environment }: Services): Promise<void> {
+  const isSure = await confirm(
+    { en: 'Disconnect the Harness?', zh: '断开 Harness？' },
+    localize({
+      en: 'The plugin is unmounted, and no tool call is checked any more.',
+      zh: '插件将被卸下，工具调用不再接受任何检查。',
+    }),
+    { no: { en: 'Stay Connected', zh: '保持连接' }, yes: { en: 'Disconnect', zh: '断开' } },
+  );
+  if (!isSure) return;
+  const profiles = unmountPlugin(environment)
+    .packagedIn.map(({ name }) => name)
+    .join(', ');
+  if (!profiles) return inform({ en: 'The plugin is unmounted.', zh: '插件已卸下。' });
+  warn({
+    en: `These profiles still load the guard as a package: ${profiles}. Remove it there with dsh plugin remove.`,
+    zh: `以下配置仍以软件包形式加载防护：${profiles}。请用 dsh plugin remove 将其移除。`,
+  });
+}
+
+const MARKS: Record<Check['status'], string> = { ok: '✓', warning: '!', error: '✗' };
+const REPORT_NAME: Localized = { en: 'Tool Guard Doctor.txt', zh: 'Tool Guard 诊断.txt' };
+
+export async function doctor({ environment, version, feed, documents }: Services): Promise<void> {
+  const checks = await diagnose({ environment, version, workspace: feed.folders[0] ?? environment.home });
+  const paragraphs = checks.map(
+    ({ status, summary, fix }) => `${MARKS[status]} ${localize(summary)}\n${fix ? `  ${localize(fix)}\n` : ''}`,
+  );
+  await documents.show(localize(REPORT_NAME), paragraphs.join('\n'));
+}

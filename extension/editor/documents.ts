@@ -1,0 +1,40 @@
+import * as vscode from 'vscode';
+
+const SCHEME = 'tool-guard-text';
+
+/** Read-only texts in editors. They are never written to disk, and are dropped when their editor closes. */
+export class Documents implements vscode.Disposable {
+  private readonly texts = new Map<string, string>();
+  private count = 0;
+  private readonly subscriptions = vscode.Disposable.from(
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      provideTextDocumentContent: ({ query }) => this.texts.get(query) ?? '',
+    }),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => {
+      // A change of language closes a document only to open it again.
+      setTimeout(() => {
+        const isOpen = vscode.workspace.textDocuments.some((document) => document.uri.toString() === uri.toString());
+        if (uri.scheme === SCHEME && !isOpen) this.texts.delete(uri.query);
+      });
+    }),
+  );
+
+  async show(name: string, text: string): Promise<void> {
+    await vscode.window.showTextDocument(this.add(name, text));
+  }
+
+  /** `name` chooses the syntax colours. */
+  async compare(name: string, title: string, { before, after }: { before: string; after: string }): Promise<void> {
+    await vscode.commands.executeCommand('vscode.diff', this.add(name, before), this.add(name, after), title);
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private add(name: string, text: string): vscode.Uri {
+    const query = String(++this.count);
+    this.texts.set(query, text);
+    return vscode.Uri.from({ scheme: SCHEME, path: `/${name}`, query });
+  }
+}

@@ -1,0 +1,35 @@
+// The entry point. It stays small: the guard is a bundle of its own, loaded just after activation.
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import type * as Editor from './start';
+
+const loadedAt = performance.now();
+
+export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel('Tool Guard', { log: true });
+  const declared: { command: string }[] = context.extension.packageJSON.contributes.commands;
+  // The command that has woken the extension must be found, though its handler is not loaded yet.
+  const standIns = vscode.Disposable.from(
+    ...declared.map(({ command }) =>
+      vscode.commands.registerCommand(command, () => started.then(() => vscode.commands.executeCommand(command))),
+    ),
+  );
+  context.subscriptions.push(log, standIns);
+  log.info(`Activated in ${millisecondsSinceLoad()} ms.`);
+
+  const started = nextTurn().then(async () => {
+    standIns.dispose();
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- `import()` would not be given the `vscode` module.
+    const { start } = require(context.asAbsolutePath('dist/editor.js')) as typeof Editor;
+    await start(context, log);
+    log.info(`Ready for calls after ${millisecondsSinceLoad()} ms.`);
+  });
+  started.catch((error: Error) => {
+    log.error(error);
+    log.show(true);
+  });
+}
+
+function millisecondsSinceLoad(): number {
+  return Math.round(performance.now() - loadedAt);
+}

@@ -1,0 +1,52 @@
+import * as vscode from 'vscode';
+import { realPath } from '../common/environment';
+import type { Guard } from '../guard/guard';
+import type { Snapshot } from '../guard/snapshot';
+import type { PolicyStore } from '../policy/store';
+import { throttle } from './throttle';
+
+const FASTEST_UPDATE_MS = 200;
+/** The chart and "today" move on without any call. */
+const SLOWEST_UPDATE_MS = 30_000;
+
+/** The guard's state for this window, announced a few times a second however many calls there are. */
+export class Feed implements vscode.Disposable {
+  /** The window's folders: real, portable paths. */
+  folders = windowFolders();
+  private readonly updates = new vscode.EventEmitter<Snapshot>();
+  readonly onUpdate = this.updates.event;
+  private readonly subscriptions: vscode.Disposable;
+
+  constructor(
+    private readonly guard: Guard,
+    policies: PolicyStore,
+  ) {
+    const updater = throttle(FASTEST_UPDATE_MS, () => this.updates.fire(this.snapshot()));
+    const timer = setInterval(updater.request, SLOWEST_UPDATE_MS);
+    this.subscriptions = vscode.Disposable.from(
+      updater,
+      this.updates,
+      { dispose: () => clearInterval(timer) },
+      { dispose: guard.onChange(updater.request) },
+      { dispose: policies.onChange(updater.request) },
+      vscode.workspace.onDidChangeWorkspaceFolders(() => {
+        this.folders = windowFolders();
+        updater.request();
+      }),
+    );
+    updater.request();
+  }
+
+  snapshot(): Snapshot {
+    return this.guard.snapshot(this.folders);
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+}
+
+export function windowFolders(): string[] {
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  return folders.filter(({ uri }) => uri.scheme === 'file').map(({ uri }) => realPath(uri.fsPath));
+}

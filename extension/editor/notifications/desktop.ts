@@ -1,0 +1,32 @@
+import { createRequire } from 'node:module';
+import type NodeNotifier from 'node-notifier';
+import * as vscode from 'vscode';
+import type { Localized } from '../../common/localized';
+import { localize } from '../localize';
+import type { Services } from '../services';
+import { errorText, isNotificationOn } from './messages';
+
+const QUIET_MS = 5000;
+
+/** The system's notifications, for when the human is looking elsewhere. */
+export class DesktopNotifier {
+  private readonly lastShown = new Map<string, number>();
+
+  constructor(private readonly services: Services) {}
+
+  /** The text passes through a shell and may show on a locked screen, so it must hold nothing from a call. */
+  show(text: Localized): void {
+    const { context, log } = this.services;
+    const isRepeat = performance.now() - (this.lastShown.get(text.en) ?? -Infinity) < QUIET_MS;
+    if (vscode.window.state.focused || !isNotificationOn('desktop') || isRepeat) return;
+    this.lastShown.set(text.en, performance.now());
+    const failed = (error: unknown): void => log.warn(`No desktop notification: ${errorText(error)}`);
+    try {
+      const notifier: typeof NodeNotifier = createRequire(context.asAbsolutePath('dist/'))('./notifier/index.js');
+      const icon = context.asAbsolutePath('media/icon.png');
+      notifier.notify({ title: 'Tool Guard', message: localize(text), icon }, (error) => error && failed(error));
+    } catch (error) {
+      failed(error);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { baseName } from '../../common/paths';
+import { showDiff } from '../approvals/diff';
+import type { Prompts } from '../approvals/prompts';
+import { addWhitelistFolder, pause } from '../commands/settings';
+import { localize } from '../localize';
+import type { Services } from '../services';
+import { policyProblems } from '../status';
+import type { Intent } from './intent';
+
+/** An intent that does more than change what the page shows. */
+type Action = Exclude<Intent, { type: 'ready' | 'showTab' | 'queryLog' }>;
+
+export async function act(action: Action, services: Services, prompts: Prompts): Promise<void> {
+  const { guard, policies, feed } = services;
+  switch (action.type) {
+    case 'answer':
+      return prompts.answer(action.cardId, action.answer);
+    case 'showDiff': {
+      const card = feed.snapshot().cards.find(({ id }) => id === action.cardId);
+      return card && showDiff(services, card);
+    }
+    case 'change':
+      return guard.controls.change(action.target, action.change);
+    case 'addFolder':
+      return addWhitelistFolder(services, action.target);
+    case 'resetOverride':
+      return policies.resetOverride(action.folder, action.key);
+    case 'pause':
+      return pause(services, undefined, action.sessionKey);
+    case 'resume':
+      return guard.controls.resume(action.sessionKey);
+    case 'revoke':
+      return guard.controls.revoke(action.grantId);
+    case 'applySuggestion':
+      return guard.learning.apply(action.id);
+    case 'dismissSuggestion':
+      return guard.learning.dismiss(action.id);
+    case 'showSuggestion':
+      return showSuggestion(services, action.id);
+    case 'openProblem':
+      return openProblem(services, action.file);
+    case 'command':
+      await vscode.commands.executeCommand(`toolGuard.${action.command}`);
+  }
+}
+
+async function showSuggestion({ guard, documents }: Services, id: string): Promise<void> {
+  const suggestion = (await guard.learning.suggestions()).find((candidate) => candidate.id === id);
+  if (!suggestion) return;
+  const name = baseName(suggestion.file);
+  await documents.compare(
+    name,
+    localize({ en: `${name} (suggested change)`, zh: `${name}（建议的更改）` }),
+    suggestion,
+  );
+}
+
+async function openProblem({ feed, environment }: Services, file: string): Promise<void> {
+  const problem = policyProblems(feed.snapshot()).find((candidate) => candidate.file === file);
+  if (!problem) return;
+  // The plugin's config is the one layer that is not a file of its own.
+  const source = path.isAbsolute(file) ? file : path.join(environment.harnessHome, 'cordis.patch.yml');
+  const line = (problem.line ?? 1) - 1;
+  await vscode.window.showTextDocument(vscode.Uri.file(source), { selection: new vscode.Range(line, 0, line, 0) });
+}

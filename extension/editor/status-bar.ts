@@ -1,0 +1,44 @@
+import * as vscode from 'vscode';
+import type { Feed } from './feed';
+import { localize } from './localize';
+import { type Status, policyProblems, statusOf } from './status';
+import { statusLine } from './wording/status-line';
+
+const ICONS: Record<Status['mode'], string> = {
+  guarding: 'shield',
+  paused: 'debug-pause',
+  off: 'workspace-untrusted',
+  locked: 'lock',
+  disconnected: 'debug-disconnect',
+};
+
+export function showStatus(feed: Feed): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Right, 100);
+  item.name = 'Tool Guard';
+  item.command = 'toolGuard.showDashboard';
+  let wasConnected = false;
+  const subscription = feed.onUpdate((snapshot) => {
+    const status = statusOf(snapshot);
+    const pending = snapshot.cards.length;
+    const text = localize(statusLine(status, pending, Date.now()));
+    const hasPolicyError = policyProblems(snapshot).some(({ severity }) => severity === 'error');
+    const isWarning = pending > 0 || hasPolicyError || status.mode === 'paused' || status.mode === 'off';
+    const color = status.mode === 'locked' ? 'errorBackground' : isWarning && 'warningBackground';
+    item.text = `$(${hasPolicyError ? 'warning' : ICONS[status.mode]}) ${text}`;
+    item.accessibilityInformation = { label: text, role: 'button' };
+    item.backgroundColor = color ? new vscode.ThemeColor(`statusBarItem.${color}`) : undefined;
+    item.tooltip = localize(
+      hasPolicyError
+        ? { en: 'A policy file is invalid. Show the dashboard', zh: '策略文件无效。显示面板' }
+        : { en: 'Show the Tool Guard dashboard', zh: '显示 Tool Guard 面板' },
+    );
+    item.show();
+
+    // It ticks off the walkthrough's first step.
+    if (!wasConnected && snapshot.connections.length > 0) {
+      wasConnected = true;
+      void vscode.commands.executeCommand('setContext', 'toolGuard.connected', true);
+    }
+  });
+  return vscode.Disposable.from(item, subscription);
+}

@@ -1,0 +1,221 @@
+import { describe, expect, test } from 'vitest';
+import { bash, call } from '../support/scripted-model';
+import { countOf, Desk, textOf } from './desk';
+
+const desk = Desk.shared();
+
+describe('a modal', () => {
+  test('shows a recursive delete, and the folder stays or goes as the human answers', async () => {
+    const { workbench } = desk;
+    const session = await desk.session({ 'docs/a.md': 'a', 'docs/b.md': 'b' });
+
+    const denied = session.bash('rm -r docs');
+    await textOf(workbench.modal).toMatch(/rm -r docs[^]*Delete docs \(2 files\)/);
+    await desk.expectStatus('Guard: standard · 1 pending');
+    await workbench.answerModal('Deny');
+    expect(await denied).toMatch(/denied/i);
+    expect(session.file('docs/a.md')).toBe('a');
+
+    const allowed = session.bash('rm -r docs');
+    await workbench.answerModal('Allow once');
+    await allowed;
+    expect(session.file('docs/a.md')).toBeUndefined();
+    await desk.expectStatus('Guard: standard');
+  });
+
+  test('comes one at a time, and a stray Enter denies', async () => {
+    const { workbench } = desk;
+    const first = await desk.session({ 'one/a': 'a', 'two/a': 'a' });
+    const second = await desk.session();
+    const results = [first.bash('rm -r one')];
+    await textOf(workbench.modal).toContain('rm -r one');
+    results.push(second.bash('rm -r two'));
+    await desk.expectStatus(/2 pending/);
+    await workbench.page.keyboard.press('Enter');
+    await textOf(workbench.modal).toContain('rm -r two');
+    await workbench.page.keyboard.press('Enter');
+    await Promise.all(results);
+    expect([first.file('one/a'), first.file('two/a')]).toEqual(['a', 'a']);
+  });
+
+  test('says so when its answer comes too late', async () => {
+    const session = await desk.session({ 'late/a': 'a' });
+    const result = session.bash('rm -r late');
+    await desk.workbench.modal.waitFor();
+    await session.cancel();
+    await result;
+    await desk.expectStatus('Guard: standard');
+    await desk.workbench.answerModal('Allow once');
+    await desk.workbench.toast('came too late').waitFor();
+    expect(session.file('late/a')).toBe('a');
+  });
+
+  test('keeps the dangerous part of a long command in sight, as does the card', async () => {
+    const session = await desk.session({ 'buried/a': 'a' });
+    const padding = 'echo harmless\n'.repeat(400);
+    const result = session.bash(`${padding}rm -r buried\n${padding}`);
+    await textOf(desk.workbench.modal).toContain('rm -r buried');
+    const detail = desk.workbench.modal.locator('.dialog-message-container');
+    expect(await detail.evaluate((element) => element.scrollHeight - element.clientHeight)).toBeLessThan(2);
+    await desk.workbench.answerModal('Details');
+    await textOf(desk.cards.locator('mark')).toContain('buried');
+    expect((await desk.cards.locator('.source').boundingBox())!.height).toBeLessThan(200);
+    await desk.click('Deny');
+    await result;
+  });
+
+  test('and the card list the uncommitted files that a git discard would lose', async () => {
+    const session = await desk.session({ 'kept.txt': 'old', 'changed.txt': 'old' });
+    desk.git('add', 'kept.txt', 'changed.txt');
+    desk.git('commit', '-m', 'Start');
+    await desk.session({ 'changed.txt': 'new' });
+    const result = session.bash('git reset --hard');
+    await textOf(desk.workbench.modal).toContain('Uncommitted: changed.txt');
+    await desk.workbench.answerModal('Details');
+    await textOf(desk.cards).toContain('changed.txt');
+    expect(await desk.cards.innerText()).not.toContain('kept.txt');
+    await desk.click('Deny');
+    await result;
+    expect(session.file('changed.txt')).toBe('new');
+  });
+});
+
+describe('a card', () => {
+  test('shows what is at stake, and passes a note on to the model', async () => {
+    const session = await desk.session({ 'notes.txt': 'x'.repeat(2048) });
+    const result = session.bash('ls && rm notes.txt');
+    await textOf(desk.cards).toMatch(/Delete notes\.txt\s+2 KB[^]*Write protection/);
+    expect(await desk.cards.locator('mark').innerText()).toBe('rm notes.txt');
+    await textOf(desk.workbench.page.locator('.activitybar .badge[aria-label^="Tool Guard"]')).toBe('1');
+    await desk.click('Deny with a note…');
+    await desk.cards.getByRole('textbox').fill('Move it to the archive instead');
+    await desk.cards.getByRole('textbox').press('Enter');
+    expect(await result).toContain('Move it to the archive instead');
+    expect(session.file('notes.txt')).toBeDefined();
+    await countOf(desk.cards).toBe(0);
+  });
+
+  test('grants its scope for the session, until that is revoked', async () => {
+    const session = await desk.session({ 'logs/1': '', 'logs/2': '', 'logs/3': '' });
+    const results = session.run(bash('rm logs/1'), bash('rm logs/2'));
+    await desk.click(/^Allow .*logs.* for this session$/);
+    await results;
+    expect(session.file('logs/2')).toBeUndefined();
+
+    await desk.showTab('Rules');
+    await desk.click('Revoke');
+    await countOf(desk.panel.getByRole('button', { name: 'Revoke' })).toBe(0);
+    const askedAgain = session.bash('rm logs/3');
+    await desk.click('Deny');
+    await askedAgain;
+    expect(session.file('logs/3')).toBe('');
+  });
+
+  test('grants its scope for some minutes, listed with a countdown', async () => {
+    const session = await desk.session({ 'cache/1': '', 'cache/2': '' });
+    const results = session.run(bash('rm cache/1'), bash('rm cache/2'));
+    await desk.click('Allow for a while…');
+    await desk.click('5 minutes');
+    await results;
+    expect(session.file('cache/2')).toBeUndefined();
+    await desk.showTab('Rules');
+    await textOf(desk.panel.getByRole('region', { name: 'Grants' })).toMatch(/cache[^]*4:\d\d/);
+  });
+
+  test('opens an overwrite in the diff editor', async () => {
+    const session = await desk.session({ 'config.txt': 'port = 80\n' });
+    const write = call('write', { file_path: 'config.txt', content: 'port = 8080\n' });
+    const results = session.run(call('read', { file_path: 'config.txt' }), write);
+    await desk.click('Show changes');
+    const diff = desk.workbench.page.locator('.monaco-diff-editor');
+    await diff.locator('.line-insert').first().waitFor();
+    await textOf(diff.locator('.editor.modified .view-lines')).toMatch(/port\s=\s8080/);
+    expect(session.file('config.txt')).toBe('port = 80\n');
+    await desk.click('Allow once');
+    await results;
+    expect(session.file('config.txt')).toBe('port = 8080\n');
+  });
+
+  test('says that a call asks for wider sandbox rights, and answers the Harness once', async () => {
+    const session = await desk.session();
+    const rights = { sandbox_permissions: 'danger-full-access', justification: 'To try it out' };
+    const result = session.bash('echo widened', rights);
+    await textOf(desk.cards).toMatch(/danger-full-access/);
+    await desk.workbench.runCommand('Tool Guard: Review Pending Approval').catch(() => undefined);
+    await desk.workbench.answerModal('Allow once');
+    expect(await result).toContain('widened');
+  });
+
+  test("offers Always for the session's own files, which goes into the user's policy", async () => {
+    const session = await desk.session();
+    const results = session.run(call('write', { file_path: 'scratch.txt', content: 'x' }), bash('rm scratch.txt'));
+    await desk.click(/^Always/);
+    await results;
+    expect(session.file('scratch.txt')).toBeUndefined();
+    expect(desk.userPolicy).toContain('exemptSessionFiles: true');
+  });
+});
+
+describe('a notification', () => {
+  test('answers an ordinary approval, which takes its card away', async () => {
+    const session = await desk.session({ 'draft.txt': 'x' });
+    const result = session.bash('rm draft.txt');
+    await desk.cards.waitFor();
+    await desk.workbench.toast('rm draft.txt').getByRole('button', { name: 'Allow once' }).click();
+    await result;
+    expect(session.file('draft.txt')).toBeUndefined();
+    await countOf(desk.cards).toBe(0);
+  });
+
+  test('can be followed up from the palette once it has gone', async () => {
+    const session = await desk.session({ 'forgotten.txt': 'x' });
+    const result = session.bash('rm forgotten.txt');
+    await desk.workbench.toast('rm forgotten.txt').waitFor();
+    await desk.workbench.clearToasts();
+    await desk.workbench.runCommand('Tool Guard: Review Pending Approval');
+    await desk.workbench.answerModal('Allow once');
+    await result;
+    expect(session.file('forgotten.txt')).toBeUndefined();
+  });
+
+  test('tells of a block, and of a burst together', async () => {
+    const session = await desk.session({ '.env': 'KEY=1' });
+    const results = session.run(Array.from({ length: 8 }, () => call('read', { file_path: '.env' })));
+    await desk.workbench.toast(/Blocked \d calls.*\.env/).waitFor();
+    await results;
+  });
+});
+
+test('markup, command links and direction marks in a call stay plain text', async () => {
+  const name = '<img src=x>[click](command:toolGuard.pause)\u202etxt.exe';
+  const shown = '<img src=x>[click](command:toolGuard.pause)<U+202E>txt.exe';
+  const session = await desk.session({ [name]: 'x' });
+  const result = session.bash(`rm '${name}'`);
+
+  const toast = desk.workbench.toast('[click]').locator('.notification-list-item-message');
+  expect((await toast.innerText()).replaceAll('\u200b', '')).toContain(shown);
+  expect(await toast.locator('a').count()).toBe(0);
+  await textOf(desk.cards.locator('.source')).toContain(shown);
+  await desk.showTab('Activity');
+  await desk.click('Deny');
+  await result;
+  await textOf(desk.panel.locator('.records')).toContain(shown);
+  expect(await desk.panel.locator('main img, main a').count()).toBe(0);
+});
+
+test('a call that waits while the window reloads is asked again, and never just run', async () => {
+  const session = await desk.session({ 'survivor.txt': 'x' });
+  const result = session.bash('rm survivor.txt');
+  await desk.cards.waitFor();
+  await desk.workbench.reload();
+  expect(session.file('survivor.txt')).toBe('x');
+  await (await session.question()).choose('Deny');
+  expect(await result).toMatch(/denied/i);
+  expect(session.file('survivor.txt')).toBe('x');
+
+  await desk.expectStatus('Guard: standard');
+  const next = session.bash('rm survivor.txt');
+  await desk.click('Allow once');
+  await next;
+  expect(session.file('survivor.txt')).toBeUndefined();
+});

@@ -1,0 +1,34 @@
+import { expect, test } from 'vitest';
+import { runHeadless, WebHarness } from '../support/harness';
+import { writeFiles } from '../support/harness-scratch';
+import { call } from '../support/scripted-model';
+import { Desk, textOf } from './desk';
+
+const desk = Desk.shared({ bare: true });
+const readSecret = call('read', { file_path: '.env' });
+
+test('with no Harness, the status bar, the panel and Doctor all say so', async () => {
+  await desk.expectStatus('Guard: not connected');
+  await textOf(desk.panel.getByRole('alert')).toContain('No Harness connected');
+  await desk.workbench.screenshot('not-connected');
+  await desk.click('Doctor');
+  await textOf(desk.workbench.page.locator('.editor-instance .view-lines')).toMatch(/not\smounted/);
+});
+
+test('Connect Harness guards a real Harness, and Disconnect leaves it starting and unguarded', async () => {
+  writeFiles(desk.workspace, { '.env': 'COLOR=teal' });
+  await desk.click('Connect Harness');
+  await desk.workbench.toast('plugin is mounted').waitFor();
+  desk.harness = await WebHarness.start(desk.scratch);
+  await desk.expectStatus('Guard: standard');
+  const [refusal] = await (await desk.session()).run(readSecret);
+  expect(refusal).toContain('sensitiveFiles');
+  await textOf(desk.panel.getByRole('region', { name: 'Recent blocks' })).toContain('.env');
+
+  await desk.workbench.runCommand('Tool Guard: Disconnect Harness');
+  await desk.workbench.answerModal('Disconnect');
+  await desk.expectStatus('Guard: not connected');
+  const { status, results } = await runHeadless(desk.scratch, [readSecret], { cwd: desk.workspace });
+  expect(status).toBe(0);
+  expect(results[0]).toContain('teal');
+});

@@ -1,0 +1,188 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { until, writeFiles } from '../support/harness-scratch';
+import { bash, call } from '../support/scripted-model';
+import { countOf, Desk, textOf } from './desk';
+
+const desk = Desk.shared({ settings: { 'toolGuard.notifications.blocks': false } });
+const readSecret = async () => (await desk.session({ '.env': 'COLOR=teal' })).call('read', { file_path: '.env' });
+
+describe('the level', () => {
+  test('is switched from the palette and the panel, for live and later sessions', async () => {
+    const live = await desk.session({ '.env': 'COLOR=teal' });
+    expect(await live.call('read', { file_path: '.env' })).not.toContain('teal');
+
+    await desk.workbench.runCommand('Tool Guard: Set Security Level');
+    await desk.workbench.pick('Stops only catastrophic commands');
+    await desk.expectStatus('Guard: loose');
+    expect(await live.call('read', { file_path: '.env' })).toContain('teal');
+    expect(await readSecret()).toContain('teal');
+
+    await desk.click('Standard');
+    await desk.expectStatus('Guard: standard');
+    expect(await readSecret()).not.toContain('teal');
+  });
+
+  test('set in the panel is shown where it masks a policy file, and can be reset', async () => {
+    await desk.click('Loose');
+    desk.writeUserPolicy('securityLevel: strict\n');
+    await desk.showTab('Rules');
+    await textOf(desk.panel.getByRole('tabpanel')).toMatch(/securityLevel: loose\s+policy\.yaml says strict/);
+    await desk.click('Reset securityLevel');
+    await desk.expectStatus('Guard: strict');
+
+    await desk.workbench.runCommand('Tool Guard: Pause');
+    await desk.workbench.toast('cannot be paused at the strict level').waitFor();
+    desk.writeUserPolicy('securityLevel: standard\n');
+    await desk.expectStatus('Guard: standard');
+  });
+});
+
+test('a rule is switched off by mouse and on again by keyboard', async () => {
+  await desk.showTab('Rules');
+  const rule = (checked: boolean) => desk.panel.getByRole('checkbox', { name: /^Sensitive files/, checked });
+  await rule(true).click();
+  await rule(false).waitFor();
+  expect(await readSecret()).toContain('teal');
+  await rule(false).press('Space');
+  await rule(true).waitFor();
+  expect(await readSecret()).not.toContain('teal');
+});
+
+test('a pause lets calls through until it is ended, from the panel or the palette', async () => {
+  await desk.click('Pause');
+  await desk.expectStatus('Guard: paused 10 min');
+  await textOf(desk.panel.locator('.status')).toMatch(/Paused[^]*9:\d\d/);
+  expect(await readSecret()).toContain('teal');
+  await desk.workbench.runCommand('Tool Guard: Resume');
+  await desk.expectStatus('Guard: standard');
+  expect(await readSecret()).not.toContain('teal');
+
+  await desk.workbench.runCommand('Tool Guard: Pause');
+  await desk.workbench.pick('30 minutes');
+  await desk.expectStatus('Guard: paused 30 min');
+  await desk.click('Resume');
+  await desk.expectStatus('Guard: standard');
+});
+
+test('a folder opens while it is on the whitelist', async () => {
+  const folder = path.join(desk.scratch.home, 'library');
+  writeFiles(folder, { 'shared.txt': 'from the library' });
+  const session = await desk.session();
+  const read = () => session.call('read', { file_path: path.join(folder, 'shared.txt') });
+  expect(await read()).not.toContain('from the library');
+
+  await desk.workbench.runCommand('Tool Guard: Add Folder to Whitelist');
+  await desk.workbench.choosePath(`${folder}/`, 'Add');
+  await desk.workbench.toast('may now work in').waitFor();
+  expect(await read()).toContain('from the library');
+
+  await desk.showTab('Rules');
+  await desk.click(`Remove ${folder}`);
+  await countOf(desk.panel.getByText(folder)).toBe(0);
+  expect(await read()).not.toContain('from the library');
+});
+
+test('a rule stops asking for a while from the palette', async () => {
+  const session = await desk.session({ 'old.txt': 'x' });
+  await session.bash('ls');
+  await desk.workbench.runCommand('Tool Guard: Allow a Rule for a While');
+  await desk.workbench.pick('Write protection');
+  await desk.workbench.pick('10 minutes');
+  await desk.showTab('Rules');
+  await textOf(desk.panel.getByRole('region', { name: 'Grants' })).toMatch(/9:\d\d/);
+  await session.bash('rm old.txt');
+  expect(session.file('old.txt')).toBeUndefined();
+});
+
+test('a command is explained without being run', async () => {
+  const session = await desk.session({ 'manual/a': 'a' });
+  await desk.workbench.runCommand('Tool Guard: Explain a Command');
+  await desk.workbench.enter('A command to explain', 'rm -r manual');
+  await textOf(desk.workbench.page.locator('.editor-instance .view-lines')).toMatch(/approve:[^]*writeProtection/);
+  expect(session.file('manual/a')).toBe('a');
+});
+
+test('repeated approvals bring a suggestion, which changes the policy only on a click', async () => {
+  const names = ['1', '2', '3', '4'].map((name) => `reports/${name}.html`);
+  const session = await desk.session(Object.fromEntries(names.map((name) => [name, ''])));
+  await desk.showTab('Overview');
+  for (const name of names.slice(1)) {
+    const result = session.bash(`rm ${name}`);
+    await desk.cards.filter({ hasText: name }).getByRole('button', { name: 'Allow once' }).click();
+    await result;
+  }
+  const suggestion = desk.panel.locator('.suggestion');
+  await textOf(suggestion).toMatch(/\+.*reports[^]*Would have allowed 3 past calls/);
+  await desk.workbench.screenshot('suggestion', '.part.sidebar');
+  expect(desk.userPolicy).not.toContain('reports');
+  await desk.click('Apply');
+  await countOf(suggestion).toBe(0);
+  expect(desk.userPolicy).toContain('reports');
+  await session.bash(`rm ${names[0]}`);
+  expect(session.file(names[0])).toBeUndefined();
+});
+
+describe('the log', () => {
+  const rows = () => desk.panel.locator('.records > li');
+
+  test('is cleared, paged, filtered and exported as filtered', async () => {
+    await desk.showTab('Activity');
+    await desk.click('Clear log');
+    await desk.workbench.answerModal('Clear Log');
+    await countOf(rows()).toBe(1);
+
+    const session = await desk.session({ '.env': 'COLOR=teal' });
+    const searches = Array.from({ length: 55 }, (_, index) => call('glob', { pattern: `*.v${index}` }));
+    await session.run(searches, bash('echo 你好'), call('read', { file_path: '.env' }));
+    await textOf(desk.panel.getByRole('status')).toBe('1–50 / 58 records');
+    await desk.click('Older');
+    await countOf(rows()).toBe(8);
+
+    await desk.choose('All decisions', 'Rejected');
+    await countOf(rows()).toBe(1);
+    await rows().getByRole('button').click();
+    await textOf(rows()).toMatch(/Sensitive files[^]*"file_path": ".env"/);
+    await desk.choose('All decisions', 'All decisions');
+    await desk.choose('All tools', 'glob');
+    await textOf(desk.panel.getByRole('status')).toBe('1–50 / 55 records');
+    await desk.choose('All tools', 'All tools');
+    await desk.panel.getByRole('textbox', { name: 'Filter by text' }).fill('你好');
+    await countOf(rows()).toBe(1);
+
+    const file = path.join(desk.scratch.home, 'exported.csv');
+    await desk.click('Export log');
+    await desk.workbench.pick('CSV');
+    await desk.workbench.choosePath(file, 'OK');
+    await desk.workbench.toast('Exported 1 record').waitFor();
+    expect(fs.readFileSync(file, 'utf8')).toMatch(/^\ufeff.*\r?\n.*echo 你好.*\r?\n$/);
+    await desk.panel.getByRole('textbox', { name: 'Filter by text' }).fill('');
+  });
+
+  test('of a kept day opens after the window has forgotten it', async () => {
+    desk.writeUserPolicy('securityLevel: loose\naudit: { keepAfterUnload: true }\n');
+    await desk.expectStatus('Guard: loose');
+    await (await desk.session()).bash('echo worth keeping');
+    await desk.workbench.runCommand('Tool Guard: Clear Log');
+    await desk.workbench.answerModal('Clear Log');
+    await desk.showTab('Activity');
+    await textOf(rows()).not.toContain('worth keeping');
+    await desk.workbench.runCommand("Tool Guard: Open an Earlier Day's Log");
+    await desk.workbench.pick(/\d{4}-\d\d-\d\d/);
+    await textOf(rows()).toContain('echo worth keeping');
+  });
+});
+
+test('a broken policy and a guard that is off are both in plain sight', async () => {
+  desk.writeUserPolicy('enable: true\nsecurityLevle: strict\n');
+  await textOf(desk.panel.getByRole('alert')).toMatch(/Invalid policy[^]*securityLevle/);
+  await desk.workbench.screenshot('policy-error', '.part.sidebar');
+  await desk.click('policy.yaml:2');
+  await until(() => desk.workbench.page.getByRole('tab', { name: /policy\.yaml/ }).isVisible());
+
+  desk.writeUserPolicy('enable: false\n');
+  await desk.expectStatus('Guard: off');
+  await textOf(desk.panel.getByRole('heading', { level: 1 })).toBe('Off');
+  await countOf(desk.panel.getByRole('alert')).toBe(0);
+});

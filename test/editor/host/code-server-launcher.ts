@@ -1,0 +1,24 @@
+// Stands in for the desktop program that @vscode/test-electron starts: same flags and exit status, but on code-server.
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { startCodeServer } from '../../support/vscode';
+import { launchBrowser } from '../../support/workbench';
+
+const { values, positionals } = parseArgs({ strict: false, allowPositionals: true });
+const profile = path.dirname(String(values['user-data-dir']));
+const server = await startCodeServer({ profile, env: {} });
+const browser = await launchBrowser();
+try {
+  const page = await browser.newPage();
+  const remote = (flag: string) => [flag, `vscode-remote://${new URL(server.url).host}${values[flag]}`];
+  const payload = JSON.stringify([remote('extensionDevelopmentPath'), remote('extensionTestsPath')]);
+  await page.exposeFunction('codeAutomationLog', () => undefined);
+  let exit!: (code: number) => void;
+  const exited = new Promise<number>((resolve) => (exit = resolve));
+  await page.exposeFunction('codeAutomationExit', exit);
+  await page.goto(`${server.url}/?${new URLSearchParams({ folder: positionals[0], payload })}`, { timeout: 120_000 });
+  process.exitCode = await exited;
+} finally {
+  await browser.close();
+  await server.stop();
+}

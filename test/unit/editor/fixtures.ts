@@ -1,0 +1,31 @@
+import type { Card } from '../../../extension/guard/approval/card';
+
+export function card(changes: Partial<Card> = {}): Card {
+  return {
+    id: 'card',
+    kind: 'call',
+    sessionKey: 'key',
+    sessionId: 'session-abcdef123',
+    callId: 'call',
+    workspace: '/home/me/app',
+    tool: 'bash',
+    urgent: false,
+    loosens: false,
+    risks: [risk('Deletes a.txt')],
+    moreRisks: 0,
+    source: [{ kind: 'responsible', text: 'rm a.txt' }],
+    args: [],
+    files: [],
+    moreFiles: 0,
+    discards: [],
+    offersAlways: false,
+    createdAt: 0,
+    expiresAt: 120_000,
+    onTimeout: 'deny',
+    ...changes,
+  };
+}
+
+export function risk(summary: string): Card['risks'][number] {
+  return { rule: 'writeProtection', id: 'delete', summary: { en: summary, zh: `中文 ${summary}` } };
+}

@@ -1,0 +1,101 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { excerpt } from '../../../extension/editor/wording/excerpt';
+import { plainText } from '../../../extension/editor/wording/plain-text';
+import { modalDetail, toastText } from '../../../extension/editor/wording/prompt-text';
+import type { SourcePart } from '../../../extension/guard/approval/card';
+import { card, risk } from './fixtures';
+
+const plain = (text: string): SourcePart => ({ kind: 'plain', text });
+const responsible = (text: string): SourcePart => ({ kind: 'responsible', text });
+const joined = (parts: SourcePart[]) => parts.map(({ text }) => text).join('');
+
+describe('an excerpt', () => {
+  test.each([
+    ['keeps a short command whole', [plain('ls; '), responsible('rm a')], 'ls; rm a'],
+    [
+      'keeps what is next to the responsible part',
+      [plain('0123456789'), responsible('X'), plain('0123456789')],
+      ' … 56789X01234 … ',
+    ],
+    ['joins two responsible parts', [responsible('X'), plain('0123456789ab'), responsible('Y')], 'X01234 … 789abY'],
+    ['counts lines as well as characters', [plain('\n\n\n\n'), responsible('X')], ' … \nX'],
+    ['keeps both ends if no part is responsible', [plain('0123456789ab')], '01234 … 789ab'],
+    [
+      'shows one gap for several',
+      [responsible('X'), plain('0123456789'), { kind: 'omitted', text: '… 9 …' }],
+      'X01234 … ',
+    ],
+  ] as [string, SourcePart[], string][])('%s', (_, parts, expected) => {
+    expect(joined(excerpt(parts, { characters: 5, lines: 2 }))).toBe(expected);
+  });
+
+  test('never loses a responsible part', () => {
+    const part = fc.record({
+      kind: fc.constantFrom('plain', 'responsible', 'omitted'),
+      text: fc.string({ minLength: 1 }),
+    });
+    const marked = (parts: SourcePart[]) => parts.filter(({ kind }) => kind === 'responsible');
+    fc.assert(
+      fc.property(fc.array(part), (parts) => {
+        expect(marked(excerpt(parts, { characters: 2, lines: 1 }))).toEqual(marked(parts));
+      }),
+      { seed: 1 },
+    );
+  });
+});
+
+test.each([
+  ['[a](command:toolGuard.pause)', '[a]\u200b(command:toolGuard.pause)'],
+  ['echo $(pwd)', 'echo $\u200b(pwd)'],
+  ['a\nb\u202e', 'a ⏎ b<U+202E>'],
+])('plain text makes %j inert', (text, expected) => {
+  expect(plainText(text)).toBe(expected);
+});
+
+describe('a modal', () => {
+  test('names the command, the files, what git would lose and the session', () => {
+    const files = [{ operation: 'delete', path: '/home/me/app/a.txt', type: 'file', size: 1536 } as const];
+    expect(modalDetail(card({ files, moreFiles: 2 }), ['/home/me/app/b.ts'], 'en').split('\n\n')).toEqual([
+      'rm a.txt',
+      '• Delete a.txt (1.5 KB)\n• and 2 more',
+      '• Uncommitted: b.ts',
+      'bash · Write protection · app · abcdef',
+    ]);
+  });
+
+  test.each([
+    ['blank lines around it', [plain('\n'.repeat(500)), responsible('rm -r a'), plain('\n'.repeat(500))]],
+    ['continued lines inside it', [responsible(`rm ${'\\\n'.repeat(100)} -r a`)]],
+    ['spaces inside it', [responsible(`rm${' '.repeat(2000)}-r a`)]],
+  ])('stays short despite %s', (_, source) => {
+    const detail = modalDetail(card({ source }), [], 'en');
+    expect(detail).toContain('-r a');
+    expect(detail.split('\n').length).toBeLessThan(10);
+    expect(detail.length).toBeLessThan(600);
+  });
+
+  test('shows the arguments of a call that has no command', () => {
+    expect(modalDetail(card({ source: [], args: [{ name: 'level', value: 'loose' }] }), [], 'en')).toContain(
+      'level: loose',
+    );
+  });
+});
+
+describe('a notification', () => {
+  test('tells every risk, the sandbox rights and the scope', () => {
+    const asked = card({
+      risks: [risk('One'), risk('Two')],
+      sandbox: { permissions: 'danger-full-access', justification: '' },
+      scope: { en: 'deleting files in src', zh: '' },
+    });
+    expect(toastText(asked, 'en')).toEqual({
+      text: expect.stringMatching(/One · Two.*danger-full-access.*rm a\.txt.*deleting files in src/),
+      isWhole: true,
+    });
+  });
+
+  test.each([{ moreRisks: 3 }, { source: [responsible('x'.repeat(1000))] }])('admits to not telling all', (changes) => {
+    expect(toastText(card(changes), 'en').isWhole).toBe(false);
+  });
+});

@@ -1,0 +1,54 @@
+import { expect, test } from 'vitest';
+import { folderViews, policyProblems, statusOf } from '../../../extension/editor/status';
+import { statusLine } from '../../../extension/editor/wording/status-line';
+
+const view = (changes = {}) => ({
+  workspace: '/app',
+  enabled: true,
+  level: 'standard',
+  problems: [],
+  blocker: null,
+  ...changes,
+});
+const session = (changes = {}) => view({ endedAt: null, pausedUntil: null, ...changes });
+const snapshot = (changes = {}): any => ({
+  connections: [{}],
+  folders: [view()],
+  sessions: [],
+  pausedUntil: null,
+  ...changes,
+});
+const problem = { severity: 'error', file: '/app/.tool-guard.yaml', line: 2, message: 'Unknown key' };
+
+test.each([
+  ['standard', {}],
+  ['on', { folders: [] }],
+  ['not connected', { connections: [] }],
+  ['off', { folders: [view({ enabled: false })] }],
+  ['safe-locked', { safeLock: { cause: 'A rule threw' } }],
+  ['safe-locked', { folders: [view({ blocker: problem })] }],
+  ['paused 10 min', { pausedUntil: 599_000 }],
+  ['paused 1 min', { sessions: [session(), session({ pausedUntil: 5000 })] }],
+  ['strict', { pausedUntil: 599_000, sessions: [session({ level: 'strict' })] }],
+  ['loose', { sessions: [session({ level: 'strict' }), session({ level: 'loose' })] }],
+  ['standard', { sessions: [session({ level: 'loose', pausedUntil: 5000, endedAt: 1 })] }],
+])('the status bar says "%s" for %j', (expected, changes) => {
+  expect(statusLine(statusOf(snapshot(changes)), 0, 0).en).toBe(`Guard: ${expected}`);
+});
+
+test('the status bar counts what is pending, in both languages', () => {
+  expect(statusLine(statusOf(snapshot()), 2, 0)).toEqual({
+    en: 'Guard: standard · 2 pending',
+    zh: '防护：标准 · 2 项待审批',
+  });
+});
+
+test('a session that works elsewhere adds its folder, while it lives', () => {
+  const sessions = [session(), session({ workspace: '/other' }), session({ workspace: '/gone', endedAt: 1 })];
+  expect(folderViews(snapshot({ sessions })).map(({ workspace }) => workspace)).toEqual(['/app', '/other']);
+});
+
+test('a problem that several sessions share is shown once, with whether it blocks calls', () => {
+  const sessions = [session({ problems: [problem] }), session({ problems: [problem], blocker: problem })];
+  expect(policyProblems(snapshot({ sessions }))).toEqual([{ ...problem, blocksCalls: true }]);
+});

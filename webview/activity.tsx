@@ -1,0 +1,136 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Localized } from '../extension/common/localized';
+import { visible } from '../extension/common/visible';
+import type { LogQuery } from '../extension/editor/panel/intent';
+import { LOG_PAGE_SIZE, type LogView } from '../extension/editor/panel/state';
+import { counted, shortId } from '../extension/editor/wording/format';
+import { DECISION_NAMES } from '../extension/editor/wording/names';
+import { AUDIT_DECISIONS } from '../extension/guard/audit/record';
+import { localize, run, send } from './host';
+import { IconButton } from './parts';
+import { Records } from './records';
+import { type Choice, Dropdown, TextField } from './toolkit';
+
+const ANY = '*';
+
+const DECISION_CHOICES: Choice[] = [
+  { value: 'blocked', label: localize({ en: 'Any block', zh: '所有拦截' }) },
+  ...AUDIT_DECISIONS.map((value) => ({ value, label: localize(DECISION_NAMES[value]) })),
+];
+
+export function Activity({ log }: { log: LogView }): VNode {
+  const { query, page } = log;
+  const offset = query.offset ?? 0;
+  const turnTo = (next: number): void => send({ type: 'queryLog', query: { ...query, offset: next } });
+  const isPaged = page.total > LOG_PAGE_SIZE || offset > 0;
+  const total = localize(counted(page.total, 'record', '条记录'));
+  return (
+    <div class="stack">
+      <Filters log={log} />
+      <div class="row toolbar">
+        <span class="grow muted small" role="status">
+          {isPaged ? `${offset + 1}–${offset + page.records.length} / ${total}` : total}
+        </span>
+        {isPaged && (
+          <>
+            <IconButton
+              icon="chevron-left"
+              label={{ en: 'Newer', zh: '较新' }}
+              disabled={offset === 0}
+              onClick={() => turnTo(Math.max(0, offset - LOG_PAGE_SIZE))}
+            />
+            <IconButton
+              icon="chevron-right"
+              label={{ en: 'Older', zh: '较早' }}
+              disabled={offset + LOG_PAGE_SIZE >= page.total}
+              onClick={() => turnTo(offset + LOG_PAGE_SIZE)}
+            />
+          </>
+        )}
+        <IconButton icon="export" label={{ en: 'Export log', zh: '导出日志' }} onClick={() => run('exportLog')} />
+        <IconButton icon="clear-all" label={{ en: 'Clear log', zh: '清空日志' }} onClick={() => run('clearLog')} />
+      </div>
+      <Records
+        key={JSON.stringify(query)}
+        records={page.records}
+        empty={
+          page.tools.length > 0
+            ? { en: 'No record matches these filters.', zh: '没有符合筛选条件的记录。' }
+            : { en: 'Every tool call is listed here as it is checked.', zh: '每次工具调用在检查后都会列在这里。' }
+        }
+      />
+    </div>
+  );
+}
+
+function Filters({ log: { query, page, keptDays } }: { log: LogView }): VNode {
+  // Held here, since the extension's echo lags behind typing.
+  const [text, setText] = useState(query.text ?? '');
+  const narrow = (change: LogQuery): void =>
+    send({ type: 'queryLog', query: { ...query, text, ...change, offset: 0 } });
+  const choicesOf = (values: string[], label = visible): Choice[] =>
+    values.map((value) => ({ value, label: label(value) }));
+  return (
+    <div class="filters" role="search">
+      <TextField
+        label={localize({ en: 'Filter by text', zh: '按文本筛选' })}
+        value={text}
+        onInput={(typed) => {
+          setText(typed);
+          narrow({ text: typed });
+        }}
+      />
+      <Filter
+        any={{ en: 'All decisions', zh: '所有结果' }}
+        choices={DECISION_CHOICES}
+        value={query.blocked ? 'blocked' : query.decisions?.[0]}
+        onChange={(value) => {
+          const decision = AUDIT_DECISIONS.find((candidate) => candidate === value);
+          narrow({ blocked: value === 'blocked' || undefined, decisions: decision && [decision] });
+        }}
+      />
+      <Filter
+        any={{ en: 'All tools', zh: '所有工具' }}
+        choices={choicesOf(page.tools)}
+        value={query.tool}
+        onChange={(tool) => narrow({ tool })}
+      />
+      <Filter
+        any={{ en: 'All sessions', zh: '所有会话' }}
+        choices={choicesOf(page.sessionIds.filter(Boolean), shortId)}
+        value={query.sessionId}
+        onChange={(sessionId) => narrow({ sessionId })}
+      />
+      {keptDays.length > 0 && (
+        <Filter
+          any={{ en: 'This window', zh: '当前窗口' }}
+          choices={choicesOf(keptDays)}
+          value={query.day}
+          onChange={(day) => narrow({ day, tool: undefined, sessionId: undefined })}
+        />
+      )}
+    </div>
+  );
+}
+
+interface FilterProps {
+  any: Localized;
+  choices: Choice[];
+  value: string | undefined;
+  onChange: (value: string | undefined) => void;
+}
+
+function Filter({ any, choices, value = ANY, onChange }: FilterProps): VNode {
+  const offered = [{ value: ANY, label: localize(any) }, ...choices];
+  // A filter whose records are gone still applies, so it has to stay in sight.
+  if (!offered.some((choice) => choice.value === value)) offered.push({ value, label: visible(value) });
+  return (
+    <Dropdown
+      label={localize(any)}
+      choices={offered}
+      value={value}
+      onChange={(chosen) => onChange(chosen === ANY ? undefined : chosen)}
+    />
+  );
+}

@@ -1,0 +1,89 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { Localized } from '../extension/common/localized';
+import { baseName } from '../extension/common/paths';
+import { visible } from '../extension/common/visible';
+import type { PanelState } from '../extension/editor/panel/state';
+import { type ShownProblem, policyProblems } from '../extension/editor/status';
+import { localize, run, send } from './host';
+import { Icon, LinkButton } from './parts';
+import { Button } from './toolkit';
+
+const MOST_PROBLEMS = 3;
+
+export function Banners({ state: { snapshot, bridgeProblem } }: { state: PanelState }): VNode {
+  const { safeLock, storageProblem, connections } = snapshot;
+  const faults: [Localized, string | null | undefined][] = [
+    [{ en: 'The guard failed, and rejected the call', zh: '防护出现故障，已拦截该调用' }, safeLock?.cause],
+    [{ en: 'No Harness can reach this window', zh: 'Harness 无法连接到此窗口' }, bridgeProblem],
+    [{ en: 'Records cannot be saved', zh: '无法保存记录' }, storageProblem],
+  ];
+  return (
+    <>
+      {faults.map(([title, cause]) => cause && <Fault key={title.en} title={title} cause={cause} />)}
+      {policyProblems(snapshot)
+        .slice(0, MOST_PROBLEMS)
+        .map((problem, index) => (
+          <Problem key={index} problem={problem} />
+        ))}
+      {connections.length === 0 && !bridgeProblem && <NotConnected />}
+    </>
+  );
+}
+
+function Banner(props: { severity: 'error' | 'warning'; title: Localized; children: ComponentChildren }): VNode {
+  return (
+    <div class={`banner ${props.severity}`} role="alert">
+      <Icon name={props.severity} />
+      <div class="stack tight grow">
+        <strong>{localize(props.title)}</strong>
+        {props.children}
+      </div>
+    </div>
+  );
+}
+
+function Fault({ title, cause }: { title: Localized; cause: string }): VNode {
+  return (
+    <Banner severity="error" title={title}>
+      <p>{visible(cause)}</p>
+      <LinkButton label={{ en: 'Show output', zh: '显示输出' }} onClick={() => run('showOutput')} />
+    </Banner>
+  );
+}
+
+function problemTitle({ blocksCalls, severity }: ShownProblem): Localized {
+  if (blocksCalls) return { en: 'Invalid policy: calls are rejected', zh: '策略无效：调用将被拦截' };
+  if (severity === 'error')
+    return { en: 'Invalid policy: the last good one applies', zh: '策略无效：沿用上一个有效版本' };
+  return { en: 'Policy warning', zh: '策略警告' };
+}
+
+function Problem({ problem }: { problem: ShownProblem }): VNode {
+  const { file, line, message, localized, severity } = problem;
+  const place = visible(baseName(file)) + (line ? `:${line}` : '');
+  return (
+    <Banner severity={severity} title={problemTitle(problem)}>
+      <p>{visible(localized ? localize(localized) : message)}</p>
+      <LinkButton label={{ en: place, zh: place }} onClick={() => send({ type: 'openProblem', file })} />
+    </Banner>
+  );
+}
+
+function NotConnected(): VNode {
+  return (
+    <Banner severity="warning" title={{ en: 'No Harness connected', zh: '未连接 Harness' }}>
+      <p>
+        {localize({
+          en: 'If one is running, it may be unguarded. Connect once, and every Harness you start is checked.',
+          zh: '如果有 Harness 正在运行，它可能没有受到保护。连接一次，之后启动的每个 Harness 都会被检查。',
+        })}
+      </p>
+      <div class="buttons">
+        <Button appearance="primary" onClick={() => run('connectHarness')}>
+          {localize({ en: 'Connect Harness', zh: '连接 Harness' })}
+        </Button>
+        <Button onClick={() => run('doctor')}>{localize({ en: 'Doctor', zh: '诊断' })}</Button>
+      </div>
+    </Banner>
+  );
+}

@@ -1,0 +1,64 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Localized } from '../extension/common/localized';
+import { visible } from '../extension/common/visible';
+import { minutesText } from '../extension/editor/wording/format';
+import { ANSWER_NAMES, MINUTE_CHOICES, sessionAnswerName } from '../extension/editor/wording/names';
+import type { Answer, Card } from '../extension/guard/approval/card';
+import { localize, send } from './host';
+import { LinkButton } from './parts';
+import { Button, TextField } from './toolkit';
+
+export function Answers({ card }: { card: Card }): VNode {
+  const [extra, setExtra] = useState<'note' | 'timed'>();
+  const [note, setNote] = useState('');
+  const denial: Answer = { kind: 'deny', note: note.trim() || undefined };
+  const give = (answer: Answer): void => send({ type: 'answer', cardId: card.id, answer });
+
+  function button(label: Localized, answer: Answer, appearance?: 'primary'): VNode {
+    // The second half of a double click would land on the card that has moved up.
+    return (
+      <Button key={label.en} appearance={appearance} onClick={({ detail }) => detail < 2 && give(answer)}>
+        {visible(localize(label))}
+      </Button>
+    );
+  }
+
+  return (
+    <div class="answers stack tight">
+      {extra === 'note' && (
+        <TextField
+          label={localize({ en: 'Tell the model why, then deny', zh: '告诉模型原因，然后拒绝' })}
+          value={note}
+          autofocus
+          onInput={setNote}
+          onEnter={() => give(denial)}
+        />
+      )}
+      <div class="buttons">
+        {button(ANSWER_NAMES.deny, denial, card.urgent ? 'primary' : undefined)}
+        {button(ANSWER_NAMES.once, { kind: 'once' }, card.urgent ? undefined : 'primary')}
+      </div>
+      {card.scope && button(sessionAnswerName(card.scope), { kind: 'session' })}
+      {card.offersAlways && button(ANSWER_NAMES.always, { kind: 'always' })}
+      {card.scope && extra === 'timed' && (
+        <>
+          <p class="muted">
+            {visible(localize({ en: `Allow ${card.scope.en} for`, zh: `允许${card.scope.zh}，时长：` }))}
+          </p>
+          <div class="buttons">
+            {MINUTE_CHOICES.map((minutes) => button(minutesText(minutes), { kind: 'timed', minutes }))}
+          </div>
+        </>
+      )}
+      <div class="links small">
+        {extra !== 'note' && card.kind === 'call' && (
+          <LinkButton label={{ en: 'Deny with a note…', zh: '拒绝并说明…' }} onClick={() => setExtra('note')} />
+        )}
+        {card.scope && extra !== 'timed' && (
+          <LinkButton label={{ en: 'Allow for a while…', zh: '暂时允许…' }} onClick={() => setExtra('timed')} />
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,145 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { visible } from '../extension/common/visible';
+import type { PanelState } from '../extension/editor/panel/state';
+import { excerpt } from '../extension/editor/wording/excerpt';
+import { extentText, pathText, sessionText } from '../extension/editor/wording/format';
+import { OPERATION_NAMES, ruleName } from '../extension/editor/wording/names';
+import type { Card, CardFile, SourcePart } from '../extension/guard/approval/card';
+import { Answers } from './card-answers';
+import { localize, send } from './host';
+import { Countdown, Icon, LinkButton } from './parts';
+
+const MOST_UNCOMMITTED = 8;
+
+export function Cards({ cards, uncommitted }: { cards: Card[]; uncommitted: PanelState['uncommitted'] }): VNode {
+  return (
+    <div class="cards" role="log" aria-label={localize({ en: 'Waiting for approval', zh: '等待审批' })}>
+      {cards.map((card) => (
+        <ApprovalCard key={card.id} card={card} uncommitted={uncommitted[card.id]} />
+      ))}
+    </div>
+  );
+}
+
+function ApprovalCard({ card, uncommitted }: { card: Card; uncommitted: string[] | undefined }): VNode {
+  const [headline, ...otherRisks] = card.risks.map(({ summary }) => visible(localize(summary)));
+  const rules = new Set(card.risks.map(({ rule }) => localize(ruleName(rule))));
+  const outcome =
+    card.onTimeout === 'deny' ? { en: 'Denied in ', zh: '自动拒绝 ' } : { en: 'Allowed in ', zh: '自动允许 ' };
+  return (
+    <article class={`card ${card.urgent ? 'urgent' : ''}`} aria-label={headline}>
+      <header class="row small">
+        <Icon name={card.urgent ? 'warning' : 'question'} />
+        <span class="risk grow">
+          {localize(card.urgent ? { en: 'High risk', zh: '高风险' } : { en: 'Needs approval', zh: '需要审批' })}
+        </span>
+        <span class="muted" aria-live="off">
+          {localize(outcome)}
+          <Countdown until={card.expiresAt} />
+        </span>
+      </header>
+      <h2>{headline}</h2>
+      {otherRisks.length > 0 && (
+        <ul class="risks">
+          {otherRisks.map((risk, index) => (
+            <li key={index}>{risk}</li>
+          ))}
+          <More count={card.moreRisks} />
+        </ul>
+      )}
+      {card.source.length > 0 && <Source parts={card.source} />}
+      {card.sandbox && <Sandbox {...card.sandbox} />}
+      {card.files.length > 0 && (
+        <ul class="files">
+          {card.files.map((file, index) => (
+            <FileRow key={index} file={file} workspace={card.workspace} />
+          ))}
+          <More count={card.moreFiles} />
+        </ul>
+      )}
+      {uncommitted && <Uncommitted paths={uncommitted} workspace={card.workspace} />}
+      {card.diffPath && (
+        <LinkButton
+          label={{ en: 'Show changes', zh: '查看更改' }}
+          onClick={() => send({ type: 'showDiff', cardId: card.id })}
+        />
+      )}
+      <details class="small">
+        <summary class="muted">
+          {visible([card.tool, ...rules, sessionText(card.workspace, card.sessionId)].join(' · '))}
+        </summary>
+        <dl class="fields">
+          {[{ name: localize({ en: 'Folder', zh: '文件夹' }), value: card.workspace }, ...card.args].map(
+            ({ name, value }) => [<dt>{visible(name)}</dt>, <dd>{visible(value)}</dd>],
+          )}
+        </dl>
+      </details>
+      <Answers card={card} />
+    </article>
+  );
+}
+
+function More({ count }: { count: number }): VNode | null {
+  return count > 0 ? <li class="muted">{localize({ en: `and ${count} more`, zh: `另有 ${count} 项` })}</li> : null;
+}
+
+function Source({ parts }: { parts: SourcePart[] }): VNode {
+  const [isWhole, setWhole] = useState(false);
+  const shown = isWhole ? parts : excerpt(parts, { characters: 160, lines: 3 });
+  return (
+    <>
+      <pre class="source">
+        {shown.map(({ kind, text }) =>
+          kind === 'responsible' ? <mark>{visible(text)}</mark> : <span class={kind}>{visible(text)}</span>,
+        )}
+      </pre>
+      {!isWhole && shown.some(({ kind }) => kind === 'omitted') && (
+        <LinkButton label={{ en: 'Show more', zh: '显示更多' }} onClick={() => setWhole(true)} />
+      )}
+    </>
+  );
+}
+
+function Sandbox({ permissions, justification }: NonNullable<Card['sandbox']>): VNode {
+  return (
+    <p>
+      <strong>{localize({ en: 'Asks for wider sandbox rights: ', zh: '请求更大的沙箱权限：' })}</strong>
+      <code>{visible(permissions)}</code> {visible(justification)}
+    </p>
+  );
+}
+
+function FileRow({ file, workspace }: { file: CardFile; workspace: string }): VNode {
+  const paths = file.destination ? [file.path, file.destination] : [file.path];
+  const extent = extentText(file);
+  return (
+    <li class="row">
+      <Icon name={file.type === 'directory' ? 'folder' : 'file'} />
+      <span class="grow">
+        <span class="muted">{localize(OPERATION_NAMES[file.operation])}</span>{' '}
+        {visible(paths.map((path) => pathText(path, workspace)).join(' → '))}
+      </span>
+      {extent && <span class="muted small">{localize(extent)}</span>}
+    </li>
+  );
+}
+
+function Uncommitted({ paths, workspace }: { paths: string[]; workspace: string }): VNode {
+  const title =
+    paths.length > 0
+      ? { en: 'Uncommitted work at stake', zh: '可能丢失的未提交改动' }
+      : { en: 'Git shows no uncommitted work at stake', zh: 'Git 未显示会丢失的未提交改动' };
+  return (
+    <ul class="files">
+      <li class="muted small">{localize(title)}</li>
+      {paths.slice(0, MOST_UNCOMMITTED).map((path) => (
+        <li key={path} class="row">
+          <Icon name="diff-modified" />
+          <span class="grow">{visible(pathText(path, workspace))}</span>
+        </li>
+      ))}
+      <More count={paths.length - MOST_UNCOMMITTED} />
+    </ul>
+  );
+}

@@ -1,0 +1,113 @@
+import type { VNode } from 'preact';
+import type { Localized } from '../extension/common/localized';
+import { visible } from '../extension/common/visible';
+import type { PanelState } from '../extension/editor/panel/state';
+import { counted, sessionText } from '../extension/editor/wording/format';
+import { LEVEL_WORDS } from '../extension/editor/wording/names';
+import type { SessionView, Snapshot } from '../extension/guard/snapshot';
+import { Chart } from './chart';
+import { localize, send } from './host';
+import { Countdown, Hint, Icon, IconButton, LinkButton, Section } from './parts';
+import { Records } from './records';
+import { Suggestions } from './suggestions';
+
+const MOST_BLOCKS = 5;
+const MOST_ENDED_SESSIONS = 3;
+
+export function Overview({ state: { snapshot, suggestions } }: { state: PanelState }): VNode {
+  const { counters, todayBlockCount, recentBlocks, timeline } = snapshot;
+  const showAll = (): void => send({ type: 'queryLog', query: { blocked: true } });
+  return (
+    <>
+      <dl class="figures">
+        <Figure label={{ en: 'Checked', zh: '已检查' }} value={counters.totalChecked} />
+        <Figure label={{ en: 'Approved', zh: '已批准' }} value={counters.approved} />
+        <Figure label={{ en: 'Blocked today', zh: '今日拦截' }} value={todayBlockCount} />
+      </dl>
+      <Chart timeline={timeline} />
+      {suggestions.length > 0 && <Suggestions suggestions={suggestions} />}
+      <Section
+        title={{ en: 'Recent blocks', zh: '最近的拦截' }}
+        actions={recentBlocks.length > 0 && <LinkButton label={{ en: 'Show all', zh: '查看全部' }} onClick={showAll} />}
+      >
+        <Records
+          records={recentBlocks.slice(0, MOST_BLOCKS)}
+          empty={{ en: 'Nothing has been blocked.', zh: '还没有拦截任何调用。' }}
+        />
+      </Section>
+      <Sessions snapshot={snapshot} />
+    </>
+  );
+}
+
+function Figure({ label, value }: { label: Localized; value: number }): VNode {
+  return (
+    <div>
+      <dt class="muted small">{localize(label)}</dt>
+      <dd>{value.toLocaleString('en')}</dd>
+    </div>
+  );
+}
+
+function Sessions({ snapshot: { connections, sessions } }: { snapshot: Snapshot }): VNode {
+  const ended = sessions.filter(({ endedAt }) => endedAt !== null).slice(0, MOST_ENDED_SESSIONS);
+  return (
+    <Section title={{ en: 'Sessions', zh: '会话' }}>
+      {connections.length + ended.length === 0 && (
+        <Hint text={{ en: 'A session appears with its first tool call.', zh: '会话在首次调用工具时出现。' }} />
+      )}
+      {connections.map(({ id, pid, pluginVersion }) => (
+        <ul key={id} class="list">
+          <li class="row">
+            <Icon name="plug" />
+            <span class="grow">Harness</span>
+            <span class="muted small">{visible(`pid ${pid} · v${pluginVersion}`)}</span>
+          </li>
+          {sessions
+            .filter(({ connectionId, endedAt }) => connectionId === id && endedAt === null)
+            .map((session) => (
+              <Session key={session.key} session={session} />
+            ))}
+        </ul>
+      ))}
+      {ended.length > 0 && (
+        <ul class="list muted">
+          {ended.map((session) => (
+            <Session key={session.key} session={session} />
+          ))}
+        </ul>
+      )}
+    </Section>
+  );
+}
+
+function Session({ session }: { session: SessionView }): VNode {
+  const { key: sessionKey, workspace, id, level, enabled, endedAt, pausedUntil, counters } = session;
+  const isLive = endedAt === null;
+  const condition = enabled ? LEVEL_WORDS[level].name : { en: 'Off', zh: '已关闭' };
+  return (
+    <li class="row" title={visible(`${workspace}\n${id}`)}>
+      <Icon name={isLive ? 'comment-discussion' : 'history'} />
+      <div class="grow">
+        <div class="clipped">{visible(sessionText(workspace, id))}</div>
+        <div class="muted small">
+          {localize(isLive ? condition : { en: 'Ended', zh: '已结束' })}
+          {` · ${localize(counted(counters.totalChecked, 'call', '次调用'))}`}
+          {isLive &&
+            pausedUntil && [localize({ en: ' · paused ', zh: ' · 已暂停 ' }), <Countdown until={pausedUntil} />]}
+        </div>
+      </div>
+      {isLive && level !== 'strict' && (
+        <IconButton
+          icon={pausedUntil ? 'play' : 'debug-pause'}
+          label={
+            pausedUntil
+              ? { en: 'Resume this session', zh: '恢复此会话' }
+              : { en: 'Pause this session', zh: '暂停此会话' }
+          }
+          onClick={() => send({ type: pausedUntil ? 'resume' : 'pause', sessionKey })}
+        />
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,156 @@
+import type { VNode } from 'preact';
+import { baseName } from '../extension/common/paths';
+import { visible } from '../extension/common/visible';
+import { type Mask, type PanelState, SWITCHABLE_RULES } from '../extension/editor/panel/state';
+import { liveSessions } from '../extension/editor/status';
+import { sessionText } from '../extension/editor/wording/format';
+import { RULE_WORDS } from '../extension/editor/wording/names';
+import type { Snapshot } from '../extension/guard/snapshot';
+import type { RuleName } from '../extension/rules/finding';
+import { localize, run, send } from './host';
+import { Countdown, Hint, Icon, IconButton, LinkButton, Section } from './parts';
+import type { Subject } from './subjects';
+import { Checkbox } from './toolkit';
+
+export function Rules({ state, subject }: { state: PanelState; subject: Subject | undefined }): VNode {
+  if (!subject) return <Hint text={{ en: 'Open a folder to see its rules.', zh: '打开文件夹以查看其规则。' }} />;
+  const masks = state.masks.filter(({ workspace }) => workspace === subject.view.workspace);
+  return (
+    <>
+      {masks.length > 0 && <Masks masks={masks} />}
+      <Switches subject={subject} />
+      <Whitelist subject={subject} />
+      <Grants snapshot={state.snapshot} />
+      <div class="links">
+        <LinkButton label={{ en: 'Open user policy', zh: '打开用户策略' }} onClick={() => run('openUserPolicy')} />
+        <LinkButton
+          label={{ en: 'Show effective policy', zh: '显示生效的策略' }}
+          onClick={() => run('showEffectivePolicy')}
+        />
+      </div>
+    </>
+  );
+}
+
+function Masks({ masks }: { masks: Mask[] }): VNode {
+  return (
+    <Section title={{ en: 'Set here, over a policy file', zh: '此处的设置覆盖了策略文件' }}>
+      <ul class="list">
+        {masks.map(({ folder, key, value, file, fileValue }) => (
+          <li key={key} class="row">
+            <Icon name="layers" />
+            <div class="grow">
+              <code>{visible(`${key}: ${value}`)}</code>
+              <div class="muted small" title={visible(file)}>
+                {visible(
+                  localize({ en: `${baseName(file)} says ${fileValue}`, zh: `${baseName(file)} 中为 ${fileValue}` }),
+                )}
+              </div>
+            </div>
+            <IconButton
+              icon="discard"
+              label={{ en: `Reset ${key}`, zh: `重置 ${key}` }}
+              onClick={() => send({ type: 'resetOverride', folder, key })}
+            />
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+function Switches({ subject: { target, view } }: { subject: Subject }): VNode {
+  return (
+    <div class="switches" role="group" aria-label={localize({ en: 'Rules', zh: '规则' })}>
+      {SWITCHABLE_RULES.map((rule) => (
+        <Checkbox
+          key={rule}
+          checked={view.rules[rule]}
+          onChange={(enabled) => send({ type: 'change', target, change: { setting: 'rule', rule, enabled } })}
+        >
+          <RuleLabel rule={rule} />
+        </Checkbox>
+      ))}
+      <Checkbox checked>
+        <RuleLabel rule="selfProtection" />
+      </Checkbox>
+    </div>
+  );
+}
+
+function RuleLabel({ rule }: { rule: RuleName }): VNode {
+  return (
+    <>
+      <div>{localize(RULE_WORDS[rule].name)}</div>
+      <div class="muted small">{localize(RULE_WORDS[rule].description)}</div>
+    </>
+  );
+}
+
+function Whitelist({ subject: { target, view } }: { subject: Subject }): VNode {
+  const add = { en: 'Add a folder', zh: '添加文件夹' };
+  return (
+    <Section
+      title={{ en: 'Whitelist', zh: '白名单' }}
+      actions={<IconButton icon="add" label={add} onClick={() => send({ type: 'addFolder', target })} />}
+    >
+      <ul class="list">
+        <li class="row" title={visible(view.workspace)}>
+          <Icon name="root-folder" />
+          <span class="grow">{visible(baseName(view.workspace))}</span>
+          <span class="muted small">{localize({ en: 'workspace', zh: '工作区' })}</span>
+        </li>
+        {view.whitelist.map((path) => (
+          <li key={path} class="row">
+            <Icon name="folder" />
+            <span class="grow">{visible(path)}</span>
+            <IconButton
+              icon="close"
+              label={{ en: `Remove ${visible(path)}`, zh: `移除 ${visible(path)}` }}
+              onClick={() => send({ type: 'change', target, change: { setting: 'whitelist', path, listed: false } })}
+            />
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+function Grants({ snapshot }: { snapshot: Snapshot }): VNode {
+  const grants = liveSessions(snapshot).flatMap((session) => session.grants.map((grant) => ({ session, ...grant })));
+  const add = { en: 'Allow a rule for a while', zh: '暂时放行某条规则' };
+  return (
+    <Section
+      title={{ en: 'Grants', zh: '授权' }}
+      actions={<IconButton icon="add" label={add} onClick={() => run('allowForAWhile')} />}
+    >
+      {grants.length === 0 && (
+        <Hint
+          text={{
+            en: 'What you allow for a session or for a while is listed here.',
+            zh: '你在会话内或暂时允许的操作会列在这里。',
+          }}
+        />
+      )}
+      <ul class="list">
+        {grants.map(({ session, id, label, expiresAt }) => (
+          <li key={session.key + id} class="row">
+            <Icon name={expiresAt ? 'watch' : 'unlock'} />
+            <div class="grow">
+              {visible(localize({ en: `Allow ${label.en}`, zh: `允许${label.zh}` }))}
+              <div class="muted small">
+                {visible(sessionText(session.workspace, session.id))}
+                {expiresAt && [' · ', <Countdown until={expiresAt} />]}
+              </div>
+            </div>
+            <IconButton
+              icon="close"
+              label={{ en: 'Revoke', zh: '撤销' }}
+              onClick={() => send({ type: 'revoke', grantId: id })}
+            />
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
