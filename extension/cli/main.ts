@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { visible } from '../common/visible';
 import { addCheckCommand } from './check';
+import { addPolicyCommand } from './policy';
 import { addDoctorCommand } from './doctor';
 import { addInstallCommands } from './install';
 
@@ -14,6 +15,7 @@ const program = new Command('tool-guard')
   .exitOverride();
 
 addCheckCommand(program);
+addPolicyCommand(program);
 addInstallCommands(program);
 addDoctorCommand(program);
 

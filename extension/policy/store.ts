@@ -66,6 +66,13 @@ export class PolicyStore {
     return explanationOf(this.stackFor(request), request);
   }
 
+  /** The user's file and the project files for a workspace, as far as they exist. */
+  policyFiles(workspace: string): string[] {
+    return [this.policyFile(this.userFile), ...this.projectLayers(workspace).files]
+      .filter(({ content, blocker }) => content ?? blocker)
+      .map(({ path }) => path);
+  }
+
   onChange(listener: () => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);

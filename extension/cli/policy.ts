@@ -1,0 +1,105 @@
+import path from 'node:path';
+import type { Command } from 'commander';
+import { currentEnvironment, type Environment, realPath } from '../common/environment';
+import { languageOf } from '../common/localized';
+import { toPortable } from '../common/paths';
+import type { Diagnostic } from '../policy/issue';
+import { PolicyFileError, readPolicyText } from '../policy/layer-file';
+import { describeExplanation, describeProblem, oneLine } from '../policy/report';
+import { PolicyStore } from '../policy/store';
+import { ENTRY_IDS, type Review, reviewPolicy } from '../rules/policy-review';
+
+interface Options {
+  cwd: string;
+  json?: boolean;
+}
+
+/** Prints what it finds, and says whether the file passes. */
+type FileCheck = (review: Review, file: string) => boolean | Promise<boolean>;
+
+const language = languageOf(process.env.LC_ALL || process.env.LANG);
+
+function print(en: string, zh: string): void {
+  console.log(oneLine({ en, zh }[language]));
+}
+
+function printDiagnostic(
+  file: string,
+  { severity, line, message }: Pick<Diagnostic, 'severity' | 'message'> & { line?: number },
+): void {
+  const problem = { file, line, message: message.en, localized: message };
+  console.log(describeProblem({ ...problem, severity: severity === 'warning' ? 'warning' : 'error' }, language));
+}
+
+const validate: FileCheck = ({ diagnostics }, file) => {
+  for (const diagnostic of diagnostics) printDiagnostic(file, diagnostic);
+  const isValid = diagnostics.every(({ severity }) => severity === 'warning');
+  if (isValid) print(`${file}: valid`, `${file}：有效`);
+  return isValid;
+};
+
+const test: FileCheck = async (review, file) => {
+  const errors = review.diagnostics.filter(({ severity }) => severity !== 'warning');
+  for (const error of errors) printDiagnostic(file, error);
+  if (!review.parsed.patch) return false;
+  const results = await review.test();
+  for (const { title, expected, failure } of results) {
+    console.log(oneLine(`${failure ? 'FAIL' : 'ok  '} ${expected.padEnd(7)} ${title}`));
+    if (failure) printDiagnostic(file, failure);
+  }
+  const passed = results.filter(({ failure }) => !failure).length;
+  print(
+    `${file}: ${passed} of ${results.length} examples pass`,
+    `${file}：${results.length} 个示例中有 ${passed} 个通过`,
+  );
+  return errors.length === 0 && passed === results.length;
+};
+
+async function checkFile(file: string, environment: Environment, check: FileCheck): Promise<boolean> {
+  try {
+    const text = readPolicyText(file);
+    if (text === undefined) throw new PolicyFileError(file, { en: 'There is no such file.', zh: '文件不存在。' });
+    return await check(reviewPolicy(text, toPortable(path.resolve(file), environment.platform), environment), file);
+  } catch (error) {
+    if (!(error instanceof PolicyFileError)) throw error;
+    printDiagnostic(file, { severity: 'error', message: error.localized });
+    return false;
+  }
+}
+
+async function checkFiles(named: string[], { cwd }: Options, check: FileCheck): Promise<void> {
+  const environment = currentEnvironment();
+  const files = named.length > 0 ? named : new PolicyStore(environment.guardHome).policyFiles(realPath(cwd));
+  if (files.length === 0)
+    print('There is no policy file here, so the defaults apply.', '此处没有策略文件，使用默认策略。');
+  for (const file of files) if (!(await checkFile(file, environment, check))) process.exitCode = 1;
+}
+
+function show({ cwd, json }: Options): void {
+  const environment = currentEnvironment();
+  const store = new PolicyStore(environment.guardHome, { entryIds: ENTRY_IDS });
+  const request = { workspace: realPath(cwd), environment };
+  const explanation = store.explain(request);
+  const { settings, masked } = explanation;
+  const text = json
+    ? JSON.stringify({ ...store.resolve(request), settings, masked }, undefined, 2)
+    : describeExplanation(explanation, request.workspace, language).trimEnd();
+  console.log(text);
+  if (explanation.blocker) process.exitCode = 1;
+}
+
+export function addPolicyCommand(program: Command): void {
+  const policy = program.command('policy').description('validate, test and print policies');
+  const subcommand = (name: string, description: string): Command =>
+    policy.command(name).description(description).option('--cwd <dir>', 'the workspace', '.');
+  const filesHelp = "policy files (default: the user's and the workspace's)";
+  subcommand('validate', 'check policy files for errors and risky settings')
+    .argument('[files...]', filesHelp)
+    .action((files: string[], options: Options) => checkFiles(files, options, validate));
+  subcommand('test', 'judge the examples in policy files; nothing is run')
+    .argument('[files...]', filesHelp)
+    .action((files: string[], options: Options) => checkFiles(files, options, test));
+  subcommand('show', 'print the effective policy, each value with its layer')
+    .option('--json', 'print JSON')
+    .action(show);
+}

@@ -1,0 +1,72 @@
+import fs from 'node:fs';
+import * as vscode from 'vscode';
+import personal from '../../../policies/personal.yaml';
+import production from '../../../policies/production.yaml';
+import team from '../../../policies/team.yaml';
+import { join } from '../../common/paths';
+import { describeExplanation } from '../../policy/report';
+import { PROJECT_FILE } from '../../policy/store';
+import { language, localize } from '../localize';
+import { pickFolder, type PolicyEditor, windowFolders } from './policy-editor';
+
+const TEMPLATES = [
+  {
+    text: personal,
+    name: { en: 'Personal', zh: '个人' },
+    about: {
+      en: "Fewer prompts: build output and the agent's own files are disposable",
+      zh: '减少询问：构建产物和智能体自己的文件可随意丢弃',
+    },
+  },
+  {
+    text: team,
+    name: { en: 'Team', zh: '团队' },
+    about: { en: 'Asks before a push or a change to CI, and never publishes', zh: '推送或修改 CI 前询问，且禁止发布' },
+  },
+  {
+    text: production,
+    name: { en: 'Production', zh: '生产' },
+    about: { en: 'Strict, with no network and a kept audit log', zh: '严格级别，禁止联网，并保留审计日志' },
+  },
+];
+
+const NEW_USER_POLICY = {
+  en: '# Your Tool Guard policy for every project. Write only what you want to change; Ctrl+Space lists the keys.\nversion: 1\n',
+  zh: '# 适用于所有项目的 Tool Guard 策略。只需写出要更改的内容；按 Ctrl+Space 可列出所有键。\nversion: 1\n',
+};
+
+async function open(file: string): Promise<void> {
+  await vscode.window.showTextDocument(vscode.Uri.file(file), { preview: false });
+}
+
+export async function createProjectPolicy(): Promise<void> {
+  const folder = await pickFolder(windowFolders());
+  if (!folder) return;
+  const file = join(folder, PROJECT_FILE);
+  if (!fs.existsSync(file)) {
+    const items = TEMPLATES.map(({ name, about, text }) => ({ label: localize(name), detail: localize(about), text }));
+    const template = await vscode.window.showQuickPick(items, {
+      placeHolder: localize({ en: 'Choose a template', zh: '选择模板' }),
+    });
+    if (!template) return;
+    fs.writeFileSync(file, template.text, { flag: 'wx' });
+  }
+  await open(file);
+}
+
+export async function openUserPolicy({ store, environment }: PolicyEditor): Promise<void> {
+  fs.mkdirSync(environment.guardHome, { recursive: true, mode: 0o700 });
+  if (!fs.existsSync(store.userFile))
+    fs.writeFileSync(store.userFile, localize(NEW_USER_POLICY), { flag: 'wx', mode: 0o600 });
+  await open(store.userFile);
+}
+
+/** The document follows later changes. */
+export async function showEffectivePolicy({ store, environment, previews }: PolicyEditor): Promise<void> {
+  const folders = windowFolders();
+  const workspace = await pickFolder(folders.length > 0 ? folders : [environment.home]);
+  if (!workspace) return;
+  const text = (): string => describeExplanation(store.explain({ workspace, environment }), workspace, language);
+  const name = localize({ en: 'Effective Policy.yaml', zh: '生效策略.yaml' });
+  await vscode.window.showTextDocument(previews.set(join(workspace, name), text));
+}

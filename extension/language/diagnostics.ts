@@ -1,0 +1,116 @@
+import {
+  type CodeAction,
+  CodeActionKind,
+  type Diagnostic,
+  DiagnosticSeverity,
+  type Range,
+} from 'vscode-languageserver';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { type Environment, realPath } from '../common/environment';
+import type { Language } from '../common/localized';
+import { baseName, isWithin, parentOf } from '../common/paths';
+import { visible } from '../common/visible';
+import { excerpt, type Diagnostic as PolicyDiagnostic, type Span } from '../policy/issue';
+import type { ParsedPolicy } from '../policy/parse';
+import { isListEntry } from '../policy/settings';
+import { type PolicyStore, PROJECT_FILE } from '../policy/store';
+import { reviewPolicy } from '../rules/policy-review';
+
+export interface Surroundings {
+  environment: Environment;
+  language: Language;
+  store: PolicyStore;
+  /** The real paths of the window's folders. */
+  folders: readonly string[];
+}
+
+/** A diagnostic's `data` is its quick fix, if it has one. */
+type QuickFix = Pick<CodeAction, 'title' | 'edit' | 'command'>;
+
+export function rangeOf(document: TextDocument, [start, end]: Span): Range {
+  return { start: document.positionAt(start), end: document.positionAt(end) };
+}
+
+function replacement(
+  document: TextDocument,
+  { span, text }: NonNullable<PolicyDiagnostic['fix']>,
+  language: Language,
+): QuickFix {
+  const shown = visible(excerpt(text.trim()));
+  const title = shown
+    ? { en: `Change to ${shown}`, zh: `改为 ${shown}` }
+    : { en: 'Indent with spaces', zh: '改用空格缩进' };
+  return {
+    title: title[language],
+    edit: { changes: { [document.uri]: [{ range: rangeOf(document, span), newText: text }] } },
+  };
+}
+
+function toDiagnostic(
+  document: TextDocument,
+  { severity, span, message, fix }: PolicyDiagnostic,
+  language: Language,
+): Diagnostic {
+  return {
+    source: 'Tool Guard',
+    severity: severity === 'warning' ? DiagnosticSeverity.Warning : DiagnosticSeverity.Error,
+    range: rangeOf(document, span),
+    message: visible(message[language]),
+    data: fix && replacement(document, fix, language),
+  };
+}
+
+/** Warnings for the values that what the human set in the panel hides. */
+function maskedValues(
+  document: TextDocument,
+  file: string,
+  parsed: ParsedPolicy,
+  surroundings: Surroundings,
+): Diagnostic[] {
+  const { environment, language, store, folders } = surroundings;
+  const project = baseName(file) === PROJECT_FILE ? realPath(parentOf(file)) : undefined;
+  const workspaces = project
+    ? [project, ...folders.filter((folder) => isWithin(folder, project, environment.platform))]
+    : folders;
+  const overrides = workspaces
+    .flatMap((workspace) => store.explain({ workspace, environment }).settings)
+    .filter((setting) => setting.layer === 'override' && !isListEntry(setting));
+  const distinct = new Map(overrides.map((override) => [`${override.key} ${override.source}`, override]));
+  return [...distinct.values()].flatMap(({ key, value, source }) => {
+    const setting = parsed.settings.find((own) => own.key === key && own.value !== value);
+    if (!setting) return [];
+    const message = {
+      en: `Masked: the panel has set this to ${JSON.stringify(value)} for ${source}.`,
+      zh: `已被覆盖：面板中已针对 ${source} 将其设为 ${JSON.stringify(value)}。`,
+    };
+    const title = { en: "Reset the panel's setting", zh: '重置面板中的设置' }[language];
+    const reset: QuickFix = {
+      title,
+      command: { title, command: 'toolGuard.resetOverrides', arguments: [source, key] },
+    };
+    const located = parsed.locate({ severity: 'warning', path: setting.path, message });
+    return { ...toDiagnostic(document, located, language), data: reset };
+  });
+}
+
+/** `file` is the document's portable path. */
+export async function diagnose(
+  document: TextDocument,
+  file: string,
+  surroundings: Surroundings,
+): Promise<Diagnostic[]> {
+  const review = reviewPolicy(document.getText(), file, surroundings.environment);
+  const failures = (await review.test()).flatMap(({ failure }) => failure ?? []);
+  const own = [...review.diagnostics, ...failures].map((found) => toDiagnostic(document, found, surroundings.language));
+  return [...own, ...maskedValues(document, file, review.parsed, surroundings)];
+}
+
+export function quickFixes(diagnostics: readonly Diagnostic[]): CodeAction[] {
+  return diagnostics
+    .filter(({ source, data }) => source === 'Tool Guard' && data)
+    .map((diagnostic) => ({
+      ...(diagnostic.data as QuickFix),
+      kind: CodeActionKind.QuickFix,
+      diagnostics: [diagnostic],
+    }));
+}

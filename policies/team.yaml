@@ -1,0 +1,40 @@
+# Tool Guard policy for a shared repository. Commit it: it only tightens, so it applies to everyone without a prompt.
+version: 1
+
+rules:
+  sensitiveFiles:
+    patterns:
+      - '**/*.{p12,pfx,jks,keystore}'
+      - '**/*.{tfstate,tfvars}'
+
+customRules:
+  - command: git push
+    decision: approve
+    message: Pushing shares the work with the team.
+  - command: git commit --no-verify
+    decision: reject
+    message: Fix what the hooks report, then commit again.
+  - command: npm publish
+    decision: reject
+    message: Releases are published by CI.
+  - path: '{.github/workflows/**,.gitlab-ci.yml}'
+    operations: [write, delete]
+    decision: approve
+    message: CI runs with the team's secrets.
+
+# Checked as you type, and by `tool-guard policy test`. Nothing is run.
+tests:
+  - command: git commit -m "Fix the parser"
+    expect: allow
+  - command: git commit -m "Fix the parser" --no-verify
+    expect: reject
+  - command: npm test && git push
+    expect: approve
+  - command: npm publish --access public
+    expect: reject
+  - tool: write
+    args: { file_path: .github/workflows/release.yml, content: '' }
+    expect: approve
+  - command: cat infra/terraform.tfstate
+    files: [infra/terraform.tfstate]
+    expect: reject
