@@ -23,7 +23,8 @@ const RUN_OPTIONS = {
     --health-interval= --health-retries= --health-timeout= --hostname= --index= --ip= --ipc= --label= --link= --log-driver=
     --log-opt= --memory= --memory-swap= --name= --net= --network= --network-alias= --pid= --pids-limit= --platform= --pod=
     --publish= --pull= --restart= --runtime= --security-opt= --shm-size= --stop-signal= --stop-timeout= --sysctl= --tmpfs=
-    --ulimit= --user= --userns= --uts= --volumes-from=`,
+    --ulimit= --user= --userns= --uts= --volumes-from= -H= --host= --context= --config= --file= --profile= --project-name=
+    --project-directory=`,
 };
 
 function mountOf(source: string, target: string): Mount {

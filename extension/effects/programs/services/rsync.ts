@@ -20,7 +20,8 @@ const OPTIONS = {
   shell: '-e= --rsh=',
   other: `-f= -B= -T= -M= --filter= --exclude-from= --include-from= --files-from= --rsync-path= --port= --timeout= --bwlimit=
     --chmod= --chown= --backup-dir= --suffix= --link-dest= --compare-dest= --copy-dest= --partial-dir= --temp-dir=
-    --max-size= --min-size= --max-delete= --log-file= --out-format= --password-file= --info= --modify-window=`,
+    --max-size= --min-size= --max-delete= --log-file= --out-format= --password-file= --info= --modify-window=
+    --debug= --usermap= --groupmap= --contimeout= --compress-level= --block-size= --address= --iconv= --log-file-format=`,
 };
 type RsyncArguments = Arguments<keyof typeof OPTIONS>;
 
@@ -58,11 +59,11 @@ function mirror(context: Context, args: RsyncArguments, source: Value, destinati
       if (isExcluded(name) || files.locate(inner, false)?.entry?.type === 'symlink') continue;
       // A secret that only travels with its folder is judged with the folder.
       if (files.locate(innerTo)?.entry) visit(inner, innerTo);
+      else files.create(innerTo, files.isFolder(inner) ? 'directory' : 'file');
     }
   };
   if (files.isFolder(source) && files.isFolder(destination)) {
     files.record('copy', source, { recursive: true, filter, destination: files.locate(destination)?.path });
-    files.record('edit', destination);
   }
   if (!files.locate(source)?.entry && args.has('deletes')) files.remove(destination, { recursive: true });
   visit(source, destination);

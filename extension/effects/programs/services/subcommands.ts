@@ -35,9 +35,9 @@ export function subcommands(actions: Readonly<Record<string, Action>>, settings:
   return (context, words) => {
     const plain = withoutSettings(words, valued);
     for (const [path, action] of Object.entries(actions)) {
-      const matched = match(path, words, plain);
-      if (!matched) continue;
-      const rest = words.filter((_, index) => !matched.includes(index));
+      const used = match(path, plain);
+      if (!used) continue;
+      const rest = words.filter((_, index) => !used.has(index));
       if (typeof action === 'function') return action(context, rest);
       if ('hazard' in action && !action.applies(rest)) continue;
       if (!changesNothing(plain, dryRuns)) context.hazard('hazard' in action ? action.hazard : action);
@@ -78,21 +78,22 @@ function withoutSettings(words: readonly Value[], valued: ReadonlySet<string>): 
   return plain;
 }
 
-/** The positions of the words that spell `path`. */
-function match(path: string, words: readonly Value[], plain: ReadonlyMap<number, Value>): number[] | undefined {
-  if (path === '') return [];
+/** The positions of the words that spell `path`, and of the unlisted options with a value that stand among them. */
+function match(path: string, plain: ReadonlyMap<number, Value>): Set<number> | undefined {
+  const used = new Set<number>();
+  if (path === '') return used;
   const steps = path.split(' ').reverse();
-  const matched: number[] = [];
   for (const [index, { text }] of plain) {
     if (text[0] === '-') continue;
     const skips = steps.at(-1) === '...';
     const step = steps.at(skips ? -2 : -1) ?? '';
     if (step.split('|').some((alternative) => fits(text, alternative))) {
-      matched.push(index);
+      used.add(index);
       steps.length -= skips ? 2 : 1;
-      if (steps.length === 0) return matched;
-    } else if (!skips && !(plain.has(index - 1) && /^-[^=]+$/.test(words[index - 1]?.text ?? ''))) {
-      // Only the value of an option that is not listed may stand in between.
+      if (steps.length === 0) return used;
+    } else if (/^-[^=]+$/.test(plain.get(index - 1)?.text ?? '')) {
+      used.add(index - 1).add(index);
+    } else if (!skips) {
       return undefined;
     }
   }

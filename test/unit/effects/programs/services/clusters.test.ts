@@ -1,0 +1,30 @@
+import { describe } from 'vitest';
+import { verdictTable } from '../../../../support/verdict-table';
+
+describe('deleting from a cluster asks', () => {
+  verdictTable(
+    {
+      urgent: [
+        'kubectl -n prod delete pvc data',
+        'kubectl --request-timeout 5s delete -f app.yaml',
+        'kubectl -n exec delete pods -lapp=hello',
+        'kubectl delete ns staging --dry-run=none',
+        'kubectl replace --force -f app.yaml',
+        "kubectl exec -n prod db-0 -c db -- psql -c 'DROP TABLE users'",
+        'oc delete project app',
+        'helm -n prod uninstall app',
+        'eksctl delete cluster --name app',
+      ],
+      allow: [
+        'kubectl delete ns staging --dry-run=client',
+        'kubectl -n delete get pods',
+        'kubectl auth can-i delete pods',
+        'kubectl --kubeconfig certs/server.pem apply -f app.yaml',
+        'kubectl exec web -- rm notes.txt',
+        'helm uninstall app --dry-run',
+        'source <(kubectl completion bash)',
+      ],
+    },
+    { rule: 'irreversible' },
+  );
+});

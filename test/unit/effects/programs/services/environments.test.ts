@@ -1,0 +1,36 @@
+import { describe } from 'vitest';
+import { verdictTable } from '../../../../support/verdict-table';
+
+describe('environment managers run the command they are given', () => {
+  verdictTable({
+    urgent: [
+      'uv run --with psycopg manage.py flush',
+      'uv run -m alembic downgrade base',
+      'uvx --from awscli aws s3 rm s3://app/a',
+      'pipx run alembic==1.13 downgrade base',
+      'poetry run alembic downgrade base',
+      'conda run -n app dropdb app',
+      'dotenv -e .env -- prisma migrate reset',
+      'dotenv run dropdb app',
+      'direnv exec . dropdb app',
+      'mise exec node@20 -- dropdb app',
+    ],
+    reject: ['uv run python -c "print(open(\'.env\').read())"', 'dotenv list'],
+    allow: ['uv run --env-file .env pytest -x', 'dotenv -e .env -- npm test', 'poetry install && conda env list'],
+  });
+});
+
+describe('well-known initialisers may be evaluated', () => {
+  verdictTable({
+    allow: [
+      'eval "$(conda shell.bash hook)"',
+      'eval "$(pyenv init -)" && eval "$(rbenv init - bash)"',
+      'eval "$(fnm env --use-on-cd)"',
+      'eval "$(direnv hook bash)"',
+      'eval "$(/opt/homebrew/bin/brew shellenv)"',
+      'eval "$(minikube -p app docker-env)"',
+      'eval "$(gh completion -s bash)"',
+    ],
+    approve: ['eval "$(conda list)"'],
+  });
+});

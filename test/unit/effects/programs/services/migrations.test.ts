@@ -1,0 +1,47 @@
+import { describe } from 'vitest';
+import { verdictTable } from '../../../../support/verdict-table';
+
+describe('resetting a database or undoing migrations asks', () => {
+  verdictTable(
+    {
+      urgent: [
+        'npx prisma migrate reset --force',
+        'prisma db push --force-reset',
+        "echo 'DROP TABLE users' | prisma db execute --stdin",
+        'supabase --workdir . db reset --linked',
+        'bin/rails db:drop db:create',
+        'bundle exec rake db:create db:schema:load',
+        'python manage.py flush --noinput',
+        './manage.py migrate shop zero',
+        'alembic -c alembic.ini downgrade base',
+        'knex migrate:rollback --all',
+        'npx sequelize-cli db:drop',
+        'typeorm schema:drop -d source.ts',
+        'drizzle-kit push --force',
+        'flyway -url=jdbc:h2:app clean',
+        'liquibase drop-all',
+        'php artisan migrate:fresh --seed',
+        'php bin/console doctrine:database:drop --force',
+        'mix ecto.reset',
+        'dotnet ef database drop -f',
+        'diesel database reset',
+        'sqlx db drop',
+        'goose postgres "$DSN" reset',
+        'dbmate drop',
+      ],
+      allow: [
+        'npx prisma migrate dev --name reset',
+        'prisma db push',
+        'prisma migrate reset --help',
+        'rails db:migrate',
+        'python manage.py migrate && python manage.py sqlflush',
+        'python manage.py test flush',
+        'alembic upgrade head',
+        'alembic downgrade -1 --sql',
+        'php artisan migrate',
+        'dotnet ef database update',
+      ],
+    },
+    { rule: 'irreversible' },
+  );
+});
