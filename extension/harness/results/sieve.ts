@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from 'node:util';
 import { SpillFile } from './spill-file';
 import { field, isRecord, textField } from './values';
 
@@ -29,7 +28,7 @@ export class Sieve {
 
   addLines(lines: readonly string[]): IsWithheld {
     const start = this.lines.length;
-    for (const line of lines) this.lines.push(line.includes('\x1b') ? stripVTControlCharacters(line) : line);
+    for (const line of lines) this.lines.push(line);
     // A file name that heads a group of lines reaches no further than a blank line.
     this.lines.push('');
     return (index) => this.withheld.has(start + index);
