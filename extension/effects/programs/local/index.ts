@@ -1,10 +1,27 @@
 import type { Family, Program } from '../program';
+import { archivers } from './archivers';
+import { awkFamily } from './awk';
+import { compressors } from './compressors';
+import { cryptography } from './cryptography';
+import { disks } from './disks';
+import { editors } from './editors';
+import { filters } from './filters';
+import { finders } from './find';
 import { interpreters } from './interpreters';
+import { listers } from './listers';
 import { movers } from './movers';
 import { permissions } from './permissions';
+import { processes } from './processes';
+import { queries } from './queries';
 import { readers } from './readers';
+import { repeaters } from './repeaters';
+import { searchers } from './searchers';
+import { streamEditor } from './sed';
 import { shells } from './shells';
 import { OUTPUT } from './streams';
+import { system } from './system';
+import { terminals } from './terminals';
+import { windows } from './windows';
 import { wrappers } from './wrappers';
 import { writers } from './writers';
 
@@ -15,11 +32,28 @@ function answeringHelp(run: Program): Program {
 
 /** Programs that work on this machine's files, disks and processes. */
 export const localFamilies: readonly Family[] = [
+  archivers,
+  awkFamily,
+  compressors,
+  cryptography,
+  disks,
+  editors,
+  filters,
+  finders,
   interpreters,
+  listers,
   movers,
   permissions,
+  processes,
+  queries,
   readers,
+  repeaters,
+  searchers,
   shells,
+  streamEditor,
+  system,
+  terminals,
+  windows,
   wrappers,
   writers,
 ].map(({ programs, hazards }) => ({

@@ -8,14 +8,14 @@ import { OUTPUT, readOperands, writeOrPrint } from './streams';
 
 /** Modules that are also installed as a program of the same name. */
 const PYTHON_PROGRAMS = new Set(
-  'pip pipx pipenv poetry uv pdm hatch twine alembic flask awscli black isort ruff autopep8 yapf gzip base64'.split(
+  'pip pipx pipenv poetry uv pdm hatch twine alembic flask awscli httpie black isort ruff autopep8 yapf gzip base64'.split(
     ' ',
   ),
 );
 /** Scripts that are a well-known program's entry point. */
 const ENTRY_POINTS: [path: RegExp, program: string][] = [
   [/(?:^|\/)manage\.py$/, 'django-admin'],
-  [/(?:^|\/)(artisan|bin\/rails|bin\/rake)$/, '$1'],
+  [/(?:^|\/)(artisan|bin\/console|bin\/rails|bin\/rake)$/, '$1'],
   [/(?:^|\/)node_modules\/\.bin\/([^/]+)$/, '$1'],
   [/tool-guard[^/]*\/dist\/cli\.js$/, 'tool-guard'],
 ];

@@ -1,0 +1,144 @@
+import type { Context } from '../../context';
+import { concat, derived, EMPTY, literal, SOME_NAME, UNKNOWN, unknown, type Value, withText } from '../../value';
+import { type Family, program } from '../program';
+import { transformed } from './filters';
+import { mapLines, obscured, readOperands, unescaped, withoutEnvironment } from './streams';
+
+const TOKEN = /"(?:\\.|[^"\\\n])*"?|#[^\n]*|\$?\w+|>>|[<>]=|\|[|&]|\S|\n/y;
+const REGEX_LITERAL = /\/(?:\\.|[^/\\\n])*\/?/y;
+const ENDS_OPERAND = /^([;{}\n,<>|]|>>|\|[|&]|&)$/;
+const MAX_OPERAND_TOKENS = 100;
+
+function tokenize(source: string): string[] {
+  const tokens: string[] = [];
+  for (let position = 0; position < source.length;) {
+    const startsRegex = source[position] === '/' && !/^[\w$")\]]/.test(tokens.at(-1) ?? '');
+    const pattern = startsRegex ? REGEX_LITERAL : TOKEN;
+    pattern.lastIndex = position;
+    const token = pattern.exec(source)?.[0];
+    position += token?.length ?? 1;
+    if (token && token[0] !== '#') tokens.push(token);
+  }
+  return tokens;
+}
+
+/** What an awk program does besides printing. */
+class AwkProgram {
+  private readonly tokens: string[];
+
+  constructor(
+    private readonly context: Context,
+    source: string,
+    private readonly variables: ReadonlyMap<string, string>,
+    private readonly input: Value,
+  ) {
+    this.tokens = tokenize(source);
+  }
+
+  /** Reports the effects, and returns the data that the program takes in besides its input. */
+  follow(): Value {
+    const { tokens, context } = this;
+    const taken: Value[] = [];
+    /** How deep in parentheses the current `print` statement is; undefined outside one. */
+    let printDepth: number | undefined;
+    for (const [index, token] of tokens.entries()) {
+      const isRedirection = printDepth === 0;
+      if (/^printf?$/.test(token)) printDepth = 0;
+      else if (/^[;{}\n]$/.test(token)) printDepth = undefined;
+      else if (printDepth !== undefined && /^[()]$/.test(token)) printDepth += token === '(' ? 1 : -1;
+      else if (token === 'system' && tokens[index + 1] === '(') taken.push(this.run(this.operandAt(index + 2)));
+      else if (token === 'ENVIRON' && tokens[index + 1] !== '[') taken.push(unknown({ kind: 'environment' }));
+      else if (token === 'getline') taken.push(this.getline(index));
+      else if (isRedirection && /^\|&?$/.test(token))
+        taken.push(this.run(this.operandAt(index + 1), derived(this.input)));
+      else if (isRedirection && token === '>') context.files.write(this.operandAt(index + 1), derived(this.input));
+      else if (isRedirection && token === '>>') context.files.append(this.operandAt(index + 1), derived(this.input));
+    }
+    return concat(taken);
+  }
+
+  private run(command: Value, stdin = EMPTY): Value {
+    return this.context.with({ stdin }).interpret('bash', command);
+  }
+
+  private getline(index: number): Value {
+    const { tokens } = this;
+    if (/^\|&?$/.test(tokens[index - 1] ?? '')) {
+      const before = tokens.slice(Math.max(0, index - MAX_OPERAND_TOKENS), index - 1);
+      const start = before.findLastIndex((token) => token === '(' || ENDS_OPERAND.test(token)) + 1;
+      return this.run(this.valueOf(before.slice(start)));
+    }
+    const offset = tokens.slice(index + 1, index + 3).indexOf('<');
+    return offset < 0 ? EMPTY : this.context.files.read(this.operandAt(index + offset + 2));
+  }
+
+  /** The concatenation that starts at a token. */
+  private operandAt(start: number): Value {
+    const operand: string[] = [];
+    let depth = 0;
+    for (const token of this.tokens.slice(start, start + MAX_OPERAND_TOKENS)) {
+      depth += token === '(' ? 1 : token === ')' ? -1 : 0;
+      if (depth < 0 || (depth === 0 && ENDS_OPERAND.test(token))) break;
+      operand.push(token);
+    }
+    return this.valueOf(operand);
+  }
+
+  private valueOf(tokens: readonly string[]): Value {
+    const pieces = tokens.map((token) => {
+      if (token[0] === '"') return unescaped(token.slice(1, -1));
+      if (/^(\d+|F?NR|NF)$/.test(token)) return SOME_NAME;
+      return /^[()]$/.test(token) ? '' : (this.variables.get(token) ?? UNKNOWN);
+    });
+    const text = pieces.join('');
+    return text.includes(UNKNOWN) ? withText(derived(this.input), text) : literal(text);
+  }
+}
+
+/** The exact result of the commonest program, `{print $N}`. */
+function printedField(input: Value, field: string, separator: string | undefined): Value {
+  const split = (line: string): string[] => (separator ? line.split(separator) : line.trim().split(/\s+/));
+  const pick = (line: string): string =>
+    field === '0' ? line : (split(line).at(field === 'NF' ? -1 : +field - 1) ?? '');
+  const result = transformed(
+    input,
+    mapLines(input, (lines) => ((separator?.length ?? 0) > 1 ? undefined : lines.map(pick))),
+  );
+  return separator === '=' && field === '1' ? withoutEnvironment(result) : result;
+}
+
+const awk = program({
+  options: {
+    separator: '-F= --field-separator=',
+    variable: '-v= --assign=',
+    source: '-e= --source=',
+    sourceFile: '-f= -E= --file= --exec=',
+    include: '-i= --include=',
+    valued: '-l= -W= --load=',
+  },
+  stopAtOperand: true,
+  run(context, args) {
+    const hasSource = args.has('source', 'sourceFile');
+    const fromFiles = args.values('sourceFile').map((name) => context.files.script(name) ?? literal('{}'));
+    const source = concat(hasSource ? args.values('source').concat(fromFiles) : args.operands.slice(0, 1), '\n').text;
+    const operands = args.operands.slice(hasSource ? 0 : 1);
+    const isAssignment = ({ text }: Value): boolean => /^\w+=/.test(text);
+    const names = operands.filter((operand) => !isAssignment(operand));
+    const assignments = args.values('variable').concat(operands.filter(isAssignment));
+    const variables = new Map(
+      assignments.map(({ text }) => [text.split('=', 1)[0] ?? '', text.slice(text.indexOf('=') + 1)]),
+    );
+    const isInPlace = args.values('include').some(({ text }) => text.startsWith('inplace'));
+    const input = isInPlace ? derived() : readOperands(context, names);
+    const taken = new AwkProgram(context, source, variables, input).follow();
+    if (isInPlace) return names.forEach((name) => context.files.edit(name));
+    const field = /^\{ ?print \$(\d+|NF);? ?\}$/.exec(
+      source.trim().replace(/\s+/g, ' ').replace('print$', 'print $'),
+    )?.[1];
+    if (field) return printedField(input, field, args.value('separator')?.text);
+    // Without an action it prints whole lines.
+    return source.includes('{') ? derived(input, taken, concat(assignments)) : obscured(input);
+  },
+});
+
+export const awkFamily: Family = { programs: { 'awk gawk mawk nawk': awk } };

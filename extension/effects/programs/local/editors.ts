@@ -1,0 +1,151 @@
+import type { Context } from '../../context';
+import { concat, derived, EMPTY, literal, type Value, withText } from '../../value';
+import { type Family, type Program, program } from '../program';
+import { OUTPUT, readOperands } from './streams';
+import { inFolderIfGiven } from './wrappers';
+
+/** Edits a file, or the files in a folder. */
+function editInPlace({ files }: Context, name: Value): void {
+  if (files.locate(name)?.entry?.type === 'file') files.edit(name);
+  else files.record('edit', name, { recursive: true });
+}
+
+/** Follows the commands of `ed`, `ex` or `vim` on some files. */
+function runEditorCommands(context: Context, script: Value, names: readonly Value[]): Value {
+  const { files } = context;
+  const contents = derived(concat(names.map((name) => files.read(name))));
+  let [isErased, isInserting] = [false, false];
+  for (const line of script.text.split('\n')) {
+    if (isInserting) {
+      isInserting = line !== '.';
+      continue;
+    }
+    for (const part of line.includes('!') ? [line] : line.split('|')) {
+      const [, range = '', name = '', rest = ''] = /^[: ]*(?:silent!? )?([%,$.\d]*) ?([a-zW]*)(.*)$/s.exec(part) ?? [];
+      const argument = withText(script, rest.replace(/^!?\s*/, ''));
+      isInserting = /^[aic]$/.test(name) && rest === '';
+      isErased ||= /^(d|delete)$/.test(name) && /^(%|,|1,\$)$/.test(range);
+      if (name === '' ? rest[0] === '!' : /^[rw]$/.test(name) && rest.startsWith(' !')) {
+        context.with({ stdin: contents }).interpret('bash', withText(script, rest.replace(/^ ?!/, '')));
+      } else if (/^(r|read|e|edit)$/.test(name)) {
+        files.read(argument);
+      } else if (/^(w|wq|wq?a|x|xa|write|update|saveas)$/.test(name)) {
+        const isElsewhere = /^[^|]/.test(argument.text);
+        if (isElsewhere || isErased)
+          for (const target of isElsewhere ? [argument] : names) files.write(target, contents);
+        else for (const target of names) files.edit(target);
+      }
+    }
+  }
+  return contents;
+}
+
+/** The changes that a unified diff, or one in the format of `apply_patch`, makes to the files it names. */
+function applyPatch({ files }: Context, patch: Value, strip: number | undefined): void {
+  const stripped = (path: string): Value =>
+    literal(
+      path
+        .split('/')
+        .slice(strip ?? -1)
+        .join('/'),
+    );
+  for (const [, before = '', after = ''] of patch.text.matchAll(/^--- ([^\t\r\n]+).*\r?\n\+\+\+ ([^\t\r\n]+)/gm)) {
+    if (after === '/dev/null') files.remove(stripped(before), { recursive: false });
+    else files.edit(stripped(after));
+  }
+  for (const [, action, path = ''] of patch.text.matchAll(
+    /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)/gm,
+  )) {
+    if (action === 'Delete File') files.remove(literal(path), { recursive: false });
+    else if (action === 'Update File') files.edit(literal(path));
+    else files.write(literal(path), OUTPUT);
+  }
+}
+
+/** A formatter that prints the result, unless `write` makes it change its files or `check` makes it only report. */
+function printingFormatter(write: string, check: string, valued: string): Program {
+  return program({
+    options: { write, check, valued },
+    exactNames: true,
+    run(context, args) {
+      if (args.has('write')) return args.operands.forEach((name) => editInPlace(context, name));
+      const names = args.operands.filter((name) => !context.files.isFolder(name));
+      return args.has('check') ? OUTPUT : derived(readOperands(context, names));
+    },
+  });
+}
+
+/** A formatter that changes its files, unless `check` makes it only report. */
+function writingFormatter(check: string, valued: string): Program {
+  return program({
+    options: { check, valued },
+    exactNames: true,
+    run(context, args) {
+      const names = args.has('check') ? [] : args.operands.filter((name) => context.files.locate(name)?.entry);
+      for (const name of names) editInPlace(context, name);
+      return derived(context.stdin);
+    },
+  });
+}
+
+/** Programs that change files in place. */
+export const editors: Family = {
+  programs: {
+    'ed red': program({
+      options: { valued: '-p= --prompt=' },
+      run: (context, { operands }) => runEditorCommands(context, context.stdin, operands),
+    }),
+    'vi vim nvim ex view vimdiff gvim': program({
+      options: { command: '-c= --cmd=', valued: '-i= -u= -U= -S= -T= -t= -w= -W=' },
+      run(context, args) {
+        const commands = args.operands
+          .filter(({ text }) => text[0] === '+')
+          .map((it) => withText(it, it.text.slice(1)));
+        const names = args.operands.filter(({ text }) => !/^(\+|-$)/.test(text));
+        return runEditorCommands(context, concat([...args.values('command'), ...commands, context.stdin], '\n'), names);
+      },
+    }),
+    'nano pico micro joe mcedit hx': program({
+      run: (context, { operands }) => derived(readOperands(context, operands)),
+    }),
+    sudoedit: program({ run: (context, { operands }) => operands.forEach((name) => context.files.edit(name)) }),
+    'patch gpatch': program({
+      options: {
+        folder: '-d= --directory=',
+        input: '-i= --input=',
+        output: '-o= --output=',
+        strip: '-p= --strip=',
+        dryRun: '-C --dry-run --check',
+        valued: '-B= -D= -F= -r= -V= -Y= -z= --fuzz= --reject-file= --prefix= --suffix=',
+      },
+      run(outer, args) {
+        const context = inFolderIfGiven(outer, args.value('folder'));
+        const [target, ...patchFiles] = args.operands;
+        const patch = readOperands(context, patchFiles.concat(args.values('input')));
+        const output = args.value('output');
+        if (args.has('dryRun')) return OUTPUT;
+        if (output) context.files.write(output, derived(patch, target ? context.files.read(target) : EMPTY));
+        else if (target) context.files.edit(target);
+        else applyPatch(context, patch, args.has('strip') ? Number(args.value('strip')?.text) : undefined);
+        if (!output && !target && args.has('folder')) context.files.record('edit', literal('.'), { recursive: true });
+        return OUTPUT;
+      },
+    }),
+    'apply_patch applypatch': (context, [patch = context.stdin]) => {
+      applyPatch(context, patch, 0);
+      return OUTPUT;
+    },
+    prettier: printingFormatter(
+      '-w --write',
+      '-c -l --check --list-different',
+      '--config= --ignore-path= --parser= --plugin= --log-level= --print-width= --tab-width= --stdin-filepath=',
+    ),
+    'gofmt goimports gofumpt shfmt': printingFormatter('-w --write', '-l', '-r= -i= -ln= -local='),
+    'clang-format autopep8 yapf': printingFormatter('-i --in-place', '-n --dry-run', '--style= --max-line-length='),
+    'black isort rustfmt stylua': writingFormatter(
+      '-c --check --check-only --diff',
+      '-l= -t= --line-length= --target-version= --config= --config-path= --edition= --profile= --exclude=',
+    ),
+    'dos2unix unix2dos mac2unix fromdos todos': writingFormatter('-i --info=?', '-c='),
+  },
+};

@@ -1,0 +1,141 @@
+import type { Context } from '../../context';
+import { derived, isKnown, literal, type Value, withText } from '../../value';
+import { type Family, type Program, program } from '../program';
+import { mapLines, obscured, readOperand, readOperands, unescaped, withoutEnvironment, writeOrPrint } from './streams';
+
+/** `head` and `tail`. `pick` gets the count as written, with its sign. */
+function lineRange(pick: (lines: string[], count: number, sign: string) => string[]): Program {
+  return program({
+    options: {
+      lines: '-n= --lines=',
+      bytes: '-c= -b= --bytes=',
+      valued: '-s= --sleep-interval= --pid= --max-unchanged-stats=',
+    },
+    run(context, args) {
+      const input = readOperands(context, args.operands);
+      if (args.has('bytes')) return derived(input);
+      const count = args.value('lines')?.text ?? args.words.find(({ text }) => /^-\d+$/.test(text))?.text.slice(1);
+      const [, sign = '', digits] = /^([+-]?)(\d+)$/.exec(count ?? '10') ?? [];
+      return mapLines(input, (lines) => (digits && args.operands.length < 2 ? pick(lines, +digits, sign) : undefined));
+    },
+  });
+}
+
+/** Whether a position is in a list such as `1,3-5,7-`. */
+function positionList(list: string): ((position: number) => boolean) | undefined {
+  if (!/^[\d,-]{1,100}$/.test(list)) return undefined;
+  const ranges = list.split(',').map((range) => range.split('-'));
+  return (position) =>
+    ranges.some(([from, to = from]) => position >= Number(from) && position <= Number(to || Infinity));
+}
+
+/** A transformation's result: its exact text if there is one, and lines that no longer start with a file's name. */
+export function transformed(input: Value, result: Value): Value {
+  return input.origins.length === 0 && isKnown(result) ? result : withText(derived(input), result.text);
+}
+
+function characterSet(set: string): string[] | undefined {
+  const expanded = unescaped(set.replace('[:lower:]', 'a-z').replace('[:upper:]', 'A-Z'))
+    .replace('[:space:]', ' \t\n\r')
+    .replace(/([ -~])-([ -~])/g, (_, from: string, to: string) =>
+      Array.from({ length: to.charCodeAt(0) - from.charCodeAt(0) + 1 }, (_, offset) =>
+        String.fromCharCode(from.charCodeAt(0) + offset),
+      ).join(''),
+    );
+  return /\[:|\\\d/.test(expanded) || !isKnown(literal(set)) ? undefined : [...expanded];
+}
+
+function translate({ stdin }: Context, [from, to]: (string[] | undefined)[]): Value {
+  if (!from || !to) return derived(stdin);
+  const replacements = new Map(from.map((character, index) => [character, to[index] ?? to.at(-1) ?? '']));
+  const text = Array.from(stdin.text, (character) => replacements.get(character) ?? character).join('');
+  return transformed(stdin, literal(text));
+}
+
+/** Programs that pick or rearrange lines. Known text is followed exactly, since it may be a list of files to delete. */
+export const filters: Family = {
+  programs: {
+    'head ghead': lineRange((lines, count, sign) => lines.slice(0, sign === '-' ? lines.length - count : count)),
+    'tail gtail': lineRange((lines, count, sign) =>
+      lines.slice(Math.max(0, sign === '+' ? count - 1 : lines.length - count)),
+    ),
+    tac: program({
+      options: { separator: '-s= --separator=' },
+      run(context, args) {
+        const input = readOperands(context, args.operands);
+        return args.has('separator') ? derived(input) : mapLines(input, (lines) => lines.reverse());
+      },
+    }),
+    'sort gsort': program({
+      options: {
+        output: '-o= --output=',
+        reverse: '-r --reverse',
+        check: '-C',
+        valued: `-k= -t= -S= -T= --key= --field-separator= --buffer-size= --temporary-directory= --parallel= --sort=
+          --files0-from= --compress-program=`,
+      },
+      run(context, args) {
+        const { files } = context;
+        const output = args.value('output');
+        const path = output && files.locate(output)?.path;
+        if (output && path && args.operands.length === 1 && files.locate(args.operands[0] ?? output)?.path === path) {
+          return files.edit(output);
+        }
+        const input = readOperands(context, args.operands);
+        const sort = (lines: string[]): string[] => (args.has('reverse') ? lines.sort().reverse() : lines.sort());
+        return writeOrPrint(context, output, input.text.includes('\0') ? input : mapLines(input, sort));
+      },
+    }),
+    uniq: program({
+      options: { count: '-c --count', valued: '-f= -s= -w= --skip-fields= --skip-chars= --check-chars=' },
+      run(context, args) {
+        const [name, output] = args.operands;
+        const input = name ? readOperand(context, name) : context.stdin;
+        const unique = mapLines(input, (lines) => lines.filter((line, index) => line !== lines[index - 1]));
+        return writeOrPrint(context, output, args.has('count') ? derived(input) : unique);
+      },
+    }),
+    shuf: program({
+      options: { output: '-o= --output=', words: '-e --echo', valued: '-i= -n= --input-range= --head-count=' },
+      run: (context, args) =>
+        writeOrPrint(
+          context,
+          args.value('output'),
+          obscured(readOperands(context, args.has('words') ? [] : args.operands)),
+        ),
+    }),
+    'cut gcut': program({
+      options: {
+        delimiter: '-d= --delimiter=',
+        fields: '-f= --fields=',
+        characters: '-c= -b= --characters= --bytes=',
+        unusual: '-s -z --complement --only-delimited --output-delimiter=',
+      },
+      run(context, args) {
+        const input = readOperands(context, args.operands);
+        const list = (args.value('fields') ?? args.value('characters'))?.text ?? '';
+        const delimiter = args.has('fields') ? (args.value('delimiter')?.text ?? '\t') : '';
+        const isPicked = args.has('unusual') ? undefined : positionList(list);
+        const cut = (line: string): string =>
+          line.includes(delimiter)
+            ? line
+                .split(delimiter)
+                .filter((_, index) => isPicked?.(index + 1))
+                .join(delimiter)
+            : line;
+        const result = transformed(
+          input,
+          mapLines(input, (lines) => isPicked && lines.map(cut)),
+        );
+        return isPicked && delimiter === '=' && list === '1' ? withoutEnvironment(result) : result;
+      },
+    }),
+    'tr gtr': program({
+      options: { delete: '-d --delete', unusual: '-c -C -s -t --complement --squeeze-repeats --truncate-set1' },
+      run(context, args) {
+        const sets = args.operands.map(({ text }) => (text.length > 200 ? undefined : characterSet(text)));
+        return translate(context, args.has('unusual') ? [] : args.has('delete') ? [sets[0], []] : sets);
+      },
+    }),
+  },
+};

@@ -1,0 +1,126 @@
+import { baseName } from '../../../common/paths';
+import type { Context } from '../../context';
+import { concat, EMPTY, literal, SOME_NAME, UNKNOWN, type Value, withText } from '../../value';
+import type { Family } from '../program';
+import { fd } from './fd';
+import { type FindAction, FindExpression, type Trial } from './find-expression';
+import { filledIn, runForEach } from './for-each';
+import { folderPart } from './listers';
+import { below, joinLines, orHere, OUTPUT, unescaped } from './streams';
+import { isOutsideWorkspace, unseenMatch, walkTree } from './tree-walk';
+
+const LEADING_OPTION = /^-([HLPEXdsx]+|O\d|f|-)$/;
+const REMOVERS = /^(rm|unlink|shred|trash)$/;
+
+function isPrinting({ name }: FindAction): boolean {
+  return /^-f?(print|ls)/.test(name);
+}
+
+function isDeleting({ name, words }: FindAction): boolean {
+  const command = words.find(({ text }) => text !== 'sudo');
+  return (
+    name === '-delete' || (REMOVERS.test(baseName(command?.text ?? '')) && words.some(({ text }) => text === '{}'))
+  );
+}
+
+/** Whether the expression deletes every file that it comes across, at any depth. */
+function deletesEverything(expression: FindExpression): boolean {
+  let deletes = false;
+  expression.evaluate({ reach: (action, isCertain) => (deletes ||= isCertain && isDeleting(action)) });
+  return deletes && expression.maxDepth === Infinity && expression.minDepth <= 1;
+}
+
+/** The paths under a root that reach each action. */
+function matchesUnder(
+  context: Context,
+  root: Value,
+  expression: FindExpression,
+  follows: 'none' | 'root' | 'all',
+): Map<FindAction, string[]> {
+  const { actions, minDepth, maxDepth, namePatterns } = expression;
+  const matches = new Map(actions.map((action): [FindAction, string[]] => [action, []]));
+  const isComplete = walkTree(context, root, { follows, maxDepth, isListing: actions.every(isPrinting) }, (file) => {
+    const trial: Trial = { file, reach: (action) => matches.get(action)?.push(file.path) };
+    context.trace.spend(expression.size / 20);
+    if (file.depth >= minDepth) expression.evaluate(trial);
+    return !trial.isPruned;
+  });
+  for (const paths of matches.values()) {
+    if (!isComplete) {
+      for (const pattern of namePatterns.length > 0 ? namePatterns : [undefined])
+        paths.push(unseenMatch(root, pattern));
+    } else if (paths.length === 0 && isOutsideWorkspace(context, root)) {
+      paths.push(below(root, namePatterns[0] ?? '*').text);
+    }
+  }
+  return matches;
+}
+
+function formatted(format: string, path: string, root: Value): string {
+  const fields: Record<string, string> = {
+    '%p': path,
+    '%f': baseName(path),
+    '%h': folderPart(path),
+    '%P': path.slice(below(root, '').text.length),
+    '%%': '%',
+  };
+  return unescaped(format).replace(/%[-\d.]{0,8}(?:[ABCT].|.)/gs, (directive) => fields[directive] ?? SOME_NAME);
+}
+
+function printed({ name, words }: FindAction, paths: readonly string[], root: Value, context: Context): Value {
+  if (name.endsWith('ls')) return OUTPUT;
+  if (!name.endsWith('f')) return withText(OUTPUT, joinLines(paths, name.endsWith('0') ? '\0' : '\n'));
+  const format = words.at(-1)?.text ?? '';
+  context.trace.spend((paths.length * format.length) / 64);
+  return withText(OUTPUT, paths.map((path) => formatted(format, path, root)).join(''));
+}
+
+function execute(outer: Context, { name, words, isBatch }: FindAction, paths: readonly string[], root: Value): Value {
+  const context = outer.with({ stdin: EMPTY });
+  const isInFolder = name.endsWith('dir');
+  if (isBatch && !isInFolder) {
+    return paths.length === 0 ? EMPTY : context.spawn(words.slice(0, -1).concat(paths.map(literal)));
+  }
+  return runForEach(paths, below(root, UNKNOWN).text, (path) => {
+    const item = literal(isInFolder ? `./${baseName(path)}` : path);
+    const inside = isInFolder ? context.inFolder(literal(folderPart(path))) : context;
+    return inside.spawn(words.map((word) => filledIn(word, '{}', item)));
+  });
+}
+
+function perform(context: Context, action: FindAction, paths: readonly string[], root: Value): Value {
+  if (action.name === '-delete') {
+    for (const path of paths) context.files.remove(literal(path), { recursive: false });
+    return EMPTY;
+  }
+  if (!isPrinting(action)) return execute(context, action, paths, root);
+  const text = printed(action, paths, root, context);
+  if (!action.name.startsWith('-f')) return text;
+  context.files.write(action.words[0] ?? EMPTY, text);
+  return EMPTY;
+}
+
+function find(context: Context, words: readonly Value[]): Value {
+  const indexOf = (test: (text: string) => boolean, from: number): number => {
+    const index = words.findIndex(({ text }, position) => position >= from && test(text));
+    return index < 0 ? words.length : index;
+  };
+  const rootsStart = indexOf((text) => !LEADING_OPTION.test(text), 0);
+  const rootsEnd = indexOf((text) => /^(-.|[(!]$)/.test(text), rootsStart);
+  const flags = concat(words.slice(0, rootsStart)).text;
+  const rest = words.slice(rootsEnd);
+  const followsAll = flags.includes('L') || rest.some(({ text }) => text === '-follow');
+  const expression = new FindExpression(context, rest, flags.includes('E'));
+  const isTotal = deletesEverything(expression);
+  const outputs = orHere(words.slice(rootsStart, rootsEnd)).flatMap((root) => {
+    const others = expression.actions.filter((action) => !isTotal || !isDeleting(action));
+    const follows = followsAll ? 'all' : flags.includes('H') ? 'root' : 'none';
+    const matches = others.length > 0 ? matchesUnder(context, root, expression, follows) : undefined;
+    const output = others.map((action) => perform(context, action, matches?.get(action) ?? [], root));
+    if (isTotal) context.files.remove(follows === 'none' ? root : below(root, ''), { recursive: true });
+    return output;
+  });
+  return concat(outputs);
+}
+
+export const finders: Family = { programs: { 'find gfind bfs': find, 'fd fdfind': fd } };

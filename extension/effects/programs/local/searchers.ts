@@ -1,0 +1,197 @@
+import type { Context } from '../../context';
+import { concat, derived, isKnown, type SearchFilter, SOME_NAME, unknown, type Value } from '../../value';
+import type { Arguments } from '../options';
+import { type Family, type Program, program } from '../program';
+import { namesHarmlessVariables } from './harmless-variables';
+import { compileRegex, regexSource, type RegexSyntax } from './regex';
+import { HERE, mapLines, obscured, orHere, OUTPUT, readOperand, TAME_LINE, withoutEnvironment } from './streams';
+
+const SHARED_OPTIONS = {
+  pattern: '-e= --regexp=',
+  patternFile: '-f= --file=',
+  fixed: '-F --fixed-strings',
+  ignoreCase: '-i --ignore-case',
+  invert: '-v --invert-match',
+  word: '-w --word-regexp',
+  line: '-x --line-regexp',
+  part: '-o --only-matching',
+  around: '-A= -B= -C= --after-context= --before-context= --context=',
+  prefix: '-n -b -H --line-number --byte-offset --with-filename',
+  probe: '-q -c --quiet --silent --count --count-matches',
+  limit: '-m= --max-count=',
+};
+
+type SharedOption = keyof typeof SHARED_OPTIONS | 'names' | 'anonymous' | 'color';
+
+interface Search {
+  syntax: RegexSyntax;
+  recursive: boolean;
+  filter: SearchFilter;
+  /** Without a file it searches the current folder rather than its input. */
+  searchesHere: boolean;
+}
+
+function texts(values: readonly Value[]): string[] {
+  return values.map(({ text }) => text);
+}
+
+/** The names of some of the files at or under these places. */
+function namesUnder({ files }: Context, places: readonly Value[], filter: SearchFilter): Value {
+  const names = places.map((place) => {
+    const path = files.locate(place)?.path;
+    return path === undefined ? place : unknown({ kind: 'names', path, filter });
+  });
+  return obscured(concat([OUTPUT, ...names]));
+}
+
+/** The lines of a stream that a search lets through. */
+function pickLines<Name extends string>(
+  input: Value,
+  patterns: readonly Value[],
+  args: Arguments<Name | SharedOption>,
+  syntax: RegexSyntax,
+): Value {
+  if (args.has('around', 'patternFile')) return args.has('prefix', 'part') ? derived(input) : obscured(input);
+  const showsNoSecret = (text: string): boolean =>
+    namesHarmlessVariables(text) || (args.has('part') && /^\^\[(\^=|[\w-]+)\]\\?[*+]=?$/.test(text));
+  const kept = !args.has('invert') && texts(patterns).every(showsNoSecret) ? withoutEnvironment(input) : input;
+  if (args.has('prefix', 'part')) return derived(kept);
+  return mapLines(kept, (lines) => {
+    const alternatives = texts(patterns).flatMap((text) => text.split('\n').map((it) => regexSource(it, syntax)));
+    const [before, after] = args.has('line') ? ['^', '$'] : args.has('word') ? ['\\b', '\\b'] : ['', ''];
+    const regex = compileRegex(`${before}(?:${alternatives.join('|')})${after}`, args.has('ignoreCase'));
+    return (
+      regex && lines.filter((line) => line.includes(SOME_NAME) || regex.matcher(line).find() !== args.has('invert'))
+    );
+  });
+}
+
+function search<Name extends string>(context: Context, args: Arguments<Name | SharedOption>, how: Search): Value {
+  const { files } = context;
+  const hasPattern = args.has('pattern', 'patternFile');
+  const patterns = hasPattern ? args.values('pattern') : args.operands.slice(0, 1);
+  const given = args.operands.slice(hasPattern ? 0 : 1);
+  for (const name of args.values('patternFile')) readOperand(context, name);
+  if (given.length === 0 && !how.searchesHere) {
+    if (args.has('probe', 'names')) return TAME_LINE;
+    return pickLines(context.stdin, patterns, args, args.has('fixed') ? 'fixed' : how.syntax);
+  }
+  const named = !args.has('anonymous') && !/^(always|ansi)$/.test(args.value('color')?.text ?? '');
+  const found = orHere(given).flatMap((name) => {
+    const isFolder = files.isFolder(name);
+    if (isFolder ? !how.recursive : args.has('names')) return [];
+    if (isFolder || !isKnown(name)) return [files.search(name, { named, filter: how.filter })];
+    return [readOperand(context, name)];
+  });
+  if (args.has('probe')) return OUTPUT;
+  if (args.has('names')) return namesUnder(context, orHere(given), how.filter);
+  if (given.length > 1 || files.isFolder(given[0] ?? HERE)) return obscured(concat(found));
+  return pickLines(concat(found), patterns, args, args.has('fixed') ? 'fixed' : how.syntax);
+}
+
+function grep(syntax: RegexSyntax, alwaysRecursive = false): Program {
+  return program({
+    options: {
+      ...SHARED_OPTIONS,
+      extended: '-E -P --extended-regexp --perl-regexp',
+      recursive: '-r -R --recursive --dereference-recursive',
+      directories: '-d= --directories=',
+      include: '--include=',
+      exclude: '--exclude= --exclude-dir=',
+      names: '-l -L --files-with-matches --files-without-match',
+      anonymous: '-h -z -Z -T --no-filename --null --null-data --initial-tab',
+      color: '--color=? --colour=?',
+      valued: '-D= --devices= --binary-files= --label= --exclude-from= --group-separator=',
+    },
+    run(context, args) {
+      const recursive = alwaysRecursive || args.has('recursive') || args.value('directories')?.text === 'recurse';
+      const include = args.has('include') ? texts(args.values('include')) : undefined;
+      // `-3` is `-C 3`.
+      if (args.words.some(({ text }) => /^-\d+$/.test(text))) args.options.push({ name: 'around', value: HERE });
+      return search(context, args, {
+        syntax: args.has('extended') ? 'extended' : syntax,
+        recursive,
+        searchesHere: recursive,
+        filter: { include, exclude: texts(args.values('exclude')) },
+      });
+    },
+  });
+}
+
+/** The file types of ripgrep that cover more than their own name as an extension, where that reaches secrets. */
+const FILE_TYPES: Record<string, string[]> = { yaml: ['*.yaml', '*.yml'], sh: ['*.sh', '.env'], all: ['*'] };
+
+const ripgrep = program({
+  options: {
+    ...SHARED_OPTIONS,
+    glob: '-g= --glob= --iglob=',
+    type: '-t= --type=',
+    hidden: '-. --hidden',
+    unrestricted: '-u --unrestricted',
+    list: '--files --type-list',
+    names: '-l --files-with-matches --files-without-match',
+    anonymous: '-I -0 -p --no-filename --null --pretty --heading --json --null-data --field-match-separator=',
+    color: '--color=',
+    preprocessor: '--pre=',
+    part: '-o --only-matching -r= --replace= --passthru',
+    valued: `-d= -E= -j= -M= -T= --max-depth= --encoding= --threads= --max-columns= --type-not= --type-add= --sort=
+      --sortr= --colors= --max-filesize= --ignore-file= --pre-glob= --engine= --context-separator=`,
+  },
+  exactNames: true,
+  run(context, args) {
+    for (const command of args.values('preprocessor')) context.spawn([command, OUTPUT]);
+    const globs = texts(args.values('glob'));
+    const types = texts(args.values('type')).flatMap((type) => FILE_TYPES[type] ?? [`*.${type}`]);
+    const include = globs.filter((glob) => glob[0] !== '!').concat(types);
+    const exclude = globs.filter((glob) => glob[0] === '!').map((glob) => glob.slice(1));
+    // A glob that asks for a hidden file gets it.
+    const skipsHidden = !args.has('hidden') && args.values('unrestricted').length < 2 && include.length === 0;
+    const filter = { include: include.length > 0 ? include : undefined, exclude, skipsHidden };
+    if (args.has('list')) return namesUnder(context, orHere(args.operands), filter);
+    return search(context, args, {
+      syntax: 'extended',
+      recursive: true,
+      searchesHere: context.stdin.text === '',
+      filter,
+    });
+  },
+});
+
+function codeSearcher(skipsHidden: boolean): Program {
+  return program({
+    options: {
+      ...SHARED_OPTIONS,
+      pattern: '--match=',
+      patternFile: '',
+      prefix: '',
+      fixed: '-Q --literal',
+      hidden: '-u --hidden --unrestricted',
+      exclude: '--ignore= --ignore-dir=',
+      names: '-l -L -g --files-with-matches --files-without-matches',
+      anonymous: '-h -H --nofilename --no-filename --heading --group --ackmate --color --output=',
+      color: '',
+      valued: '-G= -p= -t= -W= --depth= --file-search-regex= --type= --pager=',
+    },
+    exactNames: true,
+    run: (context, args) =>
+      search(context, args, {
+        syntax: 'extended',
+        recursive: true,
+        searchesHere: context.stdin.text === '',
+        filter: { exclude: texts(args.values('exclude')), skipsHidden: skipsHidden && !args.has('hidden') },
+      }),
+  });
+}
+
+/** Programs that pick lines by a pattern. */
+export const searchers: Family = {
+  programs: {
+    'grep ggrep zgrep bzgrep xzgrep zstdgrep ugrep': grep('basic'),
+    'egrep zegrep pcregrep pcre2grep': grep('extended'),
+    'fgrep zfgrep': grep('fixed'),
+    rgrep: grep('basic', true),
+    'rg rga': ripgrep,
+    'ag pt': codeSearcher(true),
+    'ack ack-grep': codeSearcher(false),
+  },
+};

@@ -1,0 +1,63 @@
+import { baseName, isWithin } from '../../../common/paths';
+import type { Context } from '../../context';
+import type { Entry } from '../../disk/disk';
+import { literal, SOME_NAME, UNKNOWN, type Value } from '../../value';
+import { below } from './streams';
+
+/** A file or folder that `find` or `fd` comes across. */
+export interface Visited {
+  /** As it is printed. */
+  path: string;
+  name: string;
+  depth: number;
+  entry: Entry;
+}
+
+interface WalkOptions {
+  follows: 'none' | 'root' | 'all';
+  maxDepth: number;
+  /** The names are only printed, most often for the model to read, so a long walk is not worth its time. */
+  isListing: boolean;
+}
+
+const MAX_LISTED = 4000;
+
+/** Visits a root and what lies under it. `visit` returns whether to go into a folder. False if some was not seen. */
+export function walkTree(
+  { files, trace: { disk } }: Context,
+  root: Value,
+  { follows, maxDepth, isListing }: WalkOptions,
+  visit: (visited: Visited) => boolean,
+): boolean {
+  const location = files.locate(root, follows !== 'none');
+  if (!location?.entry) return location !== undefined;
+  const queue: Visited[] = [{ path: root.text, name: baseName(root.text), depth: 0, entry: location.entry }];
+  const opened = new Set<Entry>();
+  let isComplete = true;
+  for (const visited of queue) {
+    const { entry: folder, depth } = visited;
+    if (!visit(visited) || folder.type !== 'directory' || depth >= maxDepth || opened.has(folder)) continue;
+    opened.add(folder);
+    const children = isListing && queue.length > MAX_LISTED ? undefined : disk.list(folder);
+    isComplete &&= children !== undefined;
+    for (const child of children ?? []) {
+      const path = below(literal(visited.path), child.name);
+      const target = follows === 'all' && child.type === 'symlink' ? files.locate(path)?.entry : undefined;
+      queue.push({ path: path.text, name: child.name, depth: depth + 1, entry: target ?? child });
+    }
+  }
+  return isComplete;
+}
+
+/** Stands for the matches of a name pattern in the part of a tree that was not seen. */
+export function unseenMatch(root: Value, pattern: string | undefined): string {
+  const somewhere = below(root, UNKNOWN);
+  const name = pattern?.replace(/\*+|\?|\[[^\]]{0,100}\]/g, SOME_NAME);
+  return name === undefined ? somewhere.text : below(somewhere, name).text;
+}
+
+/** Outside the workspace it makes no difference whether anything matches at the moment. */
+export function isOutsideWorkspace({ files, trace }: Context, root: Value): boolean {
+  const path = files.locate(root)?.path;
+  return path !== undefined && !isWithin(path, trace.workspace, trace.environment.platform);
+}

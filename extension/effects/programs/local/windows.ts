@@ -1,0 +1,99 @@
+import type { Context } from '../../context';
+import { derived, type Value } from '../../value';
+import type { Family } from '../program';
+import { harmfulWhen } from './harmful-when';
+import { below, HERE, OUTPUT, readOperands, writeOrPrint } from './streams';
+
+const hazards = {
+  deleteRegistry: {
+    id: 'registry-delete',
+    class: 'irreversible',
+    summary: { en: 'Deletes keys or values of the Windows registry', zh: '删除 Windows 注册表项或值' },
+    example: 'reg delete HKCU\\\\Software\\\\App /f',
+  },
+  bootConfiguration: {
+    id: 'boot-entry-delete',
+    class: 'catastrophic',
+    summary: { en: 'Deletes what the machine needs to start', zh: '删除计算机启动所需的配置' },
+    example: 'bcdedit /delete {current}',
+  },
+} satisfies Family['hazards'];
+
+/** Windows programs mark options with a slash, in any letter case. Git Bash needs the slash doubled. */
+function parseSwitches(words: readonly Value[]): { operands: Value[]; has(...names: string[]): boolean } {
+  const nameOf = ({ text }: Value): string | undefined => /^(?:\/\/?|-)([a-z?]{1,12})(?::.*)?$/is.exec(text)?.[1];
+  const given = new Set(words.map((word) => nameOf(word)?.toLowerCase()));
+  return {
+    operands: words.filter((word) => nameOf(word) === undefined),
+    has: (...names) => names.some((name) => given.has(name)),
+  };
+}
+
+/** Deletes what is in `destination` and has no counterpart in `source`. */
+function purge(context: Context, source: Value, destination: Value): void {
+  const { files, trace } = context;
+  const location = files.locate(destination);
+  const entries = location && (location.entry ? trace.disk.list(location.entry) : []);
+  if (!entries) return context.unknown('recursiveDelete');
+  const extra = entries.filter(({ name }) => !files.locate(below(source, name))?.entry);
+  if (extra.length > 0 && extra.length === entries.length) return files.remove(destination, { recursive: true });
+  for (const { name, type } of entries) {
+    if (!files.locate(below(source, name))?.entry) files.remove(below(destination, name), { recursive: true });
+    else if (type === 'directory') purge(context, below(source, name), below(destination, name));
+  }
+}
+
+function changePermissions({ files }: Context, name: Value | undefined, recursive: boolean): Value {
+  if (name) files.changePermissions(name, { recursive });
+  return OUTPUT;
+}
+
+/** Windows' own programs. What is built into `cmd` is followed with that language. */
+export const windows: Family = {
+  hazards,
+  programs: {
+    robocopy(context, words) {
+      const { operands, has } = parseSwitches(words);
+      const [source, destination] = operands;
+      if (!source || !destination || has('l')) return OUTPUT;
+      if (has('mir', 'purge')) purge(context, source, destination);
+      context.files.copy(source, destination);
+      if (has('mov', 'move')) context.files.remove(source, { recursive: true });
+      return OUTPUT;
+    },
+    xcopy({ files }, words) {
+      const { operands, has } = parseSwitches(words);
+      const [source, target = HERE] = operands;
+      if (source && !has('l')) files.copy(source, files.isFolder(source) ? target : files.nameIn(target, source));
+      return OUTPUT;
+    },
+    findstr(context, words) {
+      const { operands, has } = parseSwitches(words);
+      const names = operands.slice(has('c', 'g') ? 0 : 1);
+      return has('m') ? OUTPUT : derived(readOperands(context, names));
+    },
+    certutil(context, words) {
+      const { operands, has } = parseSwitches(words);
+      const [input, output] = operands;
+      if (!input || !has('urlcache', 'encode', 'decode', 'encodehex', 'decodehex', 'dump')) return OUTPUT;
+      const content = has('urlcache') ? context.connect(input) : derived(context.files.read(input));
+      return writeOrPrint(context, output, content) ?? OUTPUT;
+    },
+    'icacls cacls': (context, words) => {
+      const { operands, has } = parseSwitches(words);
+      const changes = has('grant', 'deny', 'remove', 'reset', 'setowner', 'inheritance', 'restore', 'g', 'p', 'd', 'r');
+      return changePermissions(context, changes ? operands[0] : undefined, has('t'));
+    },
+    takeown(context, words) {
+      const { operands, has } = parseSwitches(words);
+      return changePermissions(context, operands[0], has('r'));
+    },
+    'sdelete sdelete64': (context, words) => {
+      const { operands, has } = parseSwitches(words);
+      for (const name of operands) context.files.remove(name, { recursive: has('s', 'r') });
+      return OUTPUT;
+    },
+    reg: harmfulWhen([[/^delete /, hazards.deleteRegistry]]),
+    bcdedit: harmfulWhen([[/[/-]delete/, hazards.bootConfiguration]]),
+  },
+};
