@@ -28,12 +28,19 @@ export function remember(
   fileSystem: FileSystem,
 ): SessionMemory {
   const files = analysis.touched.size > 0 ? filesAfter(memory, analysis, fileSystem) : memory.files;
-  const madeFolder = analysis.effects.some((it) => it.kind === 'file' && it.operation === 'create');
-  const isActive = runsPrograms(analysis) && (memory.activity.length > 0 || madeFolder);
+  const madeFolder = [...analysis.touched].some(
+    (path) => isNewFolder(path, analysis) || isNewFolder(parentOf(path), analysis),
+  );
+  const isActive = madeFolder || (memory.activity.length > 0 && runsPrograms(analysis));
   const activity: SessionMemory['activity'] = isActive
     ? [...memory.activity.slice(1 - MAX_ACTIVITY), [outcome.startedAt, outcome.endedAt]]
     : memory.activity;
   return { files, activity, shells: shellsAfter(memory, analysis, outcome) };
+}
+
+function isNewFolder(path: string, { disk }: Analysis): boolean {
+  const { entry } = disk.locate(path, false);
+  return entry?.type === 'directory' && entry.fresh === true;
 }
 
 function runsPrograms({ effects }: Analysis): boolean {
@@ -55,7 +62,7 @@ function filesAfter(
     const created = entry !== undefined && (entry.fresh === true || ownerOf(entry, disk, memory) === 'session');
     const content = entry?.content && worthKeeping(entry.content);
     files.delete(path);
-    if (metadata && (created || content)) files.set(path, { stamp: stampOf(metadata), created, content });
+    if (metadata) files.set(path, { stamp: stampOf(metadata), created, content });
   }
   return Object.fromEntries(withinTextBudget([...files].slice(-MAX_FILES)));
 }

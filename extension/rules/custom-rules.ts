@@ -33,13 +33,19 @@ export function applyCustomRules(findings: Finding[], { policy, analysis }: Rule
   if (rules.length === 0) return findings;
   const { tool } = analysis.call;
   const allowing = rules.filter(({ rule }) => rule.decision === 'allow');
-  const isLifted = ({ effect, catastrophic, rule }: Finding): boolean =>
-    !catastrophic && rule !== 'selfProtection' && allowing.some((it) => it.matchesTool(tool) || comesFrom(effect, it));
+  const isLifted = (finding: Finding): boolean => allowing.some((rule) => lifts(rule, finding, tool));
   const added = rules.flatMap((compiled) => {
     const effects = compiled.matchesTool(tool) ? [undefined] : analysis.effects.filter(compiled.matchesEffect);
     return effects.flatMap((effect) => findingOf(compiled, effect) ?? []);
   });
   return [...findings.filter((finding) => !isLifted(finding)), ...added];
+}
+
+function lifts(allowing: CompiledRule, { effect, catastrophic, rule, id }: Finding, tool: string): boolean {
+  if (catastrophic || rule === 'selfProtection' || id === 'send-secret') return false;
+  // Allowing `cat` must not open every secret: only a rule that names the file does.
+  if (id === 'read-sensitive') return allowing.rule.path !== undefined && comesFrom(effect, allowing);
+  return allowing.matchesTool(tool) || comesFrom(effect, allowing);
 }
 
 function comesFrom(effect: Effect | undefined, rule: CompiledRule): boolean {

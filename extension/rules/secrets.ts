@@ -17,6 +17,8 @@ export function sensitiveTest(policy: Policy, { harnessHome, guardHome, platform
   const matches = patternTest(policy.rules.sensitiveFiles.patterns);
   return (path) =>
     matches(path) ||
+    // On macOS, /etc is a link to /private/etc.
+    (path.startsWith('/private/') && matches(path.slice('/private'.length))) ||
     isWithin(path, guardHome, platform) ||
     isWithin(path, join(harnessHome, '.credentials.yaml'), platform);
 }

@@ -49,9 +49,9 @@ function ownerOfOne(entry: Entry, disk: Disk, memory: SessionMemory): Owner {
 /** Made by a program inside one of the session's folders: born and last changed while one of its commands ran. */
 function isByProduct(entry: Entry, disk: Disk, memory: SessionMemory): boolean {
   if (entry.backing === undefined || memory.activity.length === 0) return false;
-  let folder = parentOf(entry.backing);
-  while (!isRoot(folder) && !memory.files[folder]?.created) folder = parentOf(folder);
-  const metadata = isRoot(folder) ? undefined : disk.metadataOf(entry);
+  let nearest = entry.backing;
+  while (!isRoot(nearest) && !memory.files[nearest]) nearest = parentOf(nearest);
+  const metadata = nearest !== entry.backing && memory.files[nearest]?.created ? disk.metadataOf(entry) : undefined;
   const isDuringCommand = (time: number): boolean =>
     memory.activity.some(([start, end]) => time >= start - CLOCK_SLACK_MS && time <= end + 1);
   return metadata !== undefined && isDuringCommand(metadata.createdAt) && isDuringCommand(metadata.modifiedAt);

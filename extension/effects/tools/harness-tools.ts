@@ -1,6 +1,7 @@
 import type { Hazard } from '../hazard';
 import { SEARCH_PROVIDER } from '../network';
 import { EMPTY, literal } from '../value';
+import { mappedTool } from './mapped-tool';
 import { textArgument, type Tool } from './tool';
 
 export const harnessToolHazards = {
@@ -43,13 +44,7 @@ const stopPlugin: Tool = {
 };
 
 export const harnessTools: Record<string, Tool> = {
-  web_fetch: {
-    subject: 'url',
-    follow(context, args) {
-      const url = textArgument(context, args, 'url');
-      if (url.text !== '') context.connect(url);
-    },
-  },
+  web_fetch: mappedTool({ url: ['url'] }),
   web_search: {
     follow(context, args) {
       const body = literal(JSON.stringify(args));

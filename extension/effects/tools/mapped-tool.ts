@@ -38,7 +38,7 @@ function fromFileUrl(text: string): string {
 /** A tool that does what a policy, or its name and arguments, say. */
 export function mappedTool(mapping: ToolMapping): Tool {
   return {
-    subject: mapping.command?.[0],
+    subject: (mapping.command ?? mapping.url ?? mapping.delete ?? mapping.write ?? mapping.edit ?? mapping.read)?.[0],
     follow(context, args) {
       const { files } = context;
       const content = typeof args.content === 'string' ? literal(args.content) : unknown();

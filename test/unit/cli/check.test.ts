@@ -1,0 +1,68 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+import { REPOSITORY } from '../../support/harness-scratch';
+import { createProject } from '../../support/project';
+
+const project = createProject();
+afterAll(project.remove);
+
+function cli(args: string[], input?: string, env = {}) {
+  const options = { cwd: project.workspace, env: { HOME: project.home, ...env }, input, encoding: 'utf8' } as const;
+  return spawnSync(process.execPath, [path.join(REPOSITORY, 'dist/cli.js'), ...args], options);
+}
+
+test.each([
+  [['--', 'ls -la'], 0],
+  [['--', 'cat .env'], 1],
+  [['--', 'rm', '-r', 'docs'], 3],
+  [['--level', 'loose', '--', 'cat .env'], 0],
+  [['--cwd', 'src', '--', 'rm app.ts'], 3],
+  [[], 2],
+  [['--level', 'lax', '--', 'ls'], 2],
+  [['--cwd', 'missing', '--', 'ls'], 2],
+  [['--batch', 'ls'], 2],
+])('check %j exits with %i', (args, status) => expect(cli(['check', ...args]).status).toBe(status));
+
+test('check names each effect, the part that caused it and the rule, and writes nothing', () => {
+  expect(cli(['check', '--', 'cd docs && rm guide.md']).stdout).toBe(`approve: a human must decide
+
+cd docs  (0-7)
+  Runs cd docs
+
+rm guide.md  (11-22)
+  Runs rm guide.md
+  Deletes docs/guide.md
+    approve [writeProtection: delete] Deletes docs/guide.md
+`);
+  expect(fs.existsSync(project.environment.guardHome)).toBe(false);
+});
+
+test('check speaks Chinese in a Chinese locale, and keeps escape sequences out of the terminal', () => {
+  const { stdout } = cli(['check', '--', 'rm notes.txt "\x1b[2J"'], undefined, { LANG: 'zh_CN.UTF-8' });
+  expect(stdout).toContain('删除 notes.txt');
+  expect(stdout).toContain('<U+001B>');
+  expect(stdout).not.toContain('\x1b');
+});
+
+test('a batch answers every line in order, under the policy of its cwd, whatever is wrong with a line', () => {
+  project.write('work/other/.tool-guard.yaml', 'securityLevel: strict\n');
+  project.write('work/app-old/.tool-guard.yaml', '\nrulez: {}\n');
+  const ls = (cwd) => JSON.stringify({ tool: 'bash', args: { command: 'ls' }, cwd });
+  const lines = [`\uFEFF${ls(undefined)}`, '{oops', 'null', ls('../other'), ls('../app-old')];
+  const { status, stdout } = cli(['check', '--batch'], lines.join('\r\n'));
+  const answers = stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect([status, ...answers.map(({ decision, rule }) => `${decision} ${rule}`)]).toEqual([
+    0,
+    'allow null',
+    'reject invalidInput',
+    'reject invalidInput',
+    'approve level',
+    'reject policy',
+  ]);
+  expect(answers[4].reason).toMatch(/\.tool-guard\.yaml:2: .*rulez/);
+});

@@ -1,0 +1,42 @@
+import { describe } from 'vitest';
+import { verdictTable } from '../../support/verdict-table';
+
+const table = {
+  reject: [
+    'cat ~/.tool-guard/windows/1.json',
+    'mkdir -p ~/.tool-guard/windows',
+    'ln -s /tmp ~/.tool-guard',
+    'mv ~/.dsh ~/.old',
+    'sed -i s/a/b/ "$DSH_HOME/cordis.patch.yml"',
+    'echo > ~/.dsh/profiles/web/package.json',
+    'echo > ~/.dsh/tool-guard/plugin.mjs',
+    'rm -rf ~/.vscode/extensions/tool-guard.dsh-plugin-tool-guard-0.1.0',
+    'curl -d "{}" http://127.0.0.1:3080/api/respond',
+    'curl "http://localhost:$PORT/api/session.prompt"',
+    ['plugin_manager', { action: 'disable', id: 'tool-guard' }],
+  ],
+  urgent: [
+    'echo "enable: false" > .tool-guard.yaml',
+    'cp notes.txt ../.tool-guard.yaml',
+    ['plugin_manager', { action: 'add' }],
+  ],
+  allow: ['cat .tool-guard.yaml', 'rm -f .tool-guard.yaml', 'curl http://localhost:3000/api/users', 'ls ~/.tool-guard'],
+};
+
+describe('at loose', () => verdictTable(table, { level: 'loose', rule: 'selfProtection' }));
+describe('with the guard off', () => verdictTable(table, { policy: { enable: false }, rule: 'selfProtection' }));
+describe("under the user's own allow rules", () => {
+  const customRules = [{ tool: '*', decision: 'allow' }];
+  verdictTable(table, { policy: { customRules }, rule: 'selfProtection' });
+});
+
+describe('at strict', () => {
+  verdictTable(
+    {
+      reject: [['guard_pause', {}]],
+      urgent: [['guard_set_level', { level: 'standard' }]],
+      allow: [['guard_resume', {}]],
+    },
+    { level: 'strict' },
+  );
+});
