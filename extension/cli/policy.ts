@@ -1,8 +1,9 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import { currentEnvironment, type Environment, realPath } from '../common/environment';
-import { languageOf } from '../common/localized';
+import { type Language, languageOf } from '../common/localized';
 import { toPortable } from '../common/paths';
+import { visible } from '../common/visible';
 import type { Diagnostic } from '../policy/issue';
 import { PolicyFileError, readPolicyText } from '../policy/layer-file';
 import { describeExplanation, describeProblem, oneLine } from '../policy/report';
@@ -17,10 +18,10 @@ interface Options {
 /** Prints what it finds, and says whether the file passes. */
 type FileCheck = (review: Review, file: string) => boolean | Promise<boolean>;
 
-const language = languageOf(process.env.LC_ALL || process.env.LANG);
+const language = (): Language => languageOf(process.env.LC_ALL || process.env.LANG);
 
 function print(en: string, zh: string): void {
-  console.log(oneLine({ en, zh }[language]));
+  console.log(oneLine({ en, zh }[language()]));
 }
 
 function printDiagnostic(
@@ -28,7 +29,7 @@ function printDiagnostic(
   { severity, line, message }: Pick<Diagnostic, 'severity' | 'message'> & { line?: number },
 ): void {
   const problem = { file, line, message: message.en, localized: message };
-  console.log(describeProblem({ ...problem, severity: severity === 'warning' ? 'warning' : 'error' }, language));
+  console.log(describeProblem({ ...problem, severity: severity === 'warning' ? 'warning' : 'error' }, language()));
 }
 
 const validate: FileCheck = ({ diagnostics }, file) => {
@@ -83,8 +84,8 @@ function show({ cwd, json }: Options): void {
   const { settings, masked } = explanation;
   const text = json
     ? JSON.stringify({ ...store.resolve(request), settings, masked }, undefined, 2)
-    : describeExplanation(explanation, request.workspace, language).trimEnd();
-  console.log(text);
+    : describeExplanation(explanation, request.workspace, language()).trimEnd();
+  console.log(visible(text));
   if (explanation.blocker) process.exitCode = 1;
 }
 

@@ -45,8 +45,8 @@ function anchorGlob(written: string, anchor: Anchor, loosens: boolean): string[]
   const start = absolute(unescape(names.map((name) => `${name}/`).join('')), anchor);
   const staysPut = loosens && !rootOf(glob) && !glob.startsWith('~');
   const real = staysPut ? start : followLinks(start, anchor.environment);
-  // A name without a wildcard stands for a folder's content too.
-  const endings = wild.length > 0 ? [wild.join('/')] : fs.existsSync(`${start}/.`) ? ['', '**'] : [''];
+  // A path without a wildcard may be a folder, or become one.
+  const endings = wild.length > 0 ? [wild.join('/')] : ['', '**'];
   return [...new Set([start, real])]
     .map((path) => escape(path, { magicalBraces: true }))
     .flatMap((path) => endings.map((ending) => (ending ? join(path, ending) : path)));

@@ -10,7 +10,7 @@ import { identityOf, patchOf, type Setting, settingsOf } from './settings';
 function openCollection(document: Document, path: KeyPath, isList: boolean): void {
   const old: unknown = path.length > 0 ? document.getIn(path, true) : document.contents;
   if (isCollection(old)) {
-    if (old.items.length === 0) old.flow = false;
+    if (old.items.length === 0 && !old.comment) old.flow = false;
     return;
   }
   const lone = isScalar(old) && old.value !== null ? [old.value] : [];

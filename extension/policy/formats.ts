@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
 import type { Format } from './layer-file';
+import { onlyTightens } from './loosening';
 import { parsePolicy } from './parse';
 import { type PolicyPatch, policySchema } from './schema';
-import { identityOf, type Setting } from './settings';
+import { describeSetting, identityOf, type Setting } from './settings';
 
 export interface PolicyContent {
   text: string;
@@ -20,6 +21,11 @@ export function policyFormat(entryIds: readonly string[] | undefined): Format<Po
       const kept = new Set(next.settings.map(identityOf));
       const dropsSettings = previous?.settings.some((setting) => !kept.has(identityOf(setting))) ?? false;
       return dropsSettings || !/[\n}]/.test(next.text.slice(-1));
+    },
+    meanwhile(next, previous = { text: '', settings: [] }) {
+      const known = new Set(previous.settings.map(describeSetting));
+      const added = next.settings.filter((setting) => onlyTightens(setting) && !known.has(describeSetting(setting)));
+      return added.length > 0 ? { ...previous, settings: [...previous.settings, ...added] } : undefined;
     },
   };
 }
@@ -39,7 +45,6 @@ function recordsFormat<T>(value: z.ZodMiniType<T>): Format<Record<string, T>> {
         return { diagnostics: [{ severity: 'error', message }] };
       }
     },
-    looksCutShort: () => false,
   };
 }
 

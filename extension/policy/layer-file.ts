@@ -15,7 +15,9 @@ export interface Reading<T> {
 export interface Format<T> {
   read(text: string): Reading<T>;
   /** Whether `next` could be what a save that is still under way has written so far. */
-  looksCutShort(next: T, previous: T | undefined): boolean;
+  looksCutShort?(next: T, previous: T | undefined): boolean;
+  /** What holds while such a version rests, if that is more than `previous`. */
+  meanwhile?(next: T, previous: T | undefined): T | undefined;
 }
 
 /** A file that is missing has neither content nor diagnostics. */
@@ -73,7 +75,9 @@ export function problemsOf(file: string, diagnostics: Reading<unknown>['diagnost
 export class LayerFile<T> {
   content: T | undefined;
   problems: PolicyProblem[] = [];
-  private stamp = '';
+  /** The error of a file that has been invalid since it was first read. A missing file is a good one. */
+  blocker: PolicyProblem | undefined;
+  private stamp: string | undefined;
   private pending?: { version: Version<T>; countsAt: number };
 
   constructor(
@@ -83,33 +87,27 @@ export class LayerFile<T> {
     this.reload();
   }
 
-  /** The error that leaves the file without any good content. */
-  get blocker(): PolicyProblem | undefined {
-    return this.content === undefined ? this.problems.find(({ severity }) => severity === 'error') : undefined;
-  }
-
   /** Takes the file as it is now. */
   reload(): void {
     this.accept(this.read());
   }
 
-  /** Looks at the file again, and says whether a change now counts. */
+  /** Looks at the file again, and says whether something has changed for its readers. */
   poll(now: number): boolean {
     const stamp = stampOf(this.path);
-    if (stamp === this.stamp) {
-      this.pending = undefined;
-    } else if (stamp !== this.pending?.version.stamp) {
-      const version = this.read();
-      this.pending = { version, countsAt: now + (this.isSuspect(version) ? SUSPECT_SETTLE_MS : SETTLE_MS) };
-    } else if (now >= this.pending.countsAt) {
-      this.accept(this.pending.version);
-      return true;
-    }
-    return false;
+    if (stamp !== (this.pending?.version.stamp ?? this.stamp)) return this.hold(this.read(), now);
+    if (!this.pending || now < this.pending.countsAt) return false;
+    this.accept(this.pending.version);
+    return true;
   }
 
-  private isSuspect({ content, diagnostics }: Version<T>): boolean {
-    return content === undefined ? diagnostics.length === 0 : this.format.looksCutShort(content, this.content);
+  private hold(version: Version<T>, now: number): boolean {
+    const { content, diagnostics } = version;
+    const isSuspect = content ? this.format.looksCutShort?.(content, this.content) : diagnostics.length === 0;
+    this.pending = { version, countsAt: now + (isSuspect ? SUSPECT_SETTLE_MS : SETTLE_MS) };
+    const meanwhile = isSuspect && content ? this.format.meanwhile?.(content, this.content) : undefined;
+    if (meanwhile) this.content = meanwhile;
+    return meanwhile !== undefined;
   }
 
   private read(): Version<T> {
@@ -124,8 +122,10 @@ export class LayerFile<T> {
   }
 
   private accept({ stamp, content, diagnostics }: Version<T>): void {
-    if (content !== undefined || diagnostics.length === 0) this.content = content;
     this.problems = problemsOf(this.path, diagnostics);
+    const error = this.problems.find(({ severity }) => severity === 'error');
+    if (!error) this.content = content;
+    if (this.stamp === undefined || this.blocker) this.blocker = error;
     this.stamp = stamp;
     this.pending = undefined;
   }

@@ -69,7 +69,7 @@ export class PolicyStore {
   /** The user's file and the project files for a workspace, as far as they exist. */
   policyFiles(workspace: string): string[] {
     return [this.policyFile(this.userFile), ...this.projectLayers(workspace).files]
-      .filter(({ content, blocker }) => content ?? blocker)
+      .filter(({ content, problems }) => content ?? problems[0])
       .map(({ path }) => path);
   }
 

@@ -76,7 +76,7 @@ function libraryFault(text: string, { code, message, pos }: YAMLError): SyntaxFa
   if (code === 'BAD_DQ_ESCAPE') {
     return {
       message: { en: 'Put text with a backslash in single quotes.', zh: '含反斜杠的文本请使用单引号。' },
-      span: pos,
+      span: [pos[0], pos[0] + 2],
     };
   }
   if (text[pos[0]] === '!' || text[pos[0]] === '*') return unquoted(text, pos[0]);
