@@ -5,7 +5,7 @@ import { findBuiltin } from './builtins';
 import { runText } from './execute';
 import { expandWord } from './expansion/words';
 import { callFunction, findFunction, restored } from './functions';
-import { type Replaced, withRedirects } from './redirects';
+import { namedStream, type Replaced, withRedirects } from './redirects';
 import type { Scope } from './scope';
 import { type Cell, expected, Keys, mapOutcome, type Outcome, outcomeOf, scalar, withCell } from './state';
 import type { Step } from './step';
@@ -95,13 +95,19 @@ export function runProgram(step: Step, words: readonly Value[]): Outcome {
   const { stdin } = step;
   const context = step.context.with({ stdin, variables: (variable) => exportedValue(step, variable) });
   const isExpectedToWork = cannotFail(step, name.text, args);
-  const output = context.spawn(hashed ? [hashed, ...args] : words);
+  const output = context.spawn([hashed ?? name, ...args.map((word) => withOpenInput(step, word))]);
   step.print(output);
   for (const reader of step.readers ?? []) {
-    const isOperand = args.some(({ text }) => text.includes(reader.name));
+    const isOperand = args.some(({ text }) => text.includes(`/dev/fd/${reader.descriptor}`));
     if (isOperand) reader.pipe.write(name.text === 'tee' ? stdin : derived(stdin, output));
   }
   return isExpectedToWork ? expected(step.state) : outcomeOf(step.state);
+}
+
+/** A program can read what the shell has open under a name such as `/dev/fd/3`. */
+function withOpenInput(step: Step, word: Value): Value {
+  const input = word.text.includes('/fd/') ? namedStream(step, word)?.input : undefined;
+  return input ? step.context.files.pipe(input.rest) : word;
 }
 
 /** Scripts set up their folders with these and then rely on being in them: `mkdir -p out && cd out`. */

@@ -4,6 +4,7 @@ import type { Context } from '../context';
 import { derived, literal, type Value } from '../value';
 import { runCommand } from './command';
 import { evaluateTest, matchesPattern } from './conditions';
+import { isLeftToOtherRounds } from './deferred';
 import { evaluate, isTrue } from './expansion/arithmetic';
 import { expandValue } from './expansion/words';
 import { runArithmeticFor, runFor, runWhile } from './loops';
@@ -15,7 +16,7 @@ import { forEachReading, type Step } from './step';
 import { Collector, Input, type Stream } from './streams';
 import { inSubshell } from './subshell';
 
-type Node = PipelineNode | AndOr | CompoundList;
+export type Node = PipelineNode | AndOr | CompoundList;
 
 export function runScript(script: ParsedScript, scope: Scope, state: State): Outcome {
   const outcome = runList(script.commands, scope, state);
@@ -26,24 +27,33 @@ export function runScript(script: ParsedScript, scope: Scope, state: State): Out
 
 /** Follows source text in the shell itself, as `eval` does. `from` is the context of the command that supplies it. */
 export function runText(text: Value, from: Context, scope: Scope, state: State): Outcome {
-  const context = from.enter(text)?.with({ variables: scope.context.state.variables });
+  const context = from.enter(text);
   return context ? runScript(parse(text.text), { ...scope, context, origins: text.origins }, state) : outcomeOf(state);
 }
 
 function runList(statements: readonly Statement[], scope: Scope, start: State): Outcome {
   let outcome = outcomeOf(start, true);
-  for (const { command, background } of statements) {
-    const state = afterwards(outcome);
-    outcome = background ? runInBackground(command, scope, state) : run(command, scope, state);
-  }
+  let index = 0;
+  const runWhile = (goesOn: () => boolean): void => {
+    for (let statement; goesOn() && (statement = statements[index++]);) {
+      outcome = (statement.background ? runInBackground : run)(statement.command, scope, afterwards(outcome));
+    }
+  };
+  const jumps = jumpsFrom(scope);
+  runWhile(() => jumpsFrom(scope) === jumps);
+  // What follows a `break`, `continue` or `return` that may be taken, may not run.
+  if (index < statements.length) scope.context.trace.disk.perhaps(() => runWhile(() => true));
   return outcome;
+}
+
+function jumpsFrom({ loop, call }: Scope): number {
+  return (loop?.jumps ?? 0) + (call?.jumps ?? 0);
 }
 
 /** Every branch counts, so code is judged even where it cannot be reached. Nothing relies on what it does there. */
 export function run(node: Node, scope: Scope, state: State): Outcome {
-  if (isLive(state)) return runNode(node, scope, state);
-  if (state.reach === Reach.never && scope.isRepeated) return outcomeOf(state);
-  return perhaps(scope, (inner) => runNode(node, inner, state));
+  if (isLeftToOtherRounds(node, scope, state, state.reach === Reach.never)) return outcomeOf(state);
+  return isLive(state) ? runNode(node, scope, state) : perhaps(scope, (inner) => runNode(node, inner, state));
 }
 
 function runNode(node: Node, scope: Scope, state: State): Outcome {
@@ -121,8 +131,8 @@ function define(node: FunctionNode, { context }: Scope, state: State): Outcome {
 
 function runInBackground(node: Node, scope: Scope, state: State, streams: [number, Stream][] = []): Outcome {
   // It runs at no known time, so what follows cannot count on its changes to the disk.
-  const outcome = perhaps({ ...scope, doubt: scope.doubt - 1, forks: scope.forks + 1 }, (concurrent) =>
-    inSubshell(concurrent, state, streams, (inner) => run(node, inner, state)),
+  const outcome = scope.context.trace.disk.perhaps(() =>
+    inSubshell({ ...scope, forks: scope.forks + 1 }, state, streams, (inner) => run(node, inner, state)),
   );
   return expected(withCell(state, Keys.captured, afterwards(outcome).cells.get(Keys.captured)));
 }
@@ -156,12 +166,13 @@ function runAndOr({ commands, operators }: AndOr, scope: Scope, state: State): O
 function runPipeline({ commands, prefixes, operators }: Pipeline, scope: Scope, state: State): Outcome {
   const negations = prefixes.filter(({ type }) => type === 'Negation').length;
   const outer = negations > 0 ? tested(scope) : scope;
-  const concurrent = { ...outer, forks: scope.forks + 1 };
+
   let outcome = outcomeOf(state, true);
   let input: Stream | undefined;
   for (const [index, command] of commands.entries()) {
     const streams: [number, Stream][] = input ? [[0, input]] : [];
     const pipe = index < commands.length - 1 ? new Collector() : undefined;
+    const concurrent = { ...outer, forks: scope.forks + 1, capture: pipe ? undefined : scope.capture };
     if (pipe) streams.push([1, pipe]);
     if (pipe && operators[index] === '|&') streams.push([2, pipe]);
     if (!pipe && (!input || state.cells.get(Keys.option('lastpipe')))) outcome = runLast(command, outer, state, input);

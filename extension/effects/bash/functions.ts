@@ -2,8 +2,8 @@ import { parse } from 'unbash';
 import { commonHazards } from '../hazard';
 import { isKnown, type Value } from '../value';
 import { run } from './execute';
-import type { Call, Scope } from './scope';
-import { anyOf, bind, type Binding, type Cell, INHERITED, isLive, joinOutcomes, Keys, list } from './state';
+import { type Call, repeated, type Scope } from './scope';
+import { anyOf, bind, type Binding, type Cell, INHERITED, joinOutcomes, Keys, list } from './state';
 import { mapOutcome, type Outcome, outcomeOf, scalar, type State, withCell } from './state';
 import type { Step } from './step';
 
@@ -27,7 +27,7 @@ export function callFunction(step: Step, site: Scope, name: string, binding: Bin
     context.hazard(commonHazards.forkBomb);
     return outcomeOf(state);
   }
-  const openLevels = running.filter((call) => site.doubt > call.site.doubt || mayHaveReturned(call)).length;
+  const openLevels = running.filter((call) => site.doubt > call.site.doubt || call.jumps > 0).length;
   if (openLevels > MAX_OPEN_RECURSION) return outcomeOf(state);
   const passed = openLevels === MAX_OPEN_RECURSION ? blurChanging(args, running) : args;
 
@@ -38,9 +38,9 @@ export function callFunction(step: Step, site: Scope, name: string, binding: Bin
   }
   const { script, node } = definition;
   const inner = site.context.deeper().with({ script, cause: context.state.cause, run: context.state.run });
-  const call: Call = { outer: site.call, name, args: passed, site, hidden: new Map() };
-  const isRepeated = site.isRepeated || running.length > 0;
-  return runCall(call, state, (start) => run(node.body, { ...site, context: inner, call, isRepeated }, start));
+  const call: Call = { outer: site.call, name, args: passed, site, hidden: new Map(), jumps: 0 };
+  const scope = { ...(running.length > 0 ? repeated(site, state) : site), context: inner, call };
+  return runCall(call, state, (start) => run(node.body, scope, start));
 }
 
 /** Follows the body of a function or sourced script, with its own arguments and local variables. */
@@ -48,7 +48,10 @@ export function runCall(call: Call, state: State, follow: (state: State) => Outc
   const hasArguments = call.name !== undefined || call.args.length > 0;
   if (hasArguments) call.hidden.set(Keys.positional, state.cells.get(Keys.positional));
   const last = follow(hasArguments ? bind(state, Keys.positional, list(call.args)) : state);
-  return restored(joinOutcomes(call.returns, last), call.hidden);
+  const outcome = joinOutcomes(call.returns, last);
+  if (!call.maybeLocal) return restored(outcome, call.hidden);
+  const surelyLocal = new Map([...call.hidden].filter(([key]) => !call.maybeLocal?.has(key)));
+  return joinOutcomes(restored(outcome, call.hidden), restored(outcome, surelyLocal));
 }
 
 export function restored(outcome: Outcome, hidden: ReadonlyMap<string, Cell | undefined>): Outcome {
@@ -63,10 +66,6 @@ function callsOf(name: string, scope: Scope): Call[] {
 
 function isSameAs(args: readonly Value[]): (value: Value, index: number) => boolean {
   return ({ text }, index) => text === args[index]?.text;
-}
-
-function mayHaveReturned({ returns }: Call): boolean {
-  return returns !== undefined && (isLive(returns.ok) || isLive(returns.failed));
 }
 
 function blurChanging(args: readonly Value[], [caller]: readonly Call[]): Value[] {

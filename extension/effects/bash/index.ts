@@ -4,7 +4,8 @@ import { LimitExceeded } from '../limits';
 import type { ShellState } from '../memory';
 import type { Interpreter } from '../trace';
 import { EMPTY, literal, UNKNOWN, type Value } from '../value';
-import { runScript } from './execute';
+import { runHooks, runRuledOut } from './deferred';
+import { runScript, runText } from './execute';
 import { restore, save } from './saved-state';
 import type { Process, Scope } from './scope';
 import { afterwards, anyOf, type Cell, folderBinding, Keys, list, Reach, scalar, type State } from './state';
@@ -23,7 +24,8 @@ export const runBash: Interpreter = (context, script, args) =>
 /** Follows one command of a persistent shell. `context` has entered the script, and its `cwd` is `state.cwd`. */
 export function continueBash(context: Context, script: Value, state: ShellState): { output: Value; state: ShellState } {
   const { output, end } = follow(context, script, restore(startState(context, []), state));
-  return { output, state: save(end) };
+  // After `exit`, the next command meets another shell.
+  return { output, state: end.reach === Reach.never ? { cwd: undefined } : save(end) };
 }
 
 function startState({ cwd }: Context, [name, ...args]: readonly Value[]): State {
@@ -36,6 +38,14 @@ function startState({ cwd }: Context, [name, ...args]: readonly Value[]): State 
   return { cells, reach: Reach.possible };
 }
 
+/** Bash reads the file that `BASH_ENV` names before it runs a script. */
+function afterStartupFile(scope: Scope, state: State): State {
+  const { context } = scope;
+  const name = context.state.variables('BASH_ENV');
+  const text = name && context.files.script(name);
+  return text ? afterwards(runText(text, context, scope, state)) : state;
+}
+
 function follow(context: Context, script: Value, state: State): { output: Value; end: State } {
   const printed = new Collector();
   const descriptors = new Map<number, Stream>().set(1, printed).set(2, printed);
@@ -45,14 +55,18 @@ function follow(context: Context, script: Value, state: State): { output: Value;
   const scope: Scope = {
     context,
     process,
-    progress: { iterations: 0, recordsRead: 0 },
+    progress: { iterations: 0, recordsRead: 0, ruledOut: new Map() },
     origins: script.origins,
     usesLastWord: /\$\{?_(?!\w)/.test(script.text),
     doubt: 0,
     forks: 0,
   };
   try {
-    const end = afterwards(finish(process, runScript(parse(script.text), scope, state)));
+    const last = runScript(parse(script.text), scope, afterStartupFile(scope, state));
+    const end = afterwards(last);
+    runHooks(scope, state, end);
+    finish(process, last);
+    runRuledOut(scope);
     return { output: printed.data, end };
   } catch (error) {
     // Syntax that is nested deeply enough overflows the stack before any depth is counted.

@@ -3,7 +3,7 @@ import { withText } from '../value';
 import { run, runTest } from './execute';
 import { evaluate, isTrue } from './expansion/arithmetic';
 import { expandWords } from './expansion/words';
-import { type Loop, perhaps, type Scope, tested } from './scope';
+import { type Loop, perhaps, repeated, type Scope, tested } from './scope';
 import { afterwards, anyOf, type Field, isLive, isNumeric, join, Keys, negated, NO_SUCH_NAME } from './state';
 import { type Outcome, outcomeOf, Reach, reached, scalar, SOME_NUMBER, type State, valuesOf, widen } from './state';
 import { forEachReading, type Step } from './step';
@@ -12,6 +12,8 @@ import { assign, lookUp } from './variables';
 /** How often one loop is followed just for counting, and how often all of a script's are. */
 const MAX_COUNTED_ROUNDS = 32;
 const MAX_ITERATIONS = 256;
+/** After this many rounds of a loop with an unknown end, what still changes becomes unknown. */
+const MAX_EXACT_ROUNDS = 2;
 
 type Round = (scope: Scope, state: State) => State;
 type Test = (scope: Scope, state: State) => Outcome;
@@ -55,8 +57,7 @@ export function runFor(node: For | Select, step: Step): Outcome {
     inLoop(outer, (scope) => {
       let { state } = step;
       if (words.length === 0) round(NO_SUCH_NAME)(scope, reached(state, Reach.never));
-      const repeated = words.length > 1 || node.wordlist?.[0]?.text !== words[0]?.text;
-      const inner = repeated ? { ...scope, isRepeated: true } : scope;
+      const inner = repeated(scope, state);
       for (const word of summarised(words, scope)) {
         const next = round(isUniform ? word : withText(word, word.text));
         const isOpen = word.several || word === SOME_NUMBER || node.type === 'Select';
@@ -76,7 +77,7 @@ function summarised(words: readonly Field[], { progress }: Scope): readonly Fiel
 }
 
 function inLoop(scope: Scope, follow: (scope: Scope) => State): Outcome {
-  const loop: Loop = { outer: scope.loop };
+  const loop: Loop = { outer: scope.loop, jumps: 0 };
   const ended = follow({ ...scope, loop });
   return outcomeOf(join(loop.broken, ended));
 }
@@ -99,7 +100,7 @@ function roundOf(body: CompoundList): Round {
  */
 function repeat(scope: Scope, start: State, test: Test, round: Round): State {
   const { progress, context } = scope;
-  const repeated = { ...scope, isRepeated: true };
+
   let state = start;
   let ended: State | undefined;
   let openRounds = 0;
@@ -115,10 +116,10 @@ function repeat(scope: Scope, start: State, test: Test, round: Round): State {
     const hasRead = progress.recordsRead > recordsRead;
     const isShort = count < MAX_COUNTED_ROUNDS && progress.iterations++ < MAX_ITERATIONS;
     const isCounted = openRounds === 0 && failed.reach > start.reach && (hasRead || isShort);
-    const inner = hasRead || count > 0 ? repeated : scope;
+    const inner = hasRead || count > 0 ? repeated(scope, start) : scope;
     const after = isCounted ? round(inner, ok) : perhaps(inner, (it) => round(it, ok));
     if (after.reach > start.reach) return ended;
-    const next = isCounted ? after : join(state, after, openRounds++ > 0 ? widen : undefined);
+    const next = isCounted ? after : join(state, after, ++openRounds > MAX_EXACT_ROUNDS ? widen : undefined);
     const mayUseNewFiles = count === 0 && context.trace.touched.size > touched;
     if (next === state && progress.recordsRead === recordsRead && !mayUseNewFiles) return ended;
     state = next;

@@ -61,7 +61,7 @@ function open(step: Step, redirect: Redirection): Stream {
   return streams.at(-1) ?? {};
 }
 
-function namedStream(step: Step, { text }: Value): Stream | undefined {
+export function namedStream(step: Step, { text }: Value): Stream | undefined {
   const number = /^\/(?:dev|proc\/self)\/fd\/(\d+)$/.exec(text)?.[1] ?? STANDARD_STREAMS.indexOf(text);
   return step.scope.process.descriptors.get(Number(number));
 }

@@ -1,7 +1,7 @@
 import type { Context } from '../context';
 import type { Origin, Value } from '../value';
 import { type Cell, isLive, type Outcome, type State } from './state';
-import type { Stream } from './streams';
+import type { Capture, Stream } from './streams';
 
 /** One shell process: the script's own, or a subshell. */
 export interface Process {
@@ -16,6 +16,8 @@ export interface Process {
 
 export interface Loop {
   outer: Loop | undefined;
+  /** How many `break` and `continue` commands may have been reached. */
+  jumps: number;
   broken?: State;
   continued?: State;
 }
@@ -30,15 +32,27 @@ export interface Call {
   site: Scope;
   /** The values that its local variables hide. */
   hidden: Map<string, Cell | undefined>;
+  /** Those that it made local only in a branch. */
+  maybeLocal?: Set<string>;
+  /** How many `return` commands may have been reached. */
+  jumps: number;
   returns?: Outcome;
+}
+
+/** What all parts of a script share. */
+interface Progress {
+  iterations: number;
+  recordsRead: number;
+  /** Code in loops, with a way to judge it as long as no round has. */
+  ruledOut: Map<object, (() => void) | undefined>;
 }
 
 /** Where in a script a command stands. */
 export interface Scope {
   readonly context: Context;
   readonly process: Process;
-  /** Counts for the whole script. */
-  readonly progress: { iterations: number; recordsRead: number };
+
+  readonly progress: Progress;
   /** Where the unknown pieces in the script's own text came from. */
   readonly origins: readonly Origin[];
   readonly usesLastWord: boolean;
@@ -48,10 +62,10 @@ export interface Scope {
   readonly forks: number;
   /** Its status is tested, so `set -e` does not apply. */
   readonly isTested?: boolean;
-  /** It is followed once for each value, so a branch that this value rules out is left to the others. */
-  readonly isRepeated?: boolean;
+  /** The state before the loop or recursion that follows it once for each value. */
+  readonly repeatedSince?: State;
   /** The stream of the innermost command substitution. */
-  readonly capture?: Stream;
+  readonly capture?: Capture;
   readonly loop?: Loop;
   readonly call?: Call;
   /** The aliases that are being expanded. */
@@ -70,6 +84,10 @@ export function unless<T>(otherwise: State, scope: Scope, follow: (scope: Scope)
 
 export function deeper(scope: Scope): Scope {
   return { ...scope, context: scope.context.deeper() };
+}
+
+export function repeated(scope: Scope, since: State): Scope {
+  return scope.repeatedSince ? scope : { ...scope, repeatedSince: since };
 }
 
 export function tested(scope: Scope): Scope {

@@ -31,6 +31,8 @@ export type Reach = (typeof Reach)[keyof typeof Reach];
 export interface State {
   readonly cells: Table<Cell>;
   readonly reach: Reach;
+  /** The cells last joined into it. Joining the next state of the same path need only look at what changed since. */
+  absorbed?: Table<Cell>;
 }
 
 /** The states in which a command succeeds and fails. */
@@ -144,11 +146,12 @@ export function join(first: State | undefined, second: State, merge = unite): St
   if (!first || first.reach > second.reach) return second;
   if (first.reach < second.reach || first.cells === second.cells) return first;
   let state = first;
-  for (const key of first.cells.differences(second.cells)) {
+  for (const key of (first.absorbed ?? first.cells).differences(second.cells)) {
     const known = first.cells.get(key) ?? [INHERITED];
     const added = (second.cells.get(key) ?? [INHERITED]).filter((it) => !known.some((old) => isSame(old, it)));
     if (added.length > 0) state = withCell(state, key, merge(known, added));
   }
+  state.absorbed = second.cells;
   return state;
 }
 

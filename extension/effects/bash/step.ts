@@ -22,7 +22,7 @@ export class Step {
   /** The status of its last command substitution. */
   substitution: { succeeds: boolean | undefined } | undefined;
   /** Its `>(…)` substitutions, which run once it has written to them. */
-  readers: { name: string; pipe: Collector; run: (input: Value) => void }[] | undefined;
+  readers: { descriptor: number; pipe: Collector; run: (input: Value) => void }[] | undefined;
   private position = 0;
   private combinations = 1;
   private located: Context | undefined;
@@ -100,14 +100,18 @@ export class Step {
     this.bind(Keys.option(name), isOn ? scalar(EMPTY) : UNSET);
   }
 
-  print(data: Value, descriptor = 1): void {
+  print(data: Value): void {
     if (data.text === '' && data.origins.length === 0) return;
     this.spend(data.text.length / 64);
-    const stream = this.scope.process.descriptors.get(descriptor);
-    stream?.write?.(data);
-    if (!stream || stream !== this.scope.capture) return;
-    const captured = this.state.cells.get(Keys.captured) ?? [];
-    const extended = captured.map(({ items }) => scalar(appended(items[0]?.[1] ?? EMPTY, data)));
+    const { process, capture } = this.scope;
+    const stream = process.descriptors.get(1);
+    if (!capture || stream !== capture) return stream?.write?.(data);
+    capture.writeRecorded(data);
+    const extended = (this.state.cells.get(Keys.captured) ?? []).map(({ items }) => {
+      const before = items[0]?.[1] ?? EMPTY;
+      this.spend(before.origins.length / 32);
+      return scalar(appended(before, data));
+    });
     this.state = withCell(this.state, Keys.captured, extended);
   }
 }
@@ -120,7 +124,10 @@ export function forEachReading(scope: Scope, state: State, span: Span, follow: (
     const step = new Step(scope, state, span, choices);
     step.spend(1);
     outcome = joinOutcomes(outcome, follow(step));
-    for (const { pipe, run } of step.readers ?? []) run(pipe.data);
+    for (const { descriptor, pipe, run } of step.readers ?? []) {
+      scope.process.descriptors.delete(descriptor);
+      run(pipe.data);
+    }
     let last = choices.at(-1);
     while (last && ++last.taken === last.count) {
       choices.pop();

@@ -47,17 +47,33 @@ export class Collector implements Stream {
   }
 }
 
+/** The output of a command substitution, which its own commands also record branch by branch in their state. */
+export class Capture extends Collector {
+  /** Something else wrote to it, such as a trap, so those records are incomplete. */
+  hasStrayWrites = false;
+
+  override write(data: Value): void {
+    this.hasStrayWrites = true;
+    super.write(data);
+  }
+
+  writeRecorded(data: Value): void {
+    super.write(data);
+  }
+}
+
 /** Opens a file for writing. Opening is the effect; what is written later only fills the simulated file. */
 export function openForWriting(context: Context, name: Value, { appends }: { appends: boolean }): Stream {
   const { files, trace } = context;
   if (name.text === '/dev/null') return {};
-  if (appends) files.append(name, EMPTY);
+  if (appends) files.edit(name);
   else files.write(name, EMPTY);
   return {
     write(data) {
       const location = files.locate(name);
       if (location?.entry?.type !== 'file') return files.append(name, data);
       context.disclose(data, { keepsNames: false });
+      trace.spend((location.entry.content?.origins.length ?? 0) / 32);
       trace.disk.place(location.path, { ...location.entry, content: appended(location.entry.content ?? EMPTY, data) });
     },
   };

@@ -7,7 +7,7 @@ import { evaluateText, isTrue } from '../expansion/arithmetic';
 import { runCall } from '../functions';
 import { readInput } from '../redirects';
 import { type Call, perhaps } from '../scope';
-import { bind, join, joinOutcomes, jumped, mapOutcome, type Outcome, outcomeOf, scalar } from '../state';
+import { bind, isLive, join, joinOutcomes, jumped, mapOutcome, type Outcome, outcomeOf, scalar } from '../state';
 import type { State } from '../state';
 import { type Builtin, type Builtins, flagsOf } from './builtin';
 
@@ -27,6 +27,7 @@ function leaveLoop(way: 'broken' | 'continued'): Builtin {
     for (let level = Number(count?.text ?? 1); level > 1 && loop?.outer; level--) loop = loop.outer;
     if (!loop) return outcomeOf(state);
     loop[way] = join(loop[way], state);
+    if (isLive(state)) loop.jumps++;
     return jumped(state);
   };
 }
@@ -46,7 +47,7 @@ const source: Builtin = ({ step, scope }, args) => {
   if (name?.text.endsWith(UNKNOWN) && !script) context.unknown('command');
   if (!script) return outcomeOf(state);
   const hidden = new Map([['BASH_SOURCE', state.cells.get('BASH_SOURCE')]]);
-  const call: Call = { outer: scope.call, args: rest, site: scope, hidden };
+  const call: Call = { outer: scope.call, args: rest, site: scope, hidden, jumps: 0 };
   const named = bind(state, 'BASH_SOURCE', scalar(name));
   return runCall(call, named, (start) => runText(script, context, { ...scope, call }, start));
 };
@@ -74,7 +75,7 @@ const trap: Builtin = ({ step, scope }, args) => {
   if (!action || signals.length === 0 || /^-[lp]*$/.test(action.text)) return;
   const { process } = scope;
   const { context } = step;
-  const inner = { ...scope, loop: undefined, call: undefined, isRepeated: false };
+  const inner = { ...scope, loop: undefined, call: undefined, repeatedSince: undefined, capture: undefined };
   const follow = (state: State): Outcome => perhaps(inner, (it) => runText(action, context, it, state));
   process.finalizers.push(follow);
   if (!signals.some(({ text }) => /^(ERR|DEBUG|RETURN)$/i.test(text))) return;
@@ -103,6 +104,7 @@ export const controlBuiltins: Builtins = {
   return({ step: { state }, scope: { call } }, args) {
     if (!call) return outcomeOf(state);
     call.returns = joinOutcomes(call.returns, statusOf(state, args));
+    if (isLive(state)) call.jumps++;
     return jumped(state);
   },
   'exit logout'({ step: { state }, scope: { process } }, args) {
@@ -134,7 +136,7 @@ export const controlBuiltins: Builtins = {
   fc({ step }, args) {
     if (!flagsOf(args).on.includes('l')) step.context.unknown('command');
   },
-  'wait disown bg fg suspend ulimit umask times caller help bind complete compopt enable'({ step }) {
+  'wait disown bg fg suspend ulimit umask times caller help bind compgen complete compopt enable'({ step }) {
     step.print(derived());
     return outcomeOf(step.state);
   },

@@ -49,6 +49,7 @@ function declare({ step, scope }: Invocation, operand: Argument, { on, off }: Fl
   const { call } = scope;
   if (isLocal && call?.name !== undefined && !call.hidden.has(reference.name)) {
     call.hidden.set(reference.name, step.state.cells.get(reference.name));
+    if (scope.doubt > call.site.doubt) (call.maybeLocal ??= new Set()).add(reference.name);
     step.bind(reference.name, { items: [], attributes: lookUp(step, reference.name).attributes.replace(/[^x]/g, '') });
   }
   const name = (on + off).includes('n') ? reference.name : resolve(step, reference).name;

@@ -1,8 +1,8 @@
-import { echo, printf } from '../printing';
 import { optionParser } from '../../programs/options';
 import { derived, EMPTY, literal, UNKNOWN, type Value, withText } from '../../value';
 import { runText } from '../execute';
 import { separatorsOf, splitKeepingSeparators } from '../expansion/fields';
+import { echo, printf } from '../printing';
 import { anyOf, type Field, NO_SUCH_NAME, outcomeOf } from '../state';
 import type { Step } from '../step';
 import { Input } from '../streams';
@@ -50,7 +50,7 @@ const read: Builtin = ({ step, scope }, args) => {
   const { record, isComplete, hasAdvanced } = input.take(delimiter);
   if (hasAdvanced) scope.progress.recordsRead++;
   step.spend(record.text.length / 32);
-  const isPartial = options.has('count') || (!options.has('raw') && record.text.endsWith('\\'));
+  const isPartial = options.has('count') || (!options.has('raw') && record.text.replace(/\\./gs, '').endsWith('\\'));
   const text = options.has('raw') ? record.text : record.text.replace(/\\(.)/gs, '$1');
   const line = withText(record, isPartial ? UNKNOWN : text);
 

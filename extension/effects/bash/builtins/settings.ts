@@ -1,5 +1,5 @@
 import { optionParser } from '../../programs/options';
-import { derived, isKnown, literal, SOME_NAME, unknown, withText } from '../../value';
+import { isKnown, literal, SOME_NAME, unknown, withText } from '../../value';
 import { anyOf, Keys, list, outcomeOf, UNSET, valuesOf } from '../state';
 import { assign, lookUp, unset } from '../variables';
 import { type Builtin, type Builtins, flagsOf } from './builtin';
@@ -64,11 +64,6 @@ export const settingBuiltins: Builtins = {
     const parsed = parseHash(args);
     const path = parsed.value('path');
     if (path) for (const subscript of parsed.operands) assign(step, { name: Keys.hashed, subscript }, path);
-    return outcomeOf(step.state);
-  },
-  /** Names of variables lead to their values, so listing them counts once the values are looked up. */
-  compgen({ step }) {
-    step.print(derived());
     return outcomeOf(step.state);
   },
 };

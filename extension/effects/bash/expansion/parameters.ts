@@ -1,6 +1,17 @@
 import type { ParameterDefaultOperation, ParameterExpansionPart, ParameterSliceOperation } from 'unbash';
-import type { SimpleExpansionPart } from 'unbash';
-import { concat, EMPTY, isKnown, literal, SOME_NAME, UNKNOWN, unknown, type Value, withText } from '../../value';
+import type { SimpleExpansionPart, Word } from 'unbash';
+import {
+  concat,
+  EMPTY,
+  hasOrigin,
+  isKnown,
+  literal,
+  SOME_NAME,
+  UNKNOWN,
+  unknown,
+  type Value,
+  withText,
+} from '../../value';
 import { anyOf, type Field, Keys, NO_SUCH_NAME, Reach, reached, SOME_NUMBER, valuesOf } from '../state';
 import type { Step } from '../step';
 import { assign, lookUp, parseReference, type Reference, resolve, valueOf } from '../variables';
@@ -91,9 +102,8 @@ function selectionOf(step: Step, { parameter, index, prefix, operation }: Parame
   if (step.binding(parameter).attributes.includes('n')) return { values: valuesOf(step.binding(parameter)) };
   const target = parseReference(step, first.text);
   if (target) return select(step, target);
-  // Going through names that the shell listed shows the environment.
-  const isListed = first.origins.some(({ kind }) => kind === 'environment');
-  return { values: [isListed ? unknown({ kind: 'environment' }) : withText(first, UNKNOWN)] };
+  // Going through names that a program listed shows the environment.
+  return { values: [hasOrigin(first, 'output') ? unknown({ kind: 'environment' }) : withText(first, UNKNOWN)] };
 }
 
 function addWithDefault(
@@ -114,6 +124,7 @@ function addWithDefault(
     return addSelection(step, { values: [value] }, isQuoted, pieces);
   }
   if (isMissing === operator.endsWith('+')) {
+    if (isDecided && /\$\(|`/.test(operand.text)) judgeUnused(step, operand);
     return addSelection(step, isMissing ? { ...selection, values: [] } : selection, isQuoted, pieces);
   }
   const replacement = isQuoted ? quotedOperand(step, operand) : expandPieces(step, operand);
@@ -125,7 +136,14 @@ function addWithDefault(
   for (const piece of replacement) pieces.push(piece.kind === 'bare' ? { ...piece, kind: 'expanded' } : piece);
 }
 
-function quotedOperand(step: Step, operand: ParameterDefaultOperation['operand']): Piece[] {
+/** Every branch counts, also the default of a variable that is set. */
+function judgeUnused(step: Step, operand: Word): void {
+  const { state } = step;
+  step.scope.context.trace.disk.perhaps(() => expandValue(step, operand));
+  step.state = state;
+}
+
+function quotedOperand(step: Step, operand: Word): Piece[] {
   const pieces = operand.text === '' ? [{ kind: 'quoted', value: EMPTY }] : expandPieces(step, operand);
   return pieces.map(({ kind, value }) => (kind === 'boundary' ? BOUNDARY : { kind: 'quoted', value }));
 }

@@ -1,11 +1,11 @@
-import type { ParsedScript, ProcessSubstitutionPart } from 'unbash';
+import type { ParsedScript, ProcessSubstitutionPart, Word } from 'unbash';
 import { derived, EMPTY, literal, originsOf, type Value, withText } from '../../value';
 import { runScript } from '../execute';
 import { readInput } from '../redirects';
 import type { Scope } from '../scope';
-import { bind, isLive, Keys, type Outcome, scalar, type State } from '../state';
+import { bind, join, Keys, type Outcome, scalar, type State, UNSET } from '../state';
 import type { Step } from '../step';
-import { Collector, Input, type Stream } from '../streams';
+import { Capture, Collector, Input, type Stream } from '../streams';
 import { inSubshell } from '../subshell';
 import { expandValue } from './words';
 
@@ -18,7 +18,7 @@ const FIRST_PIPE_DESCRIPTOR = 2000;
 
 /** `$(…)`: what a script prints. Where its branches print different things, each is one reading. */
 export function substituteCommand(step: Step, { script, text }: Substitution): Value {
-  const capture = new Collector();
+  const capture = new Capture();
   const start = bind(step.state, Keys.captured, scalar(EMPTY));
   const file = script && fileShorthand(script);
   const outcome = file ? undefined : runNested(step, { ...step.scope, capture }, start, script, [[1, capture]]);
@@ -27,10 +27,8 @@ export function substituteCommand(step: Step, { script, text }: Substitution): V
   if (text[1] === '{' && script) step.state = runInPlace(step, script);
 
   const { data } = capture;
-  const readings = outcome ? readingsOf(outcome) : [];
-  // What reached the stream from another subshell or a trap is not among the readings.
-  const isComplete = readings.some(({ value }) => value.text !== '') || data.text === '';
-  const chosen = isComplete && readings.length > 0 ? step.choose(readings) : { value: data, succeeds: undefined };
+  const readings = outcome && !capture.hasStrayWrites ? readingsOf(outcome) : [{ value: data, succeeds: undefined }];
+  const chosen = step.choose(readings);
   step.substitution = { succeeds: chosen?.succeeds };
   const value = chosen ? { text: chosen.value.text, origins: originsOf([chosen.value, data]) } : derived(data);
   step.spend(value.text.length / 64);
@@ -42,14 +40,14 @@ export function substituteCommand(step: Step, { script, text }: Substitution): V
 function runInPlace(step: Step, script: ParsedScript): State {
   const process = { descriptors: new Map(step.scope.process.descriptors).set(1, {}), finalizers: [] };
   const { ok, failed } = runScript(script, { ...step.scope, process }, step.state);
-  return isLive(ok) ? ok : failed;
+  return join(ok, failed);
 }
 
 function readingsOf({ ok, failed }: Outcome): { value: Value; succeeds: boolean | undefined }[] {
   const readings = new Map<string, { value: Value; succeeds: boolean | undefined }>();
   for (const [state, succeeds] of [[ok, true] as const, [failed, false] as const]) {
     if (state.reach > Math.min(ok.reach, failed.reach)) continue;
-    for (const { items } of state.cells.get(Keys.captured) ?? []) {
+    for (const { items } of state.cells.get(Keys.captured) ?? [UNSET]) {
       const value = items[0]?.[1] ?? EMPTY;
       readings.set(value.text, { value, succeeds: readings.has(value.text) ? undefined : succeeds });
     }
@@ -58,7 +56,7 @@ function readingsOf({ ok, failed }: Outcome): { value: Value; succeeds: boolean 
 }
 
 /** The name in `$(< name)`. */
-function fileShorthand({ commands }: ParsedScript): Parameters<typeof expandValue>[1] | undefined {
+function fileShorthand({ commands }: ParsedScript): Word | undefined {
   const command = commands.length === 1 ? commands[0]?.command : undefined;
   if (command?.type !== 'Command' || command.name || command.prefix.length !== 1) return undefined;
   const [redirect] = command.prefix;
@@ -69,7 +67,7 @@ function fileShorthand({ commands }: ParsedScript): Parameters<typeof expandValu
 /** `<(…)` and `>(…)`: the name of a pipe. */
 export function substituteProcess(step: Step, { operator, script }: ProcessSubstitutionPart): Value {
   const { scope, state, context } = step;
-  const concurrent = { ...scope, forks: scope.forks + 1 };
+  const concurrent = { ...scope, forks: scope.forks + 1, capture: undefined };
   const pipe = new Collector();
   if (operator === '<') {
     runNested(step, concurrent, state, script, [[1, pipe]]);
@@ -83,11 +81,10 @@ export function substituteProcess(step: Step, { operator, script }: ProcessSubst
       [1, output],
     ]);
   const descriptor = FIRST_PIPE_DESCRIPTOR + context.trace.nextSerial();
-  const name = `/dev/fd/${descriptor}`;
-  step.spend(descriptors.size / 8);
+
   descriptors.set(descriptor, pipe);
-  (step.readers ??= []).push({ name, pipe, run });
-  return literal(name);
+  (step.readers ??= []).push({ descriptor, pipe, run });
+  return literal(`/dev/fd/${descriptor}`);
 }
 
 function runNested(
