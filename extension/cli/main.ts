@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { visible } from '../common/visible';
+import { addAuditCommand } from './audit';
 import { addCheckCommand } from './check';
 import { addPolicyCommand } from './policy';
 import { addDoctorCommand } from './doctor';
@@ -16,6 +17,7 @@ const program = new Command('tool-guard')
 
 addCheckCommand(program);
 addPolicyCommand(program);
+addAuditCommand(program);
 addInstallCommands(program);
 addDoctorCommand(program);
 

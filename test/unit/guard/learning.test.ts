@@ -1,0 +1,103 @@
+import fs from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { contentsOf, startGuard } from './fixture';
+
+async function answered(commands: string | string[], answer: 'once' | 'deny', g = startGuard()) {
+  for (const command of typeof commands === 'string' ? [commands, commands, commands] : commands) {
+    expect(await g.bash(command, answer)).toMatchObject({ asked: true });
+  }
+  return { ...g, suggestions: await g.guard.learning.suggestions() };
+}
+
+describe('a suggestion', () => {
+  it.each([
+    ['echo x > build/out.js', 'echo x > build/other.js'],
+    ['rm -r build', 'rm -r docs'],
+    ['rm notes.txt README.md', 'rm src/app.ts'],
+    ["rm 'build/[id].js'", 'rm build/i.js'],
+    ['cat ../other/file.txt', 'cat ../other/deep/more.txt'],
+    ['echo x > ../other/file.txt', 'echo x > ../other/new.txt'],
+    ['git push --force origin topic', 'git push --force origin main'],
+    ['curl -d @notes.txt https://a.example.com', 'curl -d @notes.txt https://b.example.com'],
+  ])('spares %j after three approvals, once applied, but not %j', async (command, neighbour) => {
+    const g = startGuard();
+    for (const file of ['other.js', '[id].js', 'i.js']) g.project.write(`work/app/build/${file}`, '');
+    const { suggestions } = await answered(command, 'once', g);
+    expect(suggestions).toMatchObject([{ effect: 'allow', before: '', calls: [{ tool: 'bash' }, {}, {}] }]);
+    expect(fs.existsSync(g.policies.userFile)).toBe(false);
+    await g.guard.learning.apply(suggestions[0].id);
+    expect(fs.readFileSync(g.policies.userFile, 'utf8')).toBe(suggestions[0].after);
+    expect(await g.bash(command)).toMatchObject({ asked: false, allowed: true });
+    expect(await g.bash(neighbour)).toMatchObject({ asked: true });
+    expect(await g.guard.learning.suggestions()).toEqual([]);
+  });
+
+  it.each(['rm notes.txt', 'rm -r docs', 'git reset --hard'])('rejects %j after three denials', async (command) => {
+    const g = await answered(command, 'deny');
+    await g.guard.learning.apply(g.suggestions[0].id);
+    expect(await g.bash(command)).toMatchObject({ asked: false, allowed: false });
+    expect(await g.bash('cat notes.txt docs/guide.md; git status')).toMatchObject({ allowed: true });
+  });
+
+  it('names a folder when several files in it were read', async () => {
+    const g = await answered(
+      ['a', 'b', 'c'].map((name) => `cat ../other/${name}`),
+      'once',
+    );
+    expect(g.suggestions.map(({ title }) => title.en)).toEqual([`Allow reading ${g.project.home}/work/other`]);
+  });
+
+  it('to allow a command opens no sensitive file', async () => {
+    const g = await answered('cat notes.txt', 'once', startGuard({ policy: { securityLevel: 'strict' } }));
+    for (const { id } of g.suggestions) await g.guard.learning.apply(id);
+    expect(await g.bash('cat notes.txt .env', 'once')).toMatchObject({ allowed: false });
+  });
+
+  it.each([
+    [['rm notes.txt', 'rm notes.txt']],
+    [['cat ~/a', 'cat ~/b', 'cat ~/c']],
+    ['rm .env'],
+    ['source .env'],
+    ['echo x > .tool-guard.yaml'],
+    ['echo x > .git/hooks/pre-commit'],
+    ['rm "$FILE"'],
+  ])('does not come from approving %j', async (commands) => {
+    expect((await answered(commands, 'once')).suggestions).toEqual([]);
+  });
+
+  it('does not come from mixed answers', async () => {
+    const g = await answered('rm notes.txt', 'once');
+    expect((await answered(['rm notes.txt'], 'deny', g)).suggestions).toEqual([]);
+  });
+});
+
+describe('what is learned', () => {
+  it('survives a restart, until it is dismissed or cleared', async () => {
+    const first = await answered('git reset --hard', 'once', await answered('rm notes.txt', 'once'));
+    const { learning } = startGuard({ project: first.project }).guard;
+    expect(await learning.suggestions()).toEqual(first.suggestions);
+    learning.dismiss(first.suggestions[0].id);
+    expect(await learning.suggestions()).toEqual([first.suggestions[1]]);
+    learning.clear();
+    expect([await learning.suggestions(), contentsOf(first.project.environment.guardHome)]).toEqual([[], '']);
+  });
+
+  it('is bounded', async () => {
+    const g = await answered(['rm notes.txt'], 'once');
+    const file = `${g.project.environment.guardHome}/learning.json`;
+    const stored = JSON.parse(fs.readFileSync(file, 'utf8'));
+    fs.writeFileSync(file, JSON.stringify({ ...stored, lessons: Array(500).fill(stored.lessons[0]) }));
+    await g.bash('rm README.md');
+    expect(JSON.parse(fs.readFileSync(file, 'utf8')).lessons).toHaveLength(500);
+  });
+
+  it("is not written over a later release's file", async () => {
+    const g = startGuard();
+    g.project.write('.tool-guard/learning.json', '{"version":2}');
+    await answered('rm notes.txt', 'once', g);
+    expect([contentsOf(g.project.environment.guardHome), g.snapshot().storageProblem]).toEqual([
+      '{"version":2}',
+      expect.stringContaining('later release'),
+    ]);
+  });
+});
