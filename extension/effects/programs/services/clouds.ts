@@ -1,5 +1,5 @@
 import { derived } from '../../value';
-import { type Family, program } from '../program';
+import { type Family, program, type Program } from '../program';
 import { runRemotely } from './remote';
 import { runInShell } from './words';
 import { takesSql } from './database-clients';
@@ -9,17 +9,24 @@ import { subcommands, withFlag } from './subcommands';
 
 const { reset } = databaseHazards;
 
-const aws = subcommands(
+const awsService = subcommands(
   {
-    '... help': () => derived(),
     s3: objectCommands,
     's3api put-object': uploadsTo('s3.amazonaws.com', '--body='),
     '* delete-tags|delete-message|delete-message-batch': () => derived(),
     '* delete*|batch-delete-*|terminate-*|purge-*|deregister-*|schedule-key-deletion|close-account': cloudDelete,
     '* execute-statement': takesSql,
   },
-  { settings: '--profile --region --endpoint-url --output --query --ca-bundle --priv-launch-key' },
+  {
+    settings: `--profile --region --endpoint-url --output --query --color --ca-bundle --cli-read-timeout
+      --cli-connect-timeout --cli-binary-format --priv-launch-key`,
+  },
 );
+
+const aws: Program = (context, words) => {
+  const asksForHelp = words.at(-1)?.text === 'help' && !words.some(({ text }) => text[0] === '-');
+  return asksForHelp ? derived() : awsService(context, words);
+};
 
 const gcloud = subcommands(
   { storage: objectCommands, 'config|help|topic': () => derived(), '... delete|destroy|purge': cloudDelete },
@@ -45,7 +52,7 @@ export const cloudFamily: Family = {
       'auth|context|config': () => derived(),
       '... delete|del|rm|destroy|terminate|Delete*': cloudDelete,
     }),
-    'fly flyctl': subcommands({ destroy: cloudDelete, '* destroy|delete|remove|rm': cloudDelete }),
+    'fly flyctl': subcommands({ '... destroy|delete|remove|rm': cloudDelete }),
     heroku: subcommands({
       'pg:reset|pg:backups:restore|pg:copy': reset,
       'pg:psql|psql': takesSql,
@@ -56,7 +63,7 @@ export const cloudFamily: Family = {
           runRemotely(context, { throwaway: true }, (remote) => runInShell(remote, args.operands)),
       }),
     }),
-    'vercel vc': subcommands({ 'remove|rm': cloudDelete, '* remove|rm|del': cloudDelete }),
+    'vercel vc': subcommands({ '... remove|rm|del': cloudDelete }),
     'netlify netlify-cli ntl': subcommands({ '*:delete': cloudDelete }),
     wrangler: subcommands({ 'd1 execute': takesSql, '... delete': cloudDelete }),
     'firebase firebase-tools': subcommands({ '*:delete|*:remove|*:destroy|hosting:disable': cloudDelete }),

@@ -1,10 +1,10 @@
 import { resolveText } from '../../../common/paths';
 import type { Hazard } from '../../hazard';
-import { derived, EMPTY, literal, type Value } from '../../value';
+import { derived, EMPTY, hasOrigin, literal, type Value } from '../../value';
 import { type Family, program, type Program } from '../program';
 import { type Mount, runRemotely } from './remote';
-import { inert, subcommands, withFlag } from './subcommands';
-import { isRemoteName, save } from './words';
+import { type Conditional, inert, subcommands, withFlag } from './subcommands';
+import { isRemoteName, printsOrSaves } from './words';
 
 const deleteData: Hazard = {
   id: 'container-data',
@@ -75,6 +75,12 @@ export const copyAcross = program({
 const exec = runsCommand({ throwaway: false });
 const withVolumes = withFlag('-v --volumes --volume', deleteData);
 
+/** Containers that another command lists are removed wholesale. */
+const removal: Conditional = {
+  hazard: deleteData,
+  applies: (words) => withVolumes.applies(words) || words.some((word) => hasOrigin(word, 'output')),
+};
+
 const compose = subcommands(
   { 'down|rm': withVolumes, up: withFlag('-V --renew-anon-volumes', deleteData), 'exec|run': exec, cp: copyAcross },
   { settings: '-p --project-name --file --env-file --profile --project-directory' },
@@ -88,17 +94,14 @@ const docker = subcommands(
     'container prune': deleteData,
     'machine rm|reset': deleteData,
     'stack rm|remove|down': deleteData,
-    'container rm|remove': withVolumes,
-    rm: withVolumes,
+    'container rm|remove': removal,
+    rm: removal,
     'container exec': exec,
     exec,
     'container run|create': runsCommand({ throwaway: true }),
     'run|create': runsCommand({ throwaway: true }),
     cp: copyAcross,
-    'save|export': program({
-      options: { output: '-o= --output=' },
-      run: (context, args) => save(context, args.value('output') ?? literal('-'), derived()),
-    }),
+    'save|export': printsOrSaves('-o= --output='),
   },
   { settings: '-H --host --context --config --env-file --secret --ssh --tlscacert --tlscert --tlskey' },
 );

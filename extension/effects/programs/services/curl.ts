@@ -24,16 +24,20 @@ const OPTIONS = {
   connectTo: '--connect-to=',
   socket: '--unix-socket= --abstract-unix-socket=',
   config: '-K= --config=',
-  other: `-C= -E= -m= -P= -Q= -r= -t= -U= -w= -y= -Y= -z= --alt-svc= --aws-sigv4= --cacert= --capath= --cert= --cert-type=
+  report: '-w= --write-out=',
+  // These would otherwise pass for abbreviations of longer options.
+  flags: '--head --netrc --parallel --crlf --socks5-gssapi',
+  other: `-C= -E= -m= -P= -Q= -r= -t= -U= -y= -Y= -z= --alt-svc= --aws-sigv4= --cacert= --capath= --cert= --cert-type=
     --ciphers= --connect-timeout= --continue-at= --create-file-mode= --crlfile= --curves= --dns-servers= --etag-compare=
     --expect100-timeout= --ftp-method= --ftp-port= --hsts= --interface= --keepalive-time= --key= --key-type= --limit-rate=
     --local-port= --mail-from= --mail-rcpt= --max-filesize= --max-redirs= --max-time= --netrc-file= --noproxy=
     --parallel-max= --pass= --pinnedpubkey= --proto= --proto-default= --proto-redir= --proxy-cacert= --proxy-cert=
     --proxy-key= --proxy-user= --pubkey= --quote= --range= --rate= --request-target= --retry= --retry-delay=
-    --retry-max-time= --speed-limit= --speed-time= --time-cond= --tls-max= --write-out=`,
+    --retry-max-time= --speed-limit= --speed-time= --time-cond= --tls-max= --proxy-capath= --proxy-pass= --tlsuser=
+    --tlspassword= --tls13-ciphers= --login-options= --mail-auth= --happy-eyeballs-timeout-ms= --dns-interface=`,
 };
 type CurlArguments = Arguments<keyof typeof OPTIONS>;
-const parse = optionParser(OPTIONS, { exactNames: true });
+const parse = optionParser(OPTIONS);
 
 /** A word, or the file that it names after `marker`. */
 function textOrFile(context: Context, word: Value, marker: RegExp): Value {
@@ -101,7 +105,10 @@ function curl(context: Context, words: readonly Value[]): Value {
     return args.has('keeps') && context.files.locate(target)?.entry ? EMPTY : save(context, target, answer);
   });
   for (const name of args.values('log')) save(context, name, derived());
-  return concat(printed);
+  return concat([
+    ...printed,
+    ...args.values('report').map((word) => withText(textOrFile(context, word, /^@/), UNKNOWN)),
+  ]);
 }
 
 export const curlFamily: Family = { programs: { curl } };

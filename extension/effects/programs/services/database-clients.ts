@@ -1,11 +1,11 @@
 import type { Context } from '../../context';
-import { concat, derived, EMPTY, isKnown, literal, type Value } from '../../value';
+import { concat, derived, EMPTY, hasOrigin, isKnown, literal, type Value } from '../../value';
 import type { Arguments } from '../options';
 import { type Family, program, type Program } from '../program';
 import { isRemote } from './remote';
 import { databaseHazards, isDestructiveSql } from './sql';
 import { subcommands, withFlag, withWord } from './subcommands';
-import { isUrl, runInShell, save } from './words';
+import { isUrl, printsOrSaves, runInShell, save } from './words';
 
 const { destructiveSql, reset } = databaseHazards;
 
@@ -125,21 +125,11 @@ const redis = program({
     const [verb, ...rest] = args.operands;
     const lines = verb ? [concat(args.operands, ' ').text] : context.stdin.text.split('\n');
     const flushes = lines.some((line) => /^flush(all|db)\b/i.test(line.trim()) || /^eval .*call\(.flush/i.test(line));
-    const deletesListed =
-      /^(del|unlink)$/i.test(verb?.text ?? '') &&
-      rest.some(({ origins }) => origins.some(({ kind }) => kind === 'output'));
+    const deletesListed = /^(del|unlink)$/i.test(verb?.text ?? '') && rest.some((key) => hasOrigin(key, 'output'));
     if (flushes || deletesListed) context.hazard(reset);
     return derived();
   },
 });
-
-/** A tool that prints a database, or saves it in a file. */
-function dumper(output: string): Program {
-  return program({
-    options: { output, other: '-h= -p= -U= -u= -d= -F= -t= -n=' },
-    run: (context, args) => save(context, args.value('output') ?? literal('-'), derived()),
-  });
-}
 
 /** A program whose whole job is a hazard, unless it is only asked about itself. */
 const dropsDatabase: Program = (context, words) => {
@@ -198,8 +188,8 @@ export const databaseClientFamily: Family = {
     'mongosh mongo': mongo,
     'redis-cli valkey-cli keydb-cli': redis,
     'dropdb pg_dropcluster pg_resetwal': dropsDatabase,
-    'pg_dump pg_dumpall': dumper('-f= --file='),
-    'mysqldump mariadb-dump': dumper('-r= --result-file='),
+    'pg_dump pg_dumpall': printsOrSaves('-f= --file=', '-h= -p= -U= -d= -F= -t= -n='),
+    'mysqldump mariadb-dump': printsOrSaves('-r= --result-file=', '-h= -p=? -P= -u='),
     'mysqladmin mariadb-admin': subcommands({ '... drop': reset }, { settings: '-h -u -P' }),
     pg_restore: subcommands({ '': withFlag('-c --clean', reset) }, { settings: '-h' }),
     'mongorestore mongoimport': subcommands({ '': withFlag('--drop', reset) }, { settings: '-h' }),

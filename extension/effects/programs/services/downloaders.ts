@@ -52,7 +52,7 @@ const wget = program({
     const output = args.value('output');
     const urls = [...args.operands, ...args.values('list').flatMap((name) => listedUrls(context, name))];
     const printed = urls.map((url) => {
-      const answer = context.connect(url, request);
+      const answer = fetchUrl(context, url, request);
       if (args.has('looks')) return EMPTY;
       const replaces = output ? output.text === '-' || !args.has('keeps') : args.has('replaces');
       return (replaces ? save : saveAsNew)(context, output ?? inFolder(args.value('folder'), nameInUrl(url)), answer);

@@ -27,9 +27,9 @@ const postsText = program({
 });
 
 /** Sends the files among the operands, which may have a label after `#`. */
-function publishes(host: string, pick: (operands: Value[]) => Value[]): Program {
+function publishes(host: string, ownOptions: string, pick: (operands: Value[]) => Value[]): Program {
   return program({
-    options: { ...TEXT_OPTIONS, description: host.startsWith('gist.') ? '-d=' : '' },
+    options: { ...TEXT_OPTIONS, ownOptions },
     exactNames: true,
     run(context, args) {
       const names = pick(args.operands).map((name) => splitOnce(name, '#')[0]);
@@ -66,12 +66,17 @@ function forge(hosts: Record<'api' | 'assets' | 'snippets', string>): Program {
   return subcommands(
     {
       api: api(hosts.api),
-      'repo|project|release|issue|gist|snippet|secret|variable|codespace delete|delete-asset|remove': forgeDelete,
+      'repo|project|release|issue|gist|snippet|secret|variable|codespace|run|*-key delete|delete-asset|remove':
+        forgeDelete,
       'repo sync': withFlag('--force', gitHazards.forcePush),
       'pr|mr checkout': withFlag('-f --force', gitHazards.discardBranch),
       'repo clone': (context, words) => context.spawn([literal('git'), literal('clone'), ...words.slice(0, 2)]),
-      'gist|snippet create|new': publishes(hosts.snippets, (names) => (names.length > 0 ? names : [literal('-')])),
-      'release create|upload': publishes(hosts.assets, (operands) => operands.slice(1)),
+      'gist|snippet create|new': publishes(hosts.snippets, '-d=', (names) =>
+        names.length > 0 ? names : [literal('-')],
+      ),
+      'release create|upload': publishes(hosts.assets, '--notes-start-tag= --discussion-category=', (operands) =>
+        operands.slice(1),
+      ),
       'secret|variable set': runUnlisted,
     },
     { settings: '-R --repo', otherwise: postsText },

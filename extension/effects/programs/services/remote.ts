@@ -74,15 +74,17 @@ export function runRemotely(context: Context, machine: Machine, run: (remote: Co
 }
 
 function bringHome(context: Context, machine: Machine, effect: Effect): void {
+  const leavesNothing = machine.throwaway && !machine.mounts?.length;
   if (effect.kind === 'run') {
     context.running(effect.words);
   } else if (effect.kind === 'hazard') {
     const concernsGuard = effect.hazard.class === 'tampering' || effect.hazard.class === 'harnessCode';
-    if (!concernsGuard) context.hazard(effect.hazard);
+    const isContained = effect.hazard.class === 'blacklisted' && leavesNothing;
+    if (!concernsGuard && !isContained) context.hazard(effect.hazard);
   } else if (effect.kind === 'file') {
     bringFileEffectHome(context, machine, effect);
   } else if (effect.kind === 'unknown' && effect.subject === 'recursiveDelete') {
-    if (!machine.throwaway || machine.mounts?.length) context.hazard(remoteHazards.delete);
+    if (!leavesNothing) context.hazard(remoteHazards.delete);
   }
 }
 

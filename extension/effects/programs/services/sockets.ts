@@ -42,11 +42,8 @@ interface SocatAddress {
 function socatAddress(word: Value): SocatAddress {
   const [head, value] = splitOnce(splitOnce(word, ',')[0], ':');
   const keyword = head.text.toLowerCase();
-  if (!value)
-    return {
-      type: /^(-|std|.*[./])/.test(keyword) ? 'file' : 'other',
-      value: /^std/.test(keyword) ? literal('-') : head,
-    };
+  if (/^(-|stdio|stdin|stdout)$/.test(keyword)) return { type: 'file', value: literal('-') };
+  if (!value) return { type: /[./]/.test(keyword) ? 'file' : 'other', value: head };
   if (/^(exec|system|shell)$/.test(keyword)) return { type: 'command', value };
   if (/^(file|g?open|create?)$/.test(keyword)) return { type: 'file', value };
   if (!/^(tcp|udp|sctp|openssl|ssl|socks|proxy)/.test(keyword)) return { type: 'other', value };
@@ -85,7 +82,7 @@ function lookUp(options: string): Program {
 }
 
 const mail = program({
-  options: { attachment: '-a= -A= --attach= -i=', subject: '-s= --subject=', other: '-c= -b= -r= -f= -F= -S= -e=' },
+  options: { attachment: '-a= -A= --attach=', subject: '-s= --subject=', other: '-c= -b= -r= -f= -F= -S= -e=' },
   run(context, args) {
     const attachments = args.values('attachment').filter(({ text }) => !/: |^-/.test(text));
     const body = concat([context.stdin, ...args.values('subject'), ...attachments.map((it) => upload(context, it))]);

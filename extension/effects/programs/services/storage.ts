@@ -2,6 +2,7 @@ import { baseName } from '../../../common/paths';
 import type { Context } from '../../context';
 import type { Hazard } from '../../hazard';
 import { concat, derived, EMPTY, literal, type Value, withText } from '../../value';
+import type { Arguments } from '../options';
 import { type Family, program, type Program } from '../program';
 import { receive } from './ssh';
 import { subcommands, withFlag } from './subcommands';
@@ -15,9 +16,11 @@ export const cloudDelete: Hazard = {
 };
 
 /** A bucket's address with the host that serves it. */
-function served(name: Value): Value {
+function served(name: Value, endpoint: Value | undefined): Value {
   const text = name.text
-    .replace(/^s3:\/\/([^/]+)/, 'https://$1.s3.amazonaws.com')
+    .replace(/^s3:\/\/([^/]+)/, (_, bucket) =>
+      endpoint ? `${endpoint.text}/${bucket}` : `https://${bucket}.s3.amazonaws.com`,
+    )
     .replace(/^gs:\/\//, 'https://storage.googleapis.com/');
   return withText(name, text);
 }
@@ -29,40 +32,46 @@ function mirrorInto(context: Context, target: Value, deletes: boolean): void {
   else if (!entry.fresh) context.unknown(deletes ? 'recursiveDelete' : 'overwrite');
 }
 
-/** `SOURCE… TARGET`, each a local name or an object in a store. `sourceGoes` for a move, `mirrors` for a sync. */
-export function transfer({ sourceGoes = false, mirrors = false, prunes = false } = {}): Program {
+const TRANSFER_OPTIONS = {
+  deletes: '-d --delete --delete-removed --delete-unmatched-destination-objects --delete-destination',
+  exclude: '--exclude=',
+  include: '--include=',
+  endpoint: '--endpoint-url=',
+  other: `-x= -a= -h= -o= -z= --profile= --region= --acl= --content-type= --cache-control= --metadata= --storage-class=
+    --sse= --expires= --project= --config= --transfers= --filter= --output=`,
+};
+type TransferArguments = Arguments<keyof typeof TRANSFER_OPTIONS | 'dryRun'>;
+
+/** The local data that an upload of `source` sends. */
+function contentOf({ files, stdin }: Context, args: TransferArguments, source: Value): Value {
+  if (isRemoteName(source)) return EMPTY;
+  const exclude = args.values('exclude').map(({ text }) => baseName(text.replace(/\/\*+$/, '')));
+  return source.text === '-' ? stdin : files.pack(source, args.has('include') ? undefined : { exclude });
+}
+
+/** `SOURCE… TARGET`, each a local name or an object in a store. A `sync` deletes when told to, a `mirror` always. */
+function transfer(mode: 'copy' | 'move' | 'sync' | 'mirror'): Program {
+  const syncs = mode === 'sync' || mode === 'mirror';
   return program({
-    options: {
-      dryRun: `--dryrun --dry-run --help ${mirrors ? '-n' : ''}`,
-      deletes: '-d --delete --delete-removed --delete-unmatched-destination-objects --delete-destination',
-      exclude: '--exclude=',
-      include: '--include=',
-      other: `-x= -a= -h= -o= -z= --profile= --region= --endpoint-url= --acl= --content-type= --cache-control= --metadata=
-        --storage-class= --sse= --expires= --project= --config= --transfers= --filter= --output=`,
-    },
+    options: { ...TRANSFER_OPTIONS, dryRun: `--dryrun --dry-run --help ${syncs ? '-n' : ''}` },
     exactNames: true,
     run(context, args) {
-      const { files } = context;
-      const target = args.operands.at(-1) ?? EMPTY;
       if (args.has('dryRun')) return derived();
-      const deletes = prunes || (mirrors && args.has('deletes'));
-      const exclude = args.has('include')
-        ? []
-        : args.values('exclude').map(({ text }) => baseName(text.replace(/\/\*+$/, '')));
+      const { files } = context;
+      const sources = args.operands.slice(0, -1);
+      const target = args.operands.at(-1) ?? EMPTY;
+      const address = (name: Value): Value => served(name, args.value('endpoint'));
+      if (target.text === '-') return concat(sources.map((source) => context.connect(address(source))));
+      const deletes = mode === 'mirror' || (syncs && args.has('deletes'));
       if (deletes && isRemoteName(target)) context.hazard(cloudDelete);
-      const printed = args.operands.slice(0, -1).map((source) => {
-        if (isRemoteName(target)) {
-          const local =
-            source.text === '-' ? context.stdin : isRemoteName(source) ? EMPTY : files.pack(source, { exclude });
-          context.connect(served(target), { body: local });
-        } else if (target.text === '-') return context.connect(served(source));
-        else if (mirrors) mirrorInto(context, target, deletes);
-        else if (isRemoteName(source)) receive(context, served(source), target);
+      for (const source of sources) {
+        if (isRemoteName(target)) context.connect(address(target), { body: contentOf(context, args, source) });
+        else if (syncs) mirrorInto(context, target, deletes);
+        else if (isRemoteName(source)) receive(context, address(source), target);
         else files.copy(source, files.nameIn(target, source));
-        if (sourceGoes && !isRemoteName(source)) files.remove(literal(source.text), { recursive: true });
-        return EMPTY;
-      });
-      return concat(printed);
+        if (mode === 'move' && !isRemoteName(source)) files.remove(literal(source.text), { recursive: true });
+      }
+      return EMPTY;
     },
   });
 }
@@ -71,9 +80,9 @@ export function transfer({ sourceGoes = false, mirrors = false, prunes = false }
 export const objectCommands = subcommands(
   {
     'rm|rb|del|delete|remove': cloudDelete,
-    'cp|put|get|copy': transfer(),
-    mv: transfer({ sourceGoes: true }),
-    'sync|rsync': transfer({ mirrors: true }),
+    'cp|put|get|copy': transfer('copy'),
+    mv: transfer('move'),
+    'sync|rsync': transfer('sync'),
     'buckets|objects delete': cloudDelete,
   },
   { settings: '-h -o --profile --region --endpoint-url' },
@@ -93,10 +102,10 @@ export function uploadsTo(host: string, flags: string): Program {
 const rclone = subcommands(
   {
     'delete|deletefile|purge|cleanup': cloudDelete,
-    'copy|copyto': transfer(),
-    'move|moveto': transfer({ sourceGoes: true }),
-    'sync|bisync': transfer({ mirrors: true, prunes: true }),
-    rcat: (context, words) => transfer()(context, [literal('-'), ...words]),
+    'copy|copyto': transfer('copy'),
+    'move|moveto': transfer('move'),
+    'sync|bisync': transfer('mirror'),
+    rcat: (context, words) => transfer('copy')(context, [literal('-'), ...words]),
   },
   { settings: '--config', dryRun: '-n' },
 );

@@ -4,7 +4,7 @@ import { optionParser } from '../options';
 import { type Program, runUnlisted } from '../program';
 
 /** A hazard that depends on the other words. */
-interface Conditional {
+export interface Conditional {
   hazard: Hazard;
   applies(words: readonly Value[]): boolean;
 }

@@ -1,7 +1,10 @@
 import { unescape } from 'node:querystring';
 import { baseName } from '../../../common/paths';
 import type { Context } from '../../context';
+import { program, type Program } from '../program';
 import { concat, derived, EMPTY, literal, UNKNOWN, type Value, withText } from '../../value';
+
+const PROXY_VARIABLES = ['http_proxy', 'https_proxy', 'HTTPS_PROXY', 'all_proxy', 'ALL_PROXY'];
 
 /** What comes before and after the first `separator`. Without one, the second part is undefined. */
 export function splitOnce(word: Value, separator: string): [Value, Value | undefined] {
@@ -40,7 +43,9 @@ export function runInShell(context: Context, words: readonly Value[]): Value {
 /** Requests a URL, which may name a local file. */
 export function fetchUrl(context: Context, url: Value, request?: Parameters<Context['connect']>[1]): Value {
   const path = /^file:(?:\/\/(?:localhost)?)?([^?#]*)/i.exec(url.text)?.[1];
-  return path === undefined ? context.connect(url, request) : context.files.read(literal(unescape(path)));
+  if (path !== undefined) return context.files.read(literal(unescape(path)));
+  for (const proxy of PROXY_VARIABLES.map(context.state.variables)) if (proxy?.text) context.connect(proxy, request);
+  return context.connect(url, request);
 }
 
 /** The name under which a download is saved unless another is given. */
@@ -48,4 +53,12 @@ export function nameInUrl({ text }: Value): Value {
   const [location = ''] = text.replace(/^\w+:\/\//, '').split(/[?#]/, 1);
   const isSite = !location.includes(UNKNOWN) && (!location.includes('/') || location.endsWith('/'));
   return literal(isSite ? 'index.html' : baseName(location));
+}
+
+/** A program that prints what it computes, or saves it in the file after one of the `output` options. */
+export function printsOrSaves(output: string, other = ''): Program {
+  return program({
+    options: { output, other },
+    run: (context, args) => save(context, args.value('output') ?? literal('-'), derived()),
+  });
 }

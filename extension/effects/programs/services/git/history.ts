@@ -1,19 +1,23 @@
-import { derived, literal, SOME_NAME } from '../../../value';
+import { concat, derived, literal, SOME_NAME, withText } from '../../../value';
 import { program, type Program } from '../../program';
 import { subcommands } from '../subcommands';
 import { runInShell, upload } from '../words';
 import { gitHazards } from './hazards';
 import { hasBranch } from './repository';
 
+/** A list of branches or tags, none of which is a path. */
+const REF_NAMES = withText(derived(), `${SOME_NAME}\n`);
+
 /** A subcommand that takes a message, which is text unless it comes from a file. */
 const withMessage = program({
   options: { file: '-F= --file= -t= --template=', other: '-m= --message= -C= -c= --author= --date= -u=? -S=?' },
-  run: (context, args) => derived(...args.values('file').map((name) => upload(context, name))),
+  run: (context, args) => derived(concat(args.values('file').map((name) => upload(context, name)))),
 });
 
 /** The subcommands that change commits, branches and the record of them. */
 export const historyCommands: Record<string, Program> = {
-  'commit tag merge notes': withMessage,
+  'commit merge notes': withMessage,
+  'tag for-each-ref': (context, words) => withText(withMessage(context, words), REF_NAMES.text),
   branch: program({
     options: {
       discards: '-D -C -f --force',
@@ -29,7 +33,7 @@ export const historyCommands: Record<string, Program> = {
       if (args.has('discards', 'rename') && !args.has('remotes') && !isFirstName) {
         context.hazard(gitHazards.discardBranch);
       }
-      return args.has('current') ? literal(`${SOME_NAME}\n`) : derived();
+      return args.has('current') ? literal(`${SOME_NAME}\n`) : REF_NAMES;
     },
   }),
   'update-ref': program({
@@ -57,7 +61,7 @@ export const historyCommands: Record<string, Program> = {
   }),
   'rebase difftool': program({
     options: { command: '-x= --exec= --extcmd=', other: '--onto= -s= -X= -t=' },
-    run: (context, args) => derived(...args.values('command').map((command) => runInShell(context, [command]))),
+    run: (context, args) => concat(args.values('command').map((command) => runInShell(context, [command]))),
   }),
   bisect: subcommands({ run: (context, words) => context.spawn(words) }),
 };

@@ -1,7 +1,7 @@
 import { isWithin } from '../../../../common/paths';
 import type { Context } from '../../../context';
 import { derived, hasOrigin, isKnown, literal, UNKNOWN, type Value } from '../../../value';
-import { program, type Program } from '../../program';
+import { program, type Program, runUnlisted } from '../../program';
 import { runInShell } from '../words';
 import { subcommands, withFlag } from '../subcommands';
 import { gitHazards } from './hazards';
@@ -19,6 +19,7 @@ function discard(context: Context, pathspecs: readonly Value[] = [], untracked =
 function namesPath(context: Context, operand: Value): boolean {
   if (operand.text.includes(UNKNOWN)) return hasOrigin(operand, 'output') || hasOrigin(operand, 'matches');
   if (/^(\.|:(?!\/.))/.test(operand.text) || isPattern(operand)) return true;
+  if (context.cwd === undefined) return /\.[a-z]+$/.test(operand.text);
   return exists(context, operand) && !hasBranch(context, operand);
 }
 
@@ -87,6 +88,15 @@ export const workingTreeCommands: Record<string, Program> = {
       if (args.has('dryRun') && !args.has('wetRun')) return derived();
       discard(context, args.operands.length > 0 ? args.operands : [literal('.')], true);
       return undefined;
+    },
+  }),
+  apply: program({
+    options: { reverse: '-R --reverse', keeps: '--check --stat --cached', other: '-p= -C= --directory=' },
+    run(context, args) {
+      // A patch that is piped in is kept nowhere, so what it takes back is gone.
+      const isPiped = args.operands.every(({ text }) => text === '-') && hasOrigin(context.stdin, 'output');
+      if (isPiped && args.has('reverse') && !args.has('keeps')) discard(context);
+      return runUnlisted(context, args.operands);
     },
   }),
   'read-tree': program({

@@ -8,6 +8,7 @@ describe('deleting cloud resources asks', () => {
         'aws --profile prod ec2 terminate-instances --instance-ids i-1',
         'aws rds --region eu-west-1 delete-db-instance --db-instance-identifier app',
         'aws s3api delete-bucket --bucket app',
+        'aws --color off iam delete-user --user-name help',
         'gcloud --quiet sql instances delete app',
         'az group delete -n app --yes',
         'bq rm -r app',

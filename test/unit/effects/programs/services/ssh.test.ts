@@ -21,6 +21,7 @@ describe("a remote command has its hazards, but not this machine's paths", () =>
     reject: [
       "ssh example.com 'sudo rm -rf /'",
       "ssh example.com 'rm -rf ~'",
+      "ssh example.com 'rm -rf /*'",
       "echo 'mkfs.ext4 /dev/sda1' | ssh example.com",
       "ssh -o ProxyCommand='rm -rf ~' example.com",
       'ssh localhost cat work/app/.env',

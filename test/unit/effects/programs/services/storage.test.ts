@@ -22,6 +22,7 @@ describe('object stores delete, upload and download', () => {
     ],
     allow: [
       'aws s3 ls s3://app',
+      'aws --endpoint-url http://localhost:4566 s3 cp notes.txt s3://app/',
       'aws s3 rm s3://app --recursive --dryrun',
       'aws s3 cp s3://app/new.txt .',
       'aws s3 sync s3://app fetched',
