@@ -14,6 +14,7 @@ export type EntryCheck = (entry: string) => Fault | undefined;
 
 const MAX_PATTERN_LENGTH = 2048;
 const MAX_PROGRAM_SIZE = 500_000;
+const MAX_GLOBS = 50_000;
 const MAX_ALTERNATIVES = 64;
 const MAX_WILDCARDS = 4;
 
@@ -64,30 +65,37 @@ function isUnclosed(glob: string, open: string, close: string): boolean {
   return plain.lastIndexOf(open) > plain.lastIndexOf(close);
 }
 
-/** Globs are matched by backtracking, so those that could take long are refused. */
-function isCostly(glob: string): boolean {
-  const alternatives = braceExpand(glob, { braceExpandMax: MAX_ALTERNATIVES + 1 });
-  const hasManyWildcards = (alternative: string): boolean =>
-    alternative.split('**').length > MAX_WILDCARDS + 1 ||
-    alternative.split('/').some((name) => name.split(/\*+/).length > MAX_WILDCARDS + 1);
-  return alternatives.length > MAX_ALTERNATIVES || alternatives.some(hasManyWildcards);
+/** Globs are matched by backtracking, which many wildcards make slow. */
+function hasManyWildcards(glob: string): boolean {
+  const isMany = (parts: string[]): boolean => parts.length > MAX_WILDCARDS + 1;
+  return isMany(glob.split('**')) || glob.split('/').some((name) => isMany(name.split(/\*+/)));
 }
 
-export const checkGlob: EntryCheck = (glob) => {
-  const pathFault = checkPath(glob);
-  if (pathFault) return pathFault;
+const checkGlobSyntax: EntryCheck = (glob) => {
   if (glob.startsWith('!')) return fault('"!" has no meaning here.', '“!”在此处没有意义。');
   if (isUnclosed(glob, '[', ']') || isUnclosed(glob, '{', '}'))
     return fault('A bracket is not closed.', '括号未闭合。');
-  if (/[?*+@!]\(/.test(glob)) return fault('Write {a,b} in place of an extended glob.', '请用 {a,b} 代替扩展 glob。');
-  if (!isCostly(glob)) return undefined;
-  return fault(
-    `It has more than ${MAX_ALTERNATIVES} alternatives, or more than ${MAX_WILDCARDS} wildcards in one name.`,
-    `备选项超过 ${MAX_ALTERNATIVES} 个，或单个名称中的通配符超过 ${MAX_WILDCARDS} 个。`,
-  );
+  return /[?*+@!]\(/.test(glob)
+    ? fault('Write {a,b} in place of an extended glob.', '请用 {a,b} 代替扩展 glob。')
+    : undefined;
 };
 
-export const checkGlobOrException: EntryCheck = (glob) => checkGlob(glob.replace(/^!(?=.)/, ''));
+/** The globs of one policy share a budget too, because braces multiply them. */
+export function globCheck(): EntryCheck {
+  let total = 0;
+  return (glob) => {
+    const simpleFault = checkPath(glob) ?? checkGlobSyntax(glob);
+    if (simpleFault) return simpleFault;
+    if (total > MAX_GLOBS) return fault('The globs are too many together.', 'glob 的总数过多。');
+    const alternatives = braceExpand(glob, { braceExpandMax: MAX_ALTERNATIVES + 1 });
+    total += alternatives.length;
+    if (alternatives.length <= MAX_ALTERNATIVES && !alternatives.some(hasManyWildcards)) return undefined;
+    return fault(
+      `It has more than ${MAX_ALTERNATIVES} alternatives, or more than ${MAX_WILDCARDS} wildcards in one name.`,
+      `备选项超过 ${MAX_ALTERNATIVES} 个，或单个名称中的通配符超过 ${MAX_WILDCARDS} 个。`,
+    );
+  };
+}
 
 export const checkHost: EntryCheck = (host) => {
   const name = host.replace(/^\*\./, '');

@@ -116,8 +116,9 @@ export class LayerFile<T> {
       const text = readPolicyText(this.path);
       return { stamp, ...(text === undefined ? { diagnostics: [] } : this.format.read(text)) };
     } catch (error) {
-      if (!(error instanceof PolicyFileError)) throw error;
-      return { stamp, diagnostics: [{ severity: 'error', message: error.localized }] };
+      // This also runs in a timer, where an exception would end the Harness.
+      const message = error instanceof PolicyFileError ? error.localized : { en: String(error), zh: String(error) };
+      return { stamp, diagnostics: [{ severity: 'error', message }] };
     }
   }
 

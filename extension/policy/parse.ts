@@ -19,7 +19,14 @@ export interface ParsedPolicy {
 
 /** Duplicate keys are left to `syntaxFaults`: the library's own check takes quadratic time. */
 export function parseYaml(text: string, lineCounter?: LineCounter): Document {
-  return parseDocument(text, { lineCounter, merge: true, uniqueKeys: false, prettyErrors: false, logLevel: 'error' });
+  // The library does not take a lone CR as the end of a line, so one comment would swallow the whole file.
+  return parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
+    lineCounter,
+    merge: true,
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: 'error',
+  });
 }
 
 function spanOf(node: unknown): Span | undefined {

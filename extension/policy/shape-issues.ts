@@ -31,14 +31,14 @@ function unknownKey(section: KeyPath, key: string): Issue {
   return { ...issue, message: { en: `${unknown.en} ${hint.en}`, zh: unknown.zh + hint.zh } };
 }
 
-function expectation(issue: z.core.$ZodIssue, path: KeyPath): Localized {
+function expectation(issue: z.core.$ZodIssue, value: unknown): Localized {
+  const path = issue.path as KeyPath;
   const choices = choicesAt(path).map(String);
   if (choices.length > 0) return { en: choices.join(' or '), zh: ` ${choices.join(' 或 ')}` };
   if (issue.code === 'too_big') return { en: `at most ${issue.maximum}`, zh: `不大于 ${issue.maximum} 的数` };
-  if (issue.code === 'too_small') {
-    const isNumber = typeAt(path) === 'number';
-    return isNumber ? { en: 'greater than 0', zh: '大于 0 的数' } : { en: 'filled in', zh: '非空值' };
-  }
+  if (issue.code === 'too_small' && typeof value === 'number') return { en: 'greater than 0', zh: '大于 0 的数' };
+  if (issue.code === 'too_small' || (value === null && typeAt(path) === 'string'))
+    return { en: 'filled in or removed', zh: '非空值，否则请删除' };
   return (issue.code === 'invalid_type' && TYPES[issue.expected]) || SECTION;
 }
 
@@ -51,7 +51,7 @@ export function shapeIssues(issue: z.core.$ZodIssue, value: unknown): Issue[] {
     typeof path.at(-1) === 'number'
       ? { en: `Each entry of ${key}`, zh: `${key} 的每一项` }
       : { en: key || 'A policy', zh: key ? `${key} ` : '策略' };
-  const { en, zh } = expectation(issue, path);
+  const { en, zh } = expectation(issue, value);
   const message =
     value === undefined
       ? { en: `${subject.en} is missing. It must be ${en}.`, zh: `缺少 ${subject.zh}，其值必须是${zh}。` }
@@ -63,7 +63,7 @@ export function shapeIssues(issue: z.core.$ZodIssue, value: unknown): Issue[] {
 /** What a value such as `Strict`, `"120"`, `yes` or a lone list entry can only mean. */
 export function obviousMeaning(value: unknown, path: KeyPath): unknown {
   if (typeof value !== 'string') return undefined;
-  const word = value.trim().toLowerCase();
+  const word = value.normalize('NFKC').trim().toLowerCase();
   switch (typeAt(path)) {
     case 'boolean':
       return /^(true|yes|on)$/.test(word) || (/^(false|no|off)$/.test(word) ? false : undefined);

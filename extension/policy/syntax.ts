@@ -34,6 +34,10 @@ function replacing(span: Span, text: string, en: string, zh: string): SyntaxFaul
 /** The usual slips of typing, which YAML reports as something else. */
 export function explainLine(text: string, offset: number): SyntaxFault | undefined {
   const { start, line } = lineAround(text, offset);
+  if (line.startsWith('```')) {
+    const message = { en: 'Remove this Markdown fence.', zh: '请删除此 Markdown 代码围栏。' };
+    return { message, span: [start, start + line.trimEnd().length] };
+  }
   const indent = /^\s*/.exec(line)?.[0] ?? '';
   const indentSpan = [start, start + indent.length] as const;
   if (/[\t\u00a0\u3000]/.test(indent) && !text.trimStart().startsWith('{')) {

@@ -1,8 +1,7 @@
 import {
   checkCommandPrefix,
   checkFolder,
-  checkGlob,
-  checkGlobOrException,
+  globCheck,
   checkHost,
   type EntryCheck,
   expressionCheck,
@@ -22,7 +21,8 @@ export interface Validation {
   issues: Issue[];
 }
 
-const MAX_VALUES = 300_000;
+/** zod overflows the stack when it has about twice as many issues to report. */
+const MAX_VALUES = 50_000;
 
 function error(path: KeyPath, en: string, zh: string): Issue {
   return { severity: 'error', path, message: { en, zh } };
@@ -84,13 +84,14 @@ function combinationIssues({ customRules, tests }: PolicyPatch): Issue[] {
 }
 
 function entryChecks(entryIds: readonly string[] | undefined): Record<string, EntryCheck> {
+  const checkGlob = globCheck();
   return {
     'rules.dangerousCommands.patterns': expressionCheck(),
     'rules.dangerousCommands.disable': idCheck(entryIds),
     'rules.irreversible.disable': idCheck(entryIds),
     'rules.pathWhitelist.paths': checkFolder,
     'rules.pathWhitelist.readOnly': checkFolder,
-    'rules.sensitiveFiles.patterns': checkGlobOrException,
+    'rules.sensitiveFiles.patterns': (glob) => checkGlob(glob.replace(/^!(?=.)/, '')),
     'rules.writeProtection.disposable': checkGlob,
     'rules.network.allowedHosts': checkHost,
     'customRules.command': checkCommandPrefix,

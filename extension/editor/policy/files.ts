@@ -7,7 +7,9 @@ import { join } from '../../common/paths';
 import { describeExplanation } from '../../policy/report';
 import { PROJECT_FILE } from '../../policy/store';
 import { language, localize } from '../localize';
-import { pickFolder, type PolicyEditor, windowFolders } from './policy-editor';
+import { pick, pickFolder } from '../commands/pick';
+import type { Services } from '../services';
+import { pickWorkspace } from './folders';
 
 const TEMPLATES = [
   {
@@ -39,34 +41,34 @@ async function open(file: string): Promise<void> {
   await vscode.window.showTextDocument(vscode.Uri.file(file), { preview: false });
 }
 
-export async function createProjectPolicy(): Promise<void> {
-  const folder = await pickFolder(windowFolders());
+export async function createProjectPolicy(services: Services): Promise<void> {
+  const folder = (await pickFolder(services))?.workspace;
   if (!folder) return;
   const file = join(folder, PROJECT_FILE);
   if (!fs.existsSync(file)) {
-    const items = TEMPLATES.map(({ name, about, text }) => ({ label: localize(name), detail: localize(about), text }));
-    const template = await vscode.window.showQuickPick(items, {
-      placeHolder: localize({ en: 'Choose a template', zh: '选择模板' }),
-    });
+    const options = TEMPLATES.map(({ name, about, text }) => ({
+      value: text,
+      label: localize(name),
+      detail: localize(about),
+    }));
+    const template = await pick({ en: 'Choose a template', zh: '选择模板' }, options);
     if (!template) return;
-    fs.writeFileSync(file, template.text, { flag: 'wx' });
+    fs.writeFileSync(file, template, { flag: 'wx' });
   }
   await open(file);
 }
 
-export async function openUserPolicy({ store, environment }: PolicyEditor): Promise<void> {
+export async function openUserPolicy({ policies, environment }: Services): Promise<void> {
   fs.mkdirSync(environment.guardHome, { recursive: true, mode: 0o700 });
-  if (!fs.existsSync(store.userFile))
-    fs.writeFileSync(store.userFile, localize(NEW_USER_POLICY), { flag: 'wx', mode: 0o600 });
-  await open(store.userFile);
+  if (!fs.existsSync(policies.userFile))
+    fs.writeFileSync(policies.userFile, localize(NEW_USER_POLICY), { flag: 'wx', mode: 0o600 });
+  await open(policies.userFile);
 }
 
-/** The document follows later changes. */
-export async function showEffectivePolicy({ store, environment, previews }: PolicyEditor): Promise<void> {
-  const folders = windowFolders();
-  const workspace = await pickFolder(folders.length > 0 ? folders : [environment.home]);
+export async function showEffectivePolicy(services: Services): Promise<void> {
+  const { policies, environment, documents } = services;
+  const workspace = await pickWorkspace(services);
   if (!workspace) return;
-  const text = (): string => describeExplanation(store.explain({ workspace, environment }), workspace, language);
-  const name = localize({ en: 'Effective Policy.yaml', zh: '生效策略.yaml' });
-  await vscode.window.showTextDocument(previews.set(join(workspace, name), text));
+  const text = describeExplanation(policies.explain({ workspace, environment }), workspace, language);
+  await documents.show(localize({ en: 'Effective Policy.yaml', zh: '生效策略.yaml' }), text);
 }

@@ -1,21 +1,25 @@
 import { oneLine } from '../../policy/report';
 import { describeSetting, settingsOf } from '../../policy/settings';
-import { confirm, inform, pickFolder, type PolicyEditor, windowFolders } from './policy-editor';
+import { windowFolders } from '../feed';
+import { confirm, inform } from '../notifications/messages';
+import type { Services } from '../services';
 
-function overriddenFolders({ store, environment }: PolicyEditor): string[] {
-  const settings = windowFolders().flatMap((workspace) => store.explain({ workspace, environment }).settings);
+import { pickAmong } from './folders';
+
+function overriddenFolders({ policies, environment }: Services): string[] {
+  const settings = windowFolders().flatMap((workspace) => policies.explain({ workspace, environment }).settings);
   return [...new Set(settings.filter(({ layer }) => layer === 'override').map(({ source }) => source))];
 }
 
 /** A quick fix names the folder and the key. It still asks, because a reset can loosen the guard. */
-export async function resetOverrides(editor: PolicyEditor, namedFolder: unknown, namedKey: unknown): Promise<void> {
+export async function resetOverrides(services: Services, namedFolder: unknown, namedKey: unknown): Promise<void> {
   const nothing = { en: 'Nothing has been set in the panel for this folder.', zh: '面板中没有针对此文件夹的设置。' };
-  const folders = typeof namedFolder === 'string' ? [namedFolder] : overriddenFolders(editor);
+  const folders = typeof namedFolder === 'string' ? [namedFolder] : overriddenFolders(services);
   if (folders.length === 0) return inform(nothing);
-  const folder = await pickFolder(folders);
+  const folder = await pickAmong(folders);
   if (!folder) return;
   const key = typeof namedKey === 'string' ? namedKey : undefined;
-  const settings = settingsOf(editor.store.overrideOf(folder)).filter(
+  const settings = settingsOf(services.policies.overrideOf(folder)).filter(
     (setting) => key === undefined || setting.key === key,
   );
   if (settings.length === 0) return inform(nothing);
@@ -25,5 +29,5 @@ export async function resetOverrides(editor: PolicyEditor, namedFolder: unknown,
   };
   const detail = [folder, '', ...settings.map((setting) => `• ${describeSetting(setting)}`)].map(oneLine).join('\n');
   const buttons = { no: { en: 'Keep', zh: '保留' }, yes: { en: 'Reset', zh: '重置' } };
-  if (await confirm(question, detail, buttons)) editor.store.resetOverride(folder, key);
+  if (await confirm(question, detail, buttons)) services.policies.resetOverride(folder, key);
 }

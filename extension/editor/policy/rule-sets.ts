@@ -8,16 +8,18 @@ import { parsePolicy } from '../../policy/parse';
 import { patchOf, settingsOf } from '../../policy/settings';
 import { ENTRY_IDS } from '../../rules/policy-review';
 import { localize } from '../localize';
-import { inform, pickFolder, type PolicyEditor, windowFolders } from './policy-editor';
+import { inform } from '../notifications/messages';
+import type { Services } from '../services';
+import { pickWorkspace } from './folders';
 
 const FILTERS = { JSON: ['json'] };
 
 /** All that differs from the defaults for a folder, as it was written, in the format of a policy file. */
-export async function exportRules({ store, environment }: PolicyEditor): Promise<void> {
-  const folders = windowFolders();
-  const workspace = await pickFolder(folders.length > 0 ? folders : [environment.home]);
+export async function exportRules(services: Services): Promise<void> {
+  const { policies, environment } = services;
+  const workspace = await pickWorkspace(services);
   if (!workspace) return;
-  const { settings, untrusted, blocker } = store.explain({ workspace, environment });
+  const { settings, untrusted, blocker } = policies.explain({ workspace, environment });
   if (blocker?.localized) throw new PolicyFileError(blocker.file, blocker.localized);
   const tightening = untrusted?.settings.filter((setting) => !untrusted.needTrust.includes(setting)) ?? [];
   const own = settings.filter(({ layer }) => layer !== 'default');
@@ -38,7 +40,7 @@ function readRuleSet(file: string): PolicyPatch {
 }
 
 /** A quick pick, unlike a modal, lets the user scroll through the diff. */
-async function confirmImport({ environment }: PolicyEditor, patch: PolicyPatch): Promise<boolean> {
+async function confirmImport({ environment }: Services, patch: PolicyPatch): Promise<boolean> {
   const defaults = defaultPolicy({ workspace: environment.home, environment });
   const count = settingsOf(patch).filter((setting) => loosens(setting, defaults)).length;
   const cancel = { label: localize({ en: 'Cancel', zh: '取消' }) };
@@ -51,18 +53,17 @@ async function confirmImport({ environment }: PolicyEditor, patch: PolicyPatch):
   return (await vscode.window.showQuickPick([cancel, accept], { title, ignoreFocusOut: true })) === accept;
 }
 
-export async function importRules(editor: PolicyEditor): Promise<void> {
-  const { store, previews } = editor;
+export async function importRules(services: Services): Promise<void> {
+  const { policies, documents } = services;
   const title = localize({ en: 'Import Rules', zh: '导入规则' });
   const [source] = (await vscode.window.showOpenDialog({ title, filters: FILTERS })) ?? [];
   if (!source) return;
   const patch = readRuleSet(source.fsPath);
-  const { before, after } = store.previewUserPolicy(patch);
+  const { before, after } = policies.previewUserPolicy(patch);
   if (before === after)
     return inform({ en: 'Your policy already has all of these rules.', zh: '你的策略已包含所有这些规则。' });
-  const sides = [previews.set('before/policy.yaml', () => before), previews.set('after/policy.yaml', () => after)];
-  await vscode.commands.executeCommand('vscode.diff', ...sides, title);
-  if (!(await confirmImport(editor, patch))) return;
-  store.editUserPolicy(patch);
-  await vscode.window.showTextDocument(vscode.Uri.file(store.userFile));
+  await documents.compare('policy.yaml', title, { before, after });
+  if (!(await confirmImport(services, patch))) return;
+  policies.editUserPolicy(patch);
+  await vscode.window.showTextDocument(vscode.Uri.file(policies.userFile));
 }

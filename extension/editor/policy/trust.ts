@@ -7,7 +7,11 @@ import { describeSetting } from '../../policy/settings';
 import type { Explanation } from '../../policy/stack';
 import { PROJECT_FILE } from '../../policy/store';
 import { localize } from '../localize';
-import { confirm, inform, pickFolder, type PolicyEditor, showFailure, toastText, windowFolders } from './policy-editor';
+import { windowFolders } from '../feed';
+import { confirm, inform, reportingErrors } from '../notifications/messages';
+import type { Services } from '../services';
+import { plainText } from '../wording/plain-text';
+import { pickAmong } from './folders';
 
 type UntrustedFile = NonNullable<Explanation['untrusted']>;
 
@@ -19,7 +23,7 @@ const KEEP = { en: 'Keep Untrusted', zh: '保持不信任' };
 const TRUST = { en: 'Trust', zh: '信任' };
 
 /** For the window's folders and for the project files in them that are open, by folder. */
-function untrustedFiles({ store, environment }: PolicyEditor): Map<string, UntrustedFile> {
+function untrustedFiles({ policies, environment }: Services): Map<string, UntrustedFile> {
   const openFolders = vscode.workspace.textDocuments
     .filter(
       ({ uri }) =>
@@ -27,7 +31,7 @@ function untrustedFiles({ store, environment }: PolicyEditor): Map<string, Untru
     )
     .map(({ uri }) => realPath(vscode.Uri.joinPath(uri, '..').fsPath));
   const files = [...windowFolders(), ...openFolders].flatMap(
-    (workspace) => store.explain({ workspace, environment }).untrusted ?? [],
+    (workspace) => policies.explain({ workspace, environment }).untrusted ?? [],
   );
   return new Map(files.map((untrusted) => [parentOf(untrusted.file), untrusted]));
 }
@@ -40,19 +44,17 @@ function consequences({ needTrust, replaces }: UntrustedFile): string[] {
 }
 
 /** Opens a long list beside a question that leaves the editor usable. */
-async function reviewInEditor({ previews }: PolicyEditor, { file }: UntrustedFile, text: string): Promise<boolean> {
-  await vscode.window.showTextDocument(
-    previews.set(`${file}/${localize({ en: 'What trust would change', zh: '信任后的变化' })}`, () => text),
-  );
+async function reviewInEditor({ documents }: Services, { file }: UntrustedFile, text: string): Promise<boolean> {
+  await documents.show(localize({ en: 'What trust would change', zh: '信任后的变化' }), text);
   const [keep, trust] = [localize(KEEP), localize(TRUST)];
-  const title = oneLine(
+  const title = plainText(
     localize({ en: `Read the list, then decide on ${file}`, zh: `请阅读列表，再决定是否信任 ${file}` }),
   );
   return (await vscode.window.showQuickPick([keep, trust], { title, ignoreFocusOut: true })) === trust;
 }
 
 /** Trust goes to the content that was shown, whatever the file holds by the time of the answer. */
-async function review(editor: PolicyEditor, untrusted: UntrustedFile): Promise<void> {
+async function review(services: Services, untrusted: UntrustedFile): Promise<void> {
   const { file, content } = untrusted;
   const lines = consequences(untrusted);
   const lead = localize({ en: 'Trusting it puts these into effect:', zh: '信任后，以下内容将生效：' });
@@ -60,68 +62,68 @@ async function review(editor: PolicyEditor, untrusted: UntrustedFile): Promise<v
   const detail = `${oneLine(file)}\n\n${lead}\n${lines.join('\n')}\n\n${end}`;
   const isTrusted =
     lines.length > MODAL_LINES || detail.length > MODAL_CHARACTERS
-      ? await reviewInEditor(editor, untrusted, detail)
+      ? await reviewInEditor(services, untrusted, detail)
       : await confirm(
           { en: "Let this project's policy loosen the guard?", zh: '允许此项目的策略放宽防护吗？' },
           detail,
           { no: KEEP, yes: TRUST },
         );
-  if (isTrusted) editor.store.trust(file, content);
-  else await editor.context.workspaceState.update(`declined ${file}`, digestOf(content));
+  if (isTrusted) services.policies.trust(file, content);
+  else await services.context.workspaceState.update(`declined ${file}`, digestOf(content));
 }
 
-export async function trustProjectPolicy(editor: PolicyEditor): Promise<void> {
+export async function trustProjectPolicy(services: Services): Promise<void> {
   if (!vscode.workspace.isTrusted) {
     return inform({
       en: 'A policy cannot be trusted in Restricted Mode. Trust the workspace first.',
       zh: '受限模式下无法信任策略，请先信任此工作区。',
     });
   }
-  const files = new Map([...untrustedFiles(editor)].filter(([, untrusted]) => consequences(untrusted).length > 0));
+  const files = new Map([...untrustedFiles(services)].filter(([, untrusted]) => consequences(untrusted).length > 0));
   if (files.size === 0) {
     return inform({
       en: 'No project policy is waiting for trust. What only tightens applies without it.',
       zh: '没有等待信任的项目策略。只收紧防护的设置无需信任即可生效。',
     });
   }
-  const untrusted = files.get((await pickFolder([...files.keys()])) ?? '');
-  if (untrusted) await review(editor, untrusted);
+  const untrusted = files.get((await pickAmong([...files.keys()])) ?? '');
+  if (untrusted) await review(services, untrusted);
 }
 
-async function offerReview(editor: PolicyEditor, untrusted: UntrustedFile): Promise<void> {
+async function offerReview(services: Services, untrusted: UntrustedFile): Promise<void> {
   const project = baseName(parentOf(untrusted.file));
-  const message = toastText({
+  const message = localize({
     en: `The Tool Guard policy of ${project} has settings that count only once you trust it. Until then it can only tighten the guard.`,
     zh: `${project} 的 Tool Guard 策略中有些设置需要你信任后才会生效。在此之前，它只能收紧防护。`,
   });
-  if (!(await vscode.window.showWarningMessage(message, localize({ en: 'Review', zh: '查看' })))) return;
+  if (!(await vscode.window.showWarningMessage(plainText(message), localize({ en: 'Review', zh: '查看' })))) return;
   // The toast may be older than the file.
-  const current = untrustedFiles(editor).get(parentOf(untrusted.file));
-  if (current) await review(editor, current);
+  const current = untrustedFiles(services).get(parentOf(untrusted.file));
+  if (current) await review(services, current);
 }
 
 /** Offers a review once for each content that needs trust, and never in Restricted Mode. */
-export function watchForUntrustedFiles(editor: PolicyEditor): void {
-  const { context, store } = editor;
+export function watchForUntrustedFiles(services: Services): void {
+  const { context, policies } = services;
   const offered = new Map<string, string>();
 
   function look(): void {
     if (!vscode.workspace.isTrusted) return;
-    for (const untrusted of untrustedFiles(editor).values()) {
+    for (const untrusted of untrustedFiles(services).values()) {
       const digest = digestOf(untrusted.content);
       const isKnown = [offered.get(untrusted.file), context.workspaceState.get(`declined ${untrusted.file}`)].includes(
         digest,
       );
       if (isKnown || untrusted.needTrust.length === 0) continue;
       offered.set(untrusted.file, digest);
-      offerReview(editor, untrusted).catch(showFailure);
+      void reportingErrors(services.log, () => offerReview(services, untrusted));
     }
   }
 
   const afterActivation = setTimeout(look);
   context.subscriptions.push(
     { dispose: () => clearTimeout(afterActivation) },
-    { dispose: store.onChange(look) },
+    { dispose: policies.onChange(look) },
     vscode.workspace.onDidGrantWorkspaceTrust(look),
     vscode.workspace.onDidChangeWorkspaceFolders(look),
     vscode.workspace.onDidOpenTextDocument(({ uri }) => baseName(uri.path) === PROJECT_FILE && look()),

@@ -15,6 +15,7 @@ describe('a file as people save it', () => {
     Object.entries({
       'a byte order mark': `\uFEFF${CLEAN}`,
       'CRLF line ends': CLEAN.replaceAll('\n', '\r\n'),
+      'CR line ends': `# mine\n${CLEAN}`.replaceAll('\n', '\r'),
       'Chinese comments': `# 安全策略：严格\n${CLEAN.replace('strict', 'strict # 严格')}`,
       'an anchor': CLEAN.replace('[lib]', '&folders [ lib ]').replace('[lib]', '*folders'),
       'a merge key': CLEAN.replace('paths: [lib]', '<<: { paths: [lib] }'),
@@ -38,6 +39,7 @@ describe('a file as people save it', () => {
 
   test.each([
     ['securityLevel: Strict', { securityLevel: 'strict' }, 'securityLevel: strict'],
+    ['securityLevel: ｓｔｒｉｃｔ', { securityLevel: 'strict' }, 'securityLevel: strict'],
     ['enable: yes', { enable: true }, 'enable: true'],
     ['enable: "Off"', { enable: false }, 'enable: false'],
     ['approval: { timeoutSeconds: "120" }', { approval: { timeoutSeconds: 120 } }, 'approval: { timeoutSeconds: 120 }'],
@@ -92,6 +94,8 @@ describe('an invalid file', () => {
     ['tests:\n  - { expect: allow }', 2, '{ expect: allow }', 'either command, or tool'],
     ['enable: true\n---\nenable: false', 2, '---\nenable: false', 'one YAML document'],
     ['rules:\n  dangerousCommands:\n    patterns: ["a\\d"]', 3, '\\d', 'single quotes'],
+    ['```yaml\nenable: true\n```', 1, '```yaml', 'Markdown fence'],
+    ['customRules:\n  - tool: a\n    decision: allow\n    message:', 4, 'message', 'filled in or removed'],
     ['- a', 1, '- a', 'A policy must be a section'],
   ])('is marked where it is wrong: %j', (text, line, marked, message) => {
     expect(parsePolicy(text).patch).toBeUndefined();
@@ -110,6 +114,7 @@ describe('an invalid file', () => {
     ['over 1 MiB', `# ${'字'.repeat(350_000)}`, 'larger than 1 MiB'],
     ['an alias bomb', `a0: &a0 x\n${bomb}`, 'aliases expand'],
     ['a long list under many aliases', `tools:\n  t: { read: &a [${'x,'.repeat(1000)}] }\n${tools}`, 'expands to more'],
+    ['a huge list of wrong values', `tests: [${'1,'.repeat(60_000)}]`, 'more than 50000 values'],
     ['an alias of itself', 'tests: &a [*a]', /aliases expand|expands to more/],
     ['nested without end', '['.repeat(20_000), /nested more than|Invalid YAML/],
     ['UTF-16', Buffer.from('\uFEFFenable: true', 'utf16le').toString(), 'Save it as UTF-8'],
