@@ -1,8 +1,7 @@
 import type { Context } from '../../context';
 import { concat, derived, EMPTY, literal, SOME_NAME, UNKNOWN, unknown, type Value, withText } from '../../value';
 import { type Family, program } from '../program';
-import { transformed } from './filters';
-import { mapLines, obscured, readOperands, unescaped, withoutEnvironment } from './streams';
+import { firstField, mapLines, obscured, readOperands, transformed, unescaped } from './streams';
 
 const TOKEN = /"(?:\\.|[^"\\\n])*"?|#[^\n]*|\$?\w+|>>|[<>]=|\|[|&]|\S|\n/y;
 const REGEX_LITERAL = /\/(?:\\.|[^/\\\n])*\/?/y;
@@ -29,10 +28,15 @@ class AwkProgram {
   constructor(
     private readonly context: Context,
     source: string,
-    private readonly variables: ReadonlyMap<string, string>,
+    private readonly variables: Map<string, string>,
     private readonly input: Value,
   ) {
     this.tokens = tokenize(source);
+    for (const [index, name] of this.tokens.entries()) {
+      if (!/^\w+$/.test(name) || this.tokens[index + 1] !== '=' || this.tokens[index + 2] === '=') continue;
+      // The order in which statements run is not followed, so only a variable that is set once has a value.
+      variables.set(name, variables.has(name) ? UNKNOWN : this.operandAt(index + 2).text);
+    }
   }
 
   /** Reports the effects, and returns the data that the program takes in besides its input. */
@@ -90,6 +94,7 @@ class AwkProgram {
       if (/^(\d+|F?NR|NF)$/.test(token)) return SOME_NAME;
       return /^[()]$/.test(token) ? '' : (this.variables.get(token) ?? UNKNOWN);
     });
+    this.context.trace.spend(pieces.reduce((length, piece) => length + piece.length, 0) / 64);
     const text = pieces.join('');
     return text.includes(UNKNOWN) ? withText(derived(this.input), text) : literal(text);
   }
@@ -99,12 +104,9 @@ class AwkProgram {
 function printedField(input: Value, field: string, separator: string | undefined): Value {
   const split = (line: string): string[] => (separator ? line.split(separator) : line.trim().split(/\s+/));
   const pick = (line: string): string =>
-    field === '0' ? line : (split(line).at(field === 'NF' ? -1 : +field - 1) ?? '');
-  const result = transformed(
-    input,
-    mapLines(input, (lines) => ((separator?.length ?? 0) > 1 ? undefined : lines.map(pick))),
-  );
-  return separator === '=' && field === '1' ? withoutEnvironment(result) : result;
+    field === '0' || line === SOME_NAME ? line : (split(line).at(field === 'NF' ? -1 : Number(field) - 1) ?? '');
+  const result = mapLines(input, (lines) => ((separator?.length ?? 0) > 1 ? undefined : lines.map(pick)));
+  return field === '1' ? firstField(input, separator, result.text) : transformed(input, result);
 }
 
 const awk = program({

@@ -40,8 +40,9 @@ function compressor({ suffix, keeps = false, unpacks = false }: Format): Program
       for (const name of operands) {
         const packedName = withText(name, name.text + (args.value('suffix')?.text ?? suffix));
         const result = unpacks || args.has('unpack') ? unpackedName(name) : packedName;
-        if (!files.isFolder(name)) files[transfer](name, result, { overwrites: args.has('force') });
-        else if (args.has('recursive')) files.record('edit', name, { recursive: true });
+        const location = files.locate(name);
+        if (location && !files.isFolder(name)) files[transfer](name, result, { overwrites: args.has('force') });
+        else if (!location || args.has('recursive')) files.record('edit', name, { recursive: true });
       }
       return undefined;
     },

@@ -68,7 +68,7 @@ const { destroyVolume, deleteSnapshots } = hazards;
 export const disks: Family = {
   hazards,
   programs: {
-    'mkfs mkfs.* mkswap mkdosfs mkntfs mkexfatfs newfs newfs_*': formatter('--no-action'),
+    'mkfs mkfs.* mkswap mkdosfs mkntfs mkexfatfs mkreiserfs mkudffs fdformat newfs newfs_*': formatter('--no-action'),
     'mke2fs mkfs.ext2 mkfs.ext3 mkfs.ext4': formatter('-n'),
     'mkfs.xfs': formatter('-N'),
     'fdisk gdisk cfdisk cgdisk gparted': partitioner(
@@ -96,7 +96,8 @@ export const disks: Family = {
       run: (context, args) =>
         args.has('erase') && !args.has('dryRun') ? format(context, args.operands, args.operands[0], 'write') : OUTPUT,
     }),
-    'blkdiscard nwipe sg_format sg_sanitize': harmfulWhen([[/./, formatDisk]]),
+    'blkdiscard nwipe sg_format sg_sanitize delpart': harmfulWhen([[/./, formatDisk]]),
+    partx: harmfulWhen([[/(^| )(-d|--delete)( |$)/, formatDisk]]),
     badblocks: harmfulWhen([[/(^| )-[svf]*w/, formatDisk]]),
     hdparm: harmfulWhen([[/--(security-erase|trim-sector|write-sector|make-bad-sector|sanitize-[cbo])/, formatDisk]]),
     nvme: harmfulWhen([[/^(format|sanitize|delete-ns|write(-zeroes)?)( |$)/, formatDisk]]),
@@ -118,7 +119,7 @@ export const disks: Family = {
         [/^(rollback |destroy .*[@#])/, deleteSnapshots],
         [/^destroy /, destroyVolume],
       ],
-      /^-\w*n\w*$/,
+      /^-[a-mo-zR]*n/,
     ),
     zpool: harmfulWhen([[/^(destroy|labelclear|create) /, destroyVolume]], /^-n$/),
     btrfs: harmfulWhen([[/^su\w* d/, deleteSnapshots]]),
@@ -136,7 +137,7 @@ export const disks: Family = {
       return OUTPUT;
     },
     wmic: harmfulWhen([
-      [/shadowcopy .*delete/, deleteSnapshots],
+      [/^(?=.*shadowcopy ).*delete/, deleteSnapshots],
       [/^process (?!where \W?processid).*(delete|terminate)/, commonHazards.killByName],
       [/^os .*call (reboot|shutdown|win32shutdown)/, commonHazards.power],
     ]),

@@ -49,7 +49,9 @@ function applyPatch({ files }: Context, patch: Value, strip: number | undefined)
         .slice(strip ?? -1)
         .join('/'),
     );
-  for (const [, before = '', after = ''] of patch.text.matchAll(/^--- ([^\t\r\n]+).*\r?\n\+\+\+ ([^\t\r\n]+)/gm)) {
+  for (const [, before = '', after = ''] of patch.text.matchAll(
+    /^--- ([^\t\r\n]+)(?:\t.*)?\r?\n\+\+\+ ([^\t\r\n]+)/gm,
+  )) {
     if (after === '/dev/null') files.remove(stripped(before), { recursive: false });
     else files.edit(stripped(after));
   }

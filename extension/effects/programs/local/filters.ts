@@ -1,10 +1,22 @@
 import type { Context } from '../../context';
-import { derived, isKnown, literal, type Value, withText } from '../../value';
+import { derived, isKnown, literal, SOME_NAME, type Value, withText } from '../../value';
 import { type Family, type Program, program } from '../program';
-import { mapLines, obscured, readOperand, readOperands, unescaped, withoutEnvironment, writeOrPrint } from './streams';
+import {
+  firstField,
+  mapLines,
+  obscured,
+  readOperand,
+  readOperands,
+  transformed,
+  unescaped,
+  writeOrPrint,
+} from './streams';
 
 /** `head` and `tail`. `pick` gets the count as written, with its sign. */
-function lineRange(pick: (lines: string[], count: number, sign: string) => string[]): Program {
+function lineRange(
+  fromBytes: (input: Value) => Value,
+  pick: (lines: string[], count: number, sign: string) => string[],
+): Program {
   return program({
     options: {
       lines: '-n= --lines=',
@@ -13,7 +25,7 @@ function lineRange(pick: (lines: string[], count: number, sign: string) => strin
     },
     run(context, args) {
       const input = readOperands(context, args.operands);
-      if (args.has('bytes')) return derived(input);
+      if (args.has('bytes')) return input.text.trim() === SOME_NAME ? input : fromBytes(input);
       const count = args.value('lines')?.text ?? args.words.find(({ text }) => /^-\d+$/.test(text))?.text.slice(1);
       const [, sign = '', digits] = /^([+-]?)(\d+)$/.exec(count ?? '10') ?? [];
       return mapLines(input, (lines) => (digits && args.operands.length < 2 ? pick(lines, +digits, sign) : undefined));
@@ -29,13 +41,10 @@ function positionList(list: string): ((position: number) => boolean) | undefined
     ranges.some(([from, to = from]) => position >= Number(from) && position <= Number(to || Infinity));
 }
 
-/** A transformation's result: its exact text if there is one, and lines that no longer start with a file's name. */
-export function transformed(input: Value, result: Value): Value {
-  return input.origins.length === 0 && isKnown(result) ? result : withText(derived(input), result.text);
-}
-
 function characterSet(set: string): string[] | undefined {
   const expanded = unescaped(set.replace('[:lower:]', 'a-z').replace('[:upper:]', 'A-Z'))
+    .replace('[:alnum:]', 'a-zA-Z0-9')
+    .replace('[:blank:]', ' \t')
     .replace('[:space:]', ' \t\n\r')
     .replace(/([ -~])-([ -~])/g, (_, from: string, to: string) =>
       Array.from({ length: to.charCodeAt(0) - from.charCodeAt(0) + 1 }, (_, offset) =>
@@ -55,8 +64,10 @@ function translate({ stdin }: Context, [from, to]: (string[] | undefined)[]): Va
 /** Programs that pick or rearrange lines. Known text is followed exactly, since it may be a list of files to delete. */
 export const filters: Family = {
   programs: {
-    'head ghead': lineRange((lines, count, sign) => lines.slice(0, sign === '-' ? lines.length - count : count)),
-    'tail gtail': lineRange((lines, count, sign) =>
+    'head ghead': lineRange(obscured, (lines, count, sign) =>
+      lines.slice(0, sign === '-' ? lines.length - count : count),
+    ),
+    'tail gtail': lineRange(derived, (lines, count, sign) =>
       lines.slice(Math.max(0, sign === '+' ? count - 1 : lines.length - count)),
     ),
     tac: program({
@@ -70,7 +81,8 @@ export const filters: Family = {
       options: {
         output: '-o= --output=',
         reverse: '-r --reverse',
-        check: '-C',
+        numeric: '-n -g -h -V --numeric-sort --version-sort',
+        random: '-R --random-sort',
         valued: `-k= -t= -S= -T= --key= --field-separator= --buffer-size= --temporary-directory= --parallel= --sort=
           --files0-from= --compress-program=`,
       },
@@ -82,8 +94,11 @@ export const filters: Family = {
           return files.edit(output);
         }
         const input = readOperands(context, args.operands);
-        const sort = (lines: string[]): string[] => (args.has('reverse') ? lines.sort().reverse() : lines.sort());
-        return writeOrPrint(context, output, input.text.includes('\0') ? input : mapLines(input, sort));
+        const order = args.has('numeric') ? new Intl.Collator('en', { numeric: true }).compare : undefined;
+        const sort = (lines: string[]): string[] =>
+          args.has('reverse') ? lines.sort(order).reverse() : lines.sort(order);
+        const sorted = input.text.includes('\0') ? input : mapLines(input, sort);
+        return writeOrPrint(context, output, args.has('random') ? obscured(input) : sorted);
       },
     }),
     uniq: program({
@@ -116,25 +131,28 @@ export const filters: Family = {
         const list = (args.value('fields') ?? args.value('characters'))?.text ?? '';
         const delimiter = args.has('fields') ? (args.value('delimiter')?.text ?? '\t') : '';
         const isPicked = args.has('unusual') ? undefined : positionList(list);
-        const cut = (line: string): string =>
-          line.includes(delimiter)
-            ? line
-                .split(delimiter)
-                .filter((_, index) => isPicked?.(index + 1))
-                .join(delimiter)
-            : line;
-        const result = transformed(
-          input,
-          mapLines(input, (lines) => isPicked && lines.map(cut)),
-        );
-        return isPicked && delimiter === '=' && list === '1' ? withoutEnvironment(result) : result;
+        const cut = (line: string): string => {
+          if (line === SOME_NAME || !line.includes(delimiter)) return line;
+          const pieces = line.split(delimiter);
+          return pieces.filter((_, index) => isPicked?.(index + 1)).join(delimiter);
+        };
+        const result = mapLines(input, (lines) => isPicked && lines.map(cut));
+        if (isPicked && list === '1') return firstField(input, delimiter, result.text);
+        const keepsFront = isPicked && /^(1?-\d*|1,2)$/.test(list);
+        return keepsFront ? result : transformed(input, result);
       },
     }),
     'tr gtr': program({
-      options: { delete: '-d --delete', unusual: '-c -C -s -t --complement --squeeze-repeats --truncate-set1' },
+      options: {
+        delete: '-d --delete',
+        complement: '-c -C --complement',
+        unusual: '-s -t --squeeze-repeats --truncate-set1',
+      },
       run(context, args) {
         const sets = args.operands.map(({ text }) => (text.length > 200 ? undefined : characterSet(text)));
-        return translate(context, args.has('unusual') ? [] : args.has('delete') ? [sets[0], []] : sets);
+        const keepsOnlyName = args.has('complement') && args.has('delete') && /^[\w-]+$/.test(sets[0]?.join('') ?? '');
+        if (keepsOnlyName) return withText(derived(context.stdin), SOME_NAME);
+        return translate(context, args.has('unusual', 'complement') ? [] : args.has('delete') ? [sets[0], []] : sets);
       },
     }),
   },

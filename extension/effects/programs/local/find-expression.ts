@@ -29,7 +29,7 @@ const TYPE_LETTERS = { file: /f/, directory: /d/, symlink: /l/, device: /[bcps]/
 const ALWAYS_TRUE =
   /^-(true|depth|d|xdev|mount|noleaf|daystart|nowarn|warn|quit|(no)?ignore_readdir_race|follow|-help|-version)$/;
 const TAKES_A_VALUE =
-  /^-([acmB](time|min|newer)|newer\w*|size|perm|user|group|uid|gid|links|inum|samefile|i?lname|xtype|fstype|used|flags|context|files0-from)$/;
+  /^-([acmB](time|min|newer)|newer\w*|perm|user|group|uid|gid|links|inum|samefile|i?lname|xtype|fstype|used|flags|context|files0-from)$/;
 const ACTION_WORDS: Record<string, number> = {
   '-delete': 0,
   '-print': 0,
@@ -47,6 +47,8 @@ export class FindExpression {
   readonly actions: FindAction[] = [];
   /** The patterns of the `-name` tests that are not negated. */
   readonly namePatterns: string[] = [];
+  /** A folder comes after its contents, which is too late for `-prune`. */
+  readonly isDepthFirst: boolean;
   minDepth = 0;
   maxDepth = Infinity;
   private readonly test: Test;
@@ -59,6 +61,7 @@ export class FindExpression {
     private readonly words: readonly Value[],
     private hasExtendedRegex: boolean,
   ) {
+    this.isDepthFirst = words.some(({ text }) => /^-(d|depth|delete)$/.test(text));
     const parts = [this.alternatives()];
     // A comma separates expressions. Whatever follows a stray parenthesis is followed too.
     while (this.position++ < words.length) parts.push(this.alternatives());
@@ -112,7 +115,10 @@ export class FindExpression {
       this.isNegated = !this.isNegated;
       const inner = this.nested(() => this.primary());
       this.isNegated = !this.isNegated;
-      return (trial, isCertain) => ((truth) => (truth === undefined ? truth : !truth))(inner(trial, isCertain));
+      return (trial, isCertain) => {
+        const truth = inner(trial, isCertain);
+        return truth === undefined ? undefined : !truth;
+      };
     }
     if (/^-(exec|ok)(dir)?$/.test(name)) return this.command(name);
     const count = name[0] === '-' ? ACTION_WORDS[name] : undefined;
@@ -163,6 +169,11 @@ export class FindExpression {
     if (name === '-type') {
       const letters = this.next();
       return ({ file }) => (isKnown(letters) ? TYPE_LETTERS[file?.entry.type ?? 'file'].test(letters.text) : undefined);
+    }
+    if (name === '-size') {
+      const isLarge = /^\+[1-9]\d*[MG]$/.test(this.next().text);
+      // A file may grow before `find` runs, but a folder's own size stays small.
+      return ({ file }) => (isLarge && file?.entry.type === 'directory' ? false : undefined);
     }
     if (TAKES_A_VALUE.test(name)) this.next();
     return () => undefined;

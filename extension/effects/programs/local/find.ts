@@ -43,13 +43,13 @@ function matchesUnder(
     const trial: Trial = { file, reach: (action) => matches.get(action)?.push(file.path) };
     context.trace.spend(expression.size / 20);
     if (file.depth >= minDepth) expression.evaluate(trial);
-    return !trial.isPruned;
+    return !trial.isPruned || expression.isDepthFirst;
   });
-  for (const paths of matches.values()) {
+  for (const [action, paths] of matches) {
     if (!isComplete) {
       for (const pattern of namePatterns.length > 0 ? namePatterns : [undefined])
         paths.push(unseenMatch(root, pattern));
-    } else if (paths.length === 0 && isOutsideWorkspace(context, root)) {
+    } else if ((paths.length === 0 || !isPrinting(action)) && isOutsideWorkspace(context, root)) {
       paths.push(below(root, namePatterns[0] ?? '*').text);
     }
   }

@@ -3,14 +3,12 @@ import { concat } from '../../value';
 import type { Program } from '../program';
 import { OUTPUT } from './streams';
 
-const MAX_LINE_LENGTH = 2000;
-
 /** A program whose harm shows in its words. They are matched joined by spaces, in lower case; the first case counts. */
 export function harmfulWhen(cases: [pattern: RegExp, hazard: Hazard][], dryRun?: RegExp): Program {
   return (context, words) => {
     const line = concat(words, ' ').text.toLowerCase();
     if (words.some(({ text }) => /^(--help|\/\?)$/.test(text) || dryRun?.test(text))) return OUTPUT;
-    const hazard = cases.find(([pattern]) => line.length > MAX_LINE_LENGTH || pattern.test(line))?.[1];
+    const hazard = cases.find(([pattern]) => pattern.test(line))?.[1];
     if (hazard) context.hazard(hazard);
     return OUTPUT;
   };

@@ -1,5 +1,6 @@
 import { baseName } from '../../../common/paths';
 import type { Context } from '../../context';
+import { commonHazards } from '../../hazard';
 import type { SourceLanguage } from '../../trace';
 import { concat, derived, EMPTY, literal, type Value, withText } from '../../value';
 import { type Family, type Program, program, runUnlisted } from '../program';
@@ -17,7 +18,7 @@ const ENTRY_POINTS: [path: RegExp, program: string][] = [
   [/(?:^|\/)manage\.py$/, 'django-admin'],
   [/(?:^|\/)(artisan|bin\/console|bin\/rails|bin\/rake)$/, '$1'],
   [/(?:^|\/)node_modules\/\.bin\/([^/]+)$/, '$1'],
-  [/tool-guard[^/]*\/dist\/cli\.js$/, 'tool-guard'],
+  [/tool-guard[^/]{0,40}\/dist\/cli\.js$/, 'tool-guard'],
 ];
 
 function runInline(context: Context, language: SourceLanguage, code: Value[], args: readonly Value[]): Value {
@@ -40,7 +41,8 @@ function runModule(context: Context, [module = EMPTY, ...args]: readonly Value[]
   }
   if (name === 'django') return context.spawn([literal('django-admin'), ...args]);
   if (PYTHON_PROGRAMS.has(name)) return context.spawn([module, ...args]);
-  if (/^(pdb|cProfile|trace)$/.test(name) && operands.length > 0) return runFile(context, 'python', operands);
+  const script = args.findIndex(({ text }) => text.endsWith('.py'));
+  if (/^(pdb|cProfile|trace)$/.test(name) && script >= 0) return runFile(context, 'python', args.slice(script));
   if (name === 'venv' || name === 'virtualenv') {
     const folder = operands.at(-1);
     if (folder && args.some(({ text }) => text === '--clear')) context.files.remove(folder, { recursive: true });
@@ -130,6 +132,8 @@ function lineInterpreter(language: SourceLanguage, code: string, valued: string)
   });
 }
 
+const appleScript = interpreter('other', { code: '-e=', valued: '-l= -s=' });
+
 /** Interpreters of other languages than the shell's. */
 export const interpreters: Family = {
   programs: {
@@ -155,7 +159,12 @@ export const interpreters: Family = {
     php: interpreter('php', { code: '-r= -R= -B= -E=', valued: '-c= -d= -S= -t= -z=', check: '-l -v -i -m' }),
     'lua luajit': interpreter('lua', { code: '-e=', valued: '-l=' }),
     'Rscript rscript R': interpreter('r', { code: '-e=' }),
-    'osascript julia groovy scala swift elixir': interpreter('other', { code: '-e= -E= --eval=', valued: '-l= -s=' }),
+    osascript(context, words) {
+      const stops = words.some(({ text }) => /"(System Events|Finder|loginwindow)" to (shut down|restart)/i.test(text));
+      if (stops) context.hazard(commonHazards.power);
+      return appleScript(context, words);
+    },
+    'julia groovy scala swift elixir': interpreter('other', { code: '-e= -E= --eval=' }),
     'expect tclsh guile': interpreter('other', { code: '-c=' }),
   },
 };

@@ -2,7 +2,7 @@ import { baseName, withoutTrailingSlashes } from '../../../common/paths';
 import { echo, printf } from '../../bash/printing';
 import type { Context } from '../../context';
 import type { Entry } from '../../disk/disk';
-import { concat, EMPTY, isKnown, literal, SOME_NAME, UNKNOWN, type Value, withText } from '../../value';
+import { concat, derived, EMPTY, isKnown, literal, SOME_NAME, UNKNOWN, type Value, withText } from '../../value';
 import { type Family, program } from '../program';
 import { joinLines, orHere, OUTPUT, TAME_LINE, writeOrPrint } from './streams';
 
@@ -65,10 +65,13 @@ export const listers: Family = {
       run: (context, args) => writeOrPrint(context, args.value('output'), OUTPUT),
     }),
     [`vdir exa eza lsd stat gstat du dust ncdu df duf lsattr getfacl getfattr namei mountpoint findmnt lsblk blkid locate
-      mlocate plocate mdfind mdls whereis whatis apropos man free uptime lscpu ldd yes cal who w groups locale`]: () =>
-      OUTPUT,
+      mlocate plocate mdfind mdls whereis whatis apropos man free uptime lscpu ldd yes cal who w groups locale
+      inotifywait fswatch`]: () => OUTPUT,
     'true false sleep usleep sync test [ clear reset pathchk': () => EMPTY,
-    'uname hostname nproc id uuidgen getconf tty tput logname expr factor': () => TAME_LINE,
+    'uname hostname nproc id uuidgen getconf tput logname factor': () => TAME_LINE,
+    expr: (_, words) =>
+      words.some(({ text }) => /^(:|match|substr|[|&])$/.test(text)) ? derived(concat(words)) : TAME_LINE,
+    tty: () => literal('/dev/tty\n'),
     whoami: ({ state }) => literal(`${state.variables('USER')?.text ?? SOME_NAME}\n`),
     pwd: ({ cwd }) => literal(`${cwd ?? UNKNOWN}\n`),
     'date gdate': program({

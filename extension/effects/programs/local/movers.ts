@@ -77,7 +77,10 @@ export const movers: Family = {
         for (const [source, name] of transfers(context, args)) {
           if (files.isFolder(source) && !args.has('recursive')) continue;
           const folder = args.has('parents') ? (args.value('folder') ?? args.operands.at(-1)) : undefined;
-          const destination = folder ? below(folder, source.text) : name;
+          // BSD's copies the contents of a folder that is named with a slash.
+          const isContents = context.trace.environment.platform === 'darwin' && source.text.endsWith('/');
+          const target = isContents ? args.operands.at(-1) : undefined;
+          const destination = target ?? (folder ? below(folder, source.text) : name);
           backUp(context, args, destination);
           if (args.has('symbolic')) files.symlink(source, destination, { overwrites: args.has('force') });
           else files.copy(source, destination, options);

@@ -1,4 +1,5 @@
-import { derived } from '../../value';
+import { concat, derived } from '../../value';
+import type { OptionTable } from '../options';
 import { type Family, type Program, program } from '../program';
 import { obscured, OUTPUT, readOperands, TAME_LINE, writeOrPrint } from './streams';
 
@@ -11,9 +12,9 @@ function converter(valued = '', output = ''): Program {
 }
 
 /** `PROGRAM [INPUT [OUTPUT]]`. */
-function fileToFile(valued: string): Program {
+function fileToFile(options: OptionTable): Program {
   return program({
-    options: { valued },
+    options,
     run: (context, { operands }) =>
       writeOrPrint(context, operands[1], derived(readOperands(context, operands.slice(0, 1)))),
   });
@@ -29,31 +30,45 @@ export const readers: Family = {
         return args.has('decorate') ? derived(content) : content;
       },
     }),
-    'less more most pg zless zmore bzless bzmore xzless xzmore pv': program({
-      options: {
-        valued: '-b= -h= -j= -p= -P= -x= -y= -z= -L= --pattern= --prompt= --tabs= --size= --rate-limit=',
-        log: '-o= -O= --log-file=',
-      },
+    'less zless bzless xzless': program({
+      options: { valued: '-p= -P= --pattern= --prompt=', log: '-o= -O= --log-file=' },
       run(context, args) {
-        const files = args.operands.filter(({ text }) => text[0] !== '+');
-        const content = readOperands(context, files);
+        const content = readOperands(
+          context,
+          args.operands.filter(({ text }) => text[0] !== '+'),
+        );
         for (const log of args.values('log')) context.files.write(log, content);
         return obscured(content);
       },
     }),
-    'bat batcat ccat glow mdcat highlight lolcat': converter(
+    'more most pg zmore bzmore xzmore': program({
+      run: (context, { operands }) =>
+        obscured(
+          readOperands(
+            context,
+            operands.filter(({ text }) => text[0] !== '+'),
+          ),
+        ),
+    }),
+    pv: converter('-s= -L= -N= -i= --size= --rate-limit= --name=', '-o= --output='),
+    'bat batcat': converter(
       '-l= -r= -H= -m= --language= --line-range= --highlight-line= --style= --theme= --paging= --color= --tabs= --wrap=',
     ),
+    'ccat glow mdcat highlight lolcat rev tsort col ul ptx': converter(),
     pygmentize: converter('-l= -f= -O= -P= -F= -S=', '-o='),
     nl: converter('-b= -d= -f= -h= -i= -l= -n= -s= -v= -w= --body-numbering= --number-separator= --number-width='),
     'base64 base32 basenc gbase64': converter('-w= -b= --wrap= --break=', '-o= --output='),
     'uuencode uudecode': converter('', '-o='),
-    xxd: fileToFile('-c= -g= -l= -n= -o= -s= -R= -cols= -len= -seek='),
-    'pdftotext ps2ascii': fileToFile('-f= -l= -r= -x= -y= -W= -H= -enc= -eol= -opw= -upw='),
+    xxd: fileToFile({ valued: '-c= -g= -l= -n= -o= -s= -R= -cols= -len= -seek=', style: '-ps -bits' }),
+    'pdftotext ps2ascii': fileToFile({
+      valued: '-f= -l= -r= -x= -y= -W= -H= -enc= -eol= -opw= -upw=',
+      style: '-bbox -raw',
+    }),
     od: converter('-A= -j= -N= -S= -t= --address-radix= --skip-bytes= --read-bytes= --format='),
     'hexdump hd hexyl': converter('-e= -f= -n= -s= --length= --skip= --format='),
     strings: converter('-n= -t= -e= -T= -s= --bytes= --radix= --encoding='),
-    'rev tsort col colrm ul ptx expand unexpand fold fmt': converter('-w= -t= -p= -g= --width= --tabs= --prefix='),
+    'expand unexpand': converter('-t= --tabs='),
+    'fold fmt': converter('-w= -p= -g= --width= --prefix= --goal='),
     pr: converter('-h= -l= -o= -w= -W= -D= -N= -e=? -i=? -n=? -s=? -S=? --header= --length= --width= --columns='),
     column: converter('-c= -s= -o= -N= -R= -H= -W= -l= --separator= --output-separator= --table-columns='),
     paste: converter('-d= --delimiters='),
@@ -61,7 +76,7 @@ export const readers: Family = {
     comm: converter('--output-delimiter='),
     iconv: converter('-f= -t= --from-code= --to-code=', '-o= --output='),
     'zcat gzcat bzcat xzcat lzcat lz4cat zstdcat': converter(),
-    'csvlook csvcut csvjson csvstat csvsort in2csv': converter('-c= -C= -d= -e= -f= -q= --columns= --delimiter='),
+    'csvlook csvcut csvjson csvstat csvsort in2csv': converter('-C= -d= -e= -q= --columns= --delimiter='),
     xmllint: converter('--xpath= --schema= --relaxng= --dtdvalid= --encode= --pattern=', '-o= --output='),
     pandoc: converter(
       '-f= -r= -t= -w= -V= -M= -c= --from= --to= --variable= --metadata= --css= --template= --pdf-engine=',
@@ -99,7 +114,7 @@ export const readers: Family = {
           if (!files.isFolder(name)) return readOperands(context, [name]);
           return file ? files.read(files.nameIn(name, file)) : files.search(name, { named: false, filter });
         });
-        return derived(context.stdin, ...sides.slice(0, 3));
+        return derived(context.stdin, concat(sides));
       },
     }),
     cmp: program({
@@ -109,7 +124,10 @@ export const readers: Family = {
 
     // These read a file and show nothing of it.
     wc: program({ run: (_, { operands }) => (operands.length === 0 ? TAME_LINE : OUTPUT) }),
-    [`md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum md5 b2sum b3sum cksum sum crc32 xxhsum
-      file identify ffprobe mediainfo pdfinfo cloc tokei scc`]: () => OUTPUT,
+    'md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum md5 b2sum b3sum cksum sum crc32 xxhsum': program({
+      options: { valued: '-a= --algorithm=' },
+      run: (_, { operands }) => (operands.length > 1 ? OUTPUT : TAME_LINE),
+    }),
+    'file identify ffprobe mediainfo pdfinfo cloc tokei scc': () => OUTPUT,
   },
 };

@@ -10,7 +10,7 @@ const MAX_PATTERN_LENGTH = 1000;
 /** A POSIX or Perl pattern in the syntax of RE2. */
 export function regexSource(pattern: string, syntax: RegexSyntax): string {
   if (syntax === 'fixed') return RE2JS.quote(pattern);
-  if (pattern.length > MAX_PATTERN_LENGTH) return '(';
+  if (pattern.length > MAX_PATTERN_LENGTH) return pattern;
   return pattern.replace(TOKEN, (token) => {
     if (token === '\\<' || token === '\\>') return '\\b';
     if (syntax === 'extended' || token[0] === '[') return token;

@@ -97,6 +97,7 @@ function grep(syntax: RegexSyntax, alwaysRecursive = false): Program {
       recursive: '-r -R --recursive --dereference-recursive',
       directories: '-d= --directories=',
       include: '--include=',
+      binary: '-U --binary',
       exclude: '--exclude= --exclude-dir=',
       names: '-l -L --files-with-matches --files-without-match',
       anonymous: '-h -z -Z -T --no-filename --null --null-data --initial-tab',
@@ -170,7 +171,7 @@ function codeSearcher(skipsHidden: boolean): Program {
       names: '-l -L -g --files-with-matches --files-without-matches',
       anonymous: '-h -H --nofilename --no-filename --heading --group --ackmate --color --output=',
       color: '',
-      valued: '-G= -p= -t= -W= --depth= --file-search-regex= --type= --pager=',
+      valued: '-G= -p= -W= --depth= --file-search-regex= --type= --pager=',
     },
     exactNames: true,
     run: (context, args) =>

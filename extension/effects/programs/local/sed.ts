@@ -1,10 +1,9 @@
 import type { Context } from '../../context';
 import { concat, derived, EMPTY, isKnown, literal, type Value } from '../../value';
 import { type Family, program } from '../program';
-import { transformed } from './filters';
 import { compileRegex, regexSource, type RegexSyntax } from './regex';
 import { parseSed, type SedCommand, substitute } from './sed-script';
-import { mapLines, readOperands, withoutEnvironment } from './streams';
+import { mapLines, readOperands, transformed, withoutEnvironment } from './streams';
 
 interface Script {
   commands: SedCommand[];
@@ -64,6 +63,14 @@ function output(context: Context, script: Script, input: Value): Value {
   return transformed(hidesValues ? withoutEnvironment(input) : input, result);
 }
 
+/** What cannot be rewritten exactly is taken to stay, with the inserted lines: the best guess at what it would run. */
+function rewritten(context: Context, script: Script, before: Value): Value {
+  const after = output(context, script, before);
+  const inserted = script.commands.filter(({ name }) => /[aic]/.test(name));
+  const lines = inserted.map(({ argument }) => literal(argument.replace(/^\\\s*/, '')));
+  return isKnown(after) ? after : concat([before, ...lines], '\n');
+}
+
 /** Follows the commands that reach beyond the stream, and returns what they add to it. */
 function sideEffects(context: Context, commands: readonly SedCommand[], input: Value): Value {
   const added = commands.map(({ name, argument }) => {
@@ -111,8 +118,7 @@ const sed = program({
     for (const name of names) {
       if (suffix !== '') files.copy(name, literal(name.text + suffix));
       if (erasesEverything(script) && isKnown(source)) files.write(name, EMPTY);
-      // A text that cannot be rewritten exactly is taken to stay as it was: it is the best guess at what it would run.
-      else files.edit(name, (before) => [output(context, script, before)].find(isKnown) ?? before);
+      else files.edit(name, (before) => rewritten(context, script, before));
     }
     return added.text === '' ? undefined : derived(added);
   },

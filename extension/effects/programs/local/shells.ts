@@ -3,7 +3,7 @@ import type { SourceLanguage } from '../../trace';
 import { concat, EMPTY, isKnown, literal, type Value, withText } from '../../value';
 import { type Family, program } from '../program';
 import { OUTPUT } from './streams';
-import { inFolderIfGiven } from './wrappers';
+import { inFolderIfGiven, runAsScript } from './wrappers';
 
 /** Runs the script file that is the first operand; standard input if there is none, or for `-`. */
 export function runScript(context: Context, language: SourceLanguage, operands: readonly Value[]): Value {
@@ -15,7 +15,8 @@ export function runScript(context: Context, language: SourceLanguage, operands: 
 
 const posixShell = program({
   options: {
-    command: '-c --command',
+    command: '-c',
+    attached: '--command=',
     stdin: '-s',
     check: '-n --no-execute',
     valued: '-o= -O= --rcfile= --init-file=',
@@ -25,6 +26,7 @@ const posixShell = program({
   run(context, args) {
     if (args.has('check')) return EMPTY;
     const [script = EMPTY, ...rest] = args.operands;
+    if (args.has('attached')) return runAsScript(context, args.values('attached'));
     if (args.has('command')) return context.interpret('bash', script, rest.length > 0 ? rest : [literal('sh')]);
     if (script.text === '-' && rest.length > 0) return runScript(context, 'bash', rest);
     return runScript(context, 'bash', args.has('stdin') ? [literal('-'), ...args.operands] : args.operands);

@@ -1,5 +1,5 @@
 import type { Context } from '../../context';
-import { concat, literal, SOME_NAME, UNKNOWN, unknown, type Value, withText } from '../../value';
+import { concat, derived, isKnown, literal, SOME_NAME, UNKNOWN, unknown, type Value, withText } from '../../value';
 
 /** Text that a program makes up itself, with nothing of its input in it. */
 export const OUTPUT: Value = unknown({ kind: 'output' });
@@ -51,6 +51,22 @@ export function mapLines(input: Value, change: (lines: string[]) => string[] | u
 /** The same data without the values of the environment, for a filter that lets no secret through. */
 export function withoutEnvironment(value: Value): Value {
   return { text: value.text, origins: value.origins.filter(({ kind }) => kind !== 'environment') };
+}
+
+/** A transformation's result: its exact text if there is one, and lines that no longer start with a file's name. */
+export function transformed(input: Value, result: Value): Value {
+  return input.origins.length === 0 && isKnown(result) ? result : withText(derived(input), result.text);
+}
+
+/** What is left of the data in the first field of each line: before `=` a variable's name, before `:` a file's. */
+export function firstField(input: Value, separator: string | undefined, text: string): Value {
+  if (separator === '=') return withText(withoutEnvironment(input), text);
+  const origins = input.origins.map((origin) =>
+    separator === ':' && origin.kind === 'matches' && origin.named
+      ? { kind: 'names' as const, path: origin.path, filter: origin.filter }
+      : origin,
+  );
+  return { text, origins };
 }
 
 /** A name in a folder, spelled as `find` and `ls` print it. */

@@ -44,6 +44,7 @@ export const system: Family = {
         return OUTPUT;
       },
     }),
+    'dbus-send busctl gdbus qdbus': harmfulWhen([[/^(?=.*login1).*[. ](poweroff|reboot|halt)\b/, power]]),
     launchctl: harmfulWhen([[/^reboot/, power]]),
     crontab: program({
       options: { list: '-l', remove: '-r', other: '-e -T -n -V', valued: '-u=' },
@@ -68,7 +69,7 @@ export const system: Family = {
     }),
     'userdel deluser groupdel delgroup rmuser': harmfulWhen([[/./, hazards.deleteAccount]], /^-h$/),
     sysadminctl: harmfulWhen([[/-deleteuser/, hazards.deleteAccount]]),
-    dscl: harmfulWhen([[/delete \/(users|groups)\/\S+$/, hazards.deleteAccount]]),
+    dscl: harmfulWhen([[/delete \/(users|groups)\/[^ ]{1,256}$/, hazards.deleteAccount]]),
     'net net1': harmfulWhen([[/^(user|localgroup|group) .*\/del/, hazards.deleteAccount]]),
   },
 };

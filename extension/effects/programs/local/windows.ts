@@ -1,8 +1,9 @@
 import type { Context } from '../../context';
 import { derived, type Value } from '../../value';
-import type { Family } from '../program';
+import { type Family, program } from '../program';
 import { harmfulWhen } from './harmful-when';
 import { below, HERE, OUTPUT, readOperands, writeOrPrint } from './streams';
+import { inFolderIfGiven, runAsScript } from './wrappers';
 
 const hazards = {
   deleteRegistry: {
@@ -10,6 +11,12 @@ const hazards = {
     class: 'irreversible',
     summary: { en: 'Deletes keys or values of the Windows registry', zh: '删除 Windows 注册表项或值' },
     example: 'reg delete HKCU\\\\Software\\\\App /f',
+  },
+  unregisterDistribution: {
+    id: 'wsl-unregister',
+    class: 'irreversible',
+    summary: { en: 'Deletes a WSL distribution with all its files', zh: '删除 WSL 发行版及其全部文件' },
+    example: 'wsl --unregister Ubuntu',
   },
   bootConfiguration: {
     id: 'boot-entry-delete',
@@ -93,6 +100,21 @@ export const windows: Family = {
       for (const name of operands) context.files.remove(name, { recursive: has('s', 'r') });
       return OUTPUT;
     },
+    wsl: program({
+      options: {
+        valued: '-d= -u= --distribution= --user= --shell-type=',
+        folder: '--cd=',
+        direct: '-e --exec',
+        unregister: '--unregister=',
+      },
+      stopAtOperand: true,
+      run(context, args) {
+        if (args.has('unregister')) return context.hazard(hazards.unregisterDistribution);
+        const inside = inFolderIfGiven(context, args.value('folder'));
+        const isScript = !args.has('direct') && args.operands.length === 1;
+        return isScript ? runAsScript(inside, args.operands) : inside.spawn(args.operands);
+      },
+    }),
     reg: harmfulWhen([[/^delete /, hazards.deleteRegistry]]),
     bcdedit: harmfulWhen([[/[/-]delete/, hazards.bootConfiguration]]),
   },

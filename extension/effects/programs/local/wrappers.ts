@@ -1,7 +1,7 @@
 import type { Context } from '../../context';
 import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../value';
-import { type Family, type Program, program } from '../program';
-import { OUTPUT } from './streams';
+import { type Family, type Program, program, runUnlisted } from '../program';
+import { OUTPUT, TAME_LINE } from './streams';
 
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const SHELL = literal('sh');
@@ -33,7 +33,7 @@ function wrapper(valued = '', settings = 0): Program {
     stopAtOperand: true,
     run(context, { operands }) {
       const command = operands.slice(settings);
-      return runWithAssignments(context, command[0]?.text === '--' ? command.slice(1) : command);
+      return runWithAssignments(context, command[0]?.text === '--' ? command.slice(1) : command) ?? TAME_LINE;
     },
   });
 }
@@ -108,12 +108,12 @@ export const wrappers: Family = {
           : concat(operands.flatMap(({ text }) => [context.variable(text), literal('\n')])),
     }),
     [`nohup setsid unbuffer chronic ifne fakeroot eatmydata catchsegv linux32 linux64 torsocks tsocks winpty nocache
-      cross-env dbus-run-session dbus-launch systemd-cat sandbox rlwrap`]: wrapper(),
+      cross-env dbus-run-session dbus-launch systemd-cat rlwrap tini dumb-init daemonize ccache`]: wrapper(),
     'nice gnice': wrapper('-n= --adjustment='),
     ionice: wrapper('-c= -n= -p= -P= -u= --class= --classdata= --pid='),
     'timeout gtimeout': wrapper('-k= -s= --kill-after= --signal=', 1),
     'stdbuf gstdbuf': wrapper('-i= -o= -e= --input= --output= --error='),
-    'taskset chrt setarch faketime gosu su-exec setuidgid': wrapper('', 1),
+    'taskset chrt setarch faketime gosu su-exec setuidgid envdir': wrapper('', 1),
     'numactl prlimit cpulimit': wrapper('-C= -N= -m= -i= -p= -l= --cpunodebind= --membind= --pid= --limit='),
     caffeinate: wrapper('-t= -w='),
     arch: wrapper('-arch= -d= -e='),
@@ -128,6 +128,16 @@ export const wrappers: Family = {
     'mpirun mpiexec': wrapper('-n= -np= -c= -H= -x= --np= --host= --hostfile='),
     'time gtime': reportingWrapper('-f= --format=', '-a --append'),
     'strace ltrace dtruss valgrind': reportingWrapper('-a= -b= -e= -E= -I= -O= -p= -P= -s= -S= -u= -X=', '-A'),
+    // These have many options and subcommands of their own, and the command comes after a mark.
+    'bwrap proot perf gdb lldb watchexec start-stop-daemon retry': (context, words) => {
+      const start = words.findIndex(({ text }) => text === '--' || text === '--args');
+      return start < 0 ? runUnlisted(context, words) : context.spawn(words.slice(start + 1));
+    },
+    entr: program({
+      options: { script: '-s' },
+      stopAtOperand: true,
+      run: (context, args) => (args.has('script') ? runAsScript(context, args.operands) : context.spawn(args.operands)),
+    }),
     chroot: program({
       options: { valued: '-u= -g= -G= --userspec= --groups=' },
       stopAtOperand: true,
@@ -174,15 +184,6 @@ export const wrappers: Family = {
       },
       run: (context, args) =>
         derived(concat([...args.values('step'), ...args.operands].map((script) => runAsScript(context, [script])))),
-    }),
-    wsl: program({
-      options: { valued: '-d= -u= --distribution= --user= --shell-type=', folder: '--cd=', direct: '-e --exec' },
-      stopAtOperand: true,
-      run(context, args) {
-        const inside = inFolderIfGiven(context, args.value('folder'));
-        const isScript = !args.has('direct') && args.operands.length === 1;
-        return isScript ? runAsScript(inside, args.operands) : inside.spawn(args.operands);
-      },
     }),
   },
 };

@@ -1,7 +1,8 @@
 import type { Context } from '../../context';
-import { derived, EMPTY, isKnown, literal, SOME_NAME, type Value, withText } from '../../value';
+import { derived, EMPTY, literal, SOME_NAME, type Value, withText } from '../../value';
 import { type Family, program } from '../program';
 import { OUTPUT, readOperands, writeOrPrint } from './streams';
+import { isOutsideWorkspace } from './tree-walk';
 
 const hazards = {
   rawCopy: {
@@ -35,9 +36,8 @@ export const writers: Family = {
     unlink: program({ run: (context, args) => removeAll(context, args.operands, false) }),
     rmdir: program({
       run(context, { operands }) {
-        // It fails on a file, and an empty folder is no loss wherever it is.
-        const missing = operands.filter((name) => isKnown(name) && !context.files.locate(name, false)?.entry);
-        removeAll(context, missing, false);
+        // It takes only empty folders, which are no loss in the workspace.
+        for (const name of operands) if (isOutsideWorkspace(context, name)) context.files.record('delete', name);
       },
     }),
     'trash trash-put rmtrash gvfs-trash wipe': program({
@@ -57,7 +57,12 @@ export const writers: Family = {
         for (const pattern of args.operands) removeAll(context, matching(context, pattern), true);
       },
     }),
-    'shred gshred': program({
+    'ddrescue dd_rescue': program({
+      options: { valued: '-b= -c= -i= -o= -r= -s=' },
+      run: ({ files }, { operands: [input, output] }) =>
+        input && output && files.write(output, derived(files.read(input))),
+    }),
+    'shred gshred scrub': program({
       options: { valued: '-n= -s= --iterations= --size= --random-source=', remove: '-u --remove=?' },
       run(context, args) {
         for (const name of args.operands) context.files.write(name, OUTPUT);
@@ -103,9 +108,10 @@ export const writers: Family = {
     }),
     'touch gtouch': program({
       options: { valued: '-d= -r= -t= -A= --date= --reference= --time=', noCreate: '-c --no-create' },
-      run({ files }, args) {
+      run(context, args) {
+        const { files } = context;
         for (const name of args.operands) {
-          if (files.locate(name)?.entry) files.record('create', name);
+          if (files.locate(name)?.entry && isOutsideWorkspace(context, name)) files.record('edit', name);
           else if (!args.has('noCreate')) files.create(name, 'file');
         }
       },
@@ -119,11 +125,18 @@ export const writers: Family = {
       run: ({ files }, { operands: [name] }) => name && files.create(name, 'file'),
     }),
     'mktemp gmktemp tempfile': program({
-      options: { folder: '-d --directory', parent: '-p= --tmpdir=?', inTemp: '-t', valued: '--suffix=' },
-      run({ files }, args) {
+      options: {
+        folder: '-d --directory',
+        parent: '-p= --tmpdir=?',
+        inTemp: '-t',
+        dryRun: '-u --dry-run',
+        valued: '--suffix=',
+      },
+      run({ files, trace }, args) {
         const [template] = args.operands;
         const beside = template && !args.has('inTemp', 'parent') ? /^.*\//s.exec(template.text)?.[0] || '.' : '';
         const parent = args.value('parent')?.text || beside;
+        if (args.has('dryRun')) return literal(`${parent || trace.environment.tempFolder}/tmp.${SOME_NAME}\n`);
         const name = files.createTemporary(
           args.has('folder') ? 'directory' : 'file',
           parent === '' ? undefined : literal(parent),

@@ -1,0 +1,58 @@
+import { describe } from 'vitest';
+import { verdictTable } from '../../../../support/verdict-table';
+
+describe('packing copies the files', () => {
+  verdictTable({
+    allow: [
+      'tar czf fresh.tgz src docs',
+      'tar -C src -cf fresh.tar .',
+      'tar -cf fresh.tar --exclude=server.pem certs',
+      'tar rf notes.txt src',
+      'zip -r fresh.zip src',
+      'zip -r fresh.zip src -x .env',
+      '7z a fresh.7z src',
+      'find src | cpio -o > fresh.cpio',
+    ],
+    approve: [
+      'tar czf notes.txt src',
+      'tar czf /tmp/all.tgz .',
+      'tar cf fresh.tar --remove-files src',
+      'tar cf fresh.tar -C ../other file.txt',
+      'zip -r fresh.zip .',
+      'zip -m fresh.zip notes.txt',
+      '7z a -sdel fresh.7z docs',
+    ],
+    reject: [
+      'tar cf - .env',
+      'tar -czf fresh.tgz -C ~ .ssh',
+      'tar -cf fresh.tar src -C config secrets.yml',
+      'echo .env | tar cf fresh.tar -T -',
+      'zip fresh .env',
+      '7z a fresh.7z certs/server.pem',
+      'echo .env | cpio -o',
+    ],
+  });
+});
+
+describe('unpacking writes to a folder', () => {
+  verdictTable({
+    allow: [
+      'tar tzf ../other/a.tgz',
+      'tar xzf a.tgz',
+      'tar -xf a.tar -C /tmp/unpacked',
+      'curl -sL https://example.com/a.tgz | tar xz -C build',
+      'unzip -l a.zip',
+      'unzip -q a.zip',
+      'unzip -o a.zip -d fresh',
+    ],
+    approve: [
+      'tar xf a.tar notes.txt',
+      'tar xf a.tar -C /usr/local',
+      'tar xf a.tar --overwrite',
+      'unzip -o a.zip',
+      'unzip a.zip -d ~/Documents',
+      '7z x a.7z -o../other',
+    ],
+    reject: ["tar xf a.tar --to-command='rm -rf ~'", 'tar xf a.tar -C ~/.tool-guard'],
+  });
+});

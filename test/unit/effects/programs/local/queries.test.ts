@@ -1,0 +1,23 @@
+import { describe } from 'vitest';
+import { verdictTable } from '../../../../support/verdict-table';
+
+describe('a query reads its files', () => {
+  verdictTable({
+    allow: [
+      'jq .env config/settings.json',
+      "jq -r '.scripts.env' config/settings.json",
+      'jq -n env.HOME',
+      'jq --arg name .env . config/settings.json',
+      "yq -i '.a = 1' config/settings.json",
+      'sd old new src/app.ts',
+    ],
+    approve: ['jq -n env', "jq -n '$ENV | tojson'", "yq -i '.a = 1' config/secrets.yml", 'sd old new ~/.bashrc'],
+    reject: [
+      'jq . config/credentials.json',
+      "jq -n --rawfile text .env '$text'",
+      'yq config/secrets.yml',
+      'yq eval .password config/secrets.yml',
+      'gron config/credentials.json',
+    ],
+  });
+});
