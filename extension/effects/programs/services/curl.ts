@@ -3,7 +3,7 @@ import type { Context } from '../../context';
 import { concat, derived, EMPTY, literal, UNKNOWN, type Value, withText } from '../../value';
 import { type Arguments, optionParser } from '../options';
 import type { Family } from '../program';
-import { fetchUrl, nameInUrl, save, splitOnce, upload } from './words';
+import { fetchUrl, nameInUrl, save, spendOnOptions, splitOnce, upload } from './words';
 
 const OPTIONS = {
   url: '--url=',
@@ -89,6 +89,7 @@ function configWords(config: Value): Value[] {
 function curl(context: Context, words: readonly Value[]): Value {
   const configs = parse(words).values('config');
   const args = parse([...configs.flatMap((name) => configWords(upload(context, name))), ...words]);
+  spendOnOptions(context, args, args.operands.length + args.values('url', 'proxy', 'resolve', 'connectTo').length);
   const body = bodyOf(context, args);
   const headerLines = args.values('header').map((word) => textOrFile(context, word, /^@/));
   const headers = concat([...headerLines, ...args.values('headerText')], '\n');

@@ -2,7 +2,7 @@ import { join } from '../../../common/paths';
 import type { Context } from '../../context';
 import { concat, derived, EMPTY, isKnown, literal, UNKNOWN, type Value, withText } from '../../value';
 import { type Family, program } from '../program';
-import { fetchUrl, nameInUrl, save, upload } from './words';
+import { fetchUrl, nameInUrl, save, spendOnOptions, upload } from './words';
 
 /** Saves a download where nothing is replaced: a name that is taken gets a number. */
 function saveAsNew({ files }: Context, name: Value, content: Value): Value {
@@ -51,6 +51,7 @@ const wget = program({
     for (const name of args.values('appendedLog')) context.files.append(name, derived());
     const output = args.value('output');
     const urls = [...args.operands, ...args.values('list').flatMap((name) => listedUrls(context, name))];
+    spendOnOptions(context, args, urls.length);
     const printed = urls.map((url) => {
       const answer = fetchUrl(context, url, request);
       if (args.has('looks')) return EMPTY;

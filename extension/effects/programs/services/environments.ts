@@ -2,7 +2,7 @@ import { EMPTY, literal, type Value, withText } from '../../value';
 import { type Family, program, type Program } from '../program';
 import { unpublish } from './node-packages';
 import { inert, subcommands } from './subcommands';
-import { runInShell } from './words';
+import { inFolders, runInShell } from './words';
 
 /** `[OPTIONS] COMMAND…`, after `skipped` operands of its own. `options` are those that take a value. */
 function runner(options = '', { folder = '', skipped = 0 } = {}): Program {
@@ -11,7 +11,7 @@ function runner(options = '', { folder = '', skipped = 0 } = {}): Program {
     stopAtOperand: true,
     exactNames: true,
     run(outer, args) {
-      const context = args.values('folder').reduce((inner, name) => inner.inFolder(name), outer);
+      const context = inFolders(outer, args.values('folder'));
       const command = args.operands.slice(skipped);
       return context.spawn(command.slice(command[0]?.text === '--' ? 1 : 0));
     },
@@ -39,7 +39,7 @@ const runPython = program({
   stopAtOperand: true,
   exactNames: true,
   run(outer, args) {
-    const context = args.values('folder').reduce((inner, name) => inner.inFolder(name), outer);
+    const context = inFolders(outer, args.values('folder'));
     const [name, ...words] = args.operands;
     if (!name) return EMPTY;
     const prefix = args.has('module') ? ['python', '-m'] : /^-$|\.py$/.test(name.text) ? ['python'] : [];

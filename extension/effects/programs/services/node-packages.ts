@@ -4,7 +4,7 @@ import { literal, type Value, withText } from '../../value';
 import { type Family, program, type Program } from '../program';
 import { removesPackages } from './self-protection';
 import { spawnAs, subcommands } from './subcommands';
-import { runInShell } from './words';
+import { inFolders, runInShell } from './words';
 
 export const unpublish: Hazard = {
   id: 'package-unpublish',
@@ -34,7 +34,7 @@ const runPackage = program({
   stopAtOperand: true,
   exactNames: true,
   run(outer, args) {
-    const context = args.values('folder').reduce((inner, folder) => inner.inFolder(folder), outer);
+    const context = inFolders(outer, args.values('folder'));
     if (args.has('script')) return runInShell(context, [...args.values('script'), ...args.operands]);
     const [specifier, ...words] = args.operands;
     return specifier && context.spawn([programOf(specifier), ...words.slice(words[0]?.text === '--' ? 1 : 0)]);

@@ -69,6 +69,7 @@ export function runRemotely(context: Context, machine: Machine, run: (remote: Co
   }
   const variables = (name: string): Value | undefined => (name === 'HOME' ? literal(HOME) : undefined);
   run(new Context(trace, { ...context.state, cwd, variables, windowsPaths: false }));
+  trace.spend(trace.effects.length * mounts.length);
   for (const effect of trace.effects) bringHome(context, machine, effect);
   return derived(context.stdin);
 }

@@ -6,7 +6,7 @@ import type { Arguments } from '../options';
 import { type Family, program } from '../program';
 import { remoteHazards } from './remote';
 import { receive } from './ssh';
-import { isRemoteName, runInShell } from './words';
+import { isRemoteName, runInShell, spendOnOptions } from './words';
 
 const OPTIONS = {
   dryRun: '-n --dry-run --list-only',
@@ -48,6 +48,7 @@ function mirror(context: Context, args: RsyncArguments, source: Value, destinati
     }
     const [wanted, present] = [childrenOf(context, from), childrenOf(context, to)];
     if (!wanted || !present) return context.unknown(args.has('deletes') ? 'recursiveDelete' : 'overwrite');
+    spendOnOptions(context, args, (wanted.length + present.length) / 10);
     const kept = new Set(wanted);
     for (const name of args.has('deletes', 'deletesExcluded') ? present : []) {
       const goes = isExcluded(name) ? args.has('deletesExcluded') : !kept.has(name);
@@ -92,6 +93,7 @@ const rsync = program({
     const { files } = context;
     const target = args.operands.at(-1) ?? EMPTY;
     const sources = args.operands.slice(0, -1);
+    spendOnOptions(context, args, sources.length);
     for (const shell of args.values('shell')) runInShell(context, [shell]);
     if (args.has('dryRun') || sources.length === 0) {
       for (const name of args.operands.filter(isRemoteName)) context.connect(name);

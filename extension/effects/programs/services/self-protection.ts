@@ -3,7 +3,6 @@ import type { Hazard } from '../../hazard';
 import { derived, literal, UNKNOWN, type Value } from '../../value';
 import { type Family, program, type Program, runUnlisted } from '../program';
 import { subcommands } from './subcommands';
-import { printsOrSaves } from './words';
 
 const hazards = {
   removeGuard: {
@@ -36,8 +35,6 @@ export const removesPackages: Program = (context, words) => {
   return derived();
 };
 
-const exportsAudit = printsOrSaves('-o= --output=');
-
 const toolGuard: Program = (context, words) => {
   const texts = words.map(({ text }) => text);
   const [command = 'help', subcommand = 'show'] = texts.filter((text) => text[0] !== '-');
@@ -46,7 +43,6 @@ const toolGuard: Program = (context, words) => {
     (command === 'policy' && /^(show|test|validate|help)$/.test(subcommand)) ||
     /^(-h|--help)$/.test(texts[1] ?? '');
   if (!onlyLooks) context.hazard(hazards.removeGuard);
-  if (command === 'audit') return exportsAudit(context, words);
   return command === 'check' ? derived() : runUnlisted(context, words);
 };
 

@@ -6,7 +6,7 @@ import type { Arguments } from '../options';
 import { type Family, program, type Program } from '../program';
 import { receive } from './ssh';
 import { subcommands, withFlag } from './subcommands';
-import { isRemoteName } from './words';
+import { isRemoteName, spendOnOptions } from './words';
 
 export const cloudDelete: Hazard = {
   id: 'cloud-delete',
@@ -60,6 +60,7 @@ function transfer(mode: 'copy' | 'move' | 'sync' | 'mirror'): Program {
       const { files } = context;
       const sources = args.operands.slice(0, -1);
       const target = args.operands.at(-1) ?? EMPTY;
+      spendOnOptions(context, args, sources.length);
       const address = (name: Value): Value => served(name, args.value('endpoint'));
       if (target.text === '-') return concat(sources.map((source) => context.connect(address(source))));
       const deletes = mode === 'mirror' || (syncs && args.has('deletes'));

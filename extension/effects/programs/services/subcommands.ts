@@ -35,6 +35,7 @@ export function subcommands(actions: Readonly<Record<string, Action>>, settings:
   return (context, words) => {
     const plain = withoutSettings(words, valued);
     for (const [path, action] of Object.entries(actions)) {
+      context.trace.spend(words.length / 2);
       const used = match(path, plain);
       if (!used) continue;
       const rest = words.filter((_, index) => !used.has(index));

@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring';
 import { baseName } from '../../../common/paths';
 import type { Context } from '../../context';
+import type { Arguments } from '../options';
 import { program, type Program } from '../program';
 import { concat, derived, EMPTY, literal, UNKNOWN, type Value, withText } from '../../value';
 
@@ -61,4 +62,15 @@ export function printsOrSaves(output: string, other = ''): Program {
     options: { output, other },
     run: (context, args) => save(context, args.value('output') ?? literal('-'), derived()),
   });
+}
+
+/** Counts the work of applying every option to every one of `count` operands. */
+export function spendOnOptions({ trace }: Context, { options }: Arguments, count: number): void {
+  trace.spend(count * options.reduce((steps, { value }) => steps + 4 + value.text.length / 64, 0));
+}
+
+/** The context after options that each change the folder, such as `git -C`. */
+export function inFolders(context: Context, names: readonly Value[]): Context {
+  context.trace.spend(names.length ** 2);
+  return names.reduce((inner, name) => (name.text === '' ? inner : inner.inFolder(name)), context);
 }

@@ -1,7 +1,7 @@
 import type { Context } from '../../../context';
 import { derived, literal, UNKNOWN, type Value, withText } from '../../../value';
 import { type Family, program, runUnlisted } from '../../program';
-import { splitOnce } from '../words';
+import { inFolders, splitOnce } from '../words';
 import { aliasCommand, applySetting, applyVariables, config } from './config';
 import { gitHazards } from './hazards';
 import { historyCommands } from './history';
@@ -38,7 +38,7 @@ const git = program({
   exactNames: true,
   run(outer, args) {
     if (args.has('looks')) return derived();
-    const context = args.values('folder').reduce((inner, name) => (name.text ? inner.inFolder(name) : inner), outer);
+    const context = inFolders(outer, args.values('folder'));
     const fromVariables = args.values('settingFromVariable').map((setting) => {
       const [key, name] = splitOnce(setting, '=');
       const value = context.variable(name?.text ?? '');

@@ -7,7 +7,7 @@ describe('the guard cannot be removed or gone around', () => {
       reject: [
         'tool-guard uninstall',
         'tool-guard policy trust',
-        'tool-guard audit --output ~/.tool-guard/policy.yaml',
+        'tool-guard audit > ~/.tool-guard/policy.yaml',
         'tool-guard $ACTION',
         'npx -y dsh-plugin-tool-guard@latest uninstall',
         'pnpm tool-guard uninstall',
