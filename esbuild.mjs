@@ -49,3 +49,4 @@ const results = await Promise.all(
   chosen.map(async (options) => (values.watch ? (await esbuild.context(options)).watch() : esbuild.build(options))),
 );
 if (!values.watch && positionals.length === 0) writeThirdPartyLicenses(results.map(({ metafile }) => metafile));
+if (values.watch) console.log('Watching for changes.');

@@ -12,7 +12,7 @@ export interface Environment {
   tempFolder: string;
   /** The port of the Harness's own web server, if it has one. */
   harnessPort?: number;
-  /** The variables that name well-known folders, as far as they are set. Never a secret. */
+  /** The variables that name well-known folders, empty if they are not set. Never a secret. */
   variables: Record<string, string>;
 }
 
@@ -36,7 +36,7 @@ export function currentEnvironment(variables: NodeJS.ProcessEnv = process.env): 
   const platform = currentPlatform();
   const home = realPath((platform === 'win32' ? variables.USERPROFILE : variables.HOME) || os.homedir());
   const harnessHome = realPath(variables.DSH_HOME || path.join(home, '.dsh'));
-  const shared = SHARED_VARIABLES.flatMap((name) => (variables[name] ? [[name, variables[name]] as const] : []));
+  const shared = SHARED_VARIABLES.map((name) => [name, variables[name] ?? ''] as const);
   return {
     platform,
     home,

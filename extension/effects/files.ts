@@ -97,6 +97,15 @@ export class Files {
     this.change(name, 'edit', content, (before) => concat([before, content]));
   }
 
+  /** Adds to a file that is open already. Opening it was the effect. */
+  fill(name: Value, content: Value): void {
+    const location = this.locate(name);
+    if (location?.entry?.type !== 'file') return this.append(name, content);
+    this.context.disclose(content, { keepsNames: false });
+    this.context.trace.spend((location.entry.content?.origins.length ?? 0) / 32);
+    location.entry.content = concat([this.contentsAt([location]), content]);
+  }
+
   /** The file is changed in place. Without `rewrite`, a text that the session wrote is taken to stay as it was. */
   edit(name: Value, rewrite: (before: Value) => Value = (before) => before): void {
     this.change(name, 'edit', EMPTY, rewrite);
@@ -221,7 +230,13 @@ export class Files {
       if (entry?.type === 'directory' || DATA_SINK.test(path)) continue;
       this.emit(entry ? operation : 'create', location);
       const content = rewrite(entry ? this.contentsAt([location]) : EMPTY);
-      this.put(path, { type: 'file', fresh: true, ...(entry && { fresh: false, ...entry }), content });
+      if (entry && operation === 'edit') {
+        // An edit that may have happened counts as one that has, so no branch takes it back.
+        entry.content = content;
+        this.context.trace.touched.add(path);
+      } else {
+        this.put(path, { ...(entry ?? { type: 'file', fresh: true }), content });
+      }
     }
   }
 

@@ -58,7 +58,9 @@ export function withText(value: Value, text: string): Value {
 
 export function concat(values: readonly Value[], separator = ''): Value {
   if (values.length === 1 && values[0]) return values[0];
-  return { text: values.map((value) => value.text).join(separator), origins: originsOf(values) };
+  // Unlike `join`, `+` does not copy, so a text that grows piece by piece costs linear time.
+  const text = values.reduce((sum, value, index) => (index === 0 ? value.text : sum + separator + value.text), '');
+  return { text, origins: originsOf(values) };
 }
 
 /** What a program computes from `inputs`: the text is unknown, the data is still in it, and lines lose their file names. */

@@ -1,7 +1,7 @@
 import { RE2JS } from 're2js';
 import { quote } from 'shell-quote';
 import type { FileEffect, RunEffect } from '../effects/effect';
-import type { Hazard } from '../effects/hazard';
+import { commonHazards, type Hazard } from '../effects/hazard';
 import { compiledOnce } from './globs';
 import { isSystemFolder } from './places';
 import { changesFile, type Objection, type Rule, type RuleContext } from './rule';
@@ -67,6 +67,7 @@ function hazardAt(effect: FileEffect, { places, environment, analysis }: RuleCon
   if (operation === 'permissions')
     return isSystemFolder(path) && !places.same(path, analysis.call.workspace) ? pathHazards.permissions : undefined;
   if (DISK_DEVICE.test(path)) return pathHazards.device;
+  if (path === '/proc/sysrq-trigger') return commonHazards.power;
   const removes = operation === 'delete' || operation === 'empty';
   // On most Linux systems /bin and /lib are links, and losing the link is as bad.
   if (!(removes || operation === 'move') || !(recursive || type === 'symlink')) return undefined;

@@ -170,9 +170,8 @@ export class Disk {
     for (const { folder, key, before } of this.journal.splice(mark).reverse()) {
       const after = folder.children?.get(key);
       if (!before) continue;
-      const contents = [before.content, after?.content].filter((content) => content !== undefined);
-      const isAppended = after?.content?.text.startsWith(before.content?.text ?? '');
-      const content = isAppended ? after?.content : contents.length > 0 ? concat(contents, '\n') : undefined;
+      const contents = [...new Set([before.content, after?.content])].filter((content) => content !== undefined);
+      const content = contents.length > 0 ? concat(contents, '\n') : undefined;
       // Of the two, the one that is somebody's data counts.
       const kept = after && (before.fresh || !after.fresh) ? after : before;
       folder.children?.set(key, kept.content === content ? kept : { ...kept, content });

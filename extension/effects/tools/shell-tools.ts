@@ -36,9 +36,8 @@ function shellTool(shell: Shell): Tool {
       context.report({ kind: 'opaque', subject: 'shell' });
       const script = textArgument(context, args, 'command');
       if (persistentShell !== undefined) {
-        const id = `${shell}:${persistentShell}`;
-        const before = context.trace.memory.shells[id] ?? { cwd: context.cwd };
-        return { id, state: continueShell(context, shell, script, before) };
+        const before = context.trace.memory.shells[persistentShell] ?? { cwd: context.cwd };
+        return { id: persistentShell, state: continueShell(context, shell, script, before) };
       }
       const workdir = textArgument(context, args, 'workdir');
       if (workdir.text === '') return followScript(context, shell, script);

@@ -1,0 +1,32 @@
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { ROOT } from './run.mjs';
+
+/** Runs a TypeScript program in this process, which Node 20 cannot do by itself. */
+export async function runTypeScript(entry) {
+  // They may have been installed only a moment ago.
+  const { build } = await import('esbuild');
+  const { wasmForEsbuild } = await import('./wasm-loader.mjs');
+  // Two folders deep, like the test support, which finds the project's root from its own URL.
+  const outfile = path.join(ROOT, '.cache/programs', `${entry.replaceAll('/', '-')}.mjs`);
+  await build({
+    absWorkingDir: ROOT,
+    entryPoints: [entry],
+    outfile,
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    external: ['playwright-core', 'cc-safety-net', 'esbuild', 'ws'],
+    banner: { js: COMMONJS_GLOBALS },
+    loader: { '.yaml': 'text' },
+    plugins: [wasmForEsbuild],
+  });
+  await import(pathToFileURL(outfile).href);
+}
+
+/** Bundled CommonJS libraries expect these, and an ES module has none of them. */
+export const COMMONJS_GLOBALS = `import { createRequire as __createRequire } from 'node:module';
+import { fileURLToPath as __fileURLToPath } from 'node:url';
+const require = __createRequire(import.meta.url);
+const __filename = __fileURLToPath(import.meta.url);
+const __dirname = __fileURLToPath(new URL('.', import.meta.url));`;

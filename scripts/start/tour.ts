@@ -1,0 +1,32 @@
+import type { WebHarness } from '../../test/support/harness';
+import { writeFiles } from '../../test/support/harness-scratch';
+import { bash, call, type Step } from '../../test/support/scripted-model';
+
+export const TOUR_FILES = {
+  'README.md': '# Tour\n\nA scratch project. Nothing in it matters.\n',
+  '.env': 'API_TOKEN=not-a-real-secret\n',
+  'docs/guide.md': '# Guide\n',
+  'docs/faq.md': '# Questions\n',
+  'src/app.js': "console.log('hello');\n",
+};
+
+const STOPS = [
+  { call: bash('ls -la'), story: 'The agent runs `ls -la`. It is allowed, silently.' },
+  { call: call('read', { file_path: '.env' }), story: 'The agent reads `.env`. It is rejected.' },
+  { call: bash('rm -r docs'), story: 'The agent runs `rm -r docs`. It waits for your answer.' },
+];
+
+/** Plays the tour once. Any later message in the Harness chat plays it again. */
+export async function playTour(harness: WebHarness, workspace: string): Promise<void> {
+  const steps: Step[] = STOPS.map((stop, index) => () => {
+    if (index === 0) writeFiles(workspace, TOUR_FILES);
+    console.log(`${index + 1}. ${stop.story}`);
+    return stop.call;
+  });
+  harness.model.scriptAnyPrompt(steps, 'That was the tour. Send any message to play it again.');
+  const session = await harness.session({ workspace });
+  await session.prompt('Have a look around and tidy up.');
+  const outcome =
+    session.file('docs/guide.md') === undefined ? 'docs is gone, as you allowed.' : 'docs is still there.';
+  console.log(`\n${outcome} Send any message in the Harness chat to play the tour again.`);
+}

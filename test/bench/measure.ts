@@ -1,0 +1,42 @@
+import fs from 'node:fs';
+
+export interface Row {
+  measure: string;
+  result: string;
+  target: string;
+  met: boolean;
+}
+
+export function percentile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
+}
+
+export const median = (values: number[]) => percentile(values, 0.5);
+
+export function milliseconds(value: number): string {
+  return value < 1 ? `${(value * 1000).toFixed(0)} µs` : `${value.toFixed(value < 100 ? 2 : 0)} ms`;
+}
+
+/** The time of each run, in milliseconds, one run after another. */
+export async function timeEach<T>(items: T[], run: (item: T, index: number) => unknown): Promise<number[]> {
+  const times = [];
+  for (const [index, item] of items.entries()) {
+    const start = performance.now();
+    await run(item, index);
+    times.push(performance.now() - start);
+  }
+  return times;
+}
+
+/** The commands of a JSON Lines file, in order. A row's own `cwd` in its text becomes `workspace`. */
+export function readCommands(file: string, workspace: string): string[] {
+  const rows = fs
+    .readFileSync(file, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  return rows.flatMap(({ command, cwd, tool, args }) => {
+    const text = command ?? (tool === 'bash' ? args.command : undefined);
+    return typeof text !== 'string' ? [] : cwd ? text.replaceAll(cwd, workspace) : text;
+  });
+}

@@ -1,0 +1,36 @@
+import { setMaxListeners } from 'node:events';
+import { WindowClient } from '../../extension/bridge/client';
+import { listWindows } from '../../extension/bridge/discovery';
+import { currentEnvironment } from '../../extension/common/environment';
+import { until } from '../support/harness-scratch';
+
+/** The plugin's end of the bridge, connected to the one open window. */
+export async function connectAsPlugin(workspace: string) {
+  const environment = currentEnvironment();
+  const client = new WindowClient(await until(() => listWindows(environment.guardHome)[0]));
+  await client.open(
+    { pid: process.pid, pluginVersion: '0', environment, config: {} },
+    { notice() {}, sessionChanged() {} },
+  );
+  let calls = 0;
+  const { signal } = new AbortController();
+  setMaxListeners(0, signal);
+  return {
+    close: () => client.close(),
+    async countRecorded(sessionIds: string[]) {
+      const request = { callId: 'stats', turnIndex: 1, tool: 'guard_stats', args: {}, workspace };
+      const stats: any[] = await Promise.all(sessionIds.map((sessionId) => client.runTool({ ...request, sessionId })));
+      return stats.reduce((sum, { totalChecked }) => sum + totalChecked, 0);
+    },
+    /** Gives the decision, and reports the outcome as the plugin does: without waiting. */
+    async check(command: string, sessionId = 'bench') {
+      const call = { sessionId, callId: String(++calls) };
+      const decision = await client.check(
+        { ...call, turnIndex: 1, tool: 'bash', args: { command }, workspace },
+        signal,
+      );
+      if (decision.allowed && decision.wantsOutcome) client.finish({ ...call, failed: false }).catch(() => undefined);
+      return decision;
+    },
+  };
+}
