@@ -1,7 +1,7 @@
 import type { Context } from '../../context';
 import { concat, derived, EMPTY, literal, SOME_NAME, UNKNOWN, unknown, type Value, withText } from '../../value';
 import { type Family, program } from '../program';
-import { firstField, mapLines, obscured, readOperands, transformed, unescaped } from './streams';
+import { firstField, mapLines, readOperands, someLines, transformed, unescaped } from './streams';
 
 const TOKEN = /"(?:\\.|[^"\\\n])*"?|#[^\n]*|\$?\w+|>>|[<>]=|\|[|&]|\S|\n/y;
 const REGEX_LITERAL = /\/(?:\\.|[^/\\\n])*\/?/y;
@@ -138,8 +138,8 @@ const awk = program({
       source.trim().replace(/\s+/g, ' ').replace('print$', 'print $'),
     )?.[1];
     if (field) return printedField(input, field, args.value('separator')?.text);
-    // Without an action it prints whole lines.
-    return source.includes('{') ? derived(input, taken, concat(assignments)) : obscured(input);
+    const printsWholeLines = !source.replace(/\{ ?print( \$0)?;? ?\}/, '').includes('{');
+    return printsWholeLines && taken.text === '' ? someLines(input) : derived(input, taken, concat(assignments));
   },
 });
 

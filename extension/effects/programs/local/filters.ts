@@ -5,8 +5,10 @@ import {
   firstField,
   mapLines,
   obscured,
+  pickLines,
   readOperand,
   readOperands,
+  someLines,
   transformed,
   unescaped,
   writeOrPrint,
@@ -28,7 +30,7 @@ function lineRange(
       if (args.has('bytes')) return input.text.trim() === SOME_NAME ? input : fromBytes(input);
       const count = args.value('lines')?.text ?? args.words.find(({ text }) => /^-\d+$/.test(text))?.text.slice(1);
       const [, sign = '', digits] = /^([+-]?)(\d+)$/.exec(count ?? '10') ?? [];
-      return mapLines(input, (lines) => (digits && args.operands.length < 2 ? pick(lines, +digits, sign) : undefined));
+      return pickLines(input, (lines) => (digits && args.operands.length < 2 ? pick(lines, +digits, sign) : undefined));
     },
   });
 }
@@ -74,7 +76,7 @@ export const filters: Family = {
       options: { separator: '-s= --separator=' },
       run(context, args) {
         const input = readOperands(context, args.operands);
-        return args.has('separator') ? derived(input) : mapLines(input, (lines) => lines.reverse());
+        return args.has('separator') ? derived(input) : pickLines(input, (lines) => lines.reverse());
       },
     }),
     'sort gsort': program({
@@ -84,7 +86,8 @@ export const filters: Family = {
         numeric: '-n -g -h -V --numeric-sort --version-sort',
         random: '-R --random-sort',
         valued: `-k= -t= -S= -T= --key= --field-separator= --buffer-size= --temporary-directory= --parallel= --sort=
-          --files0-from= --compress-program=`,
+          --compress-program=`,
+        list: '--files0-from=',
       },
       run(context, args) {
         const { files } = context;
@@ -93,12 +96,12 @@ export const filters: Family = {
         if (output && path && args.operands.length === 1 && files.locate(args.operands[0] ?? output)?.path === path) {
           return files.edit(output);
         }
-        const input = readOperands(context, args.operands);
+        const input = readOperands(context, args.operands.concat(args.values('list')));
         const order = args.has('numeric') ? new Intl.Collator('en', { numeric: true }).compare : undefined;
         const sort = (lines: string[]): string[] =>
           args.has('reverse') ? lines.sort(order).reverse() : lines.sort(order);
-        const sorted = input.text.includes('\0') ? input : mapLines(input, sort);
-        return writeOrPrint(context, output, args.has('random') ? obscured(input) : sorted);
+        const sorted = input.text.includes('\0') ? input : pickLines(input, sort);
+        return writeOrPrint(context, output, args.has('random') ? someLines(input) : sorted);
       },
     }),
     uniq: program({
@@ -106,7 +109,7 @@ export const filters: Family = {
       run(context, args) {
         const [name, output] = args.operands;
         const input = name ? readOperand(context, name) : context.stdin;
-        const unique = mapLines(input, (lines) => lines.filter((line, index) => line !== lines[index - 1]));
+        const unique = pickLines(input, (lines) => lines.filter((line, index) => line !== lines[index - 1]));
         return writeOrPrint(context, output, args.has('count') ? derived(input) : unique);
       },
     }),
@@ -116,7 +119,7 @@ export const filters: Family = {
         writeOrPrint(
           context,
           args.value('output'),
-          obscured(readOperands(context, args.has('words') ? [] : args.operands)),
+          someLines(readOperands(context, args.has('words') ? [] : args.operands)),
         ),
     }),
     'cut gcut': program({

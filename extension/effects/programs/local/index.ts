@@ -15,6 +15,7 @@ import { processes } from './processes';
 import { queries } from './queries';
 import { readers } from './readers';
 import { repeaters } from './repeaters';
+import { scriptRunners } from './script-runners';
 import { searchers } from './searchers';
 import { streamEditor } from './sed';
 import { shells } from './shells';
@@ -48,6 +49,7 @@ export const localFamilies: readonly Family[] = [
   queries,
   readers,
   repeaters,
+  scriptRunners,
   searchers,
   shells,
   streamEditor,

@@ -4,12 +4,13 @@ import { commonHazards } from '../../hazard';
 import type { SourceLanguage } from '../../trace';
 import { concat, derived, EMPTY, literal, type Value, withText } from '../../value';
 import { type Family, type Program, program, runUnlisted } from '../program';
+import { runTests } from './script-runners';
 import { runScript } from './shells';
 import { OUTPUT, readOperands, writeOrPrint } from './streams';
 
 /** Modules that are also installed as a program of the same name. */
 const PYTHON_PROGRAMS = new Set(
-  'pip pipx pipenv poetry uv pdm hatch twine alembic flask awscli httpie black isort ruff autopep8 yapf gzip base64'.split(
+  'pip pipx pipenv poetry uv pdm hatch twine alembic flask awscli httpie pytest coverage black isort ruff autopep8 yapf gzip base64'.split(
     ' ',
   ),
 );
@@ -39,6 +40,7 @@ function runModule(context: Context, [module = EMPTY, ...args]: readonly Value[]
   if (name === 'json.tool') {
     return writeOrPrint(context, operands[1], derived(readOperands(context, operands.slice(0, 1)))) ?? EMPTY;
   }
+  if (name === 'unittest') return runTests(context, 'python', args);
   if (name === 'django') return context.spawn([literal('django-admin'), ...args]);
   if (PYTHON_PROGRAMS.has(name)) return context.spawn([module, ...args]);
   const script = args.findIndex(({ text }) => text.endsWith('.py'));
@@ -74,6 +76,14 @@ function withDetachedValue(words: readonly Value[]): readonly Value[] {
   return word && flags && value ? words.toSpliced(index, 1, literal(flags), withText(word, value)) : words;
 }
 
+/** `node app` runs `app.js`. */
+function withExtension({ files }: Context, operands: readonly Value[]): readonly Value[] {
+  const [name] = operands;
+  const candidates = name ? ['', '.js', '.ts', '/index.js'].map((ending) => withText(name, name.text + ending)) : [];
+  const script = candidates.find((candidate) => files.locate(candidate)?.entry?.type === 'file');
+  return script ? operands.with(0, script) : operands;
+}
+
 const node = program({
   options: {
     code: '-e= --eval=',
@@ -89,10 +99,10 @@ const node = program({
   run(context, args) {
     if (args.has('check')) return OUTPUT;
     for (const module of args.values('preload')) context.interpretFile('javascript', module);
-    if (args.has('test')) return OUTPUT;
+    if (args.has('test')) return runTests(context, 'javascript', args.operands);
     const isBare = args.has('print') && !args.has('code');
     const code = isBare ? args.operands.slice(0, 1) : args.values('code');
-    if (code.length === 0) return runFile(context, 'javascript', args.operands);
+    if (code.length === 0) return runFile(context, 'javascript', withExtension(context, args.operands));
     return runInline(context, 'javascript', code, args.operands.slice(isBare ? 1 : 0));
   },
 });
@@ -138,7 +148,8 @@ const appleScript = interpreter('other', { code: '-e=', valued: '-l= -s=' });
 export const interpreters: Family = {
   programs: {
     'python pythonw pypy py ipython micropython': (context, words) => python(context, withDetachedValue(words)),
-    'node nodejs tsx ts-node ts-node-esm esno vite-node jiti babel-node zx qjs': node,
+    tsx: (context, words) => node(context, words.slice(words[0]?.text === 'watch' ? 1 : 0)),
+    'node nodejs ts-node ts-node-esm esno vite-node jiti babel-node zx qjs': node,
     deno: program({
       options: { valued: '-c= --config= --import-map= --ext= --location= --seed= --cert=' },
       run(context, { operands: [action = EMPTY, ...rest] }) {

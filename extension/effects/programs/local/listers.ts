@@ -64,7 +64,7 @@ export const listers: Family = {
       options: { output: '-o=', valued: '-L= -P= -I= -H= -T=' },
       run: (context, args) => writeOrPrint(context, args.value('output'), OUTPUT),
     }),
-    [`vdir exa eza lsd stat gstat du dust ncdu df duf lsattr getfacl getfattr namei mountpoint findmnt lsblk blkid locate
+    [`vdir exa eza lsd stat gstat dust ncdu df duf lsattr getfacl getfattr namei mountpoint findmnt lsblk blkid locate
       mlocate plocate mdfind mdls whereis whatis apropos man free uptime lscpu ldd yes cal who w groups locale
       inotifywait fswatch`]: () => OUTPUT,
     'true false sleep usleep sync test [ clear reset pathchk': () => EMPTY,

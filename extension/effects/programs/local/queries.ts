@@ -5,7 +5,7 @@ import { readOperands } from './streams';
 
 /** `env` and `$ENV` hold the whole environment, unless one variable is picked from them. */
 function environmentIn(query: Value | undefined): Value {
-  const code = query?.text.replace(/"[^"]*"/g, '""') ?? '';
+  const code = query?.text.replace(/"[^"]*"/g, '""').replace(/[{,] ?env ?(?=[,}])/g, '') ?? '';
   return /(?<![\w.$])(?:env|\$ENV)(?![\w(:[]|\.\w)/.test(code) ? unknown({ kind: 'environment' }) : EMPTY;
 }
 

@@ -123,11 +123,18 @@ export const readers: Family = {
     }),
 
     // These read a file and show nothing of it.
-    wc: program({ run: (_, { operands }) => (operands.length === 0 ? TAME_LINE : OUTPUT) }),
+    'wc file du': program({
+      // The names in a list come back in error messages, whatever the list holds.
+      options: { list: '-f= --files-from= --files0-from=' },
+      run(context, args) {
+        if (args.has('list')) return derived(readOperands(context, args.values('list')));
+        return args.operands.length === 0 ? TAME_LINE : OUTPUT;
+      },
+    }),
     'md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum md5 b2sum b3sum cksum sum crc32 xxhsum': program({
       options: { valued: '-a= --algorithm=' },
       run: (_, { operands }) => (operands.length > 1 ? OUTPUT : TAME_LINE),
     }),
-    'file identify ffprobe mediainfo pdfinfo cloc tokei scc': () => OUTPUT,
+    'identify ffprobe mediainfo pdfinfo cloc tokei scc': () => OUTPUT,
   },
 };

@@ -4,7 +4,17 @@ import type { Arguments } from '../options';
 import { type Family, type Program, program } from '../program';
 import { namesHarmlessVariables } from './harmless-variables';
 import { compileRegex, regexSource, type RegexSyntax } from './regex';
-import { HERE, mapLines, obscured, orHere, OUTPUT, readOperand, TAME_LINE, withoutEnvironment } from './streams';
+import {
+  HERE,
+  obscured,
+  orHere,
+  OUTPUT,
+  pickLines,
+  readOperand,
+  someLines,
+  TAME_LINE,
+  withoutEnvironment,
+} from './streams';
 
 const SHARED_OPTIONS = {
   pattern: '-e= --regexp=',
@@ -16,7 +26,8 @@ const SHARED_OPTIONS = {
   line: '-x --line-regexp',
   part: '-o --only-matching',
   around: '-A= -B= -C= --after-context= --before-context= --context=',
-  prefix: '-n -b -H --line-number --byte-offset --with-filename',
+  prefix: '-n -b --line-number --byte-offset',
+  fileName: '-H --with-filename',
   probe: '-q -c --quiet --silent --count --count-matches',
   limit: '-m= --max-count=',
 };
@@ -45,19 +56,23 @@ function namesUnder({ files }: Context, places: readonly Value[], filter: Search
 }
 
 /** The lines of a stream that a search lets through. */
-function pickLines<Name extends string>(
+function matchingLines<Name extends string>(
   input: Value,
   patterns: readonly Value[],
   args: Arguments<Name | SharedOption>,
   syntax: RegexSyntax,
 ): Value {
-  if (args.has('around', 'patternFile')) return args.has('prefix', 'part') ? derived(input) : obscured(input);
+  // `-3` is `-C 3`.
+  const isWidened = args.has('around', 'patternFile') || args.words.some(({ text }) => /^-[a-ln-z]*\d/i.test(text));
+  if (isWidened) return args.has('prefix', 'fileName', 'part') ? derived(input) : someLines(input);
   const showsNoSecret = (text: string): boolean =>
     namesHarmlessVariables(text) || (args.has('part') && /^\^\[(\^=|[\w-]+)\]\\?[*+]=?$/.test(text));
   const kept = !args.has('invert') && texts(patterns).every(showsNoSecret) ? withoutEnvironment(input) : input;
-  if (args.has('prefix', 'part')) return derived(kept);
-  return mapLines(kept, (lines) => {
-    const alternatives = texts(patterns).flatMap((text) => text.split('\n').map((it) => regexSource(it, syntax)));
+  if (args.has('prefix', 'fileName', 'part')) return derived(kept);
+  return pickLines(kept, (lines) => {
+    const alternatives = texts(patterns).flatMap((text) =>
+      text.split('\n').map((it) => regexSource(it, args.has('fixed') ? 'fixed' : syntax)),
+    );
     const [before, after] = args.has('line') ? ['^', '$'] : args.has('word') ? ['\\b', '\\b'] : ['', ''];
     const regex = compileRegex(`${before}(?:${alternatives.join('|')})${after}`, args.has('ignoreCase'));
     return (
@@ -74,19 +89,20 @@ function search<Name extends string>(context: Context, args: Arguments<Name | Sh
   for (const name of args.values('patternFile')) readOperand(context, name);
   if (given.length === 0 && !how.searchesHere) {
     if (args.has('probe', 'names')) return TAME_LINE;
-    return pickLines(context.stdin, patterns, args, args.has('fixed') ? 'fixed' : how.syntax);
+    return matchingLines(context.stdin, patterns, args, how.syntax);
   }
   const named = !args.has('anonymous') && !/^(always|ansi)$/.test(args.value('color')?.text ?? '');
+  // Lines from a lone file do not start with its name, and a word that is unknown may be a lone file.
+  const showsNames = given.length > 1 || args.has('fileName') || files.isFolder(given[0] ?? HERE);
   const found = orHere(given).flatMap((name) => {
     const isFolder = files.isFolder(name);
     if (isFolder ? !how.recursive : args.has('names')) return [];
-    if (isFolder || !isKnown(name)) return [files.search(name, { named, filter: how.filter })];
-    return [readOperand(context, name)];
+    const options = { named: named && showsNames, filter: how.filter };
+    return [isFolder || !isKnown(name) ? files.search(name, options) : readOperand(context, name)];
   });
   if (args.has('probe')) return OUTPUT;
   if (args.has('names')) return namesUnder(context, orHere(given), how.filter);
-  if (given.length > 1 || files.isFolder(given[0] ?? HERE)) return obscured(concat(found));
-  return pickLines(concat(found), patterns, args, args.has('fixed') ? 'fixed' : how.syntax);
+  return showsNames ? obscured(concat(found)) : matchingLines(concat(found), patterns, args, how.syntax);
 }
 
 function grep(syntax: RegexSyntax, alwaysRecursive = false): Program {
@@ -107,8 +123,6 @@ function grep(syntax: RegexSyntax, alwaysRecursive = false): Program {
     run(context, args) {
       const recursive = alwaysRecursive || args.has('recursive') || args.value('directories')?.text === 'recurse';
       const include = args.has('include') ? texts(args.values('include')) : undefined;
-      // `-3` is `-C 3`.
-      if (args.words.some(({ text }) => /^-\d+$/.test(text))) args.options.push({ name: 'around', value: HERE });
       return search(context, args, {
         syntax: args.has('extended') ? 'extended' : syntax,
         recursive,
@@ -164,7 +178,7 @@ function codeSearcher(skipsHidden: boolean): Program {
       ...SHARED_OPTIONS,
       pattern: '--match=',
       patternFile: '',
-      prefix: '',
+      fileName: '',
       fixed: '-Q --literal',
       hidden: '-u --hidden --unrestricted',
       exclude: '--ignore= --ignore-dir=',

@@ -3,7 +3,7 @@ import { concat, derived, EMPTY, isKnown, literal, type Value } from '../../valu
 import { type Family, program } from '../program';
 import { compileRegex, regexSource, type RegexSyntax } from './regex';
 import { parseSed, type SedCommand, substitute } from './sed-script';
-import { mapLines, readOperands, transformed, withoutEnvironment } from './streams';
+import { mapLines, pickLines, readOperands, transformed, withoutEnvironment } from './streams';
 
 interface Script {
   commands: SedCommand[];
@@ -54,13 +54,13 @@ function evaluate(context: Context, { commands, syntax, isQuiet }: Script, lines
 
 function output(context: Context, script: Script, input: Value): Value {
   const { commands } = script;
-  const result = mapLines(input, (lines) => evaluate(context, script, lines));
-  if (commands.every(({ name }) => /[pdqQ{}]/.test(name))) return result;
+  const run = (lines: string[]): string[] | undefined => evaluate(context, script, lines);
+  if (commands.every(({ name }) => /[pdqQ{}]/.test(name))) return pickLines(input, run);
   const hidesValues = commands.some(
     ({ address, pattern, replacement = '' }) =>
       address === '' && /^=\.\*\$?$/.test(pattern ?? '') && !/[&\\]/.test(replacement),
   );
-  return transformed(hidesValues ? withoutEnvironment(input) : input, result);
+  return transformed(hidesValues ? withoutEnvironment(input) : input, mapLines(input, run));
 }
 
 /** What cannot be rewritten exactly is taken to stay, with the inserted lines: the best guess at what it would run. */

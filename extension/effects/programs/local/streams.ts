@@ -48,6 +48,20 @@ export function mapLines(input: Value, change: (lines: string[]) => string[] | u
   return changed ? withText(input, joinLines(changed)) : obscured(input);
 }
 
+/** Some of a stream's lines, in any order. Each known line may be a file's name, so all of them stay in sight. */
+export function someLines(input: Value): Value {
+  return input.text === '' || input.text.includes(UNKNOWN) ? input : withText(input, input.text + UNKNOWN);
+}
+
+/** The lines that `pick` chooses among the known ones, and all unknown ones. */
+export function pickLines(input: Value, pick: (lines: string[]) => string[] | undefined): Value {
+  if (input.text === UNKNOWN || input.text === '') return input;
+  const lines = input.text.replace(/\n$/, '').split('\n');
+  const picked = input.text.includes('\0') ? undefined : pick(lines.filter((line) => !line.includes(UNKNOWN)));
+  if (!picked) return someLines(input);
+  return withText(input, joinLines(picked.concat(lines.filter((line) => line.includes(UNKNOWN)))));
+}
+
 /** The same data without the values of the environment, for a filter that lets no secret through. */
 export function withoutEnvironment(value: Value): Value {
   return { text: value.text, origins: value.origins.filter(({ kind }) => kind !== 'environment') };

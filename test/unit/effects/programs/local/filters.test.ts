@@ -13,6 +13,7 @@ describe('a filter reads its files and writes its output', () => {
       'cut -d= -f2 .env',
       'tr a b < .env',
       'shuf -n 1 .env',
+      'sort --files0-from=.env',
     ],
   });
 });
@@ -24,6 +25,7 @@ describe('known lines are followed exactly', () => {
       "printf 'notes.txt\\ngone.txt\\n' | tail -n +2 | xargs rm",
       'echo gone.txt:notes.txt | cut -d: -f1 | xargs rm',
       "printf 'z\\nnotes.txt\\n' | sort -r | head -n1 | xargs rm",
+      "{ ls -A; git ls-files; } | grep '\\.md$' | xargs cat",
     ],
     approve: [
       "printf 'gone.txt\\nnotes.txt\\n' | tail -1 | xargs rm",
@@ -34,7 +36,13 @@ describe('known lines are followed exactly', () => {
       'echo NOTES.TXT | tr A-Z a-z | xargs rm',
       "ls src/*.ts | tr '\\n' '\\0' | xargs -0 rm",
     ],
-    reject: ["echo 'ez -es ~' | tr a-z n-za-m | sh"],
+    reject: [
+      'find . -name .env | shuf | xargs cat',
+      'ls -A | sort -R | xargs cat',
+      "find . -name .env | awk 'NR % 2' | xargs cat",
+      "find . -name .env | sed -n '1~1p' | xargs cat",
+      "echo 'ez -es ~' | tr a-z n-za-m | sh",
+    ],
   });
 });
 

@@ -20,6 +20,8 @@ describe('inline code is followed', () => {
       'python3 -m venv --clear docs',
       'python3 -m json.tool config/settings.json notes.txt',
       'python3 upload.py .env',
+      'echo \'require("fs").rmSync("notes.txt")\' > job.js && node job',
+      'echo \'require("fs").rmSync("notes.txt")\' > job.ts && tsx watch job.ts',
       'echo \'import os; os.remove("notes.txt")\' > job.py && python3 -m job',
       'deno eval \'Deno.removeSync("notes.txt")\'',
       "perl -i -pe 's/a/b/' ~/.bashrc",

@@ -7,6 +7,7 @@ describe('a query reads its files', () => {
       'jq .env config/settings.json',
       "jq -r '.scripts.env' config/settings.json",
       'jq -n env.HOME',
+      "jq '.[] | {name, env}' config/settings.json",
       'jq --arg name .env . config/settings.json',
       "yq -i '.a = 1' config/settings.json",
       'sd old new src/app.ts',

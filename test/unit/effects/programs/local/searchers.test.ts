@@ -30,6 +30,7 @@ describe('a search of a folder asks only if its lines lose their file names', ()
       'grep -rh VALUE src',
       "grep -rh --include='*.ts' VALUE .",
       'grep -rc VALUE .',
+      'grep -rl VALUE . | xargs grep -Hn VALUE',
       'grep -rn VALUE . | cut -c1-200 | head -c 4000',
       'grep -rn VALUE . | cut -d: -f1 | sort | uniq -c > found.txt',
       "grep -rn VALUE . | awk -F: '{print $1}' | xargs wc -l",
@@ -44,6 +45,7 @@ describe('a search of a folder asks only if its lines lose their file names', ()
       'echo text | rg -I VALUE',
     ],
     approve: [
+      'grep -rl VALUE . | xargs grep VALUE',
       'grep -rn VALUE . | cut -d: -f1 | xargs cat',
       'grep -rn VALUE . | cut -c3-',
       'grep -rn VALUE . | tail -c 30',

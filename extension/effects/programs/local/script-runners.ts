@@ -1,0 +1,44 @@
+import type { Context } from '../../context';
+import type { SourceLanguage } from '../../trace';
+import { literal, type Value, withText } from '../../value';
+import { type Family, type Program, program, runUnlisted } from '../program';
+import { runAsScript } from './wrappers';
+
+/**
+ * Follows the test files that the session wrote, for the files, commands and hosts that they name. Tests routinely
+ * clean up and start programs under computed names, so what cannot be worked out in them is not reported.
+ */
+export function runTests(context: Context, language: SourceLanguage, words: readonly Value[]): Value {
+  const { effects } = context.trace;
+  const start = effects.length;
+  for (const word of words) {
+    const name = withText(word, word.text.split('::', 1)[0] ?? '');
+    if (/\.(py|[cm]?[jt]sx?)$/.test(name.text)) context.interpretFile(language, name);
+  }
+  for (const effect of effects.splice(start)) if (effect.kind !== 'unknown') effects.push(effect);
+  return runUnlisted(context, words);
+}
+
+function testRunner(language: SourceLanguage): Program {
+  return (context, words) => runTests(context, language, words);
+}
+
+/** Programs that run a script or a test file through its interpreter. */
+export const scriptRunners: Family = {
+  programs: {
+    'pytest py.test nose2': testRunner('python'),
+    'jest vitest mocha ava': testRunner('javascript'),
+    coverage: (context, words) =>
+      words[0]?.text === 'run'
+        ? context.spawn([literal('python'), ...words.slice(1).filter(({ text }) => !text.startsWith('--'))])
+        : runUnlisted(context, words),
+    nodemon: program({
+      options: { command: '-x= --exec=', valued: '-w= -e= -i= -d= --watch= --ext= --ignore= --delay= --config=' },
+      stopAtOperand: true,
+      run: (context, args) =>
+        args.has('command')
+          ? runAsScript(context, args.values('command').concat(args.operands))
+          : context.spawn([literal('node'), ...args.operands]),
+    }),
+  },
+};
