@@ -27,6 +27,8 @@ export const changeFolder: Action = (call) => call.process.changeFolder(pathOf(c
 export const evaluate: Action = (call) => call.evaluator.followInner(call.value(0));
 export const print: Action = (call) => call.process.print(computed(call.args));
 export const environment = (): Thing => library(ENVIRONMENT, unknown({ kind: 'environment' }));
+/** With nothing piped in, a terminal may supply anything. */
+export const standardInput = ({ context: { stdin } }: Call): Value => (stdin.text === '' ? computed() : stdin);
 export const itself: Action = ({ self }) => self;
 export const firstArgument: Action = (call) => call.thing(0);
 export const temporaryFolder: Action = ({ context }) => literal(context.trace.environment.tempFolder);

@@ -13,10 +13,10 @@ import { type RecordThing, type Thing, valuesOf } from './things';
 
 /** Follows code without running it. Every branch counts, and what cannot be worked out stays unknown. */
 export class Evaluator {
-  readonly assignments = new Assignments();
+  readonly assignments = new Assignments<Thing>(oneOf);
   readonly members = new Members(this);
   readonly calls = new Calls(this);
-  scope = new Scope();
+  scope = new Scope<Thing>();
   /** What the function being followed may return. */
   results: Thing[] = [];
   /** The rest of the loop body or function is not reached. */
@@ -103,7 +103,7 @@ export class Evaluator {
     }
   }
 
-  inScope<T>(scope: Scope, follow: () => T): T {
+  inScope<T>(scope: Scope<Thing>, follow: () => T): T {
     const outer = this.scope;
     this.scope = scope;
     const result = follow();

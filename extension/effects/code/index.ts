@@ -7,6 +7,7 @@ import type { Language } from './language';
 import { ScriptProcess } from './process';
 import { python } from './python/library';
 import { mayHaveEffects } from './python/scan';
+import { ENVIRONMENT, isLibrary } from './things';
 
 export { runWithoutGrammar } from './without-grammar';
 
@@ -39,7 +40,9 @@ function follow(
   onReach?: (name: string) => void,
 ): Value {
   const evaluator = new Evaluator(language, new ScriptProcess(context, args), onReach);
-  evaluator.follow(script);
+  const last = evaluator.follow(script);
+  // `node -p` prints the last expression.
+  if (isLibrary(last, ENVIRONMENT) && args[0]?.text === '-e') evaluator.process.print(last.value);
   evaluator.calls.followUncalled();
   for (const result of evaluator.results) evaluator.process.print(result.value);
   return evaluator.process.end();

@@ -45,7 +45,7 @@ export interface Closure {
   kind: 'function';
   value: Value;
   code: FunctionCode;
-  scope: Scope;
+  scope: Scope<Thing>;
   script: Context['state']['script'];
   self?: Thing;
 }

@@ -48,8 +48,10 @@ const VOCABULARIES: Record<OtherLanguage, Vocabulary> = {
 const QUOTED = /"((?:[^"\\]|\\[^])*)"?|'((?:[^'\\]|\\[^])*)'?/g;
 /** A whole script of substitutions that run no code, as in `perl -pe 's/a/b/g'`. */
 const SUBSTITUTION = /\s*(?:s|tr|y)([/|#!,])(?:(?!\1)[^\\]|\\[^])*\1(?:(?!\1)[^\\]|\\[^])*\1[a-df-z]*\s*(?:;|$)/gy;
+/** A pattern to match lines against, as in `print if /a/`. */
+const MATCH = /(?<=(?:^|\bif|\bunless|[=!]~) ?m?)\/(?:[^/\\\n]|\\.){1,200}\//g;
 /** Code inside a quoted text. */
-const INTERPOLATED_CODE = /[#@$]\{[[\\(\s]|#\{/;
+const INTERPOLATED_CODE = /[#@$]\{[[\\(\s]|#\{|\(\?\??\{/;
 
 /** Judges a language that has no grammar here by its words: what deletes or starts a program is unknown. */
 export function runWithoutGrammar(language: OtherLanguage): Interpreter {
@@ -57,7 +59,9 @@ export function runWithoutGrammar(language: OtherLanguage): Interpreter {
   return (context, script, args) => {
     const { files } = context;
     const source =
-      language === 'perl' && !INTERPOLATED_CODE.test(script.text) ? script.text.replace(SUBSTITUTION, '') : script.text;
+      language === 'perl' && !INTERPOLATED_CODE.test(script.text)
+        ? script.text.replace(SUBSTITUTION, '').replace(MATCH, '')
+        : script.text;
     const used: Value[] = args.slice(1).map((argument) => files.mention(argument));
     const code = source.replace(QUOTED, (whole, double: string | undefined, single: string | undefined, at: number) => {
       const text = double ?? single ?? '';

@@ -75,7 +75,7 @@ const callSelf = ({ evaluator, self }: Call, args: readonly Thing[]): Thing => e
 
 const files: Actions = {
   'fs.readFile fs.readJson fs.readJSON Deno.readTextFile Deno.readFile': (call) =>
-    call.value(0).text === '0' ? call.context.stdin : common.read(call),
+    call.value(0).text === '0' ? common.standardInput(call) : common.read(call),
   'fs.createReadStream': (call) => common.open(call, common.pathOf(call), literal('r')),
   'fs.createWriteStream': (call) =>
     common.open(call, common.pathOf(call), option(call, 'flags')?.value ?? literal('w')),
@@ -202,7 +202,7 @@ const properties: Actions = {
   'Deno.args': ({ process }) => list(process.args.slice(1).map(data)),
   'process.execPath': () => literal('node'),
   'process.pid': () => SOME_NUMBER,
-  'process.stdin': ({ context }) => library('<reader>', context.stdin),
+  'process.stdin': (call) => library('<reader>', common.standardInput(call)),
   'process.stdout process.stderr': () => library('<output>'),
   '__filename import.meta.filename import.meta.url': scriptPath,
   '__dirname import.meta.dirname': (call) => partOf(call.context, scriptPath(call), 'dir'),

@@ -59,7 +59,7 @@ const helpers: Actions = {
     const file = call.keyword('file');
     common.send(call, file ?? library('<output>'), concat([call.evaluator.join(call.args, ' '), literal('\n')]));
   },
-  input: ({ context }) => context.stdin,
+  input: common.standardInput,
   'str bytes os.fspath os.fsencode os.fsdecode os.path.normpath json.dumps urllib.parse.urlencode textwrap.dedent sqlalchemy.text':
     (call) => call.value(0),
   'list tuple set sorted reversed iter': (call) => {
@@ -189,7 +189,7 @@ const properties: Actions = {
   'sys.argv': ({ process }) => list(process.args.map(data)),
   __file__: ({ process }) => process.args[0] ?? unknown(),
   'sys.executable': () => literal('python'),
-  'sys.stdin sys.stdin.buffer': ({ context }) => library('<reader>', context.stdin),
+  'sys.stdin sys.stdin.buffer': (call) => library('<reader>', common.standardInput(call)),
   'sys.stdout sys.stderr <output>.buffer': () => library('<output>'),
   'os.sep os.path.sep': () => literal('/'),
   'os.curdir': () => literal('.'),

@@ -1,0 +1,182 @@
+import { fromWindows } from '../../../common/paths';
+import { currentFolder } from '../../code/paths';
+import type { Context } from '../../context';
+import type { Interpreter } from '../../trace';
+import { concat, derived, EMPTY, literal, unknown, UNKNOWN, type Value, withText } from '../../value';
+import { expandWildcards } from '../paths';
+import { inheritedVariable } from '../variables';
+import { argumentsOf, BUILT_INS } from './built-ins';
+import { splitWords } from './words';
+
+const TOKEN = /"[^"\r\n]*"?|\^[^]|\d?>&\d|\d?>>?|&&|\|\||[<&|()\n]|[^\S\n]+|[^\s"^<>&|()]+|[^]/g;
+const REFERENCE = /%%?~?[a-z]*\b(?![%:\w])|%[^%\s]+%|![\w]+!|%~?[a-z]*\d|%\*/gi;
+const CONDITION =
+  /^if\s+(?:\/i\s+)?(?:not\s+)?(?:(?:exist|defined|errorlevel)\s+(?:"[^"]*"|\S+)|(?:"[^"]*"|[^\s=]+)\s*(?:==|equ|neq|lss|leq|gtr|geq)\s*(?:"[^"]*"|\S+))\s*/i;
+const LOOP = /^for\s+((?:(?:\/\w|"[^"]*"|[^\s%"/][^\s"]*)\s+)*)%%?(\w)\s+in\s*\(([^)]*)\)\s*do\s*/i;
+
+interface Command {
+  text: string;
+  redirects: { operator: string; target: string }[];
+  /** Its output goes to the next command. */
+  isPiped: boolean;
+}
+
+export const runCmd: Interpreter = (context, script, args) =>
+  new Batch(context.with({ windowsPaths: true }), script, args).run();
+
+/** Splits at `&`, `|` and line ends. Parentheses only group, so each command in them counts on its own. */
+function commandsIn(script: string, context: Context): Command[] {
+  const commands: Command[] = [];
+  let command: Command = { text: '', redirects: [], isPiped: false };
+  let redirect: Command['redirects'][number] | undefined;
+  let groups = 0;
+  for (const [token] of `${script.replace(/^\s*@?(?:rem\b|:).*$/gim, '')}\n`.matchAll(TOKEN)) {
+    context.trace.spend(1);
+    const opensGroup =
+      token === '(' && /^\s*@?(?:$|(?:if|else)\b)|\bdo\s*$/i.test(command.text.length > 400 ? 'long' : command.text);
+    if (opensGroup) groups++;
+    else if (
+      /^(?:&&?|\|\|?|\n)$/.test(token) ||
+      (token === ')' && groups > 0 && !/\bin\s*\([^)]*$/i.test(command.text.slice(-400)) && groups--)
+    ) {
+      commands.push({ ...command, isPiped: token === '|' });
+      command = { text: '', redirects: [], isPiped: false };
+      redirect = undefined;
+    } else if (/^(?:\d?>>?|<)$/.test(token)) command.redirects.push((redirect = { operator: token, target: '' }));
+    else if (redirect && token.trim() === '') redirect = redirect.target === '' ? redirect : undefined;
+    else if (redirect) redirect.target += token;
+    else if (!/^\d?>&/.test(token)) command.text += token.replace(/^\^/, '');
+  }
+  return commands;
+}
+
+/** Follows the lines of cmd.exe. Every branch counts. */
+class Batch {
+  private readonly variables = new Map<string, Value>();
+  private readonly folders: Value[] = [];
+
+  constructor(
+    private context: Context,
+    private readonly script: Value,
+    private readonly args: readonly Value[],
+  ) {}
+
+  run(): Value {
+    const printed: Value[] = [];
+    let stdin = this.context.stdin;
+    // A line that is quoted as a whole loses the outer quotes.
+    for (const { text, redirects, isPiped } of commandsIn(
+      this.script.text.replace(/^"(".*)"$|^"([^"]* [^"]*)"$/, '$1$2'),
+      this.context,
+    )) {
+      const { files } = this.context;
+      const targets = redirects
+        .map(({ operator, target }) => ({ operator, name: splitWords(this.expand(target))[0] ?? EMPTY }))
+        .filter(({ name }) => !/^(nul|con)$/i.test(name.text));
+      for (const { operator, name } of targets) if (operator === '<') stdin = files.read(name);
+      let output = this.command(text, stdin, this.context.state.depth);
+      for (const { operator, name } of targets.filter((it) => it.operator !== '<')) {
+        files[operator.endsWith('>>') ? 'append' : 'write'](name, operator[0] === '2' ? derived() : output);
+        if (operator[0] !== '2') output = EMPTY;
+      }
+      stdin = isPiped ? output : EMPTY;
+      if (!isPiped) printed.push(output);
+    }
+    return concat(printed);
+  }
+
+  private command(written: string, stdin: Value, depth: number): Value {
+    const text = written.replace(/^[\s@,;]+/, '');
+    const inner = (rest: string): Value => this.command(rest, stdin, this.context.with({ depth }).deeper().state.depth);
+    const prefix = (CONDITION.exec(text) ?? /^(?:else|call|start(?:\s+(?:\/\w+|"[^"]*"(?=\s)))*)\s+/i.exec(text))?.[0];
+    if (prefix) return this.context.trace.disk.perhaps(() => inner(text.slice(prefix.length)));
+    const [loop, options = '', name = '', set = ''] = LOOP.exec(text.slice(0, 2000)) ?? [];
+    if (!loop) return this.simple(this.expand(text), stdin);
+    const outputs = this.loopItems(options, set, inner).map((item) => {
+      this.variables.set(`%${name.toLowerCase()}`, item);
+      return inner(text.slice(loop.length));
+    });
+    return concat(outputs);
+  }
+
+  private loopItems(options: string, set: string, run: (command: string) => Value): Value[] {
+    const names = splitWords(this.expand(set.replaceAll(',', ' '))).map((name) =>
+      withText(name, fromWindows(name.text)),
+    );
+    if (/\/l/i.test(options)) return [literal('1')];
+    if (/\/r/i.test(options)) return [unknown()];
+    if (!/\/f/i.test(options)) return names.flatMap((name) => expandWildcards(this.context, name, true));
+    return [
+      derived(
+        /^\s*['`]/.test(set)
+          ? run(set.trim().slice(1, -1))
+          : concat(names.map((name) => this.context.files.read(name))),
+      ),
+    ];
+  }
+
+  private simple(line: Value, stdin: Value): Value {
+    // A built-in's name ends at a slash or a dot too: `rd/s/q`, `echo.`, `cd..`.
+    const [, first = '', tail = ''] = /^([a-z]+)(?=[\s/]|(?<=^cd|^echo)[.\\]|$)([^]*)$/i.exec(line.text) ?? [];
+    const name = first.toLowerCase();
+    const rest = withText(line, tail.trim());
+    const builtIn = BUILT_INS.get(name);
+    const words = splitWords(rest);
+    if (builtIn)
+      return builtIn(this.context.running([name, ...words.map(({ text }) => text)]), argumentsOf(words)) ?? EMPTY;
+    switch (name) {
+      case 'echo':
+        return withText(line, `${rest.text}\n`);
+      case 'set':
+        return this.set(rest);
+      case 'pushd':
+        this.folders.push(currentFolder(this.context));
+        return this.changeFolder(concat(argumentsOf(words).operands, ' '));
+      case 'cd':
+      case 'chdir':
+        return this.changeFolder(concat(argumentsOf(words).operands, ' '));
+      case 'popd':
+        return this.changeFolder(this.folders.pop() ?? EMPTY);
+      case 'for':
+      case 'if':
+        this.context.unknown('syntax');
+        return derived();
+    }
+    if (/^[a-z]:\s*$/i.test(line.text)) return this.changeFolder(literal(line.text.trim()));
+    return this.context.with({ stdin }).spawn(splitWords(line));
+  }
+
+  private changeFolder(name: Value): Value {
+    if (name.text !== '') this.context = this.context.inFolder(name);
+    return EMPTY;
+  }
+
+  private set(assignment: Value): Value {
+    if (assignment.text === '') return unknown({ kind: 'environment' });
+    const [, option, name, value = ''] = /^(\/[ap]\s+)?"?([^="]+)=([^]*?)"?$/i.exec(assignment.text) ?? [];
+    if (name) this.variables.set(name.toLowerCase(), withText(assignment, option ? UNKNOWN : value));
+    return EMPTY;
+  }
+
+  private expand(text: string): Value {
+    const used: Value[] = [];
+    const expanded = text.replace(REFERENCE, (reference) => {
+      const value = this.valueOf(reference.toLowerCase()) ?? literal(reference);
+      this.context.trace.spend(1 + value.text.length / 64);
+      used.push(value);
+      return value.text;
+    });
+    return withText(concat(text.includes(UNKNOWN) ? [...used, this.script] : used), expanded);
+  }
+
+  private valueOf(reference: string): Value | undefined {
+    const name = /^[%!]([^%]+)[%!]$/.exec(reference)?.[1];
+    if (name === 'cd') return currentFolder(this.context);
+    if (name === 'random') return literal('0');
+    if (name) return this.variables.get(name) ?? inheritedVariable(this.context, name);
+    if (reference === '%*') return concat(this.args.slice(1), ' ');
+    const last = reference.slice(-1);
+    if (/\d/.test(last)) return reference.length > 3 ? unknown() : this.args[Number(last)];
+    return this.variables.get(`%${last}`);
+  }
+}

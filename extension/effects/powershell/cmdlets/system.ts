@@ -1,0 +1,122 @@
+import { commonHazards, type Hazard } from '../../hazard';
+import { databaseHazards, isDestructiveSql } from '../../programs/services/sql';
+import { concat, derived, EMPTY, hasOrigin, literal, unknown, type Value } from '../../value';
+import type { Cmdlet, Cmdlets, Invocation } from '../cmdlet';
+import { splitWords } from '../cmd/words';
+import { hazards } from '../hazards';
+import { asText, computed, FILE } from '../items';
+import { filePath } from '../paths';
+
+const always = (hazard: Hazard): Cmdlet => ({ run: ({ context }) => context.hazard(hazard) });
+const pathIn = (call: Invocation, name: string): Value => filePath(call.context, call.value(name));
+
+function request(call: Invocation): Value {
+  const { context } = call;
+  const { files } = context;
+  const sent = [
+    ...call.piped('body'),
+    ...call.items('form').flatMap((form) => form.entries?.flatMap(([, items]) => items) ?? form),
+  ];
+  const body = asText([
+    ...sent.map((item) => (item.type === FILE ? files.pack(item) : item)),
+    ...(call.has('infile') ? [files.read(pathIn(call, 'infile'))] : []),
+  ]);
+  const answer = context.connect(call.value('uri'), { body, headers: call.value('headers') });
+  if (!call.has('outfile')) return answer;
+  files.write(files.nameIn(pathIn(call, 'outfile'), call.value('uri')), answer);
+  return EMPTY;
+}
+
+function startProcess(call: Invocation): void {
+  const { files } = call.context;
+  const program = call.value('filepath');
+  if (/^https?:/i.test(program.text)) return void call.context.connect(program);
+  const inFolder = call.has('workingdirectory')
+    ? call.context.inFolder(pathIn(call, 'workingdirectory'))
+    : call.context;
+  const context = inFolder.with({ stdin: files.read(pathIn(call, 'redirectstandardinput')) });
+  const output = context.spawn([filePath(context, program), ...splitWords(call.value('argumentlist'))]);
+  files.write(pathIn(call, 'redirectstandarderror'), derived());
+  if (call.has('redirectstandardoutput')) files.write(pathIn(call, 'redirectstandardoutput'), output);
+  else call.shell.print([output]);
+}
+
+export const systemCmdlets: Cmdlets = {
+  'Invoke-WebRequest iwr Invoke-RestMethod irm curl wget': {
+    parameters: `Uri= Method= CustomMethod|CM= Body= Form= InFile= OutFile= Headers= ContentType= UserAgent= WebSession=
+      SessionVariable|SV= Authentication= Token= Proxy= TimeoutSec|ConnectionTimeoutSeconds= OperationTimeoutSeconds=
+      MaximumRedirection= MaximumRetryCount= RetryIntervalSec= StatusCodeVariable= ResponseHeadersVariable= UseBasicParsing
+      UseDefaultCredentials SkipCertificateCheck SkipHttpErrorCheck Resume`,
+    positional: 'Uri Method',
+    run: request,
+  },
+  'Start-BitsTransfer': {
+    parameters: 'Source= Destination= TransferType=',
+    positional: 'Source Destination',
+    run(call) {
+      const { context } = call;
+      if (/^u/i.test(call.value('transfertype').text))
+        context.connect(call.value('destination'), { body: context.files.pack(pathIn(call, 'source')) });
+      else
+        context.files.write(
+          context.files.nameIn(pathIn(call, 'destination'), call.value('source')),
+          context.connect(call.value('source')),
+        );
+    },
+  },
+  'Send-MailMessage': {
+    parameters: 'To= Subject= Body= SmtpServer= From= Attachments= Port=',
+    positional: 'To Subject Body SmtpServer',
+    run(call) {
+      const attached = call.piped('attachments').map((name) => call.context.files.pack(filePath(call.context, name)));
+      call.context.connect(call.has('smtpserver') ? call.value('smtpserver') : unknown(), {
+        body: concat([call.value('body'), ...attached]),
+      });
+    },
+  },
+  'Test-NetConnection tnc Test-Connection': {
+    parameters: 'ComputerName|TargetName= Port|TcpPort= Count=',
+    positional: 'ComputerName Port',
+    run: (call) => call.items('computername').forEach((host) => call.context.connect(host)),
+  },
+  'Start-Process saps start Invoke-Item ii': {
+    parameters: `FilePath|PSPath|Path= ArgumentList|Args= WorkingDirectory= Verb= WindowStyle= Environment= Wait NoNewWindow|nnw
+      RedirectStandardInput|RSI= RedirectStandardOutput|RSO= RedirectStandardError|RSE=`,
+    positional: 'FilePath ArgumentList',
+    run: startProcess,
+  },
+  'Get-Process gps ps': {
+    parameters: 'Name|ProcessName= Id|PID=',
+    positional: 'Name',
+    run: (call) => (call.has('id') ? computed() : unknown({ kind: 'processes' })),
+  },
+  'Get-CimInstance gcim Get-WmiObject gwmi': {
+    parameters: 'ClassName|Query= Filter=',
+    positional: 'ClassName',
+    run: (call) => (/win32_process\b/i.test(call.value('classname').text) ? unknown({ kind: 'processes' }) : derived()),
+  },
+  'Stop-Process spps kill': {
+    parameters: 'Id|InputObject= Name|ProcessName= Force',
+    positional: 'Id',
+    run(call) {
+      if (call.has('name') || hasOrigin(computed(call.piped('id')), 'processes'))
+        call.context.hazard(commonHazards.killByName);
+    },
+  },
+  'Invoke-Sqlcmd': {
+    parameters: 'Query= ServerInstance= Database= InputFile= ConnectionString= Username= Password=',
+    positional: 'Query',
+    run(call) {
+      const sql = concat([call.value('query'), literal(';'), call.context.files.read(pathIn(call, 'inputfile'))]);
+      if (isDestructiveSql(sql.text)) call.context.hazard(databaseHazards.destructiveSql);
+      return derived();
+    },
+  },
+  'Stop-Computer Restart-Computer': always(commonHazards.power),
+  'Format-Volume Clear-Disk Initialize-Disk New-Partition Remove-Partition Resize-Partition Remove-VirtualDisk Reset-PhysicalDisk':
+    always(commonHazards.formatDisk),
+  'Clear-RecycleBin': always(hazards.emptyRecycleBin),
+  'Remove-Az* Remove-S3* Remove-EC2* Remove-RDS* Remove-VM Remove-LocalUser Remove-ADUser': always(
+    hazards.resourceDelete,
+  ),
+};

@@ -1,0 +1,30 @@
+import type { Context } from '../context';
+import type { Hazard } from '../hazard';
+import type { ShellState } from '../memory';
+import type { Interpreter } from '../trace';
+import type { Value } from '../value';
+import { hazards } from './hazards';
+import { type SavedShell, Shell } from './shell';
+
+export { runCmd } from './cmd';
+
+export const powerShellHazards: readonly Hazard[] = Object.values(hazards);
+
+export const runPowerShell: Interpreter = (context, script, [name, ...words]) => {
+  const shell = new Shell(context);
+  if (name) shell.commands.setScriptPath(context, name);
+  const args = words.map((word) => (/^-[a-z]+$/i.test(word.text) ? { parameter: word.text } : { items: [word] }));
+  shell.commands.passArguments(args, [context.stdin]);
+  return shell.output(shell.follow(script));
+};
+
+/** Follows one command of a persistent shell. `context` has entered the script, and its `cwd` is `state.cwd`. */
+export function continuePowerShell(
+  context: Context,
+  script: Value,
+  state: ShellState,
+): { output: Value; state: ShellState } {
+  const shell = new Shell(context, state.saved as SavedShell | undefined);
+  const output = shell.output(shell.follow(script));
+  return { output, state: { cwd: shell.context.cwd, saved: shell.save() } };
+}

@@ -1,0 +1,57 @@
+/** A piece of PowerShell. Each gives a list of objects. */
+export type Syntax =
+  | { kind: 'text'; text: string }
+  /** The name is in lower case, with its `env:` if it has one. */
+  | { kind: 'variable'; name: string }
+  /** A string with parts to expand. */
+  | { kind: 'expansion'; parts: Syntax[] }
+  /** Statements, or the items of an array. */
+  | { kind: 'sequence'; items: Syntax[] }
+  | { kind: 'hashtable'; entries: [key: Syntax, value: Syntax][] }
+  | { kind: 'scriptBlock'; source: string }
+  | { kind: 'type'; name: string }
+  | ({ kind: 'member'; object: Syntax; name: Syntax; args?: Syntax[] } & Span)
+  | { kind: 'operator'; operator: string; left: Syntax; right: Syntax }
+  | { kind: 'cast'; type: string; value: Syntax }
+  | { kind: 'assign'; target: Syntax; value: Syntax }
+  | { kind: 'pipeline'; stages: Stage[] }
+  /** A body that may or may not run. */
+  | { kind: 'branch'; condition: Syntax; body: Syntax }
+  | { kind: 'foreach'; variable: string; source: Syntax; body: Syntax }
+  | { kind: 'function'; name: string; source: string }
+  | { kind: 'parameters'; parameters: Syntax[] };
+
+interface Span {
+  start: number;
+  end: number;
+}
+
+/** A command with its words, or an expression. */
+export interface Stage extends Span {
+  head: Syntax;
+  words?: Word[];
+  /** Run with `.`, in the caller's scope. */
+  isDotSourced?: boolean;
+  redirects: Redirect[];
+}
+
+export interface Word {
+  /** `-Name` as written, without a colon. Its value is set only by `-Name:value`. */
+  parameter?: string;
+  value?: Syntax;
+  /** `@name`. */
+  isSplat?: boolean;
+  /** Unquoted, so that a program on Unix gets its wildcards expanded. */
+  isBare?: boolean;
+}
+
+export interface Redirect {
+  target: Syntax;
+  appends: boolean;
+  takesOutput: boolean;
+}
+
+export const NOTHING: Syntax = { kind: 'sequence', items: [] };
+export const text = (value: string): Syntax => ({ kind: 'text', text: value });
+export const sequence = (items: Syntax[]): Syntax =>
+  items.length === 1 && items[0] ? items[0] : { kind: 'sequence', items };

@@ -1,0 +1,112 @@
+import { currentFolder, homeFolder } from '../code/paths';
+import { Assignments, Scope } from '../code/scope';
+import type { Context } from '../context';
+import { literal, unknown, type Value } from '../value';
+import { asFile, asText, type Item, oneOf, SOME_NUMBER } from './items';
+
+export type SavedVariables = [name: string, items: Item[]][];
+
+const SCOPE_PREFIX = /^(global|script|local|private|using|variable):/;
+const MAX_SAVED_LENGTH = 20_000;
+
+/** An inherited variable, whose name ignores case. Well-known folders are known even where they are not set. */
+export function inheritedVariable(context: Context, written: string): Value {
+  const { variables, home, tempFolder } = context.trace.environment;
+  const name = written.toUpperCase();
+  const spelling = Object.keys(variables).find((other) => other.toUpperCase() === name) ?? name;
+  const usual = new Map([
+    ['USERPROFILE', home],
+    ['HOMEPATH', home],
+    ['HOMEDRIVE', ''],
+    ['APPDATA', `${home}/AppData/Roaming`],
+    ['LOCALAPPDATA', `${home}/AppData/Local`],
+    ['TEMP', tempFolder],
+    ['TMP', tempFolder],
+    ['SYSTEMDRIVE', 'C:'],
+    ['SYSTEMROOT', 'C:/Windows'],
+    ['WINDIR', 'C:/Windows'],
+    ['PROGRAMFILES', 'C:/Program Files'],
+    ['PROGRAMDATA', 'C:/ProgramData'],
+  ]).get(name);
+  const inherited = context.state.variables(spelling);
+  if (usual !== undefined && !inherited?.text) return literal(usual);
+  return inherited ?? unknown({ kind: 'variable', name });
+}
+
+/** Variables by lower-case name. As in PowerShell, `env:`, `function:` and `alias:` hold the other kinds of names. */
+export class Variables {
+  readonly assignments = new Assignments<Item[]>(oneOf);
+  private readonly global = new Scope<Item[]>();
+  private scope = this.global;
+
+  constructor(
+    private readonly context: () => Context,
+    saved: SavedVariables,
+  ) {
+    for (const [name, items] of saved) this.global.bindings.set(name, items);
+  }
+
+  find(name: string): Item[] | undefined {
+    return this.scope.find(name.replace(SCOPE_PREFIX, ''));
+  }
+
+  get(name: string): Item[] {
+    return this.find(name) ?? this.automatic(name);
+  }
+
+  set(name: string, items: Item[]): void {
+    const scope = /^(global|script|env):/.test(name) ? this.global : this.scope;
+    if (name !== 'null') this.assignments.set(scope.bindings, name.replace(SCOPE_PREFIX, ''), items);
+  }
+
+  /** What a program inherits. */
+  exported(name: string): Value | undefined {
+    const items = this.global.bindings.get(`env:${name.toLowerCase()}`);
+    return items && asText(items);
+  }
+
+  inChildScope<T>(follow: () => T): T {
+    const outer = this.scope;
+    this.scope = new Scope(outer);
+    const result = follow();
+    this.scope = outer;
+    return result;
+  }
+
+  /** What is too large to keep becomes unknown. */
+  save(): SavedVariables {
+    const isSmall = (items: Item[]): boolean =>
+      items.length < 100 &&
+      items.every(
+        ({ text, entries }) =>
+          text.length < MAX_SAVED_LENGTH && !entries?.some(([, inner]) => inner.some((it) => it.entries)),
+      );
+    return [...this.global.bindings]
+      .slice(-500)
+      .map(([name, items]) => [name, isSmall(items) ? items : [unknown(...asText(items).origins)]]);
+  }
+
+  private automatic(name: string): Item[] {
+    const context = this.context();
+    if (name.startsWith('env:')) return [inheritedVariable(context, name.slice(4))];
+    switch (name) {
+      case 'null':
+        return [];
+      case 'true':
+        return [literal('True')];
+      case 'false':
+        return [literal('False')];
+      case 'home':
+        return [homeFolder(context)];
+      case 'pwd':
+        return [asFile(currentFolder(context))];
+      case 'profile':
+        return [literal(`${homeFolder(context).text}/Documents/PowerShell/Microsoft.PowerShell_profile.ps1`)];
+      case 'pid':
+      case 'lastexitcode':
+        return [SOME_NUMBER];
+      default:
+        return [unknown({ kind: 'variable', name })];
+    }
+  }
+}
