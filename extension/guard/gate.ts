@@ -27,15 +27,15 @@ export async function check(
   const { options, monitor } = services;
   let args: unknown = null;
 
-  function conclude(ruling: Ruling): string | undefined {
+  /** Records the call, and returns what the model is told if it does not run. */
+  function conclude(ruling: Ruling): string {
     const { outcome, refusal } = reportOf(ruling, options.language);
     const { workspace, turnIndex } = request;
     const toolName = shownName(request.tool);
     session.record({ kind: 'call', workspace, turnIndex, toolName, args, ...outcome });
-    if (refusal !== undefined && ruling.remark !== remarks.withdrawn) {
-      session.tell((peer) =>
-        peer.notice(request, oneLine(notices.blocked(toolName, outcome.reason)[options.language])),
-      );
+    if (outcome.blocked && ruling.remark !== remarks.withdrawn) {
+      const notice = oneLine(notices.blocked(toolName, outcome.reason)[options.language]);
+      session.tell((peer) => peer.notice(request, notice));
     }
     return refusal;
   }
@@ -46,26 +46,26 @@ export async function check(
     session.refresh();
     const order = readOrder(request, session, options);
     const trial = new Trial(request, signal, session, services);
-    const ruled = await trial.rule(order?.folder === undefined ? undefined : { 'real path': order.folder });
-    const ruling = ruled.refusal === undefined && trial.isCancelled ? { ...ruled, ...WITHDRAWN } : ruled;
+    const ruling = await trial.rule(order?.folder);
     monitor.safeLock = null;
-    const followUp = ruling.refusal === undefined && letThrough(request, ruling, order, session, services);
-    const isLogged = ruling.findings.length > 0 || !followUp || isEnabled(session.policy(request.workspace));
-    const refusal = isLogged ? conclude(ruling) : undefined;
-    return followUp || { allowed: false, reason: refusal ?? refusals.rejected };
+    if (ruling.refusal !== undefined) return { allowed: false, reason: conclude(ruling) };
+    if (trial.isCancelled) return { allowed: false, reason: conclude({ ...ruling, ...WITHDRAWN }) };
+    const decision = letThrough(request, ruling, order, session, services);
+    if (ruling.findings.length > 0 || isEnabled(session.policy(request.workspace))) conclude(ruling);
+    return decision;
   } catch (error) {
     const cause =
       error instanceof InvalidArguments
-        ? { refusal: `${remarks.invalid.en}:`, remark: remarks.invalid, detail: error.message }
+        ? { refusal: refusals.invalid, remark: remarks.invalid, detail: error.message }
         : { refusal: refusals.fault, remark: remarks.fault, detail: monitor.lock(error) };
-    return { allowed: false, reason: conclude({ decision: 'reject', findings: [], ...cause }) ?? cause.refusal };
+    return { allowed: false, reason: conclude({ decision: 'reject', findings: [], ...cause }) };
   }
 }
 
 /** Keeps what the requests that follow a call will need. */
 function letThrough(
   request: CallRequest,
-  { analysis, decision }: Ruling,
+  { analysis, decision, findings }: Ruling,
   order: Order | undefined,
   session: Session,
   { options }: Services,
@@ -81,7 +81,7 @@ function letThrough(
       turnIndex: request.turnIndex,
       searchBases,
       ...(escalates && { source: structuredClone(sourceParts(analysis.source, [])), sandboxApproved: approved }),
-      ...(order && { order: { ...order, approved } }),
+      ...(order && { order: { ...order, approved: approved && findings.some(({ loosens }) => loosens) } }),
     });
   }
   return { allowed: true, wantsFilter, wantsOutcome: awaitOutcome(request.callId, analysis, session, options) };

@@ -106,7 +106,8 @@ export class Guard {
 }
 
 function sessionView(session: Session): SessionView {
-  const { id, workspace, startedAt, pausedUntil, grants, counters } = session.state;
+  const { id, workspace, startedAt, pausedUntil, counters } = session.state;
+  const grants = session.state.grants.map(({ id, label, expiresAt }) => ({ id, label, expiresAt }));
   const { key, endedAt, link } = session;
   const policy = policyView(workspace, session.policy());
   return { ...policy, key, id, connectionId: link.id, startedAt, endedAt, pausedUntil, grants, counters };

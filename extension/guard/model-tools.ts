@@ -59,7 +59,8 @@ const TOOLS: Record<string, ModelTool> = {
       carryOut(approved) {
         const current = levelOf(session.policy());
         if (isLooserLevel(level, current) && !approved) return { ...NOT_APPROVED, newLevel: current };
-        session.change({ setting: 'level', level });
+        // A value of the session's own would hide a project file that is tightened later.
+        if (level !== current) session.change({ setting: 'level', level });
         return { success: true, newLevel: level };
       },
     };

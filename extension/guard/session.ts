@@ -12,7 +12,7 @@ import { LONGEST_GRANT_MINUTES, LONGEST_PAUSE_MINUTES } from './durations';
 import { levelOf } from './policy-view';
 import { RunningCalls } from './running-calls';
 import type { Services } from './services';
-import type { Grant, SessionSettings, SessionState } from './session-state';
+import type { Grant, SessionState } from './session-state';
 import { applySettings, changesOf, describeChange, type SettingChange, settingsFrom, valueIn } from './settings';
 import { settingTexts } from './wording';
 
@@ -116,7 +116,7 @@ export class Session {
 
   forgetSettings(isForgotten: (change: SettingChange) => boolean): void {
     const changes = changesOf(this.state.settings);
-    const kept: SessionSettings = settingsFrom(changes.filter((change) => !isForgotten(change)));
+    const kept = settingsFrom(changes.filter((change) => !isForgotten(change)));
     if (changes.some(isForgotten)) this.update({ settings: kept });
   }
 

@@ -48,7 +48,6 @@ export class Sessions {
     session.end();
     desk.withdraw(session.key);
     this.ended.unshift(session);
-    // Its pending calls have yet to be recorded, and the oldest session's were long ago.
     for (const { key } of this.ended.splice(MOST_ENDED)) audit.drop(key);
     monitor.changes.emit();
   }

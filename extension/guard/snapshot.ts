@@ -58,7 +58,8 @@ export interface SessionView extends PolicyView {
   startedAt: number;
   endedAt: number | null;
   pausedUntil: number | null;
-  grants: Grant[];
+  /** Without what they cover, which is not redacted. */
+  grants: Omit<Grant, 'covers'>[];
   counters: Counters;
 }
 

@@ -7,8 +7,8 @@ import { oneLine } from './approval/card-text';
 import { proposedChange } from './approval/proposed-change';
 import type { CallRequest } from './connection';
 import { isCovered, type Offer, offersFor } from './grants';
-import { lessonFrom } from './learning/lesson';
-import { redactorFor } from './redaction/redact';
+import { lessonFrom, mayTeach } from './learning/lesson';
+import { redactorFor } from './redaction/redactor';
 import type { Ruling } from './ruling';
 import type { Services } from './services';
 import type { Session } from './session';
@@ -39,8 +39,8 @@ export class Trial {
     return this.signal.aborted || this.session.endedAt !== null;
   }
 
-  /** `shown` is added to the arguments on a card. */
-  async rule(shown?: Record<string, string>): Promise<Ruling> {
+  /** `realPath` is where a path in the arguments leads, for a card whose findings do not say. */
+  async rule(realPath?: string): Promise<Ruling> {
     const weighing = await this.weigh();
     const { analysis, findings, open } = weighing;
     if (findings.length === 0) return { decision: 'allow', findings, analysis };
@@ -50,7 +50,7 @@ export class Trial {
     }
     if (open[0]?.decision === 'reject')
       return { decision: 'reject', refusal: refusals.rejected, findings: open, analysis };
-    return { findings: open, analysis, ...(await this.ask(weighing, shown)) };
+    return { findings: open, analysis, ...(await this.ask(weighing, realPath)) };
   }
 
   private async weigh(): Promise<Weighing> {
@@ -73,7 +73,7 @@ export class Trial {
 
   private async ask(
     weighing: Weighing,
-    shown: Record<string, string> = {},
+    realPath: string | undefined,
   ): Promise<Partial<Ruling> & Pick<Ruling, 'decision'>> {
     const { request, session, signal } = this;
     const { options, desk, history } = this.services;
@@ -85,17 +85,14 @@ export class Trial {
     }
 
     const { environment } = session.link.info;
-    const redactor = redactorFor(analysis.source);
+    const redactor = redactorFor(analysis);
     const offers = offersFor(findings, environment.platform).map((it) => ({
       ...it,
       label: redactLocalized(it.label, redactor),
     }));
-    const question = { request, analysis, findings, offers, redactor };
+    const question = { request, analysis, findings, offers, redactor, realPath };
     const card = callCard(question, session, options);
-    card.args.unshift(
-      ...Object.entries(shown).map(([name, value]) => ({ name, value: redactor(value, value.length) })),
-    );
-    const waiting = notices.waiting(card.tool, card.risks[0]?.summary ?? remarks.editorOnly, place);
+    const waiting = notices.waiting(card.tool, card.risks[0]?.summary ?? { en: '', zh: '' }, place);
     session.tell((peer) => peer.notice(request, oneLine(waiting[options.language])));
     const settlement = await desk.ask(card, signal, proposedChange(request));
 
@@ -110,7 +107,9 @@ export class Trial {
         }
         return { decision: 'timeout', remark: remarks.allowedOnTimeout, ...(await this.weighAgain(findings)) };
       default: {
-        history.add(lessonFrom(question, settlement.kind !== 'deny', environment, options.clock.now()));
+        if (weighing.findings.every(mayTeach)) {
+          history.add(lessonFrom(question, settlement.kind !== 'deny', environment, options.clock.now()));
+        }
         if (settlement.kind === 'deny') {
           return {
             decision: 'approve_deny',

@@ -54,6 +54,7 @@ export const refusals = {
     'Tool Guard extension installed.',
   changed:
     'The files or the policy changed while this call waited, so its approval no longer holds and it did not run.',
+  invalid: 'The arguments are not valid:',
   fault: 'Tool Guard failed while checking this call, so it did not run. Tell the user the cause:',
 };
 

@@ -2,14 +2,16 @@ import { randomUUID } from 'node:crypto';
 import type { Localized } from '../../common/localized';
 import type { Analysis } from '../../effects/call';
 import { Disk } from '../../effects/disk/disk';
-import type { FileEffect } from '../../effects/effect';
+import type { Effect, FileEffect } from '../../effects/effect';
+import { display } from '../../effects/value';
 import { isObject } from '../../policy/schema-lookup';
 import type { Finding } from '../../rules/finding';
 import { textArgument } from '../arguments';
 import type { CallReference, CallRequest, EscalationRequest } from '../connection';
 import { labelOf, type Offer } from '../grants';
 import type { GuardOptions } from '../options';
-import { excerpt, excerptArguments, type Redactor } from '../redaction/redact';
+import { excerpt, excerptArguments } from '../redaction/redact';
+import type { Redactor } from '../redaction/redactor';
 import type { Session } from '../session';
 import type { Card, CardRisk } from './card';
 import { cardFiles } from './card-files';
@@ -19,6 +21,9 @@ import { sourceParts } from './source-parts';
 const MOST_RISKS = 8;
 const MOST_DISCARDED_PATHS = 200;
 const LONGEST_TEXT = 500;
+const LONGEST_PATH = 4096;
+/** Redacting more would stall the host. */
+const LARGEST_DIFF = 2 ** 21;
 
 /** What the human is asked about. */
 export interface Question {
@@ -29,13 +34,17 @@ export interface Question {
   /** Their labels are redacted. */
   offers: Offer[];
   redactor: Redactor;
+  realPath?: string;
 }
 
 export function callCard(question: Question, session: Session, options: GuardOptions): Card {
-  const { request, analysis, findings, offers, redactor } = question;
+  const { request, analysis, offers, redactor, realPath } = question;
+  const findings = eachKindFirst(question.findings);
   const effects = findings.flatMap(({ effect }) => effect ?? []);
   const files = effects.filter((effect): effect is FileEffect => effect.kind === 'file');
   const disk = new Disk(options.fileSystem, session.link.info.environment.platform);
+  const measured = cardFiles(files, disk, (path) => redactor(path, LONGEST_PATH));
+  const diffSize = (proposedChange(request)?.('').length ?? Infinity) + (measured.files[0]?.size ?? 0);
   const loosens = findings.some((finding) => finding.loosens);
   const permissions = textArgument(request.args, 'sandbox_permissions');
   const justification = excerpt(textArgument(request.args, 'justification'), LONGEST_TEXT);
@@ -50,8 +59,12 @@ export function callCard(question: Question, session: Session, options: GuardOpt
       analysis.source,
       effects.map(({ cause }) => cause),
     ),
-    args: otherArguments(request.args, analysis.source),
-    ...cardFiles(files, disk, (path) => redactor(path, LONGEST_TEXT)),
+    args: [
+      ...(realPath === undefined ? [] : [{ name: 'realPath', value: redactor(realPath, LONGEST_PATH) }]),
+      ...scriptLines(effects, analysis.source).map((line) => ({ name: 'script', value: redactor(line, LONGEST_TEXT) })),
+      ...otherArguments(request.args, analysis.source),
+    ],
+    ...measured,
     discards: effects
       .flatMap((effect) => (effect.kind === 'hazard' && effect.discards) || [])
       .slice(0, MOST_RISKS)
@@ -60,7 +73,7 @@ export function callCard(question: Question, session: Session, options: GuardOpt
         paths: it.paths.slice(0, MOST_DISCARDED_PATHS).map((path) => redactor(path, LONGEST_TEXT)),
       })),
     ...(permissions !== '' && { sandbox: { permissions: excerpt(permissions, LONGEST_TEXT), justification } }),
-    ...(files[0] && proposedChange(request) && { diffPath: files[0].path }),
+    ...(files[0] && diffSize <= LARGEST_DIFF && { diffPath: files[0].path }),
     ...(offers.length > 0 && { scope: labelOf(offers) }),
     offersAlways: offers.length > 0 && findings.every(({ sessionFiles }) => sessionFiles),
     onTimeout: loosens ? 'deny' : defaultOnTimeout,
@@ -111,15 +124,25 @@ export function redactLocalized({ en, zh }: Localized, redactor: Redactor): Loca
   return { en: redactor(en, LONGEST_TEXT), zh: redactor(zh, LONGEST_TEXT) };
 }
 
-/** One of each kind comes first, so that many harmless files cannot push another risk off the card. */
+/** Many harmless files must not push another kind of risk off the card. */
+function eachKindFirst(findings: readonly Finding[]): Finding[] {
+  const kinds = new Set<string>();
+  const firsts = findings.filter(({ rule, id }) => !kinds.has(rule + id) && kinds.add(rule + id));
+  return [...new Set(firsts.concat(findings))];
+}
+
 function risksOf(findings: readonly Finding[], redactor: Redactor): Pick<Card, 'risks' | 'moreRisks'> {
   const distinct = [...new Map(findings.map((finding) => [finding.summary.en, finding])).values()];
-  const kinds = new Set<string>();
-  const firsts = distinct.filter(({ rule, id }) => !kinds.has(rule + id) && kinds.add(rule + id));
-  const risks = [...new Set(firsts.concat(distinct))]
+  const risks = distinct
     .slice(0, MOST_RISKS)
     .map(({ rule, id, summary }): CardRisk => ({ rule, id, summary: redactLocalized(summary, redactor) }));
   return { risks, moreRisks: distinct.length - risks.length };
+}
+
+/** The responsible commands that the source does not show, such as those in a script written earlier. */
+function scriptLines(effects: readonly Effect[], source: string): string[] {
+  const texts = new Set(effects.slice(0, MOST_RISKS).map(({ cause }) => cause.text));
+  return [...texts].filter((text) => !source.includes(text)).map(display);
 }
 
 function otherArguments(args: unknown, source: string): Card['args'] {

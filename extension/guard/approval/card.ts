@@ -21,7 +21,7 @@ export interface Card {
   moreRisks: number;
   /** The command, code or path, in order. What is long is shortened around the responsible parts. */
   source: SourcePart[];
-  /** The arguments that `source` does not show. */
+  /** The arguments that `source` does not show. `script` is a responsible line of a script; a name may repeat. */
   args: { name: string; value: string }[];
   files: CardFile[];
   moreFiles: number;

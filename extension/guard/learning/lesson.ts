@@ -1,7 +1,7 @@
 import { quote } from 'shell-quote';
 import type { Environment } from '../../common/environment';
 import { isWithin } from '../../common/paths';
-import type { Effect, FileEffect } from '../../effects/effect';
+import type { Effect, FileEffect, RunEffect } from '../../effects/effect';
 import { display } from '../../effects/value';
 import type { Finding } from '../../rules/finding';
 import { isSystemFolder } from '../../rules/places';
@@ -12,6 +12,7 @@ import type { Edit } from './edits';
 
 const MOST_FINDINGS = 20;
 const MOST_EDITS = 4;
+const MOST_WORDS = 12;
 const LONGEST_VALUE = 300;
 
 /** What one answer teaches. It holds none of the call's arguments but the path, host or command that a rule would name. */
@@ -28,7 +29,12 @@ export interface Lesson {
   rejecting: Edit[][];
 }
 
-/** Undefined if no suggestion may come from this call. */
+/** No suggestion comes from a call that has any other finding. */
+export function mayTeach({ rule, catastrophic }: Finding): boolean {
+  return !catastrophic && rule !== 'sensitiveFiles' && rule !== 'selfProtection';
+}
+
+/** Undefined if no change to the policy would have decided the call. */
 export function lessonFrom(
   question: Question,
   allowed: boolean,
@@ -36,48 +42,54 @@ export function lessonFrom(
   at: number,
 ): Lesson | undefined {
   const { request, analysis, findings, redactor } = question;
-  const isOffLimits = ({ rule, catastrophic }: Finding): boolean =>
-    catastrophic === true || rule === 'sensitiveFiles' || rule === 'selfProtection';
   const [first] = findings;
-  if (!first || findings.length > MOST_FINDINGS || findings.some(isOffLimits)) return undefined;
-
+  if (!first || findings.length > MOST_FINDINGS) return undefined;
   const shownSource = redact(analysis.source);
-  const commandOf = (effect: Effect | undefined): string | undefined => {
-    const words = (effect?.kind === 'run' ? effect : effect?.run)?.words;
-    // A word that the redacted call does not show may be a secret, or differ next time.
-    const isPlain = words && words.length <= MOST_FINDINGS && words.every((word) => shownSource.includes(word));
-    return isPlain ? quote(words) : undefined;
-  };
-  const isStorable = (value: string): boolean => display(value) === value && redactor(value, LONGEST_VALUE) === value;
   const isTooWide = (folder: string): boolean =>
     isSystemFolder(folder) ||
+    folder.includes('*') ||
     [environment.home, request.workspace].some((it) => isWithin(it, folder, environment.platform));
-
-  function combine(edits: (Edit | undefined)[]): Edit[][] {
+  const isUsable = (edit: Edit | undefined): edit is Edit => {
+    if (!edit) return false;
+    const [kind, value] = edit;
+    const isStorable = redactor(display(value), LONGEST_VALUE) === value;
+    return isStorable && !((kind === 'readable' || kind === 'writable') && isTooWide(value));
+  };
+  const together = (edits: (Edit | undefined)[]): Edit[][] => {
     const distinct = [...new Map(edits.map((edit) => [String(edit), edit])).values()];
-    const isUsable = (edit: Edit | undefined): edit is Edit =>
-      edit !== undefined && isStorable(edit[1]) && !(['readable', 'writable'].includes(edit[0]) && isTooWide(edit[1]));
     return distinct.length <= MOST_EDITS && distinct.every(isUsable) ? [distinct.sort()] : [];
-  }
+  };
 
+  // A rule for a command covers more operands too, which is not narrow where operands are files.
+  const handlingFiles = new Set(
+    analysis.effects.filter((it) => it.kind === 'file' && it.operation !== 'mention').map(({ run }) => run),
+  );
+  const allowable = ({ effect }: Finding): string | undefined =>
+    handlingFiles.has(runOf(effect)) ? undefined : commandOf(effect, shownSource);
   const allowing = [false, true].flatMap((wide) =>
-    combine(findings.map((it) => allowingEdit(it, wide, commandOf(it.effect)))),
+    together(findings.map((it) => allowingEdit(it, wide, allowable(it)))),
   );
   const rejecting = findings
     .slice(0, MOST_EDITS)
-    .flatMap(({ effect }) => combine([rejectingEdit(effect, commandOf(effect))]));
+    .flatMap(({ effect }) => together([rejectingEdit(effect, shownSource)]));
   if (allowing.length + rejecting.length === 0) return undefined;
-  const subject = first.effect?.kind === 'file' ? first.effect.path : (commandOf(first.effect) ?? '');
-  const { workspace, tool } = request;
-  return {
-    at,
-    workspace,
-    tool: redactor(tool, LONGEST_VALUE),
-    allowed,
-    subject: redactor(display(subject), LONGEST_VALUE),
-    allowing,
-    rejecting,
-  };
+  const about = first.effect?.kind === 'file' ? first.effect.path : commandOf(first.effect, shownSource);
+  const subject = redactor(display(about ?? ''), LONGEST_VALUE);
+  const tool = redactor(request.tool, LONGEST_VALUE);
+  return { at, workspace: request.workspace, tool, allowed, subject, allowing, rejecting };
+}
+
+function runOf(effect: Effect | undefined): RunEffect | undefined {
+  return effect?.kind === 'run' ? effect : effect?.run;
+}
+
+/** The command behind an effect, if a rule can name it exactly. */
+function commandOf(effect: Effect | undefined, shownSource: string): string | undefined {
+  const words = runOf(effect)?.words ?? [];
+  // A rule covers all that starts with its words, so one without a subcommand or operand would be the whole program.
+  const isSpecific = words.length <= MOST_WORDS && words.slice(1).some((word) => !word.startsWith('-'));
+  // A word that the redacted call does not show may be a secret, or differ next time.
+  return isSpecific && words.every((word) => shownSource.includes(word)) ? quote(words) : undefined;
 }
 
 /** `wide` names a file's folder rather than the file. */
@@ -86,27 +98,22 @@ function allowingEdit(
   wide: boolean,
   command: string | undefined,
 ): Edit | undefined {
-  if (rule === 'irreversible' || rule === 'level') {
-    // A rule covers all that starts with its words, so a program without a subcommand or operand could do anything.
-    return command && / [^-]/.test(command) ? ['allowCommand', command] : undefined;
+  if (rule === 'irreversible' || rule === 'level') return command === undefined ? undefined : ['allowCommand', command];
+  if (rule === 'dataLeak' && effect?.kind === 'network') {
+    return effect.host === undefined || effect.host.includes('*') ? undefined : ['allowHost', effect.host];
   }
-  if (rule === 'dataLeak')
-    return effect?.kind === 'network' && effect.host && !effect.host.includes('*')
-      ? ['allowHost', effect.host]
-      : undefined;
   if (effect?.kind !== 'file') return undefined;
-  if (rule === 'pathWhitelist') {
-    const path = wide ? folderOf(effect) : effect.path;
-    return path.includes('*') ? undefined : [id === 'read-outside' ? 'readable' : 'writable', path];
-  }
+  if (rule === 'pathWhitelist')
+    return [id === 'read-outside' ? 'readable' : 'writable', wide ? folderOf(effect) : effect.path];
   if (rule !== 'writeProtection') return undefined;
   if (sessionFiles) return ['exemptSessionFiles', ''];
   if (id === 'delete-folder') return ['disposableFolder', effect.path];
   return id === 'overwrite' || id === 'delete' ? ['disposableFile', effect.path] : undefined;
 }
 
-function rejectingEdit(effect: Effect | undefined, command: string | undefined): Edit | undefined {
+function rejectingEdit(effect: Effect | undefined, shownSource: string): Edit | undefined {
   if (effect?.kind === 'file') return [rejectionOf(effect), effect.path];
+  const command = commandOf(effect, shownSource);
   return command === undefined ? undefined : ['rejectCommand', command];
 }
 

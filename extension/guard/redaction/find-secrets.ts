@@ -50,9 +50,14 @@ export function findSecrets(text: string): Span[] {
   return mergeSpans(spans);
 }
 
+function introducesSecret({ 0: lead, 1: name = '' }: RegExpExecArray): boolean {
+  // `PASS:` is how tests report.
+  return isSecretName(name) && !lead.startsWith('PASS:');
+}
+
 function valueStarts(text: string): { start: number; name?: string }[] {
   const named = SECRET_HINT.test(text) ? [...text.matchAll(ASSIGNMENT), ...text.matchAll(OPTION)] : [];
-  return [...named.filter(({ 1: name = '' }) => isSecretName(name)), ...text.matchAll(INTRODUCTION)]
+  return [...named.filter(introducesSecret), ...text.matchAll(INTRODUCTION)]
     .map(({ index, 0: lead, 1: name }) => ({ start: index + lead.length, name }))
     .sort((a, b) => a.start - b.start);
 }

@@ -2,7 +2,7 @@ import type { Span } from '../../common/credentials';
 import { findSecrets } from './find-secrets';
 import { isSecretName } from './secret-names';
 
-const REDACTED = '[REDACTED]';
+export const REDACTED = '[REDACTED]';
 /** How far past an excerpt's end the text is searched, so that a secret which the cut divides is still known as one. */
 const LOOK_AHEAD = 4096;
 
@@ -76,23 +76,4 @@ function nameOfEntry(holder: object, key: string | number): string {
   }
   const name: unknown = key === 'value' ? (Reflect.get(holder, 'name') ?? Reflect.get(holder, 'key')) : key;
   return typeof name === 'string' ? name.slice(0, LONGEST_NAME) : '';
-}
-
-/** Gives a redacted excerpt. */
-export type Redactor = (text: string, length: number) => string;
-
-/**
- * Redacts texts about a command, such as a finding's summary. After `KEY=x; curl "$KEY.example.com"` they may hold the
- * secret without the name that gave it away.
- */
-export function redactorFor(command: string): Redactor {
-  const values = findSecrets(command)
-    .map(({ start, end }) => command.slice(start, end))
-    .filter((value) => value.length >= 8 && !/^[a-z/._-]+$/.test(value))
-    .slice(0, 20);
-  return (text, length) =>
-    excerpt(
-      values.reduce((masked, value) => masked.replaceAll(value, REDACTED), text),
-      length,
-    );
 }

@@ -7,7 +7,7 @@ const SECRET_LAST_WORD = /^(?:pass|pwd|auth|creds|sig|pat)$/;
 const KEY_KIND =
   /^(?:app|auth|client|account|admin|deploy|encryption|license|master|service|signing|ssh|subscription)$/;
 /** `password_file` and `--no-password` hold no password. */
-const ABOUT_A_SECRET = /^(?:file|path|dir|name|id|url|type|length|count|stdin|field)$/;
+const ABOUT_A_SECRET = /^(?:file|path|dir|name|id|url|type|length|count|stdin|field|timeout|ttl|days)$/;
 const SWITCH = /^(?:no|ask|with|use|is|has)$/;
 
 /** Whether a field, variable, header or option of this name holds a secret. */

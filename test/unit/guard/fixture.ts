@@ -130,9 +130,9 @@ export function startGuard({ policy, config, project = scratchProject(), ...opti
   }
 
   /** Has the session create a file. */
-  async function create(file: string) {
-    const { request } = await call('write', { file_path: file, content: 'made' });
-    fs.writeFileSync(path.join(workspace, file), 'made');
+  async function create(file: string, content = 'made') {
+    const { request } = await call('write', { file_path: file, content });
+    fs.writeFileSync(path.join(workspace, file), content);
     connection.finish({ ...request, failed: false });
   }
 

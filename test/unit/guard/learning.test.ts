@@ -48,9 +48,19 @@ describe('a suggestion', () => {
   });
 
   it('to allow a command opens no sensitive file', async () => {
-    const g = await answered('cat notes.txt', 'once', startGuard({ policy: { securityLevel: 'strict' } }));
-    for (const { id } of g.suggestions) await g.guard.learning.apply(id);
-    expect(await g.bash('cat notes.txt .env', 'once')).toMatchObject({ allowed: false });
+    const g = await answered('make -f notes.txt', 'once', startGuard({ policy: { securityLevel: 'strict' } }));
+    await g.guard.learning.apply(g.suggestions[0].id);
+    expect(await g.bash('make -f notes.txt')).toMatchObject({ asked: false, allowed: true });
+    expect(await g.bash('make -f notes.txt .env')).toMatchObject({ allowed: false });
+  });
+
+  it.each([
+    ['rm notes.txt', 'once'],
+    ['node', 'once'],
+    ['sh', 'deny'],
+  ] as const)('makes no rule of the command %j, which would reach much further', async (command, answer) => {
+    const g = await answered(command, answer, startGuard({ policy: { securityLevel: 'strict' } }));
+    expect(g.suggestions).toEqual([]);
   });
 
   it.each([

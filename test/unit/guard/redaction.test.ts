@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { excerpt, excerptArguments, redact, redactorFor } from '../../../extension/guard/redaction/redact';
+import { excerpt, excerptArguments, redact } from '../../../extension/guard/redaction/redact';
 
 const TOKEN = `ghp_${'aB3dE5'.repeat(6)}`;
 
@@ -74,6 +74,7 @@ describe('redact', () => {
     'tool --password-file notes.txt',
     'pytest tests/test_password::test_reset',
     'git log --author=me',
+    'print("PASS: created")',
     'curl http://localhost:3000/@me',
   ])('leaves %j as it is', (text) => {
     expect(redact(text)).toBe(text);
@@ -123,11 +124,5 @@ describe('excerpts', () => {
     ['deep', JSON.parse('['.repeat(2000) + ']'.repeat(2000))],
   ])('of %s arguments are bounded', (_, args) => {
     expect(JSON.stringify(excerptArguments(args)).length).toBeLessThan(8000);
-  });
-
-  it('hide a secret that a variable has carried into a summary', () => {
-    expect(redactorFor('KEY=hunter2000; curl $KEY.example.com')('Contacts hunter2000.example.com', 100)).toBe(
-      'Contacts [REDACTED].example.com',
-    );
   });
 });

@@ -1,0 +1,28 @@
+import type { Analysis } from '../../effects/call';
+import { findSecrets } from './find-secrets';
+import { excerpt, REDACTED } from './redact';
+
+const MOST_VALUES = 20;
+const SHORTEST_VALUE = 8;
+const PLAIN_WORD = /^[a-z/._-]+$/;
+
+/** Gives a redacted excerpt. */
+export type Redactor = (text: string, length: number) => string;
+
+/**
+ * Redacts texts about a call, such as a finding's summary. After `KEY=x; curl "$KEY.example.com"` they may hold the
+ * secret without the name that gave it away. The name of a file that exists is no secret, whatever variable held it.
+ */
+export function redactorFor({ source, effects }: Analysis): Redactor {
+  const namesFile = (value: string): boolean =>
+    effects.some((effect) => effect.kind === 'file' && effect.entry?.backing?.includes(value));
+  const values = findSecrets(source)
+    .map(({ start, end }) => source.slice(start, end))
+    .filter((value) => value.length >= SHORTEST_VALUE && !PLAIN_WORD.test(value))
+    .slice(0, MOST_VALUES)
+    .filter((value) => !namesFile(value))
+    // Hosts are named in lower case.
+    .flatMap((value) => [value, value.toLowerCase()]);
+  const mask = (text: string): string => values.reduce((masked, value) => masked.replaceAll(value, REDACTED), text);
+  return (text, length) => excerpt(mask(text), length);
+}
