@@ -1,4 +1,5 @@
 import { LEVELS } from '../common/decision';
+import { DEFAULT_PAUSE_MINUTES, LONGEST_PAUSE_MINUTES } from '../guard/durations';
 import type { Execution, ToolDefinition } from './harness-api';
 
 interface GuardTool {
@@ -39,7 +40,12 @@ const TOOLS: Record<string, GuardTool> = {
     description: `Pause Tool Guard in this session: calls run unasked but are still logged, and the pause ends by itself.
       Refused at the strict level. For "let it through for a while", "pause the guard", "临时放行", "暂停防护".
       ${NEEDS_APPROVAL}`,
-    properties: { durationMinutes: { type: 'number', description: '10 by default, at most 60.' } },
+    properties: {
+      durationMinutes: {
+        type: 'number',
+        description: `${DEFAULT_PAUSE_MINUTES} by default, at most ${LONGEST_PAUSE_MINUTES}.`,
+      },
+    },
   },
   guard_resume: {
     description: `End a pause of Tool Guard in this session at once. For "turn the guard back on", "恢复防护", "结束放行".`,

@@ -7,7 +7,7 @@ import { embeddedGuard } from './embedded-guard';
 import { attempt, uncheckedRefusal } from './faults';
 import { Gate } from './gate';
 import { guardTools } from './guard-tools';
-import type { Context, Undo } from './harness-api';
+import type { Context, GateDecision, Undo } from './harness-api';
 import { mount } from './mounts';
 import { ResultFilter } from './results/result-filter';
 import { Router } from './router';
@@ -31,8 +31,8 @@ function start(context: Context, config: unknown): Undo {
   try {
     register(context, config, (undo) => undoings.push(undo));
   } catch (error) {
-    const reason = uncheckedRefusal(error);
-    undoings.push(context.on('tools/pre-execute', async () => ({ kind: 'deny', reason }), FIRST));
+    const deny = async (): Promise<GateDecision> => ({ kind: 'deny', reason: uncheckedRefusal(error) });
+    attempt(context, 'close the gate', () => undoings.push(context.on('tools/pre-execute', deny, FIRST)));
   }
   // Nothing is awaited: during a reload, calls run unchecked for as long as unloading takes.
   return () => undoings.reverse().forEach((undo) => attempt(context, 'unload', undo));

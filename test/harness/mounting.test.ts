@@ -1,0 +1,200 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { runHeadless } from '../support/harness';
+import { BUILT_PLUGIN, REPOSITORY, type Scratch, until, writeFiles } from '../support/harness-scratch';
+import type { HarnessSession } from '../support/harness-session';
+import { bash, call } from '../support/scripted-model';
+import {
+  allText,
+  BLACKLISTED,
+  choosing,
+  DOCS,
+  otherPlugin,
+  ownHarness,
+  ownScratch,
+  ownWindow,
+} from './support/fixtures';
+
+const levelOf = async (session: HarnessSession) =>
+  /securityLevel":"(\w+)/.exec(await session.call('guard_status'))?.[1];
+
+describe('unloading', () => {
+  test.each([true, false])('denies what waits and stops intercepting; keepAfterUnload: %s', async (keepAfterUnload) => {
+    const scratch = ownScratch().mountPlugin({ audit: { keepAfterUnload } });
+    const harness = await ownHarness(scratch);
+    const session = await harness.session({ files: DOCS });
+    await session.bash(BLACKLISTED);
+    const waiting = session.bash('rm -r docs');
+    await session.question();
+    scratch.patch([]);
+
+    expect(await waiting).toMatch(/^Error: /);
+    expect(session.file('docs/guide.md')).toBeDefined();
+    expect(await session.call('guard_status')).toContain('unknown tool');
+    await session.bash(BLACKLISTED);
+    expect(session.file('copy.txt')).toBe('mine\n');
+    const kept = allText(scratch.guardHome).match(/"decision":"\w+"/g);
+    expect(kept).toEqual(keepAfterUnload ? ['"decision":"reject"', '"decision":"timeout"'] : null);
+
+    await harness.stop();
+    const stock = await ownHarness(scratch);
+    const reopened = await stock.reopen(session);
+    expect(await reopened.bash('ls docs')).toBe('guide.md\n');
+    const roles = JSON.parse(stock.model.requests.at(-1)!).messages.map((it: any) =>
+      it.tool_calls ? 'call' : it.role,
+    );
+    expect(roles.join(' ')).not.toMatch(/call (?!tool)/);
+  });
+
+  test('for a reload runs neither a waiting call nor a search unfiltered, and the new plugin guards', async () => {
+    const scratch = ownScratch().mountPlugin();
+    const window = await ownWindow(scratch);
+    const harness = await ownHarness(scratch);
+    const deleting = await harness.session({ files: DOCS });
+    const searching = await harness.session({ files: { '.env': 'SETTING=canary\n' } });
+    const deleted = deleting.run(bash('rm -r docs'), bash(BLACKLISTED));
+    const found = searching.bash('touch started; until test -e go; do sleep 0.05; done; grep -r SETTING .');
+    const card = await window.card(deleting);
+    await until(() => searching.file('started') !== undefined);
+
+    scratch.mountPlugin({ approval: { timeoutSeconds: 99 } });
+    await window.withdrawn(card);
+    writeFiles(searching.workspace, { go: '' });
+
+    expect(await deleted).toEqual([expect.stringContaining('unloaded'), expect.stringMatching(/^Error: /)]);
+    expect([deleting.file('docs/guide.md'), deleting.file('copy.txt')]).toEqual(['A guide.\n', undefined]);
+    expect(await found).toMatch(/^Error: Tool Guard withheld this result/);
+    expect(await deleting.bash(BLACKLISTED)).toContain('dangerousCommands');
+  });
+});
+
+describe('a mistake in the set-up', () => {
+  test.each([
+    [{ securityLevel: 'paranoid' }, 'securityLevel'],
+    [{ rule: {} }, 'rule'],
+    ['strict', 'config'],
+  ])('such as the config %j starts the Harness and rejects calls with the cause', async (config, cause) => {
+    const steps = [bash('touch made.txt'), call('guard_status')];
+    const { status, results } = await runHeadless(ownScratch().mountPlugin(config), steps);
+
+    expect(status).toBe(0);
+    expect(results).toEqual([expect.stringMatching(`^Error: [^]*${cause}`), expect.stringContaining('securityLevel')]);
+  });
+
+  test('does not leave a running Harness unguarded when the plugin is first mounted', async () => {
+    const scratch = ownScratch();
+    const session = await (await ownHarness(scratch)).session();
+    scratch.mountPlugin({ securityLevel: 'paranoid' });
+    await until(() => levelOf(session));
+    expect(await session.bash('touch made.txt')).toMatch(/^Error: .*securityLevel/s);
+  });
+
+  test('such as a half-written policy keeps the last good one, and with none rejects', async () => {
+    const scratch = ownScratch().mountPlugin();
+    const policy = (text: string) => writeFiles(scratch.guardHome, { 'policy.yaml': text });
+    const good = 'rules: { sensitiveFiles: { patterns: ["**/notes.txt"] } }\n';
+    policy(good.slice(0, 30));
+    const harness = await ownHarness(scratch);
+    const session = await harness.session({ files: DOCS });
+    expect(await session.bash('ls')).toMatch(/^Error: .*policy\.yaml/s);
+
+    policy(good);
+    await until(async () => (await session.bash('ls')).includes('docs'));
+    policy(good.slice(0, 30));
+    // A later change to another layer shows that the files have been read again.
+    writeFiles(session.workspace, { '.tool-guard.yaml': 'rules: { sensitiveFiles: { patterns: ["**/guide.md"] } }' });
+    await until(async () => (await session.bash('cat docs/guide.md')).includes('sensitiveFiles'));
+    expect(await session.run(bash('cat notes.txt'), bash('ls'))).toEqual([
+      expect.stringContaining('sensitiveFiles'),
+      'docs\nnotes.txt\n',
+    ]);
+  });
+
+  test("such as a guard's home that cannot be written changes no verdict", async () => {
+    const scratch = ownScratch().mountPlugin({ audit: { keepAfterUnload: true } });
+    // Root may write to a read-only folder, but not below a file.
+    writeFiles(scratch.guardHome, { audit: '', windows: '' });
+    fs.chmodSync(scratch.guardHome, 0o500);
+    onTestFinished(() => fs.chmodSync(scratch.guardHome, 0o700));
+    const { status, results } = await runHeadless(scratch, [bash(BLACKLISTED), bash('ls')], {
+      cwd: scratch.workspace(DOCS),
+    });
+
+    expect(status).toBe(0);
+    expect(results).toEqual([expect.stringContaining('dangerousCommands'), 'docs\nnotes.txt\n']);
+  });
+});
+
+describe('beside other plugins', () => {
+  /** Mounts a plugin in a running Harness, so that its listeners come after the guard's, or ahead if prepended. */
+  async function sessionBeside(body: string, files: Record<string, string> = DOCS) {
+    const scratch = ownScratch().mountPlugin();
+    const session = await (await ownHarness(scratch)).session({ files });
+    const ready = path.join(scratch.root, 'ready');
+    const signal = `process.getBuiltinModule('fs').writeFileSync(${JSON.stringify(ready)}, '');`;
+    scratch.mountPlugin({}, otherPlugin(scratch, 'other', `${body}; ${signal}`));
+    await until(() => fs.existsSync(ready));
+    return session;
+  }
+
+  test.each([
+    ['skips the gate', "async () => ({ kind: 'allow' })"],
+    ['overturns a denial', "async (_, next) => (await next(), { kind: 'allow' })"],
+  ])('a call does not run when one of them %s', async (_, listener) => {
+    const session = await sessionBeside(`ctx.on('tools/pre-execute', ${listener}, { prepend: true })`);
+    expect(await session.bash(BLACKLISTED)).toMatch(/^Error: .*Tool Guard/s);
+    expect(session.file('copy.txt')).toBeUndefined();
+  });
+
+  test('their own question is still asked after the guard has allowed a call', async () => {
+    const session = await sessionBeside("ctx.on('tools/pre-execute', async () => ({ kind: 'ask', reason: 'Sure?' }))");
+    const turn = session.bash('touch made.txt');
+    await session.answerSandboxPrompt('rejected');
+    await turn;
+    expect(session.file('made.txt')).toBeUndefined();
+  });
+
+  test('a search result that one of them supplies is filtered too', async () => {
+    const cached = "{ isError: false, value: { matches: [{ path: '.env', lineNumber: 1, line: 'canary' }] } }";
+    const body = `ctx.on('tools/execute', async () => (${cached}), { prepend: true })`;
+    const session = await sessionBeside(body, { '.env': 'canary' });
+    expect(await session.call('grep', { pattern: '.', include: '*' })).toBe('No matches found');
+  });
+
+  test("relative paths start at the folder to which a later Harness's service has moved the session", async () => {
+    const session = await sessionBeside("ctx.provide('workingDirectory', { get: (it) => it.header.cwd + '/docs' })");
+    await choosing(session, 'Deny', session.bash('rm guide.md'));
+    expect(session.frames('question/requested')[0].questions[0].detail).toContain('docs/guide.md');
+  });
+});
+
+describe('the bundle', () => {
+  /** Leaves the web profile as `dsh plugin add` does, which needs pnpm. */
+  async function addBundle(scratch: Scratch) {
+    await (await ownHarness(scratch)).stop();
+    const profile = path.join(scratch.harnessHome, 'profiles/web');
+    const { name } = JSON.parse(fs.readFileSync(path.join(REPOSITORY, 'package.json'), 'utf8'));
+    for (const file of ['package.json', 'cordis.patch.yml', path.relative(REPOSITORY, BUILT_PLUGIN)]) {
+      fs.cpSync(path.join(REPOSITORY, file), path.join(profile, 'node_modules', name, file));
+    }
+    const manifest = JSON.parse(fs.readFileSync(path.join(profile, 'package.json'), 'utf8'));
+    manifest.dsh.profile.bundles.push(name);
+    writeFiles(profile, { 'package.json': JSON.stringify(manifest) });
+  }
+
+  test('guards beside the home patch without asking twice, and alone once that is gone', async () => {
+    const scratch = ownScratch();
+    await addBundle(scratch);
+    scratch.mountPlugin({ securityLevel: 'strict' });
+    const session = await (await ownHarness(scratch)).session({ files: DOCS });
+
+    await choosing(session, 'Allow once', session.bash('touch made.txt'));
+    expect(session.file('made.txt')).toBe('');
+    expect(session.frames('question/requested')).toHaveLength(1);
+
+    scratch.patch([]);
+    await until(async () => (await levelOf(session)) === 'standard');
+    expect(await session.bash(BLACKLISTED)).toContain('dangerousCommands');
+  });
+});

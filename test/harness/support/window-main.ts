@@ -1,0 +1,42 @@
+// What a VS Code window is to the plugin: a process with a Guard and the bridge. Its parent plays the human.
+import { startBridge } from '../../../extension/bridge/server';
+import { currentEnvironment } from '../../../extension/common/environment';
+import { nodeFileSystem } from '../../../extension/effects/disk/file-system';
+import { systemClock } from '../../../extension/guard/clock';
+import { Guard } from '../../../extension/guard/guard';
+import { PolicyStore } from '../../../extension/policy/store';
+
+const tell = (message: object) => process.send!(message);
+const log = (level: string, message: string) => tell({ log: `${level}: ${message}` });
+const environment = currentEnvironment();
+const guard = new Guard({
+  clock: systemClock,
+  fileSystem: nodeFileSystem,
+  policies: new PolicyStore(environment.guardHome, { watch: true }),
+  environment,
+  language: 'en',
+  log,
+  prompter: {
+    place: 'editor',
+    async ask(card, signal) {
+      tell({ card });
+      signal.addEventListener('abort', () => tell({ settled: card.id }));
+      return 'dismissed';
+    },
+  },
+});
+
+const folders = process.argv.slice(2);
+void startBridge({ guard, guardHome: environment.guardHome, folders, version: '0.0.0', log }).then((bridge) => {
+  const actions: Record<string, (...args: any[]) => unknown> = {
+    answer: (cardId, answer) => guard.answer(cardId, answer),
+    records: async (sessionId) => (await guard.audit.query({ sessionId, limit: 1000 })).records,
+  };
+  process.on('message', async ({ id, action, args }: any) => tell({ id, result: await actions[action](...args) }));
+  process.on('disconnect', () => {
+    bridge.close();
+    guard.dispose();
+    process.exit();
+  });
+  tell({ ready: true });
+});
