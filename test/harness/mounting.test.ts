@@ -47,6 +47,17 @@ describe('unloading', () => {
     expect(roles.join(' ')).not.toMatch(/call (?!tool)/);
   });
 
+  test('when the Harness is told to stop runs no waiting call, and lets it exit', async () => {
+    const harness = await ownHarness(ownScratch().mountPlugin());
+    const session = await harness.session({ files: DOCS });
+    const turn = session.bash('rm -r docs').catch(String);
+    await session.question();
+    await Promise.all([harness.stop(), turn]);
+
+    expect(await harness.exited).not.toBeNull();
+    expect(session.file('docs/guide.md')).toBeDefined();
+  });
+
   test('for a reload runs neither a waiting call nor a search unfiltered, and the new plugin guards', async () => {
     const scratch = ownScratch().mountPlugin();
     const window = await ownWindow(scratch);

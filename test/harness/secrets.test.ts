@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, describe, expect, test } from 'vitest';
 import { until, writeFiles } from '../support/harness-scratch';
@@ -88,6 +89,29 @@ describe.each([
     expect(result).toContain('Tool Guard withheld');
     expect(await session.call('read', { file_path: savedFile(result), limit: 20 })).toContain('use(SETTING');
     expect(allText(path.join(shared.scratch.root, 'tmp')).includes('canary')).toBe(false);
+  });
+
+  test('a search of what an unread job has saved', async () => {
+    const session = await newSession(LARGE);
+    const temp = path.join(shared.scratch.root, 'tmp');
+    const spills = () =>
+      fs.readdirSync(temp, { recursive: true, encoding: 'utf8' }).filter((it) => it.endsWith('.log'));
+    const earlier = spills();
+    const results = await session.run(bash('grep -r SETTING .; touch done', { run_in_background: true }), async () => {
+      await until(() => session.file('done') !== undefined);
+      const file = path.join(
+        temp,
+        spills().find((name) => !earlier.includes(name))!,
+      );
+      return [call('grep', { pattern: 'SETTING=', path: file }), bash(`grep -rn -m3 SETTING= ${path.dirname(file)}`)];
+    });
+    fs.rmSync(
+      path.join(
+        temp,
+        spills().find((name) => !earlier.includes(name))!,
+      ),
+    );
+    expect(results.slice(1)).toEqual([expect.stringContaining(NOTE(1500)), expect.stringContaining(NOTE(3))]);
   });
 
   test('nothing else', async () => {

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { writeFiles } from '../support/harness-scratch';
+import { HarnessSession } from '../support/harness-session';
 import { bash, call } from '../support/scripted-model';
 import { BLACKLISTED, DOCS, sharedHarness } from './support/fixtures';
 
@@ -118,6 +119,33 @@ describe('a call judged in a window', () => {
     expect(results.slice(0, -1)).toEqual(odd.map(() => expect.stringMatching(/^Error: /)));
     expect(results.join()).not.toContain('could not check');
     expect(results.at(-1)).toContain('notes.txt');
+  });
+
+  test('is refused by name of the limit if it is too large for the bridge, and the next one runs', async () => {
+    const session = await newSession({}, 'code');
+    const code = `const failure = await tools.write({ file_path: 'big.txt', content: 'x'.repeat(2 ** 26) }).catch(String);
+      return failure + (await tools.bash({ command: 'ls', description: 'List' })).stdout.text;`;
+    expect(await session.call('run_code', { code, description: 'Write' })).toMatch(/limit of 64 MiB.*notes\.txt/s);
+    expect(session.file('big.txt')).toBeUndefined();
+  });
+
+  test('belongs to a forked chat, not to the chat that it was forked from', async () => {
+    const session = await newSession();
+    await session.call('guard_set_level', { level: 'strict' });
+    const { sessionId } = await shared.harness.api('session.fork', { sessionId: session.id });
+    const fork = new HarnessSession(shared.harness, sessionId, session.workspace);
+    await fork.call('read', { file_path: 'notes.txt' });
+    expect(await shared.window.records(fork)).toMatchObject([{ toolName: 'read' }]);
+  });
+
+  test("is checked if a workflow's agent makes it", async () => {
+    const session = await newSession();
+    const child = shared.harness.model.script([bash(BLACKLISTED)]);
+    const script = `return await agent(${JSON.stringify(child.prompt)});`;
+    await session.call('workflow', { script, meta: { name: 'copy', description: 'Copy' } });
+
+    expect(child.results[0]).toContain('dangerousCommands');
+    expect((await shared.window.records(session)).at(-1)).toMatchObject({ toolName: 'bash', decision: 'reject' });
   });
 
   test('knows a file that the session made itself', async () => {

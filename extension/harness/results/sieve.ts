@@ -1,4 +1,4 @@
-import { SpillFile } from './spill-file';
+import { isSpillFile, SpillFile, withoutSpillName } from './spill-file';
 import { field, isRecord, textField } from './values';
 
 /** Gives a part of a result without its withheld lines. Called once the Guard has answered. */
@@ -28,7 +28,7 @@ export class Sieve {
 
   addLines(lines: readonly string[]): IsWithheld {
     const start = this.lines.length;
-    for (const line of lines) this.lines.push(line);
+    for (const line of lines) this.lines.push(withoutSpillName(line));
     // A file name that heads a group of lines reaches no further than a blank line.
     this.lines.push('');
     return (index) => this.withheld.has(start + index);
@@ -60,7 +60,8 @@ export class Sieve {
   }
 
   private addMatches(matches: Match[]): Rebuild {
-    const isWithheld = this.addLines(matches.map(({ path, lineNumber }) => `${path}:${lineNumber}:`));
+    const origins = matches.map(({ path, lineNumber, line }) => (isSpillFile(path) ? line : `${path}:${lineNumber}:`));
+    const isWithheld = this.addLines(origins);
     return () => matches.filter((_, index) => !isWithheld(index));
   }
 
@@ -85,8 +86,12 @@ export class Sieve {
 interface Match {
   path: string;
   lineNumber: number;
+  line: string;
 }
 
 function isMatch(item: unknown): item is Match {
-  return typeof field(item, 'path') === 'string' && typeof field(item, 'lineNumber') === 'number';
+  return (
+    ['path', 'line'].every((name) => textField(item, name) !== undefined) &&
+    typeof field(item, 'lineNumber') === 'number'
+  );
 }

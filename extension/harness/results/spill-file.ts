@@ -1,7 +1,18 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
+const NAME_START = `dsh-subprocess-${process.pid}-`;
 const CUT_OFF = '[Tool Guard: what the job printed after this is not saved here.]';
+
+export function isSpillFile(file: string): boolean {
+  return path.basename(file).startsWith(NAME_START);
+}
+
+/** A match in the saved output of an earlier search comes from the file that the matching line names. */
+export function withoutSpillName(line: string): string {
+  const name = line.includes(NAME_START) && /^(?:[A-Za-z]:)?[^:]*\.log[:-]/.exec(line)?.[0];
+  return name && isSpillFile(name) ? line.slice(name.length) : line;
+}
 
 /** The whole of a command's long output, which the Harness has saved and tells the model to read. */
 export class SpillFile {
@@ -13,8 +24,7 @@ export class SpillFile {
 
   /** Nothing for any other file: a command can print any path, and the plugin runs outside the sandbox. */
   static open(file: string, stillGrowing = false): SpillFile | undefined {
-    const isOurs = path.basename(file).startsWith(`dsh-subprocess-${process.pid}-`);
-    if (!isOurs || !fs.lstatSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
+    if (!isSpillFile(file) || !fs.lstatSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
     return new SpillFile(file, fs.readFileSync(file, 'utf8').split('\n'), stillGrowing);
   }
 
