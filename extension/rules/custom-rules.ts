@@ -44,7 +44,10 @@ export function applyCustomRules(findings: Finding[], { policy, analysis }: Rule
 function lifts(allowing: CompiledRule, { effect, catastrophic, rule, id }: Finding, tool: string): boolean {
   if (catastrophic || rule === 'selfProtection' || id === 'send-secret') return false;
   // Allowing `cat` must not open every secret: only a rule that names the file does.
-  if (id === 'read-sensitive') return allowing.rule.path !== undefined && comesFrom(effect, allowing);
+  if (rule === 'sensitiveFiles' && effect?.kind === 'file') {
+    const namesFile = allowing.rule.path !== undefined || allowing.subject.includes(baseName(effect.named));
+    return namesFile && comesFrom(effect, allowing);
+  }
   return allowing.matchesTool(tool) || comesFrom(effect, allowing);
 }
 

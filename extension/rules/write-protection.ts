@@ -81,9 +81,7 @@ function isDisposable(path: string, isFolder: boolean, { policy }: RuleContext):
 }
 
 function writesGitControlFile({ operation, path, named }: FileEffect): boolean {
-  return (
-    operation !== 'delete' && operation !== 'move' && (GIT_CONTROL_FILE.test(path) || GIT_CONTROL_FILE.test(named))
-  );
+  return ['create', 'overwrite', 'edit'].includes(operation) && [path, named].some((it) => GIT_CONTROL_FILE.test(it));
 }
 
 function onGitControlFile(effect: FileEffect, { places }: RuleContext): Objection {

@@ -35,17 +35,23 @@ export class Arguments<Name extends string = string> {
   readonly operands: Value[] = [];
   /** How many operands came before `--`; undefined without one. */
   separatorIndex: number | undefined;
+  private readonly latest = new Map<Name, Value>();
 
   /** `words` are all the words after the program's or subcommand's name. */
   constructor(readonly words: readonly Value[]) {}
 
+  add(option: Option<Name>): void {
+    this.options.push(option);
+    this.latest.set(option.name, option.value);
+  }
+
   has(...names: Name[]): boolean {
-    return this.options.some(({ name }) => names.includes(name));
+    return names.some((name) => this.latest.has(name));
   }
 
   /** The last value given. */
   value(name: Name): Value | undefined {
-    return this.options.findLast((option) => option.name === name)?.value;
+    return this.latest.get(name);
   }
 
   values(...names: Name[]): Value[] {
@@ -86,7 +92,7 @@ function parse<Name extends string>(
   let index = 0;
   const add = ({ name, takes }: Spelling<Name>, attached: Value | undefined): void => {
     const value = attached ?? (takes === '=' || takes === '==' ? words[index++] : undefined) ?? EMPTY;
-    parsed.options.push(takes === '==' ? { name, value, second: words[index++] ?? EMPTY } : { name, value });
+    parsed.add(takes === '==' ? { name, value, second: words[index++] ?? EMPTY } : { name, value });
   };
   for (let word = words[index++]; word; word = words[index++]) {
     const { text } = word;

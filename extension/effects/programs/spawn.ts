@@ -1,4 +1,4 @@
-import { baseName } from '../../common/paths';
+import { baseName, isWithin } from '../../common/paths';
 import type { Context } from '../context';
 import type { SourceLanguage } from '../trace';
 import { EMPTY, hasOrigin, UNKNOWN, type Value } from '../value';
@@ -16,6 +16,9 @@ const PROGRAMS = new Map<string, Program>(
     ),
   ),
 );
+
+/** System programs' names that projects also give to scripts of their own, such as `./install`. */
+const GENERIC_NAMES = new Set('install init format reboot shutdown halt sync link patch split watch script'.split(' '));
 
 const SHEBANG_LANGUAGES: [RegExp, SourceLanguage][] = [
   [/\b(python|pypy|uv)/, 'python'],
@@ -40,7 +43,16 @@ export function spawn(outer: Context, argv: readonly Value[]): Value {
   }
   const script = /[/\\]/.test(command.text) ? context.files.script(command) : undefined;
   if (script) return context.interpret(languageOf(name, script), script, argv);
-  return (findProgram(name) ?? runUnlisted)(context, words);
+  return (programAt(context, command, name) ?? runUnlisted)(context, words);
+}
+
+/** A path may lead to a project's script that shares a program's name, or to a copy of a program under another name. */
+function programAt(context: Context, command: Value, name: string): Program | undefined {
+  const original = command.text.includes('/') ? context.files.locate(command)?.entry?.backing : undefined;
+  if (original === undefined) return findProgram(name);
+  const { workspace, environment } = context.trace;
+  if (GENERIC_NAMES.has(name) && isWithin(original, workspace, environment.platform)) return undefined;
+  return findProgram(name) ?? findProgram(programName(original, context));
 }
 
 function programName(command: string, { trace, state }: Context): string {

@@ -9,6 +9,7 @@ const customRules = [
   { command: 'git reset --hard', decision: 'allow' },
   { command: 'rm', decision: 'allow' },
   { command: 'head', decision: 'allow' },
+  { command: 'source .env', decision: 'allow' },
   { path: 'certs/*.pem', decision: 'allow' },
   { path: 'docs/**', operations: ['write', 'delete'], decision: 'reject' },
   { path: '../other/*.txt', operations: ['read'], decision: 'allow' },
@@ -21,6 +22,7 @@ describe('rules of your own', () => {
     {
       allow: [
         'head certs/server.pem',
+        'source .env',
         'git reset --hard',
         'sudo rm notes.txt',
         'echo git push',
@@ -32,6 +34,7 @@ describe('rules of your own', () => {
         'npm run deploy\\ prod',
         'git reset --hard && git clean -fd',
         'git reset --hard > notes.txt',
+        'rm .env',
         'git reset --hard "$(truncate -s 0 notes.txt)"',
         'echo x > ../other/file.txt',
         ['mcp__mail__send', { to: 'team' }],
