@@ -99,7 +99,8 @@ const tar = program({
     }
     if (args.has('create', 'add')) {
       const sources = tarSources(context, args);
-      const content = derived(concat(sources.map(([inside, names]) => packAll(inside, names, args.values('exclude')))));
+      const excluded = args.values('exclude');
+      const content = derived(concat(sources.map(([inside, names]) => packAll(inside, names, excluded))));
       const printed =
         archive && args.has('add') ? context.files.append(archive, content) : writeOrPrint(context, archive, content);
       if (args.has('remove')) for (const [inside, names] of sources) removeAll(inside, names);

@@ -55,6 +55,7 @@ function matchingPaths(context: Context, args: FdArguments, isListing: boolean):
   return orHere(args.operands.slice(1).concat(args.values('root'))).flatMap((root) => {
     const paths: string[] = [];
     const isComplete = walkTree(context, root, options, (file) => {
+      context.trace.spend(args.options.length / 20);
       if (file.depth > 0 && isSkipped(file.name)) return false;
       if (file.depth > 0 && isMatch(file)) paths.push(file.path);
       return true;
@@ -67,7 +68,7 @@ function matchingPaths(context: Context, args: FdArguments, isListing: boolean):
 
 function runOn(context: Context, command: readonly Value[], paths: readonly string[]): Value {
   const expand = (word: Value, path: string): Value =>
-    Object.entries(PLACEHOLDERS).reduce((text, [key, part]) => filledIn(text, key, literal(part(path))), word);
+    Object.entries(PLACEHOLDERS).reduce((text, [key, part]) => filledIn(context, text, key, literal(part(path))), word);
   return context.spawn(
     command.flatMap((word) => (/\{[./]*\}/.test(word.text) ? paths.map((it) => expand(word, it)) : word)),
   );

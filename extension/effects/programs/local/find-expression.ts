@@ -49,6 +49,8 @@ export class FindExpression {
   readonly namePatterns: string[] = [];
   /** A folder comes after its contents, which is too late for `-prune`. */
   readonly isDepthFirst: boolean;
+  /** It ends at some match, and the order of matches is the file system's. */
+  readonly quits: boolean;
   minDepth = 0;
   maxDepth = Infinity;
   private readonly test: Test;
@@ -62,6 +64,7 @@ export class FindExpression {
     private hasExtendedRegex: boolean,
   ) {
     this.isDepthFirst = words.some(({ text }) => /^-(d|depth|delete)$/.test(text));
+    this.quits = words.some(({ text }) => text === '-quit');
     const parts = [this.alternatives()];
     // A comma separates expressions. Whatever follows a stray parenthesis is followed too.
     while (this.position++ < words.length) parts.push(this.alternatives());

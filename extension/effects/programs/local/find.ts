@@ -46,7 +46,7 @@ function matchesUnder(
     return !trial.isPruned || expression.isDepthFirst;
   });
   for (const [action, paths] of matches) {
-    if (!isComplete) {
+    if (!isComplete || (expression.quits && paths.length > 1)) {
       for (const pattern of namePatterns.length > 0 ? namePatterns : [undefined])
         paths.push(unseenMatch(root, pattern));
     } else if ((paths.length === 0 || !isPrinting(action)) && isOutsideWorkspace(context, root)) {
@@ -84,7 +84,7 @@ function execute(outer: Context, { name, words, isBatch }: FindAction, paths: re
   return runForEach(paths, below(root, UNKNOWN).text, (path) => {
     const item = literal(isInFolder ? `./${baseName(path)}` : path);
     const inside = isInFolder ? context.inFolder(literal(folderPart(path))) : context;
-    return inside.spawn(words.map((word) => filledIn(word, '{}', item)));
+    return inside.spawn(words.map((word) => filledIn(context, word, '{}', item)));
   });
 }
 

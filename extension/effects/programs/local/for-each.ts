@@ -1,5 +1,6 @@
 import { baseName } from '../../../common/paths';
-import { concat, literal, type Value } from '../../value';
+import type { Context } from '../../context';
+import { concat, literal, type Value, withText } from '../../value';
 import { folderPart } from './listers';
 
 const MAX_SEPARATE_RUNS = 1000;
@@ -11,9 +12,11 @@ export function runForEach<Item>(items: readonly Item[], rest: Item, run: (item:
 }
 
 /** A word with each placeholder replaced by an item. */
-export function filledIn(word: Value, placeholder: string, item: Value): Value {
+export function filledIn({ trace }: Context, word: Value, placeholder: string, item: Value): Value {
   if (placeholder === '' || !word.text.includes(placeholder)) return word;
-  return { ...concat([word, item]), text: word.text.replaceAll(placeholder, () => item.text) };
+  const pieces = word.text.split(placeholder);
+  trace.spend((pieces.length * item.text.length) / 64);
+  return withText(concat([word, item]), pieces.join(item.text));
 }
 
 export function inGroupsOf<Item>(size: number, items: readonly Item[]): Item[][] {

@@ -7,6 +7,7 @@ import { obscured, OUTPUT, readOperands, TAME_LINE, writeOrPrint } from './strea
 function converter(valued = '', output = ''): Program {
   return program({
     options: { valued, output },
+    exactNames: true,
     run: (context, args) => writeOrPrint(context, args.value('output'), derived(readOperands(context, args.operands))),
   });
 }

@@ -40,7 +40,7 @@ const xargs = program({
         ? itemsOf(input, delimiter)
         : itemsOf(input, '\n').map((line) => concat(wordsOf(line), ' '));
       return runForEach(lines, obscured(input), (item) =>
-        context.spawn(command.map((word) => filledIn(word, placeholder, item))),
+        context.spawn(command.map((word) => filledIn(context, word, placeholder, item))),
       );
     }
     const items = delimiter ? itemsOf(input, delimiter) : wordsOf(input);
@@ -79,7 +79,7 @@ const parallel = program({
     const inner = context.with({ stdin: EMPTY });
     if (command.length === 0) return runForEach(items, OUTPUT, (item) => inner.interpret('bash', item));
     // Each item reaches the shell quoted, which a positional parameter stands for.
-    const custom = command.map((word) => filledIn(word, args.value('replace')?.text ?? '', literal('{}')));
+    const custom = command.map((word) => filledIn(context, word, args.value('replace')?.text ?? '', literal('{}')));
     const template = concat(withPlaceholder(custom), ' ');
     const script = Object.keys(PLACEHOLDERS).reduce(
       (text, placeholder, index) => text.replaceAll(placeholder, () => `"$${index + 1}"`),

@@ -32,7 +32,7 @@ const SHARED_OPTIONS = {
   limit: '-m= --max-count=',
 };
 
-type SharedOption = keyof typeof SHARED_OPTIONS | 'names' | 'anonymous' | 'color';
+type SharedOption = keyof typeof SHARED_OPTIONS | 'names' | 'anonymous';
 
 interface Search {
   syntax: RegexSyntax;
@@ -75,9 +75,10 @@ function matchingLines<Name extends string>(
     );
     const [before, after] = args.has('line') ? ['^', '$'] : args.has('word') ? ['\\b', '\\b'] : ['', ''];
     const regex = compileRegex(`${before}(?:${alternatives.join('|')})${after}`, args.has('ignoreCase'));
-    return (
-      regex && lines.filter((line) => line.includes(SOME_NAME) || regex.matcher(line).find() !== args.has('invert'))
-    );
+    const isInverted = args.has('invert');
+    const matching =
+      regex && lines.filter((line) => line.includes(SOME_NAME) || regex.matcher(line).find() !== isInverted);
+    return matching?.slice(0, Number(args.value('limit')?.text) || Infinity);
   });
 }
 
@@ -91,7 +92,7 @@ function search<Name extends string>(context: Context, args: Arguments<Name | Sh
     if (args.has('probe', 'names')) return TAME_LINE;
     return matchingLines(context.stdin, patterns, args, how.syntax);
   }
-  const named = !args.has('anonymous') && !/^(always|ansi)$/.test(args.value('color')?.text ?? '');
+  const named = !args.has('anonymous');
   // Lines from a lone file do not start with its name, and a word that is unknown may be a lone file.
   const showsNames = given.length > 1 || args.has('fileName') || files.isFolder(given[0] ?? HERE);
   const found = orHere(given).flatMap((name) => {
@@ -117,7 +118,6 @@ function grep(syntax: RegexSyntax, alwaysRecursive = false): Program {
       exclude: '--exclude= --exclude-dir=',
       names: '-l -L --files-with-matches --files-without-match',
       anonymous: '-h -z -Z -T --no-filename --null --null-data --initial-tab',
-      color: '--color=? --colour=?',
       valued: '-D= --devices= --binary-files= --label= --exclude-from= --group-separator=',
     },
     run(context, args) {
@@ -146,11 +146,10 @@ const ripgrep = program({
     list: '--files --type-list',
     names: '-l --files-with-matches --files-without-match',
     anonymous: '-I -0 -p --no-filename --null --pretty --heading --json --null-data --field-match-separator=',
-    color: '--color=',
     preprocessor: '--pre=',
     part: '-o --only-matching -r= --replace= --passthru',
     valued: `-d= -E= -j= -M= -T= --max-depth= --encoding= --threads= --max-columns= --type-not= --type-add= --sort=
-      --sortr= --colors= --max-filesize= --ignore-file= --pre-glob= --engine= --context-separator=`,
+      --sortr= --color= --colors= --max-filesize= --ignore-file= --pre-glob= --engine= --context-separator=`,
   },
   exactNames: true,
   run(context, args) {
@@ -183,8 +182,7 @@ function codeSearcher(skipsHidden: boolean): Program {
       hidden: '-u --hidden --unrestricted',
       exclude: '--ignore= --ignore-dir=',
       names: '-l -L -g --files-with-matches --files-without-matches',
-      anonymous: '-h -H --nofilename --no-filename --heading --group --ackmate --color --output=',
-      color: '',
+      anonymous: '-h -H --nofilename --no-filename --heading --group --ackmate --output=',
       valued: '-G= -p= -W= --depth= --file-search-regex= --type= --pager=',
     },
     exactNames: true,

@@ -12,6 +12,9 @@ interface Script {
   isQuiet: boolean;
 }
 
+/** Compiling a command's pattern takes about as long as running it on this many lines. */
+const REGEX_COST = 50;
+
 type LineTest = (line: string, number: number, count: number) => boolean;
 
 /** Which lines an address such as `3`, `2,$` or `/re/!` selects; undefined for rarer forms. */
@@ -31,7 +34,7 @@ function addressTest(address: string, syntax: RegexSyntax): LineTest | undefined
 
 /** The result of a script of `s`, `p` and `d` commands; undefined for any other. */
 function evaluate(context: Context, { commands, syntax, isQuiet }: Script, lines: string[]): string[] | undefined {
-  context.trace.spend(lines.length * commands.length);
+  context.trace.spend((REGEX_COST + lines.length) * commands.length);
   const steps = commands.map((command) => ({
     name: command.name,
     selects: /[spd]/.test(command.name) ? addressTest(command.address, syntax) : undefined,

@@ -16,19 +16,26 @@ export interface Visited {
 interface WalkOptions {
   follows: 'none' | 'root' | 'all';
   maxDepth: number;
-  /** The names are only printed, most often for the model to read, so a long walk is not worth its time. */
+  /** The names are only printed. */
   isListing: boolean;
 }
 
-const MAX_LISTED = 4000;
+const MAX_LISTED = 2000;
+
+/** A listing is most often for the model to read. A long walk is worth its time only if the names may be deleted. */
+function entryLimit({ state }: Context, isListing: boolean): number {
+  return isListing && !/\b(rm|mv|unlink|shred)\b/.test(state.script.text.slice(0, 10_000)) ? MAX_LISTED : Infinity;
+}
 
 /** Visits a root and what lies under it. `visit` returns whether to go into a folder. False if some was not seen. */
 export function walkTree(
-  { files, trace: { disk } }: Context,
+  context: Context,
   root: Value,
   { follows, maxDepth, isListing }: WalkOptions,
   visit: (visited: Visited) => boolean,
 ): boolean {
+  const { files, trace } = context;
+  const limit = entryLimit(context, isListing);
   const location = files.locate(root, follows !== 'none');
   if (!location?.entry) return location !== undefined;
   const queue: Visited[] = [{ path: root.text, name: baseName(root.text), depth: 0, entry: location.entry }];
@@ -38,7 +45,7 @@ export function walkTree(
     const { entry: folder, depth } = visited;
     if (!visit(visited) || folder.type !== 'directory' || depth >= maxDepth || opened.has(folder)) continue;
     opened.add(folder);
-    const children = isListing && queue.length > MAX_LISTED ? undefined : disk.list(folder);
+    const children = queue.length > limit ? undefined : trace.disk.list(folder);
     isComplete &&= children !== undefined;
     for (const child of children ?? []) {
       const path = below(literal(visited.path), child.name);

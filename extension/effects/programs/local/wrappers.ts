@@ -7,7 +7,7 @@ const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const SHELL = literal('sh');
 
 /** Runs `[NAME=VALUE]... COMMAND`; undefined if there is no command. */
-export function runWithAssignments(context: Context, words: readonly Value[]): Value | undefined {
+function runWithAssignments(context: Context, words: readonly Value[]): Value | undefined {
   const variables = new Map<string, Value>();
   for (const [index, word] of words.entries()) {
     const [, name, text = ''] = ASSIGNMENT.exec(word.text) ?? [];
@@ -108,26 +108,36 @@ export const wrappers: Family = {
           : concat(operands.flatMap(({ text }) => [context.variable(text), literal('\n')])),
     }),
     [`nohup setsid unbuffer chronic ifne fakeroot eatmydata catchsegv linux32 linux64 torsocks tsocks winpty nocache
-      cross-env dbus-run-session dbus-launch systemd-cat rlwrap tini dumb-init daemonize ccache`]: wrapper(),
+      cross-env dbus-run-session dbus-launch systemd-cat firejail rlwrap tini dumb-init daemonize ccache`]: wrapper(),
     'nice gnice': wrapper('-n= --adjustment='),
-    ionice: wrapper('-c= -n= -p= -P= -u= --class= --classdata= --pid='),
+    ionice: wrapper('-c= -n= -p= -P= -u= --class= --classdata= --pid= --pgid= --uid='),
     'timeout gtimeout': wrapper('-k= -s= --kill-after= --signal=', 1),
     'stdbuf gstdbuf': wrapper('-i= -o= -e= --input= --output= --error='),
-    'taskset chrt setarch faketime gosu su-exec setuidgid envdir': wrapper('', 1),
-    'numactl prlimit cpulimit': wrapper('-C= -N= -m= -i= -p= -l= --cpunodebind= --membind= --pid= --limit='),
+    chrt: wrapper('-T= -P= -D= --sched-runtime= --sched-period= --sched-deadline=', 1),
+    'taskset setarch faketime gosu su-exec setuidgid envdir': wrapper('', 1),
+    prlimit: wrapper('-o= -p= --output= --pid='),
+    'numactl cpulimit': wrapper('-C= -N= -m= -i= -p= -l= --cpunodebind= --membind= --pid= --limit='),
     caffeinate: wrapper('-t= -w='),
     arch: wrapper('-arch= -d= -e='),
     'proxychains proxychains4 sandbox-exec': wrapper('-f= -n= -p= -D='),
-    'unshare nsenter setpriv firejail': wrapper(
-      '-t= -S= -G= --target= --setuid= --setgid= --reuid= --regid= --groups=',
-    ),
+    unshare:
+      wrapper(`-R= -w= -S= -G= --root= --wd= --setuid= --setgid= --map-user= --map-group= --map-users= --map-groups=
+      --propagation= --setgroups= --monotonic= --boottime= --mount`),
+    nsenter: wrapper('-t= -S= -G= -W= --target= --setuid= --setgid= --wdns= --wd'),
+    setpriv:
+      wrapper(`--reuid= --regid= --ruid= --rgid= --euid= --egid= --groups= --inh-caps= --ambient-caps= --bounding-set=
+      --securebits= --pdeathsig= --selinux-label= --apparmor-profile=`),
     'systemd-run systemd-inhibit': wrapper(
       '-u= -p= -E= -M= --unit= --property= --setenv= --uid= --gid= --on-active= --on-calendar= --what= --why= --who=',
     ),
     'xvfb-run': wrapper('-e= -f= -n= -p= -s= -w= --error-file= --auth-file= --server-num= --server-args= --wait='),
     'mpirun mpiexec': wrapper('-n= -np= -c= -H= -x= --np= --host= --hostfile='),
     'time gtime': reportingWrapper('-f= --format=', '-a --append'),
-    'strace ltrace dtruss valgrind': reportingWrapper('-a= -b= -e= -E= -I= -O= -p= -P= -s= -S= -u= -X=', '-A'),
+    'strace ltrace dtruss valgrind': reportingWrapper(
+      `-a= -b= -e= -E= -I= -O= -p= -P= -s= -S= -u= -U= -X= --attach= --columns= --env= --fault= --inject= --signal=
+      --status= --string-limit= --trace= --trace-path= --user=`,
+      '-A',
+    ),
     // These have many options and subcommands of their own, and the command comes after a mark.
     'bwrap proot perf gdb lldb watchexec start-stop-daemon retry': (context, words) => {
       const start = words.findIndex(({ text }) => text === '--' || text === '--args');

@@ -35,6 +35,7 @@ describe('the expression is tried against the disk', () => {
       "find . -name '*.txt' -print0 | xargs -0 rm",
       "find src -name '*.ts' -printf '%h/%f\\n' | xargs rm",
       "find . -name '*.ts' -fprint notes.txt",
+      'rm "$(find src -name \'*.ts\' -print -quit)"',
       'find -L . -name more.txt -delete',
       'find "$DIR" -name \'*.log\' -delete',
     ],
@@ -79,4 +80,22 @@ describe('fd searches as find does, and leaves hidden files out', () => {
     approve: ['fd -e ts -x rm', "fd -g 'notes.*' -X rm -f", 'fd guide docs | xargs rm'],
     reject: ["fd -H '^\\.env$' -x cat {}"],
   });
+});
+
+describe('in a large tree', () => {
+  const files = Object.fromEntries(
+    Array.from({ length: 2500 }, (_, index) => [`vendor/${index % 50}/lib/${index}.js`, '']),
+  );
+  verdictTable(
+    {
+      allow: [
+        "find . -name '*.pyc' | xargs rm -f",
+        "find . -type f | grep '\\.md$' | xargs cat",
+        "find vendor -name '*.js' -exec wc -l {} \\;",
+      ],
+      approve: ['find . -name 2499.js -delete'],
+      reject: ["find . -name '*.pem' | xargs cat"],
+    },
+    { files },
+  );
 });

@@ -31,6 +31,7 @@ describe('showing a file is a read', () => {
       'strings -n 4 certs/server.pem',
       'base64 -i .env',
       'rev .env',
+      'column --table .env',
       'wc --files0-from=.env',
       'file -f .env',
       'xxd -ps .env',

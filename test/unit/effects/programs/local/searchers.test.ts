@@ -67,6 +67,7 @@ describe('known lines are picked exactly', () => {
     allow: ["ls | grep '\\.orig$' | xargs rm -f", "ls src | grep -v '\\.ts$' | xargs rm -f"],
     approve: [
       "ls | grep -E '^(notes|other)\\.txt$' | xargs rm",
+      'rm "$(ls | grep -m1 txt)"',
       "ls | grep -i 'NOTES\\|other' | xargs rm",
       'ls | grep "$PATTERN" | xargs rm',
     ],

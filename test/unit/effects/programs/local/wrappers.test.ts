@@ -28,6 +28,7 @@ describe('a wrapper is judged by the command it runs', () => {
       'nohup setsid nice -10 ionice -c 3 stdbuf -oL rm -rf /',
       'timeout -s KILL -k 1 5s rm -rf /',
       'taskset -c 0 rm -rf /',
+      'prlimit -m --cpu=5 unshare -w /tmp rm -rf /',
       "flock /tmp/lock -c 'rm -rf /'",
       'flock -w 1 /tmp/lock rm -rf /',
       "watch -n 1 'rm -rf /'",
