@@ -6,10 +6,12 @@ import { ValueReader } from './value-reader';
 
 /** `NAME=`, `name = `, `"name": ` or `Name: Bearer `. After `NAME= ` comes a command, not a value. */
 const ASSIGNMENT =
-  /(?<![\w-])([\w-]{1,80})(?:\\?["']\]?)?(?:=(?![=>])|[ \t]{0,8}(?::=|=>|==|:(?!:))[ \t]{0,8}|[ \t]{1,20}=[ \t]{0,8})(?:(?:Bearer|Basic|Token|Digest|ApiKey) {1,8})?/gi;
+  /(?<![\w-])([\w-]{1,80})(?:\\?["']\]?)?(?:=(?![=>])|[ \t]{0,8}(?:: ?str(?:ing)? ?=|:=|=>|==|:(?!:))[ \t]{0,8}|[ \t]{1,20}=[ \t]{0,8})(?:(?:Bearer|Basic|Token|Digest|Api-?Key|Bot|OAuth|Negotiate|NTLM|SSWS)\\? {1,8})?/gi;
 /** `--password `, or `aws configure set aws_secret_access_key `. */
 const OPTION =
-  /(?:(?<!\S)--?|\b(?:config|configure) set (?:\S{1,200}[:.])?|\bsetx )(\w[\w-]{0,80})[ \t]{1,8}(?![-\s])/g;
+  /(?:(?<!\S)--?|\b(?:config|configure) set (?:\S{1,200}[:.])?|\b(?:setx|ENV) )(\w[\w-]{0,80})[ \t]{1,8}(?![-\s])/g;
+/** `<password>`, or `setenv("API_KEY", `. */
+const TAG_OR_PAIR = /(?:<|\(["'])([\w-]{1,80})(?:>|["'], ?(?=["']))/g;
 const INTRODUCTION = new RegExp(
   [
     /(?<!\S)(?:-[a-zA-Z]{0,6}[uU] ?|--(?:proxy-)?user[ =])["']?(?!\d+:\d+\b)[\w.@-]{0,100}:(?!\/\/)/,
@@ -19,13 +21,23 @@ const INTRODUCTION = new RegExp(
     /\b(?:IDENTIFIED BY|identified by|PASSWORD|password) (?=')/,
     /\bBearer (?=[\w.~+/-]{0,100}\d)/,
     /[?&]key=/,
+    /\bgh secret set [^\n;&|]{0,300}? (?:-b|--body)[ =]/,
+    /\bConvertTo-SecureString (?:-String )?(?=["'])/,
   ]
     .map(({ source }) => source)
     .join('|'),
   'g',
 );
-const URL_PASSWORD = /(:\/\/[^\s/:"'`]{0,200}:)(?!\$\w+@)((?:[^\s/"'`;|<>$]|\$(?![({])){1,200})@/g;
-const COOKIES = /(["']Cookie: ?)((?:[\w.-]{1,100}=[^\s;"'`$]{0,4096}(?:; ?)?){1,50})(?=["'])/gi;
+
+// In these the first group leads up to the secret, and the second is the secret.
+
+/** Nothing with a space or two separators passes for a password, as a command could stand there. A port is none either. */
+const URL_PASSWORD =
+  /(:\/\/[^\s/:"'`]{0,200}:)(?!\$\w+@|\d+\/)((?:[^\s"'`;&|<>$]|\$(?![({@])){1,200}(?:[;&|][^\s/"'`;&|<>$]{0,200})?)@/g;
+const URL_TOKEN = /(https?:\/\/)(?=[\w-]{0,200}\d)([\w-]{16,200})@/g;
+const COOKIES =
+  /(["']Cookie: ?| -b ["'])((?:[\w.-]{1,100}=[^\s;"'`$]{0,4096}; ?){0,50}[\w.-]{1,100}=[^\s;"'`$]{0,4096});?(?=["'])/gi;
+
 const RUN_VARIABLE =
   /(?:^|[;&|(`]|\b(?:eval|exec|sudo|then|do)|sh -c)[ \t]{0,8}"?\$\{?(\w+)|\$\{?(\w+)\}?"? ?\| ?\w{0,4}sh\b/gm;
 
@@ -42,7 +54,7 @@ export function findSecrets(text: string): Span[] {
     const isRun = name && runVariables.has(name) && /\s|^[a-z/.]+$/.test(text.slice(span.start, span.end));
     if (!isRun) spans.push(span);
   }
-  for (const pattern of [URL_PASSWORD, COOKIES]) {
+  for (const pattern of [URL_PASSWORD, URL_TOKEN, COOKIES]) {
     for (const { index, 1: lead = '', 2: secret = '' } of text.matchAll(pattern)) {
       spans.push({ start: index + lead.length, end: index + lead.length + secret.length });
     }
@@ -56,7 +68,9 @@ function introducesSecret({ 0: lead, 1: name = '' }: RegExpExecArray): boolean {
 }
 
 function valueStarts(text: string): { start: number; name?: string }[] {
-  const named = SECRET_HINT.test(text) ? [...text.matchAll(ASSIGNMENT), ...text.matchAll(OPTION)] : [];
+  const named = SECRET_HINT.test(text)
+    ? [...text.matchAll(ASSIGNMENT), ...text.matchAll(OPTION), ...text.matchAll(TAG_OR_PAIR)]
+    : [];
   return [...named.filter(introducesSecret), ...text.matchAll(INTRODUCTION)]
     .map(({ index, 0: lead, 1: name }) => ({ start: index + lead.length, name }))
     .sort((a, b) => a.start - b.start);

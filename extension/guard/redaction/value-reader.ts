@@ -1,6 +1,8 @@
 import type { Span } from '../../common/credentials';
 
-const QUOTE = /\\?["']/y;
+const QUOTE = /\$?("""|'''|\\?["'])/y;
+/** Where a shell word goes on after a piece: `a"b c"`, `'it'\''s'` or `a\ b`. */
+const JOINT = /'\\'(?=')|["'](?=["'][^\s;&|)])|(?<=[^\\]\\) |(?=["']\w)/y;
 const SUBSTITUTION = /\$[({]|`/;
 const UNQUOTED_END = /[\s"'`;&|<>()]|\\["'n]|\$[({]/;
 const COMMAND_BREAK = /[;&|<>]/;
@@ -21,9 +23,22 @@ export class ValueReader {
   read(start: number): Span | undefined {
     if (start < this.readUpTo) return undefined;
     const enclosing = this.quoteAround(start);
+    const first = this.piece(start, enclosing);
+    if (!first) return undefined;
+    let { end } = first;
+    while (!enclosing) {
+      JOINT.lastIndex = end;
+      const next = JOINT.test(this.text) && this.piece(JOINT.lastIndex, enclosing);
+      if (!next) break;
+      end = next.end;
+    }
+    return { start: first.start, end };
+  }
+
+  private piece(start: number, enclosing: string | undefined): Span | undefined {
     QUOTE.lastIndex = start;
-    const quote = QUOTE.exec(this.text)?.[0] ?? '';
-    const from = start + quote.length;
+    const [opening = '', quote = ''] = QUOTE.exec(this.text) ?? [];
+    const from = start + opening.length;
     const rest = this.text.slice(from, from + LONGEST_VALUE);
     if (!quote && STRUCTURE.test(rest)) return undefined;
     const isQuoted = quote !== '' && quote !== enclosing;
@@ -53,7 +68,7 @@ function upTo(text: string, end: RegExp): string {
 function quoted(rest: string, quote: string, enclosing: string | undefined): string {
   let end = 0;
   while (end < rest.length && !rest.startsWith(quote, end) && rest[end] !== enclosing && rest[end] !== '\n') {
-    end += rest[end] === '\\' && quote === '"' ? 2 : 1;
+    end += rest[end] === '\\' && quote === '"' && rest[end + 1] !== '\n' ? 2 : 1;
   }
   const value = upTo(rest.slice(0, end), SUBSTITUTION);
   return /\s/.test(value) ? upTo(value, COMMAND_BREAK) : value;
