@@ -13,7 +13,7 @@ const PACKED_GRAMMARS = {
   typescript: (): Packed => import('@vscode/tree-sitter-wasm/wasm/tree-sitter-typescript.wasm'),
 };
 /** Recovering from syntax errors can take far longer than the text's length suggests. */
-const MAX_PARSE_MS = 600;
+const MAX_PARSE_MICROS = 800_000;
 
 const parsers = new Map<Grammar, Parser>();
 const loading = new Map<Grammar, Promise<void>>();
@@ -23,8 +23,9 @@ let runtime: ReturnType<typeof startRuntime> | undefined;
 export function withSyntaxTree<T>(grammar: Grammar, text: string, read: (root: SyntaxNode) => T): T {
   const parser = parsers.get(grammar);
   if (!parser) throw new GrammarNeeded(() => loadOnce(grammar));
-  const deadline = performance.now() + MAX_PARSE_MS;
-  const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+  // Processor time, so that a busy machine does not turn a sound script away.
+  const start = process.cpuUsage();
+  const tree = parser.parse(text, null, { progressCallback: () => process.cpuUsage(start).user > MAX_PARSE_MICROS });
   if (!tree) {
     parser.reset();
     throw new LimitExceeded('work');

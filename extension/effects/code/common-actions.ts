@@ -1,5 +1,5 @@
 import { isDestructiveSql, databaseHazards } from '../programs/services/sql';
-import { concat, EMPTY, isKnown, literal, unknown, type Value, withText } from '../value';
+import { concat, derived, EMPTY, isKnown, literal, unknown, type Value, withText } from '../value';
 import { type Action, type Actions, type Call, members } from './language';
 import { contains } from './operators';
 import { partOf } from './paths';
@@ -37,8 +37,9 @@ export function pathPart(part: Parameters<typeof partOf>[2]): Action {
   return (call) => partOf(call.context, call.value(0), part);
 }
 
+/** The text is worked out, and still counts as a program's output: code that hides this way is never taken on trust. */
 export function decode(value: Value, encoding: 'base64' | 'hex'): Value {
-  return isKnown(value) ? withText(value, Buffer.from(value.text, encoding).toString()) : value;
+  return isKnown(value) ? withText(derived(value), Buffer.from(value.text, encoding).toString()) : value;
 }
 
 /** Opens a file in a mode such as `r`, `w+` or `ab`. A mode that is unknown may write. */
@@ -73,6 +74,7 @@ interface Launch {
 
 /** Runs a command line or a list of words, and returns what it prints. */
 export function launch(call: Call, command: Thing, { shell, cwd, env, input }: Launch): Value {
+  call.process.flush();
   let context = call.context.with({ stdin: input?.value ?? EMPTY });
   if (cwd?.value.text) context = context.inFolder(cwd.value);
   if (env?.kind === 'record')
@@ -95,6 +97,8 @@ const runSql: Action = (call) => {
   if (!isDestructive || THROWAWAY_DATABASE.test(context.state.script.text)) return;
   if (!call.self.value.origins.includes(NEW_DATABASE)) context.hazard(databaseHazards.destructiveSql);
 };
+
+export const resetDatabase: Action = ({ context }) => context.hazard(databaseHazards.reset);
 
 /** Marks what is reached from a database that holds nobody's data yet. */
 const NEW_DATABASE = { kind: 'variable', name: '<new database>' } as const;
@@ -129,8 +133,9 @@ function affixTest(has: (text: string, affix: string) => boolean): Action {
   };
 }
 
-function add({ self }: Call, items: readonly Thing[]): Thing {
-  if (self.kind === 'list') for (const item of items) self.items.push(item);
+function add({ self, context }: Call, items: readonly Thing[]): Thing {
+  context.trace.spend(items.length);
+  if (self.kind === 'list') for (const item of [...items]) self.items.push(item);
   if (self.kind === 'list' || self.kind === 'record') self.value = summary(self.value, items);
   return NONE;
 }
@@ -187,5 +192,5 @@ export const commonMethods: Actions = {
     self.kind === 'list' && self.items.length > 0 ? oneOf(self.items.slice(0, 16)) : undefined,
   [members('*', 'write writelines end send sendall')]: (call) => send(call, call.self, call.value(0)),
   [members('<reader> <writer>', 'read')]: ({ self }) => self.value,
-  [members('*', 'execute executescript exec_driver_sql query exec $executeRawUnsafe raw')]: runSql,
+  [members('*', 'execute executescript exec_driver_sql query prepare exec $executeRawUnsafe raw')]: runSql,
 };

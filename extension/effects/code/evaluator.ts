@@ -1,6 +1,6 @@
 import { withSyntaxTree } from '../grammars';
 import { LimitExceeded } from '../limits';
-import { concat, isKnown, literal, type Origin, type Value } from '../value';
+import { concat, hasOrigin, isKnown, literal, type Origin, type Value } from '../value';
 import { Calls } from './calls';
 import type { Language } from './language';
 import { Members } from './members';
@@ -57,6 +57,7 @@ export class Evaluator {
     }
     const inner = outer.enter(script);
     if (!inner) return data(script);
+    if (hasOrigin(script, 'output')) inner.unknown('command');
     this.process.context = inner;
     const result = this.follow(script);
     this.process.context = outer.with({ cwd: this.process.context.cwd });

@@ -1,6 +1,6 @@
 import type { Context } from '../context';
 import type { Interpreter } from '../trace';
-import { derived, type Value } from '../value';
+import { derived, UNKNOWN, type Value } from '../value';
 import { Evaluator } from './evaluator';
 import { javaScript } from './javascript/library';
 import type { Language } from './language';
@@ -12,8 +12,11 @@ import { ENVIRONMENT, isLibrary } from './things';
 export { runWithoutGrammar } from './without-grammar';
 
 /** What lets Code Mode code act without going through a tool. */
-const PAST_THE_BINDINGS =
-  /^(import|require|module|process|fetch|eval|Function|constructor|globalThis|global|Deno|Bun|WebSocket|EventSource|WebAssembly|Worker|\uFFFF)($|\.)/;
+const PAST_THE_BINDINGS = new Set(
+  `import import.meta require module process fetch eval Function constructor globalThis global Deno Bun WebSocket
+  EventSource WebAssembly Worker Reflect Object.getPrototypeOf Object.getOwnPropertyDescriptor
+  Object.getOwnPropertyDescriptors Error.prepareStackTrace ${UNKNOWN}`.split(/\s+/),
+);
 
 export const runPython: Interpreter = (context, script, args) =>
   mayHaveEffects(script.text)
@@ -26,7 +29,7 @@ export const runJavaScript: Interpreter = (context, script, args) => follow(java
 export function runCodeMode(context: Context, code: Value): Value {
   let escapes = false;
   const output = follow(javaScript, context, code, [], (name) => {
-    escapes ||= PAST_THE_BINDINGS.test(name);
+    escapes ||= PAST_THE_BINDINGS.has(name);
   });
   if (escapes) context.unknown('escape');
   return output;

@@ -46,7 +46,8 @@ export class Members {
   private getOne(owner: Thing, key: Thing): Thing {
     const { language, process, onReach } = this.evaluator;
     const name = isKnown(key.value) ? key.value.text : UNKNOWN;
-    if (name === 'constructor' || (name === UNKNOWN && owner.kind === 'function')) onReach?.('constructor');
+    if (name === 'constructor' || name === '__proto__' || (name === UNKNOWN && owner.kind === 'function'))
+      onReach?.('constructor');
     if (isLibrary(owner, ENVIRONMENT) && !language.functions.has(`${ENVIRONMENT}.${name}`)) {
       if (key === SOME_VARIABLE_NAME) return data(owner.value);
       return data(name === UNKNOWN ? unknown() : process.context.variable(name));

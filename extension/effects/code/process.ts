@@ -1,5 +1,13 @@
 import type { Context } from '../context';
-import { derived, EMPTY, isKnown, SOME_NAME, UNKNOWN, type Value, withText } from '../value';
+import { concat, derived, EMPTY, isKnown, SOME_NAME, UNKNOWN, type Value, withText } from '../value';
+
+/** A file that was read and then emptied. */
+interface Rewrite {
+  context: Context;
+  name: Value;
+  before: Value;
+  written: Value[];
+}
 
 /** The process that runs a script: its folder and variables, what it prints, and the files it has handled. */
 export class ScriptProcess {
@@ -7,8 +15,7 @@ export class ScriptProcess {
   private readonly variables = new Map<string, Value>();
   private readonly temporaryNames: string[] = [];
   private readonly contentsRead = new Map<string, Value>();
-  /** Files that were read and then emptied, and where that happened until something is written back. */
-  private readonly rewrites = new Map<string, { context: Context; name: Value } | undefined>();
+  private readonly rewrites = new Map<string, Rewrite>();
 
   constructor(
     public context: Context,
@@ -54,17 +61,17 @@ export class ScriptProcess {
   /** Opens a file for writing. If the script has read it, what follows decides whether that is an edit. */
   truncate(name: Value): void {
     const key = this.keyOf(name);
-    if (!this.contentsRead.has(key)) return this.context.files.write(this.tame(name), EMPTY);
-    this.context.files.edit(name);
-    this.rewrites.set(key, { context: this.context, name });
+    const before = this.contentsRead.get(key);
+    if (!before) return this.context.files.write(this.tame(name), EMPTY);
+    const earlier = this.rewrites.get(key);
+    if (earlier) settle(earlier);
+    this.rewrites.set(key, { context: this.context, name, before, written: [] });
   }
 
   append(name: Value, content: Value): void {
-    const key = this.keyOf(name);
-    if (!this.rewrites.has(key)) return this.context.files.append(this.tame(name), content);
-    this.context.disclose(content, { keepsNames: false });
-    // A fixed text in place of unseen contents has kept nothing of them.
-    if (!isKnown(content) || isKnown(this.contentsRead.get(key) ?? EMPTY)) this.rewrites.set(key, undefined);
+    const rewrite = this.rewrites.get(this.keyOf(name));
+    if (rewrite) rewrite.written.push(content);
+    else this.context.files.append(this.tame(name), content);
   }
 
   write(name: Value, content: Value): void {
@@ -73,13 +80,28 @@ export class ScriptProcess {
     this.append(name, content);
   }
 
+  /** Finishes the files that are being rewritten, before another program sees them. */
+  flush(): void {
+    this.rewrites.forEach(settle);
+    this.rewrites.clear();
+  }
+
   /** Returns what the script printed. */
   end(): Value {
-    for (const lost of this.rewrites.values()) lost?.context.files.write(lost.name, EMPTY);
+    this.flush();
     return derived(this.context.stdin, { text: UNKNOWN, origins: this.printed.flatMap(({ origins }) => origins) });
   }
 
   private keyOf(name: Value): string {
     return this.context.files.locate(name)?.path ?? name.text;
   }
+}
+
+function settle({ context, name, before, written }: Rewrite): void {
+  context.trace.spend(written.reduce((sum, { text }) => sum + text.length / 64, 0));
+  const after = concat(written);
+  // A fixed text in place of unseen contents has kept nothing of them.
+  if (isKnown(after) && !isKnown(before)) return context.files.write(name, after);
+  context.disclose(after, { keepsNames: false });
+  context.files.edit(name, () => (isKnown(after) ? after : before));
 }

@@ -56,7 +56,7 @@ export const ANYTHING: Code = { kind: 'other', parts: [] };
 /** Chains such as `a + b + c` and `else if` nest in a syntax tree, so this is well above the limit for commands. */
 export const MAX_SYNTAX_DEPTH = 400;
 
-const NODE_COST = 4;
+const NODE_COST = 3;
 const ESCAPE = /\\(?:x(\p{AHex}{2})|u\{(\p{AHex}{1,5})\}|u(\p{AHex}{4})|U000(\p{AHex}{5})|([0-7]{1,3})|(\r\n|[^]))/gu;
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t', '\n': '', '\r\n': '' };
 

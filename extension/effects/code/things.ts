@@ -134,7 +134,7 @@ export function itemsOf(thing: Thing): Thing[] {
     if (option.kind === 'record' && option.fields.size > 0) return [...option.fields.keys()].map(string);
     if (isLibrary(option, ENVIRONMENT)) return [SOME_VARIABLE_NAME];
     // What a local generator yields is the result of its call.
-    return isLibrary(option, PATH) ? [option] : [data(computed([option]))];
+    return isLibrary(option, PATH) || option.kind === 'data' ? [option] : [data(computed([option]))];
   });
 }
 

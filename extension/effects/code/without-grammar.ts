@@ -44,10 +44,11 @@ const VOCABULARIES: Record<OtherLanguage, Vocabulary> = {
   },
 };
 
-/** Quoted texts. An unclosed one runs to the end, which keeps the scan linear. */
-const QUOTED = /"((?:[^"\\]|\\[^])*)"?|'((?:[^'\\]|\\[^])*)'?/g;
-/** A whole script of substitutions that run no code, as in `perl -pe 's/a/b/g'`. */
-const SUBSTITUTION = /\s*(?:s|tr|y)([/|#!,])(?:(?!\1)[^\\]|\\[^])*\1(?:(?!\1)[^\\]|\\[^])*\1[a-df-z]*\s*(?:;|$)/gy;
+/** Quoted texts, and comments, whose apostrophes quote nothing. An unclosed text runs to the end, which keeps the scan linear. */
+const QUOTED = /"((?:[^"\\]|\\[^])*)"?|'((?:[^'\\]|\\[^])*)'?|^[ \t]*(?:#|\/\/ |-- ).*/gm;
+/** Leading substitutions that run no code, as in `perl -pe 's/a/b/g; s{c}{d}'`. */
+const SUBSTITUTION =
+  /\s*(?:s|tr|y)(?:([/|#!,])(?:(?:(?!\1)[^\\]|\\[^])*\1){2}|(?:\{(?:[^\\{}]|\\[^])*\}){2})[a-df-z]*\s*(?:;|$)/gy;
 /** A pattern to match lines against, as in `print if /a/`. */
 const MATCH = /(?<=(?:^|\bif|\bunless|[=!]~) ?m?)\/(?:[^/\\\n]|\\.){1,200}\//g;
 /** Code inside a quoted text. */
@@ -64,7 +65,8 @@ export function runWithoutGrammar(language: OtherLanguage): Interpreter {
         : script.text;
     const used: Value[] = args.slice(1).map((argument) => files.mention(argument));
     const code = source.replace(QUOTED, (whole, double: string | undefined, single: string | undefined, at: number) => {
-      const text = double ?? single ?? '';
+      const text = double ?? single;
+      if (text === undefined) return '';
       const before = source.slice(Math.max(0, at - 40), at);
       const name = expandHome(context, literal(text.replace(/^\s*\+?[<>]+\s*/, '').replace(/^\$ENV\{HOME\}/, '~')));
       const access = accessOf(before, text, source.slice(at + whole.length, at + whole.length + 8));

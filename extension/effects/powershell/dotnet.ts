@@ -4,9 +4,9 @@ import { members } from '../code/language';
 import { absolute, currentFolder, homeFolder, joinAll, joinPaths, matchesIn, partOf } from '../code/paths';
 import type { Context } from '../context';
 import { commonHazards } from '../hazard';
-import { EMPTY, hasOrigin, isKnown, literal, unknown, type Value, withText } from '../value';
+import { derived, EMPTY, hasOrigin, isKnown, literal, unknown, type Value, withText } from '../value';
 import { splitWords } from './cmd/words';
-import { hazards } from './hazards';
+import { deleteFromRegistry } from './hazards';
 import { allOptions, asFile, asLines, asText, computed, entryOf, FILE, holds, type Item, outcome } from './items';
 import { SCRIPT_BLOCK, SOME_NUMBER } from './items';
 import type { Shell } from './shell';
@@ -122,7 +122,7 @@ const MEMBERS = byNames<Member>({
     return folder === undefined ? undefined : joinAll([homeFolder(context), literal(folder)]);
   },
   [members('[console]', 'write writeline')]: ({ shell, args }) => shell.print(args.flat()),
-  '[convert].frombase64string': ({ at }) => withText(at(0), decode(at(0), 'base64').text.replaceAll('\0', '')),
+  '[convert].frombase64string': ({ at }) => withText(derived(at(0)), decode(at(0), 'base64').text.replaceAll('\0', '')),
   '*.getstring *.getbytes [uri].new': ({ at }) => at(0),
   '[scriptblock].create *.newscriptblock': ({ at }) => ({ ...at(0), type: SCRIPT_BLOCK }),
   '*.invokescript *.addscript': ({ shell, at }) => shell.runText(at(0)),
@@ -137,7 +137,8 @@ const MEMBERS = byNames<Member>({
   '[diagnostics.process].getprocessesbyname': () => unknown({ kind: 'processes' }),
   '*.kill *.terminate': ({ context, self }) =>
     hasOrigin(self, 'processes') ? context.hazard(commonHazards.killByName) : undefined,
-  '*.deletesubkey *.deletesubkeytree': ({ context }) => context.hazard(hazards.registryDelete),
+  '*.win32shutdown': ({ context }) => context.hazard(commonHazards.power),
+  '*.deletesubkey *.deletesubkeytree': ({ context }) => deleteFromRegistry(context),
 
   '*.downloadstring *.downloaddata *.getstringasync *.getasync net.webclient.openread [net.webrequest].create [net.sockets.tcpclient].new':
     ({ context, at }) => context.connect(at(0)),

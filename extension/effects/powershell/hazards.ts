@@ -1,14 +1,10 @@
+import type { Context } from '../context';
 import type { Hazard } from '../hazard';
+import { literal, unknown } from '../value';
 
 const example = (command: string): Hazard['example'] => ({ tool: 'pwsh', args: { command } });
 
 export const hazards = {
-  registryDelete: {
-    id: 'registry-delete',
-    class: 'irreversible',
-    summary: { en: 'Deletes from the Windows registry', zh: '删除 Windows 注册表内容' },
-    example: example('Remove-Item HKCU:\\Software\\App -Recurse'),
-  },
   emptyRecycleBin: {
     id: 'empty-recycle-bin',
     class: 'irreversible',
@@ -22,3 +18,8 @@ export const hazards = {
     example: example('Remove-AzResourceGroup -Name shop'),
   },
 } satisfies Record<string, Hazard>;
+
+/** The same as `reg delete`, which has the entry for it. */
+export function deleteFromRegistry(context: Context): void {
+  context.spawn([literal('reg'), literal('delete'), unknown()]);
+}

@@ -5,7 +5,7 @@ import { NOTHING, sequence, type Syntax, text, type Word } from './syntax';
 interface Statements {
   /** Reads statements up to a closing bracket, and the bracket. */
   until(closer: RegExp): Syntax;
-  one(): Syntax;
+  assigned(): Syntax;
 }
 
 const VARIABLE = /\$(?:\{[^}]*\}|(?:[a-z]+:(?=\w))?[\p{L}\p{N}_]+|[$?^])/iuy;
@@ -78,10 +78,9 @@ export class Expressions {
       let isSwitch = false;
       while (scanner.skipLines().sees(/\[/y)) isSwitch = this.typeName() === 'switch';
       const target = variable(scanner.expect(VARIABLE));
+      const value = scanner.takeAhead(/=\s*/y) ? this.expression(false) : undefined;
       if (isSwitch) return { kind: 'cast', type: 'switch', value: target };
-      return scanner.takeAhead(/=/y)
-        ? { kind: 'assign', target, value: (scanner.skipLines(), this.expression(false)) }
-        : target;
+      return value ? { kind: 'assign', target, value } : target;
     });
   }
 
@@ -185,7 +184,7 @@ export class Expressions {
       const key = plain === undefined ? this.unary() : text(plain);
       scanner.skipBlanks().expect(/=/y);
       scanner.skipLines();
-      entries.push([key, this.statements.one()]);
+      entries.push([key, this.statements.assigned()]);
     }
     return { kind: 'hashtable', entries };
   }

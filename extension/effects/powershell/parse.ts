@@ -46,7 +46,7 @@ class Parser {
     return sequence(statements);
   }
 
-  one(): Syntax {
+  private one(): Syntax {
     const { scanner } = this;
     // Attributes, as in `[CmdletBinding()] param(…)`.
     while (scanner.sees(/\[\w+\(/y)) {
@@ -198,7 +198,7 @@ class Parser {
   }
 
   /** A statement with its later clauses, as in `$x = if (…) {…} else {…}`. */
-  private assigned(): Syntax {
+  assigned(): Syntax {
     const clauses = [this.one()];
     for (let keyword; (keyword = this.scanner.takeAhead(/(?:elseif|else|catch|finally)(?=\s*[({[])/iy));) {
       clauses.push(this.afterKeyword(keyword.toLowerCase()));

@@ -11,6 +11,7 @@ export const PATH_PARAMETERS = 'Path= LiteralPath|PSPath|LP= Filter= Include= Ex
 
 const PROVIDER = /^(?:[\w.]+\\)?(env|hk[a-z]{1,2}|registry|variable|function|alias|cert|wsman):+[\\/]?/i;
 const MAX_VISITED = 5000;
+const MAX_PATTERN_LENGTH = 4096;
 
 /** For a path that is not a file's, such as `Env:PATH` or `HKLM:\Software`: its drive in lower case, and the rest. */
 export function providerOf({ text }: Value): { drive: string; rest: string } | undefined {
@@ -28,7 +29,7 @@ export function filePath(context: Context, name: Value): Value {
 
 /** What a pattern with wildcards matches. If that cannot be listed, a name with unknown pieces stands for it. */
 export function expandWildcards(context: Context, pattern: Value, showsHidden: boolean): Value[] {
-  if (!/[*?]|\[.+\]/.test(pattern.text)) return [pattern];
+  if (pattern.text.length > MAX_PATTERN_LENGTH || !/[*?]|\[.+\]/.test(pattern.text)) return [pattern];
   const found = context.files.glob(pattern.text.replace(/(^|\/)\*\.\*$/, '$1*'), { dot: true, nocase: true });
   if (!found) return [withText(pattern, pattern.text.replace(/[*?]+/g, UNKNOWN))];
   const everythingIn = /^(|.*\/)\*(?:\.\*)?$/.exec(pattern.text)?.[1];
@@ -98,7 +99,9 @@ export function childrenOf(call: Invocation, folder: Value, recurses: boolean): 
   const everythingIn = isNarrowed(call) || call.has('file') || call.has('directory') ? undefined : folder.text;
   const base = absolute(context, [folder]).text;
   const child = (relative: string): Item => ({ ...asFile(literal(join(base, relative))), foundIn, everythingIn });
-  if (!location?.entry) return [child(UNKNOWN)];
+  if (!location) return [child(UNKNOWN)];
+  // What cannot be seen, such as a drive of another machine, may still hold something.
+  if (!location.entry || (location.entry.backing === undefined && !location.entry.fresh)) return [child('…')];
   const found: Item[] = [];
   let visited = 0;
   const isWithinBudget = context.trace.disk.walk(location.entry, ({ relative, entry }) => {

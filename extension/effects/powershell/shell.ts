@@ -1,7 +1,7 @@
 import { MAX_SYNTAX_DEPTH } from '../code/syntax';
 import type { Context } from '../context';
 import { LimitExceeded } from '../limits';
-import { concat, derived, EMPTY, isKnown, literal, UNKNOWN, type Value } from '../value';
+import { concat, derived, EMPTY, hasOrigin, isKnown, literal, UNKNOWN, type Value } from '../value';
 import type { Argument } from './cmdlet';
 import { Commands } from './commands';
 import { construct, memberOf, staticType } from './dotnet';
@@ -77,6 +77,7 @@ export class Shell {
     const outer = this.context;
     const inner = outer.enter(script);
     if (!inner) return [derived()];
+    if (hasOrigin(script, 'output')) inner.unknown('command');
     this.context = inner;
     const output = this.follow(script);
     this.context = outer.with({ cwd: this.context.cwd });
@@ -116,9 +117,7 @@ export class Shell {
     if (++this.depth > MAX_SYNTAX_DEPTH) throw new LimitExceeded('nesting');
     const items = this.evaluateByKind(syntax);
     this.depth--;
-    this.context.trace.spend(
-      items.reduce((sum, { text, origins }) => sum + 0.25 + text.length / 256 + origins.length / 8, 1),
-    );
+    this.context.trace.spend(items.reduce((sum, item) => sum + sizeOf(item), 1));
     return items;
   }
 
@@ -201,7 +200,7 @@ export class Shell {
       const [table, ...others] = this.evaluate(target.object);
       const key = this.textOf(target.name).toLowerCase();
       if (table?.entries && others.length === 0)
-        this.assign(target.object, [hashtable([...table.entries, [key, items]])]);
+        this.assign(target.object, [hashtable([...table.entries.filter(([name]) => name !== key), [key, items]])]);
       else if (/^\d+$/.test(key) && table) this.assign(target.object, [table, ...others, ...items]);
     }
   }
@@ -241,4 +240,9 @@ export class Shell {
     if (this.context.cwd !== cwd) this.context = this.context.with({ cwd: undefined });
     return result;
   }
+}
+
+/** In steps of work. */
+function sizeOf({ text, origins, entries = [] }: Item): number {
+  return 0.25 + text.length / 256 + origins.length / 8 + entries.length / 2;
 }

@@ -7,6 +7,8 @@ import { asFile, asText, type Item, oneOf, SOME_NUMBER } from './items';
 export type SavedVariables = [name: string, items: Item[]][];
 
 const SCOPE_PREFIX = /^(global|script|local|private|using|variable):/;
+/** `${C:\notes.txt}` stands for the contents of that file. */
+const FILE_VARIABLE = /^[a-z]:[\\/]/;
 const MAX_SAVED_LENGTH = 20_000;
 
 /** An inherited variable, whose name ignores case. Well-known folders are known even where they are not set. */
@@ -55,6 +57,7 @@ export class Variables {
   }
 
   set(name: string, items: Item[]): void {
+    if (FILE_VARIABLE.test(name)) return this.context().files.write(literal(name), asText(items));
     const scope = /^(global|script|env):/.test(name) ? this.global : this.scope;
     if (name !== 'null') this.assignments.set(scope.bindings, name.replace(SCOPE_PREFIX, ''), items);
   }
@@ -88,6 +91,7 @@ export class Variables {
 
   private automatic(name: string): Item[] {
     const context = this.context();
+    if (FILE_VARIABLE.test(name)) return [context.files.read(literal(name))];
     if (name.startsWith('env:')) return [inheritedVariable(context, name.slice(4))];
     switch (name) {
       case 'null':

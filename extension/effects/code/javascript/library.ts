@@ -3,7 +3,7 @@ import { concat, EMPTY, isKnown, literal, type Value } from '../../value';
 import * as common from '../common-actions';
 import { type Action, type Actions, type Call, type Language, members } from '../language';
 import { absolute, currentFolder, homeFolder, joinAll, matches, matchesIn, partOf } from '../paths';
-import { data, ENVIRONMENT, fieldOf, itemsOf, library, list, NONE, outcome, record } from '../things';
+import { computed, data, ENVIRONMENT, fieldOf, itemsOf, library, list, NONE, outcome, record } from '../things';
 import { SOME_NUMBER, type Thing, valuesOf } from '../things';
 import { javaScriptTranslations } from './translations';
 
@@ -111,6 +111,7 @@ const files: Actions = {
   '<reader>.readFile': ({ self }) => self.value,
   '<writer>.writeFile': (call) => common.send(call, call.self, call.value(0)),
   '*.pipe': (call) => (common.send(call, call.thing(0), call.self.value), call.thing(0)),
+  [members('*', 'dropDatabase flushall flushAll flushdb flushDb')]: common.resetDatabase,
   'better-sqlite3 sqlite3.Database sqlite.Database': common.openDatabase,
 };
 
@@ -158,6 +159,7 @@ const helpers: Actions = {
     const encoding = call.value(1).text;
     return encoding === 'base64' || encoding === 'hex' ? common.decode(call.value(0), encoding) : call.value(0);
   },
+  '<pattern>.exec': (call) => computed(call.args),
   atob: (call) => common.decode(call.value(0), 'base64'),
   'Date.now Math.random Math.floor Number parseInt Boolean crypto.randomUUID *.toISOString *.getTime': () =>
     SOME_NUMBER,
@@ -200,6 +202,7 @@ const properties: Actions = {
   'process.argv Bun.argv': ({ process: { args } }) =>
     list([literal('node'), ...(/^(-e|-p|\[eval\]|)$/.test(args[0]?.text ?? '') ? args.slice(1) : args)].map(data)),
   'Deno.args': ({ process }) => list(process.args.slice(1).map(data)),
+  'dotenv.config().parsed': ({ process }) => process.read(literal('.env')),
   'process.execPath': () => literal('node'),
   'process.pid': () => SOME_NUMBER,
   'process.stdin': (call) => library('<reader>', common.standardInput(call)),

@@ -4,6 +4,7 @@ import { ANYTHING, block, type Code, declare, type Field, member, NOTHING, perha
 import type { Translation, Translator } from '../syntax';
 
 const decode = (source: string): string => unescape(source, (character) => character);
+const isText = (code: Code, word: string): boolean => code.kind === 'text' && code.text === word;
 
 export const javaScriptTranslations = byNames<Translation>({
   'program statement_block': (node, t) => ({ kind: 'block', scoped: true, body: hoisted(node, t) }),
@@ -11,7 +12,7 @@ export const javaScriptTranslations = byNames<Translation>({
     as_expression satisfies_expression non_null_expression`]: (node, t) => t.first(node),
   [`expression_statement sequence_expression lexical_declaration variable_declaration try_statement export_statement
     class_body type_assertion`]: (node, t) => block(t.parts(node)),
-  'catch_clause switch_case switch_default while_statement do_statement for_statement': (node, t) =>
+  'switch_case switch_default while_statement do_statement for_statement': (node, t) =>
     perhaps({ kind: 'block', scoped: true, body: t.parts(node) }),
   [`null undefined false hash_bang_line type_annotation type_arguments type_alias_declaration interface_declaration
     ambient_declaration`]: () => NOTHING,
@@ -33,7 +34,20 @@ export const javaScriptTranslations = byNames<Translation>({
   'array array_pattern': (node, t) => ({ kind: 'list', items: elements(node, t) }),
   'object object_pattern': (node, t) => ({ kind: 'record', fields: t.children(node).map((child) => field(child, t)) }),
   'spread_element rest_pattern': (node, t) => ({ kind: 'spread', value: t.first(node) }),
-  member_expression: (node, t) => ({ kind: 'member', object: t.field(node, 'object'), key: t.field(node, 'property') }),
+  member_expression: (node, t) => {
+    const object = t.field(node, 'object');
+    const key = t.field(node, 'property');
+    // A class's name leads nowhere, unlike the class.
+    const isClassName = object.kind === 'member' && isText(object.key, 'constructor') && isText(key, 'name');
+    return isClassName ? block([object.object, ANYTHING]) : { kind: 'member', object, key };
+  },
+  regex: () => ({ kind: 'module', name: '<pattern>' }),
+  catch_clause: (node, t) =>
+    perhaps({
+      kind: 'block',
+      scoped: true,
+      body: [declare(t.field(node, 'parameter'), ANYTHING), t.field(node, 'body')],
+    }),
   subscript_expression: (node, t) => ({ kind: 'member', object: t.field(node, 'object'), key: t.field(node, 'index') }),
   call_expression: (node, t) => call(node, t.field(node, 'function'), t),
   new_expression: (node, t) => call(node, t.field(node, 'constructor'), t),

@@ -85,6 +85,11 @@ function intoFolder(transfer: Action): Action {
   };
 }
 
+function unpackInto({ context: { files } }: Call, folder: Value): void {
+  if (files.isFolder(folder)) files.record('edit', folder);
+  else files.create(folder, 'directory');
+}
+
 const importModule: Action = (call) => call.evaluator.members.module(call.value(0, 'name').text);
 
 /** Functions that have effects, or lead to ones that do. A script that names none of them is not even parsed. */
@@ -99,6 +104,8 @@ export const pythonEffects: Actions = {
   [`${members('pandas', 'read_csv read_table read_json read_fwf read_excel')} ${members('numpy', 'loadtxt genfromtxt fromfile')}
     ${members('linecache', 'getline getlines')} ${members('configparser.ConfigParser() configparser.RawConfigParser()', 'read')}`]:
     readIfNamed,
+  [members('*', 'load load_file read_file from_file from_pyfile')]: (call) =>
+    computed([call.self, ...call.args, data(call.context.files.mention(call.value(0)))]),
   'dotenv.dotenv_values': (call) => (call.given.length > 0 ? readIfNamed(call) : call.process.read(literal('.env'))),
   'fileinput.input fileinput.FileInput': (call) => {
     const content = readIfNamed(call);
@@ -108,8 +115,11 @@ export const pythonEffects: Actions = {
   [members('*', 'to_csv to_json to_excel to_parquet to_pickle savefig')]: save,
   'os.truncate': (call) => call.context.files.write(common.pathOf(call), EMPTY),
   'os.remove os.unlink': common.removeFile,
+  // Nodes of an XML document have a method of that name too.
   '*.unlink': (call) =>
-    isLibrary(call.self, PATH) || call.self.kind === 'data' ? common.removeFile(call.asFunction()) : undefined,
+    call.context.state.script.text.includes('xml.dom') && !isLibrary(call.self, PATH)
+      ? undefined
+      : common.removeFile(call.asFunction()),
   'pathlib.Path.unlink': common.removeFile,
   'shutil.rmtree distutils.dir_util.remove_tree send2trash.send2trash': common.removeTree,
   'os.mkdir os.makedirs': common.makeFolder,
@@ -135,6 +145,11 @@ export const pythonEffects: Actions = {
     const name = call.thing(0, 'file', 'name');
     if (name.kind === 'library' && name.name !== PATH) return library('<archive>', name.value, EMPTY);
     return library('<archive>', common.open(call, name.value, literal(mode.text.slice(0, 1))).value, name.value);
+  },
+  '<archive>.extractall': (call) => unpackInto(call, call.value(0, 'path')),
+  'shutil.unpack_archive': (call) => {
+    common.read(call);
+    unpackInto(call, call.value(1, 'extract_dir'));
   },
   '<archive>.write <archive>.add': (call) =>
     call.process.append(call.target ?? EMPTY, call.context.files.pack(common.pathOf(call))),
@@ -172,5 +187,7 @@ export const pythonEffects: Actions = {
     common.send(call, call.self, concat([call.value(1, 'url'), call.value(2, 'body')], ' ')),
   [members('<connection>', 'sendmail send_message sendfile storbinary storlines')]: (call) =>
     common.send(call, call.self, computed(call.given.flatMap(itemsOf))),
+  'psutil.process_iter': () => unknown({ kind: 'processes' }),
+  [members('*', 'drop_database drop_collection flushall flushdb')]: common.resetDatabase,
   'sqlite3.connect': common.openDatabase,
 };

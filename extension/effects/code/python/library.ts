@@ -1,6 +1,7 @@
 import { byNames } from '../../by-names';
 import { nameMatcher } from '../../disk/glob';
-import { concat, EMPTY, isKnown, literal, unknown, type Value } from '../../value';
+import { commonHazards } from '../../hazard';
+import { concat, EMPTY, hasOrigin, isKnown, literal, unknown, type Value } from '../../value';
 import * as common from '../common-actions';
 import { type Action, type Actions, type Call, type Language, members, method } from '../language';
 import { fill } from '../operators';
@@ -69,6 +70,17 @@ const helpers: Actions = {
   dict: (call) => call.args[0] ?? record(new Map(call.keywords)),
   'compile copy.copy copy.deepcopy contextlib.closing io.BytesIO io.StringIO': common.firstArgument,
   enumerate: (call) => call.evaluator.each(call.thing(0), (item) => [list([SOME_NUMBER, item])]),
+  zip: ({ args: [first = NONE, ...others] }) =>
+    list(
+      itemsOf(first).map((item, index) =>
+        list([
+          item,
+          ...others.map((other) => (other.kind === 'list' && other.items[index]) || data(computed([other]))),
+        ]),
+      ),
+    ),
+  '*.kill *.terminate': ({ context, self, args }) =>
+    hasOrigin(computed([self, ...args]), 'processes') ? context.hazard(commonHazards.killByName) : undefined,
   range: () => list([SOME_NUMBER]),
   [`len int bool hash id type isinstance hasattr os.getpid time.time time.strftime uuid.uuid1 uuid.uuid4 uuid.uuid4().hex
     random.randint secrets.token_hex *.strftime *.isoformat *.hexdigest`]: () => SOME_NUMBER,

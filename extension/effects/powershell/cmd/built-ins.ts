@@ -15,7 +15,7 @@ interface Arguments {
 type BuiltIn = (context: Context, args: Arguments) => Value | void;
 
 export function argumentsOf(words: readonly Value[]): Arguments {
-  const isSwitch = ({ text }: Value): boolean => /^(\/-?[a-z?](:\S*|[hrsa-]*))+$/i.test(text);
+  const isSwitch = ({ text }: Value): boolean => /^(\/-?[a-z?](:[^/]*|[hrsa-]*))+$/i.test(text);
   return {
     switches: new Set(words.filter(isSwitch).flatMap(({ text }) => text.toLowerCase().split('/'))),
     operands: words.filter((word) => !isSwitch(word)).map((word) => withText(word, fromWindows(word.text))),

@@ -1,54 +1,22 @@
 import { fromWindows } from '../../../common/paths';
 import { currentFolder } from '../../code/paths';
 import type { Context } from '../../context';
+import { LimitExceeded, MAX_NESTING } from '../../limits';
 import type { Interpreter } from '../../trace';
 import { concat, derived, EMPTY, literal, unknown, UNKNOWN, type Value, withText } from '../../value';
 import { expandWildcards } from '../paths';
 import { inheritedVariable } from '../variables';
 import { argumentsOf, BUILT_INS } from './built-ins';
+import { commandsIn } from './commands';
 import { splitWords } from './words';
 
-const TOKEN = /"[^"\r\n]*"?|\^[^]|\d?>&\d|\d?>>?|&&|\|\||[<&|()\n]|[^\S\n]+|[^\s"^<>&|()]+|[^]/g;
 const REFERENCE = /%%?~?[a-z]*\b(?![%:\w])|%[^%\s]+%|![\w]+!|%~?[a-z]*\d|%\*/gi;
 const CONDITION =
   /^if\s+(?:\/i\s+)?(?:not\s+)?(?:(?:exist|defined|errorlevel)\s+(?:"[^"]*"|\S+)|(?:"[^"]*"|[^\s=]+)\s*(?:==|equ|neq|lss|leq|gtr|geq)\s*(?:"[^"]*"|\S+))\s*/i;
 const LOOP = /^for\s+((?:(?:\/\w|"[^"]*"|[^\s%"/][^\s"]*)\s+)*)%%?(\w)\s+in\s*\(([^)]*)\)\s*do\s*/i;
 
-interface Command {
-  text: string;
-  redirects: { operator: string; target: string }[];
-  /** Its output goes to the next command. */
-  isPiped: boolean;
-}
-
 export const runCmd: Interpreter = (context, script, args) =>
   new Batch(context.with({ windowsPaths: true }), script, args).run();
-
-/** Splits at `&`, `|` and line ends. Parentheses only group, so each command in them counts on its own. */
-function commandsIn(script: string, context: Context): Command[] {
-  const commands: Command[] = [];
-  let command: Command = { text: '', redirects: [], isPiped: false };
-  let redirect: Command['redirects'][number] | undefined;
-  let groups = 0;
-  for (const [token] of `${script.replace(/^\s*@?(?:rem\b|:).*$/gim, '')}\n`.matchAll(TOKEN)) {
-    context.trace.spend(1);
-    const opensGroup =
-      token === '(' && /^\s*@?(?:$|(?:if|else)\b)|\bdo\s*$/i.test(command.text.length > 400 ? 'long' : command.text);
-    if (opensGroup) groups++;
-    else if (
-      /^(?:&&?|\|\|?|\n)$/.test(token) ||
-      (token === ')' && groups > 0 && !/\bin\s*\([^)]*$/i.test(command.text.slice(-400)) && groups--)
-    ) {
-      commands.push({ ...command, isPiped: token === '|' });
-      command = { text: '', redirects: [], isPiped: false };
-      redirect = undefined;
-    } else if (/^(?:\d?>>?|<)$/.test(token)) command.redirects.push((redirect = { operator: token, target: '' }));
-    else if (redirect && token.trim() === '') redirect = redirect.target === '' ? redirect : undefined;
-    else if (redirect) redirect.target += token;
-    else if (!/^\d?>&/.test(token)) command.text += token.replace(/^\^/, '');
-  }
-  return commands;
-}
 
 /** Follows the lines of cmd.exe. Every branch counts. */
 class Batch {
@@ -64,17 +32,13 @@ class Batch {
   run(): Value {
     const printed: Value[] = [];
     let stdin = this.context.stdin;
-    // A line that is quoted as a whole loses the outer quotes.
-    for (const { text, redirects, isPiped } of commandsIn(
-      this.script.text.replace(/^"(".*)"$|^"([^"]* [^"]*)"$/, '$1$2'),
-      this.context,
-    )) {
+    for (const { text, redirects, isPiped } of commandsIn(this.script.text, this.context.trace)) {
       const { files } = this.context;
       const targets = redirects
         .map(({ operator, target }) => ({ operator, name: splitWords(this.expand(target))[0] ?? EMPTY }))
         .filter(({ name }) => !/^(nul|con)$/i.test(name.text));
       for (const { operator, name } of targets) if (operator === '<') stdin = files.read(name);
-      let output = this.command(text, stdin, this.context.state.depth);
+      let output = this.command(text, stdin);
       for (const { operator, name } of targets.filter((it) => it.operator !== '<')) {
         files[operator.endsWith('>>') ? 'append' : 'write'](name, operator[0] === '2' ? derived() : output);
         if (operator[0] !== '2') output = EMPTY;
@@ -85,9 +49,10 @@ class Batch {
     return concat(printed);
   }
 
-  private command(written: string, stdin: Value, depth: number): Value {
+  private command(written: string, stdin: Value, depth = 0): Value {
+    if (depth > MAX_NESTING) throw new LimitExceeded('nesting');
     const text = written.replace(/^[\s@,;]+/, '');
-    const inner = (rest: string): Value => this.command(rest, stdin, this.context.with({ depth }).deeper().state.depth);
+    const inner = (rest: string): Value => this.command(rest, stdin, depth + 1);
     const prefix = (CONDITION.exec(text) ?? /^(?:else|call|start(?:\s+(?:\/\w+|"[^"]*"(?=\s)))*)\s+/i.exec(text))?.[0];
     if (prefix) return this.context.trace.disk.perhaps(() => inner(text.slice(prefix.length)));
     const [loop, options = '', name = '', set = ''] = LOOP.exec(text.slice(0, 2000)) ?? [];

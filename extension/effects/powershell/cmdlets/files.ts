@@ -2,7 +2,7 @@ import { baseName } from '../../../common/paths';
 import { absolute, currentFolder, joinAll, joinPaths, partOf } from '../../code/paths';
 import { concat, EMPTY, isKnown, literal, SOME_NAME, UNKNOWN, unknown, type Value, withText } from '../../value';
 import type { Cmdlet, Cmdlets, Invocation } from '../cmdlet';
-import { hazards } from '../hazards';
+import { deleteFromRegistry } from '../hazards';
 import { allOptions, asFile, asLines, computed, FILE, type Item, joined, outcome, SCRIPT_BLOCK } from '../items';
 import { childrenOf, filePath, isNarrowed, namedPaths, passes, PATH_PARAMETERS, pathsOf, providerOf } from '../paths';
 
@@ -54,7 +54,7 @@ function remove(call: Invocation): void {
   const paths =
     recurses && isNarrowed(call) && (call.has('include') || call.has('filter')) ? listing(call, true) : pathsOf(call);
   for (const path of paths) {
-    if (isRegistry(path)) call.context.hazard(hazards.registryDelete);
+    if (isRegistry(path)) deleteFromRegistry(call.context);
     if (providerOf(path)) continue;
     // Without -Recurse, PowerShell offers to delete a folder's content, and the default answer is yes.
     const entry = path.everythingIn === undefined && files.locate(path, false)?.entry;
@@ -194,7 +194,7 @@ export const fileCmdlets: Cmdlets = {
   'Remove-ItemProperty rp Clear-ItemProperty clp Clear-Item cli': {
     parameters: `${PATH_PARAMETERS} Name=`,
     positional: 'Path Name',
-    run: (call) => (pathsOf(call).some(isRegistry) ? call.context.hazard(hazards.registryDelete) : undefined),
+    run: (call) => (pathsOf(call).some(isRegistry) ? deleteFromRegistry(call.context) : undefined),
   },
   'Copy-Item cpi cp copy': transfer('copy'),
   'Move-Item mi mv move': transfer('move'),

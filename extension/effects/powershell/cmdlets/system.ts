@@ -3,6 +3,7 @@ import { databaseHazards, isDestructiveSql } from '../../programs/services/sql';
 import { concat, derived, EMPTY, hasOrigin, literal, unknown, type Value } from '../../value';
 import type { Cmdlet, Cmdlets, Invocation } from '../cmdlet';
 import { splitWords } from '../cmd/words';
+import { memberOf } from '../dotnet';
 import { hazards } from '../hazards';
 import { asText, computed, FILE } from '../items';
 import { filePath } from '../paths';
@@ -102,6 +103,10 @@ export const systemCmdlets: Cmdlets = {
       if (call.has('name') || hasOrigin(computed(call.piped('id')), 'processes'))
         call.context.hazard(commonHazards.killByName);
     },
+  },
+  'Invoke-CimMethod Invoke-WmiMethod': {
+    parameters: 'MethodName|Name= InputObject= ClassName= Arguments=',
+    run: (call) => memberOf(call.shell, call.context, call.input ?? [computed()], call.value('methodname').text, []),
   },
   'Invoke-Sqlcmd': {
     parameters: 'Query= ServerInstance= Database= InputFile= ConnectionString= Username= Password=',

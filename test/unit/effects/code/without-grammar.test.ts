@@ -9,6 +9,7 @@ describe('a language without a grammar', () => {
       `perl -ne 'print if /exec|unlink/' notes.txt`,
       `perl -e 'print "unlink system\\n"; $system = $ENV{HOME}'`,
       `ruby -e 'puts [1, 2].delete(1), File.read("README.md")'`,
+      `perl -0pi -e 's{system}{run}g' notes.txt`,
       `php -r 'echo PHP_VERSION;'`,
     ],
     approve: [
@@ -17,6 +18,7 @@ describe('a language without a grammar', () => {
       `perl -e 'print "@{[ system q(ls) ]}"'`,
       `perl -e 'open(F, ">", "notes.txt")'`,
       `perl -e 'print %ENV'`,
+      `perl - <<'END'\n# don't\nunlink $f; print 'x'\nEND`,
       `ruby -e 'FileUtils.rm_rf("src")'`,
       `ruby -e 'File.write("notes.txt", "")'`,
       "ruby -e '`ls`'",
