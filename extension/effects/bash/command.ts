@@ -1,15 +1,16 @@
 import type { Command } from 'unbash';
-import { concat, derived, EMPTY, literal, type Value } from '../value';
+import { concat, EMPTY, literal, UNKNOWN, type Value } from '../value';
 import { type Argument, expandDeclaration, runAssignment } from './assignments';
 import { findBuiltin } from './builtins';
 import { runText } from './execute';
 import { expandWord } from './expansion/words';
 import { callFunction, findFunction, restored } from './functions';
-import { namedStream, type Replaced, withRedirects } from './redirects';
+import { runProgram } from './programs';
+import { type Replaced, withRedirects } from './redirects';
 import type { Scope } from './scope';
 import { type Cell, expected, Keys, mapOutcome, type Outcome, outcomeOf, scalar, withCell } from './state';
 import type { Step } from './step';
-import { exportedValue, lookUp, valueOf } from './variables';
+import { lookUp, valueOf } from './variables';
 
 /** A simple command whose words are expanded and whose redirections are in place. */
 export interface Invocation {
@@ -30,7 +31,7 @@ export function runCommand(step: Step, command: Command): Outcome {
   const assignments = command.prefix.filter((part) => part.type === 'Assignment');
   if (words.length === 0) {
     for (const assignment of assignments) runAssignment(step, assignment);
-    const succeeds = step.substitution ? step.substitution.succeeds : command.redirects.length === 0 || undefined;
+    const succeeds = step.substitution ? step.substitution.succeeds : true;
     return withRedirects(step, command.redirects, () =>
       succeeds ? expected(step.state) : outcomeOf(step.state, succeeds),
     );
@@ -46,8 +47,12 @@ export function runCommand(step: Step, command: Command): Outcome {
     }
     // Asking for the context settles the folder, which may be one more reading.
     void step.context;
-    const outcome = step.act((scope) => invoke({ step, scope, replaced }, words));
-    return rememberLastWord(step, hidden.size === 0 ? outcome : restored(outcome, hidden), words);
+    // An unknown first word may be empty, as in `$SUDO rm`.
+    const mayBeEmpty = words.length > 1 && words[0]?.several && words[0].text === UNKNOWN;
+    const reading = mayBeEmpty && step.choose([false, true]) ? words.slice(1) : words;
+    const outcome = step.act((scope) => invoke({ step, scope, replaced }, reading));
+    const keepsAssignments = hidden.size === 0 || /^(export|readonly)$/.test(words[0]?.text ?? '');
+    return rememberLastWord(step, keepsAssignments ? outcome : restored(outcome, hidden), words);
   });
 }
 
@@ -67,7 +72,11 @@ function aliasOf(step: Step, name: string): Value | undefined {
 
 function runAlias(step: Step, { name, prefix, args }: Command, alias: Value): Outcome {
   const assignments = prefix.flatMap((part) => (part.type === 'Assignment' ? literal(part.text) : []));
-  const text = concat([...assignments, alias, ...args.map((argument) => literal(argument.text))], ' ');
+  // After an alias that ends in a blank, the next word may be an alias too.
+  const words = args.map(
+    ({ text }, index) => (index === 0 && alias.text.endsWith(' ') && aliasOf(step, text)) || literal(text),
+  );
+  const text = concat([...assignments, alias, ...words], ' ');
   const aliases = [...(step.scope.aliases ?? []), name?.text ?? ''];
   return step.act((scope) => runText(text, step.context, { ...scope, aliases }, step.state));
 }
@@ -87,36 +96,4 @@ export function runBuiltinOrProgram(invocation: Invocation, words: readonly Argu
   if (!builtin) return runProgram(step, words);
   step.running(words);
   return builtin(invocation, words.slice(1)) ?? expected(step.state);
-}
-
-export function runProgram(step: Step, words: readonly Value[]): Outcome {
-  const [name = EMPTY, ...args] = words;
-  const hashed = step.state.cells.get(Keys.hashed) && valueOf(step, { name: Keys.hashed, subscript: name });
-  const { stdin } = step;
-  const context = step.context.with({ stdin, variables: (variable) => exportedValue(step, variable) });
-  const isExpectedToWork = cannotFail(step, name.text, args);
-  const output = context.spawn([hashed ?? name, ...args.map((word) => withOpenInput(step, word))]);
-  step.print(output);
-  for (const reader of step.readers ?? []) {
-    const isOperand = args.some(({ text }) => text.includes(`/dev/fd/${reader.descriptor}`));
-    if (isOperand) reader.pipe.write(name.text === 'tee' ? stdin : derived(stdin, output));
-  }
-  return isExpectedToWork ? expected(step.state) : outcomeOf(step.state);
-}
-
-/** A program can read what the shell has open under a name such as `/dev/fd/3`. */
-function withOpenInput(step: Step, word: Value): Value {
-  const input = word.text.includes('/fd/') ? namedStream(step, word)?.input : undefined;
-  return input ? step.context.files.pipe(input.rest) : word;
-}
-
-/** Scripts set up their folders with these and then rely on being in them: `mkdir -p out && cd out`. */
-function cannotFail({ context }: Step, name: string, args: readonly Value[]): boolean {
-  if (name === 'rm') return args.some(({ text }) => /^-(rf|fr|Rf|fR)$/.test(text));
-  if (name !== 'mkdir') return name === 'mktemp';
-  const mayExist = args.some(({ text }) => text === '-p');
-  return args.every((argument) => {
-    const location = context.files.locate(argument);
-    return location !== undefined && (!location.entry || (mayExist && location.entry.type === 'directory'));
-  });
 }

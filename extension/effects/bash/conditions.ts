@@ -1,9 +1,9 @@
-import type { TestBinaryExpression, TestExpression, Word } from 'unbash';
-import { isKnown, UNKNOWN, type Value } from '../value';
-import { calculate, evaluateText, isTrue } from './expansion/arithmetic';
+import type { ArithmeticExpression, TestBinaryExpression, TestExpression, Word } from 'unbash';
+import { EMPTY, isKnown, UNKNOWN, type Value } from '../value';
+import { calculate, evaluate, evaluateText, isTrue } from './expansion/arithmetic';
 import { Pattern } from './expansion/patterns';
 import { expandPattern, expandValue } from './expansion/words';
-import { anyOf, type Field, scalar } from './state';
+import { anyOf, type Field, negated, type Outcome, outcomeOf, scalar } from './state';
 import type { Step } from './step';
 import { parseReference } from './variables';
 
@@ -18,8 +18,45 @@ function not(truth: Truth): Truth {
   return truth === undefined ? undefined : !truth;
 }
 
+function decided(step: Step, truth: Truth): Outcome {
+  return outcomeOf(step.state, truth);
+}
+
+/** `(( … ))` */
+export function runArithmetic(step: Step, expression: ArithmeticExpression | undefined): Outcome {
+  return decided(step, isTrue(evaluate(step, expression)));
+}
+
 /** `[[ … ]]` */
-export function evaluateTest(step: Step, expression: TestExpression): Truth {
+export function runConditional(step: Step, expression: TestExpression): Outcome {
+  if (expression.type === 'TestUnary')
+    return runUnary(step, expression.operator, expandValue(step, expression.operand));
+  if (expression.type !== 'TestNot') return decided(step, evaluateTest(step, expression));
+  const outcome = runConditional(step, expression.operand);
+  return expression.negations.length % 2 === 1 ? negated(outcome) : outcome;
+}
+
+/** `test` and `[`. Only their forms of up to three words are ever decided. */
+export function runTest(step: Step, words: readonly Field[]): Outcome {
+  const [first, second, third] = words;
+  if (words.length > 4 || words.some(({ several }) => several)) return outcomeOf(step.state);
+  if (!first || !second) return runUnary(step, '-n', first ?? EMPTY);
+  if (first.text === '!' && (words.length !== 3 || /^-[b-np-z]$/.test(second.text))) {
+    return negated(runTest(step, words.slice(1)));
+  }
+  if (!third) return runUnary(step, first.text, second);
+  return decided(step, words.length === 3 ? testTwo(step, first, second.text, third) : undefined);
+}
+
+/** What runs only if a file is not there is judged without it: `[ -f .env ] || cp .env.example .env`. */
+function runUnary(step: Step, operator: string, operand: Value): Outcome {
+  const location = operator === '-f' || operator === '-e' ? step.context.files.locate(operand) : undefined;
+  if (location?.entry?.type !== 'file') return decided(step, testOne(step, operator, operand));
+  const { cells, reach } = step.state;
+  return { ok: step.state, failed: { cells, reach, missingFile: location.path } };
+}
+
+function evaluateTest(step: Step, expression: TestExpression): Truth {
   switch (expression.type) {
     case 'TestGroup':
       return evaluateTest(step, expression.expression);
@@ -39,18 +76,11 @@ export function evaluateTest(step: Step, expression: TestExpression): Truth {
   }
 }
 
-/** `test` and `[`, in their forms of up to three words. */
-export function testWords(step: Step, words: readonly Field[]): Truth {
-  const [first, second, third] = words;
-  if (words.length > 4 || words.some(({ several }) => several)) return undefined;
-  if (!first) return false;
-  if (!second) return testOne(step, '-n', first);
-  if (first.text === '!' && words.length !== 3) return not(testWords(step, words.slice(1)));
-  if (!third) return testOne(step, first.text, second);
-  if (words.length > 3 || !isKnown(first) || !isKnown(third)) return undefined;
-  if (/^(==?|!=)$/.test(second.text)) return (first.text === third.text) === (second.text !== '!=');
-  const areNumbers = [first, third].every(({ text }) => /^-?(0|[1-9]\d*)$/.test(text));
-  return areNumbers ? compare(step, second.text, first, third) : undefined;
+function testTwo(step: Step, left: Value, operator: string, right: Value): Truth {
+  if (!isKnown(left) || !isKnown(right)) return undefined;
+  if (/^(==?|!=)$/.test(operator)) return (left.text === right.text) === (operator !== '!=');
+  const areNumbers = [left, right].every(({ text }) => /^-?(0|[1-9]\d*)$/.test(text));
+  return areNumbers ? compare(step, operator, left, right) : undefined;
 }
 
 /** Whether a value matches a word as a pattern, as in `case`. */

@@ -1,11 +1,12 @@
 import { type AndOr, type Case, type CompoundList, type Function as FunctionNode, type If, parse } from 'unbash';
 import type { ParsedScript, Pipeline, PipelineNode, Statement } from 'unbash';
 import type { Context } from '../context';
+import { LimitExceeded } from '../limits';
 import { derived, literal, type Value } from '../value';
 import { runCommand } from './command';
-import { evaluateTest, matchesPattern } from './conditions';
+import { matchesPattern, runArithmetic, runConditional } from './conditions';
 import { isLeftToOtherRounds } from './deferred';
-import { evaluate, isTrue } from './expansion/arithmetic';
+
 import { expandValue } from './expansion/words';
 import { runArithmeticFor, runFor, runWhile } from './loops';
 import { withRedirects } from './redirects';
@@ -21,7 +22,11 @@ export type Node = PipelineNode | AndOr | CompoundList;
 export function runScript(script: ParsedScript, scope: Scope, state: State): Outcome {
   const outcome = runList(script.commands, scope, state);
   const [error] = script.errors ?? [];
-  if (error) scope.context.at(Math.min(error.pos, Math.max(script.end - 1, 0)), script.end).unknown('syntax');
+  if (script.errors?.some(({ message }) => message.includes('nesting'))) throw new LimitExceeded('nesting');
+  if (error) {
+    const end = Math.min(script.end, scope.context.state.script.text.length);
+    scope.context.at(Math.max(0, Math.min(error.pos, end - 1)), end).unknown('syntax');
+  }
   return outcome;
 }
 
@@ -53,7 +58,12 @@ function jumpsFrom({ loop, call }: Scope): number {
 /** Every branch counts, so code is judged even where it cannot be reached. Nothing relies on what it does there. */
 export function run(node: Node, scope: Scope, state: State): Outcome {
   if (isLeftToOtherRounds(node, scope, state, state.reach === Reach.never)) return outcomeOf(state);
-  return isLive(state) ? runNode(node, scope, state) : perhaps(scope, (inner) => runNode(node, inner, state));
+  const { cells, reach, missingFile } = state;
+  if (isLive(state) && missingFile === undefined) return runNode(node, scope, state);
+  return perhaps(scope, (inner) => {
+    if (missingFile !== undefined) scope.context.trace.disk.place(missingFile, undefined);
+    return runNode(node, inner, { cells, reach });
+  });
 }
 
 function runNode(node: Node, scope: Scope, state: State): Outcome {
@@ -89,27 +99,15 @@ function runNode(node: Node, scope: Scope, state: State): Outcome {
     case 'While':
       return runWhile(node, deeper(scope), state);
     case 'TestCommand':
-      return runTest(scope, state, node, (step) => evaluateTest(step, node.expression));
+      return forEachReading(scope, state, node, (step) => runConditional(step, node.expression));
     case 'ArithmeticCommand':
-      return runTest(scope, state, node, (step) => isTrue(evaluate(step, node.expression)));
+      return forEachReading(scope, state, node, (step) => runArithmetic(step, node.expression));
     case 'Function':
       return define(node, scope, state);
     case 'Coproc':
       runInBackground(node.body, scope, state, [[0, { input: new Input(derived()) }]]);
       return expected(bind(state, node.name?.value ?? 'COPROC', list([SOME_NUMBER, SOME_NUMBER])));
   }
-}
-
-export function runTest(
-  scope: Scope,
-  state: State,
-  span: Step['span'],
-  test: (step: Step) => boolean | undefined,
-): Outcome {
-  return forEachReading(scope, state, span, (step) => {
-    const truth = test(step);
-    return outcomeOf(step.state, truth);
-  });
 }
 
 /** Under `set -e` a failure that nothing tests ends the shell. */
@@ -125,7 +123,7 @@ function checked(outcome: Outcome, { process, isTested }: Scope): Outcome {
 function define(node: FunctionNode, { context }: Scope, state: State): Outcome {
   const { script } = context.state;
   const source = literal(script.text.slice(node.pos, node.end));
-  context.trace.spend(2);
+  context.trace.spend(2 + source.text.length / 64);
   return expected(bind(state, Keys.function(node.name.value), { ...scalar(source), definition: { node, script } }));
 }
 

@@ -19,6 +19,10 @@ export function findFunction(step: Step, name: string): Binding | undefined {
   return exported?.text ? scalar(exported) : undefined;
 }
 
+export function functionNames(step: Step): string[] {
+  return step.keys().flatMap((key) => /^BASH_FUNC_(.*)%%$/s.exec(key)?.[1] ?? []);
+}
+
 export function callFunction(step: Step, site: Scope, name: string, binding: Binding, args: readonly Value[]): Outcome {
   const { context, state } = step;
   const running = callsOf(name, site);
@@ -37,7 +41,7 @@ export function callFunction(step: Step, site: Scope, name: string, binding: Bin
     return outcomeOf(state);
   }
   const { script, node } = definition;
-  const inner = site.context.deeper().with({ script, cause: context.state.cause, run: context.state.run });
+  const inner = site.context.with({ script, cause: context.state.cause, run: context.state.run });
   const call: Call = { outer: site.call, name, args: passed, site, hidden: new Map(), jumps: 0 };
   const scope = { ...(running.length > 0 ? repeated(site, state) : site), context: inner, call };
   return runCall(call, state, (start) => run(node.body, scope, start));

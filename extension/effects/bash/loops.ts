@@ -1,7 +1,7 @@
 import type { ArithmeticExpression, ArithmeticFor, CompoundList, For, Select, While } from 'unbash';
 import { withText } from '../value';
-import { run, runTest } from './execute';
-import { evaluate, isTrue } from './expansion/arithmetic';
+import { runArithmetic } from './conditions';
+import { run } from './execute';
 import { expandWords } from './expansion/words';
 import { type Loop, perhaps, repeated, type Scope, tested } from './scope';
 import { afterwards, anyOf, type Field, isLive, isNumeric, join, Keys, negated, NO_SUCH_NAME } from './state';
@@ -30,7 +30,9 @@ export function runArithmeticFor(node: ArithmeticFor, scope: Scope, state: State
   const calculation =
     (expression: ArithmeticExpression | undefined): Test =>
     (inner, start) =>
-      runTest(inner, start, node, (step) => !expression || isTrue(evaluate(step, expression)));
+      expression
+        ? forEachReading(inner, start, node, (step) => runArithmetic(step, expression))
+        : outcomeOf(start, true);
   const round: Round = (inner, start) => afterwards(calculation(node.update)(inner, roundOf(node.body)(inner, start)));
   const first = afterwards(calculation(node.initialize)(scope, state));
   return inLoop(scope, (inner) => repeat(inner, first, calculation(node.test), round));

@@ -18,15 +18,23 @@ const FORMAT_ESCAPE = /\\(?:([0-7]{1,3})|x([\dA-Fa-f]{1,2})|u([\dA-Fa-f]{1,4})|U
 const ARGUMENT_ESCAPE = /\\(?:(0?[0-7]{1,3})|x([\dA-Fa-f]{1,2})|u([\dA-Fa-f]{1,4})|U([\dA-Fa-f]{1,8})|(c.*|.))/gs;
 const DIRECTIVE = /(%[-+ #0']{0,8}(?:\*|\d{0,9})(?:\.(?:\*|\d{0,9}))?(?:\([^()]*\)T|[hlLjzt]{0,2}[a-zA-Z%]))/;
 
+/** Bytes are held as lone surrogates until their neighbours are known, with which they may form one character. */
+const RAW_BYTE = 0xdc00;
+
 export function decodeEscapes(text: string, escape = FORMAT_ESCAPE): string {
-  return text.replace(escape, (whole, octal?: string, byte?: string, short?: string, long?: string, other?: string) => {
-    if (other === undefined) {
-      const code = octal ? parseInt(octal, 8) % 256 : parseInt(byte ?? short ?? long ?? '', 16);
-      return code <= 0x10ffff ? String.fromCodePoint(code) : '';
-    }
-    if (escape === ARGUMENT_ESCAPE && other[0] === 'c') return '';
-    return CONTROL_CHARACTERS[other] ?? (escape === FORMAT_ESCAPE && `"'?`.includes(other) ? other : whole);
-  });
+  const decoded = text.replace(
+    escape,
+    (whole, octal?: string, byte?: string, short?: string, long?: string, other?: string) => {
+      if (other === undefined) {
+        const code = octal ? parseInt(octal, 8) % 256 : parseInt(byte ?? short ?? long ?? '', 16);
+        if (code >= 0x80 && (octal ?? byte)) return String.fromCharCode(RAW_BYTE + code);
+        return code <= 0x10ffff ? String.fromCodePoint(code) : '';
+      }
+      if (escape === ARGUMENT_ESCAPE && other[0] === 'c') return '';
+      return CONTROL_CHARACTERS[other] ?? (escape === FORMAT_ESCAPE && `"'?`.includes(other) ? other : whole);
+    },
+  );
+  return decoded.replace(/[\udc80-\udcff]+/gu, (bytes) => Buffer.from(bytes, 'latin1').toString());
 }
 
 /** A text as one word of a script. */
@@ -64,18 +72,18 @@ export const printf: Program = ({ trace }, words) => {
   return concat(printed);
 };
 
-interface Cell {
+interface Column {
   value: Value;
   width: number;
   isLeftAligned: boolean;
   padding: string;
 }
 
-function plain(value: Value): Cell {
+function plain(value: Value): Column {
   return { value, width: 0, isLeftAligned: false, padding: ' ' };
 }
 
-function formatted(directive: string, next: () => Value): Cell {
+function formatted(directive: string, next: () => Value): Column {
   if (directive === '%%') return plain(literal('%'));
   const [, flags = '', width, precision] = /^%([-+ #0']*)(\*|\d*)(?:\.(\*|\d*))?/.exec(directive) ?? [];
   const [columns = 0, limit] = [width, precision].map((size) =>

@@ -1,6 +1,8 @@
 import type { Redirect, Redirection } from 'unbash';
-import { concat, EMPTY, literal, SOME_NAME, type Value, withText } from '../value';
+import { parentOf } from '../../common/paths';
+import { concat, derived, EMPTY, literal, type Value, withText } from '../value';
 import { expandHereDocument, expandValue, expandWord } from './expansion/words';
+import { join, type Outcome } from './state';
 import type { Step } from './step';
 import { Input, openForWriting, type Stream } from './streams';
 import { assign } from './variables';
@@ -12,7 +14,11 @@ const STANDARD_STREAMS = ['/dev/stdin', '/dev/stdout', '/dev/stderr'];
 const FIRST_FREE_DESCRIPTOR = 10;
 
 /** Follows something with redirections in place. It may clear `replaced` to make them last, as `exec` does. */
-export function withRedirects<T>(step: Step, redirects: readonly Redirection[], follow: (replaced: Replaced) => T): T {
+export function withRedirects(
+  step: Step,
+  redirects: readonly Redirection[],
+  follow: (replaced: Replaced) => Outcome,
+): Outcome {
   const { descriptors } = step.scope.process;
   const replaced: Replaced = new Map();
   for (const redirect of redirects) {
@@ -23,12 +29,14 @@ export function withRedirects<T>(step: Step, redirects: readonly Redirection[], 
       descriptors.set(descriptor, stream);
     }
   }
-  const result = follow(replaced);
+  const { state } = step;
+  const { ok, failed } = follow(replaced);
   for (const [descriptor, stream] of replaced) {
     if (stream) descriptors.set(descriptor, stream);
     else descriptors.delete(descriptor);
   }
-  return result;
+  // A command whose file cannot be opened fails without having run.
+  return { ok, failed: step.mayFailToOpen ? join(failed, state) : failed };
 }
 
 /** What reading a name gives, be it a file or one of the shell's descriptors. */
@@ -66,15 +74,27 @@ export function namedStream(step: Step, { text }: Value): Stream | undefined {
   return step.scope.process.descriptors.get(Number(number));
 }
 
+function canOpen({ context: { files } }: Step, name: Value, operator: string): boolean {
+  if (name.text === '/dev/null') return true;
+  const location = files.locate(name);
+  if (location?.entry) return location.entry.type !== 'directory';
+  return location !== undefined && operator !== '<' && files.isFolder(literal(parentOf(location.path)));
+}
+
 function openName(step: Step, { operator }: Redirect, name: Value): Stream {
   const { descriptors } = step.scope.process;
   if (operator.endsWith('&')) {
-    if (/^(\d+-?|-)$/.test(name.text)) return descriptors.get(parseInt(name.text)) ?? {};
-    if (name.text === SOME_NAME || operator === '<&') return descriptors.get(operator === '<&' ? 0 : 2) ?? {};
+    if (name.text === '-') return {};
+    const isNumber = /^[\d\uFFFE]+-?$/.test(name.text);
+    // An earlier call, or the shell's parent, may have opened a descriptor that is not known here.
+    const errors = descriptors.get(2);
+    const inherited: Stream = { input: new Input(derived()), write: (data) => errors?.write?.(data) };
+    if (isNumber || operator === '<&') return descriptors.get(parseInt(name.text)) ?? inherited;
   }
   const existing = name.text === '/dev/tty' ? descriptors.get(2) : namedStream(step, name);
   if (existing) return existing;
   const { context } = step;
+  if (!canOpen(step, name, operator)) step.mayFailToOpen = true;
   if (operator === '<') return { input: new Input(context.files.read(name)) };
   if (operator !== '<>') return openForWriting(context, name, { appends: operator.endsWith('>>') });
   // Opening for both loses nothing yet; writing then replaces the file's start.

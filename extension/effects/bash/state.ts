@@ -33,6 +33,8 @@ export interface State {
   readonly reach: Reach;
   /** The cells last joined into it. Joining the next state of the same path need only look at what changed since. */
   absorbed?: Table<Cell>;
+  /** A file that the test just before did not find. It holds for the next command only. */
+  readonly missingFile?: string;
 }
 
 /** The states in which a command succeeds and fails. */
@@ -144,8 +146,9 @@ export function joinOutcomes(first: Outcome | undefined, second: Outcome): Outco
 /** The state where two paths meet. It is `first` itself if `second` adds nothing. */
 export function join(first: State | undefined, second: State, merge = unite): State {
   if (!first || first.reach > second.reach) return second;
-  if (first.reach < second.reach || first.cells === second.cells) return first;
-  let state = first;
+  if (first.reach < second.reach) return first;
+  let state = first.missingFile === second.missingFile ? first : { cells: first.cells, reach: first.reach };
+  if (first.cells === second.cells) return state;
   for (const key of (first.absorbed ?? first.cells).differences(second.cells)) {
     const known = first.cells.get(key) ?? [INHERITED];
     const added = (second.cells.get(key) ?? [INHERITED]).filter((it) => !known.some((old) => isSame(old, it)));

@@ -1,11 +1,11 @@
 import type { Context } from '../context';
-import { EMPTY, type Value } from '../value';
+import { concat, EMPTY, type Value } from '../value';
 import { perhaps, type Scope } from './scope';
 import { bind, type Binding, blur, INHERITED, joinOutcomes, Keys, type Outcome, scalar, type State } from './state';
 import { UNSET, withCell } from './state';
-import { appended, type Collector } from './streams';
+import type { Collector } from './streams';
 
-export interface Span {
+interface Span {
   pos: number;
   end: number;
 }
@@ -23,6 +23,7 @@ export class Step {
   substitution: { succeeds: boolean | undefined } | undefined;
   /** Its `>(…)` substitutions, which run once it has written to them. */
   readers: { descriptor: number; pipe: Collector; run: (input: Value) => void }[] | undefined;
+  mayFailToOpen = false;
   private position = 0;
   private combinations = 1;
   private located: Context | undefined;
@@ -38,7 +39,9 @@ export class Step {
   get context(): Context {
     if (this.located) return this.located;
     const cwd = this.binding(Keys.folder).items[1]?.[1].text;
-    const context = this.scope.context.at(this.span.pos, this.span.end);
+    const outer = this.scope.context;
+    // After a syntax error, the parser may place a command's end past the text.
+    const context = outer.at(this.span.pos, Math.min(this.span.end, outer.state.script.text.length));
     return (this.located = context.cwd === cwd ? context : context.with({ cwd }));
   }
 
@@ -88,6 +91,12 @@ export class Step {
     return binding;
   }
 
+  keys(): string[] {
+    const keys = this.state.cells.keys();
+    this.spend(10 + keys.length);
+    return keys;
+  }
+
   bind(key: string, binding: Binding): void {
     this.state = bind(this.state, key, binding);
   }
@@ -110,7 +119,7 @@ export class Step {
     const extended = (this.state.cells.get(Keys.captured) ?? []).map(({ items }) => {
       const before = items[0]?.[1] ?? EMPTY;
       this.spend(before.origins.length / 32);
-      return scalar(appended(before, data));
+      return scalar(concat([before, data]));
     });
     this.state = withCell(this.state, Keys.captured, extended);
   }

@@ -1,15 +1,10 @@
 import type { Context } from '../context';
-import { concat, EMPTY, originsOf, UNKNOWN, type Value, withText } from '../value';
+import { concat, EMPTY, UNKNOWN, type Value, withText } from '../value';
 
 /** What a file descriptor leads to. */
 export interface Stream {
   input?: Input;
   write?: (data: Value) => void;
-}
-
-/** Two values in a row. Unlike `concat` it copies no text, so that appending line by line stays linear. */
-export function appended(before: Value, added: Value): Value {
-  return { text: before.text + added.text, origins: originsOf([before, added]) };
 }
 
 /** Data that `read` takes record by record. */
@@ -64,17 +59,9 @@ export class Capture extends Collector {
 
 /** Opens a file for writing. Opening is the effect; what is written later only fills the simulated file. */
 export function openForWriting(context: Context, name: Value, { appends }: { appends: boolean }): Stream {
-  const { files, trace } = context;
+  const { files } = context;
   if (name.text === '/dev/null') return {};
   if (appends) files.edit(name);
   else files.write(name, EMPTY);
-  return {
-    write(data) {
-      const location = files.locate(name);
-      if (location?.entry?.type !== 'file') return files.append(name, data);
-      context.disclose(data, { keepsNames: false });
-      trace.spend((location.entry.content?.origins.length ?? 0) / 32);
-      trace.disk.place(location.path, { ...location.entry, content: appended(location.entry.content ?? EMPTY, data) });
-    },
-  };
+  return { write: (data) => files.fill(name, data) };
 }

@@ -5,7 +5,7 @@ import type { Stream } from './streams';
 /** Ends a process: its traps run, wherever it may have stopped. */
 export function finish(process: Process, last: Outcome): Outcome {
   const outcome = joinOutcomes(process.exits, last);
-  for (const finalize of process.finalizers.splice(0)) finalize(afterwards(outcome));
+  for (const finalize of process.finalizers) finalize(afterwards(outcome));
   return outcome;
 }
 

@@ -1,10 +1,9 @@
-import { EMPTY, isKnown, literal, type Value, withText } from '../value';
+import { concat, EMPTY, isKnown, literal, type Value, withText } from '../value';
 import { evaluateText, numberValue } from './expansion/arithmetic';
 import { expandText } from './expansion/words';
 import { anyOf, type Binding, type Field, INHERITED, type Item, Keys, list, scalar, SOME_NUMBER } from './state';
 import { UNSET, valuesOf } from './state';
 import type { Step } from './step';
-import { appended } from './streams';
 
 /** A variable, or one element of it. */
 export interface Reference {
@@ -20,11 +19,13 @@ export interface Element {
 
 const TAME_VARIABLES = new Set(
   `$ ! ? - RANDOM SRANDOM SECONDS LINENO BASHPID PPID UID EUID EPOCHSECONDS EPOCHREALTIME SHLVL HOSTNAME OSTYPE
-  HOSTTYPE MACHTYPE BASH_VERSION BASH_VERSINFO BASH_SUBSHELL PIPESTATUS OPTIND COLUMNS LINES FUNCNAME`.split(/\s+/),
+  HOSTTYPE MACHTYPE BASH_VERSION BASH_VERSINFO BASH_SUBSHELL PIPESTATUS COLUMNS LINES FUNCNAME`.split(/\s+/),
 );
 const DEFAULTS = new Map([
   ['IFS', scalar(literal(' \t\n'))],
   ['BASH', scalar(literal('/bin/bash'))],
+  ['SHELL', scalar(literal('/bin/bash'), 'x')],
+  ['OPTIND', scalar(literal('1'))],
   [Keys.folderStack, UNSET],
   [Keys.aliases, { items: [], attributes: 'A' }],
   [Keys.hashed, { items: [], attributes: 'A' }],
@@ -120,7 +121,7 @@ export function assignList(step: Step, target: string, elements: readonly Elemen
     if (subscript) items = withItem(step, binding, keyOf(step, binding, subscript), value);
     else if (!pendingKey) items.push([String(nextIndex(items)), value]);
   }
-  step.bind(name, { items, attributes });
+  step.bind(name, { items, attributes: /a/i.test(attributes) ? attributes : `${attributes}a` });
 }
 
 export function unset(step: Step, reference: Reference): void {
@@ -146,7 +147,7 @@ function converted(step: Step, attributes: string, before: Value | undefined, va
   if (attributes.includes('i')) {
     return numberValue(evaluateText(step, before ? literal(`${before.text}+(${value.text})`) : value));
   }
-  const whole = before ? appended(before, value) : value;
+  const whole = before ? concat([before, value]) : value;
   if (attributes.includes('l')) return withText(whole, whole.text.toLowerCase());
   return attributes.includes('u') ? withText(whole, whole.text.toUpperCase()) : whole;
 }

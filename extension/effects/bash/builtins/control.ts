@@ -1,10 +1,12 @@
 import { optionParser } from '../../programs/options';
 import { concat, derived, literal, SOME_NAME, UNKNOWN, type Value } from '../../value';
-import { type Invocation, runBuiltinOrProgram, runProgram } from '../command';
-import { testWords } from '../conditions';
+import { type Invocation, runBuiltinOrProgram } from '../command';
+import { runTest } from '../conditions';
 import { runText } from '../execute';
 import { evaluateText, isTrue } from '../expansion/arithmetic';
+import { expandText } from '../expansion/words';
 import { runCall } from '../functions';
+import { runProgram } from '../programs';
 import { readInput } from '../redirects';
 import { type Call, perhaps } from '../scope';
 import { bind, isLive, join, joinOutcomes, jumped, mapOutcome, type Outcome, outcomeOf, scalar } from '../state';
@@ -12,6 +14,7 @@ import type { State } from '../state';
 import { type Builtin, type Builtins, flagsOf } from './builtin';
 
 const parseExec = optionParser({ name: '-a=' }, { stopAtOperand: true });
+const parseCompletion = optionParser({ words: '-W=', command: '-C= -F=', other: '-o= -A= -G= -X= -P= -S=' });
 
 function withoutSeparator(args: readonly Value[]): readonly Value[] {
   return args[0]?.text === '--' ? args.slice(1) : args;
@@ -87,14 +90,8 @@ const trap: Builtin = ({ step, scope }, args) => {
 export const controlBuiltins: Builtins = {
   'true :': ({ step }) => outcomeOf(step.state, true),
   false: ({ step }) => outcomeOf(step.state, false),
-  test({ step }, args) {
-    const truth = testWords(step, args);
-    return outcomeOf(step.state, truth);
-  },
-  '['({ step }, args) {
-    const truth = args.at(-1)?.text === ']' ? testWords(step, args.slice(0, -1)) : undefined;
-    return outcomeOf(step.state, truth);
-  },
+  test: ({ step }, args) => runTest(step, args),
+  '[': ({ step }, args) => (args.at(-1)?.text === ']' ? runTest(step, args.slice(0, -1)) : outcomeOf(step.state)),
   let({ step }, args) {
     const last = args.map((expression) => evaluateText(step, expression)).at(-1);
     return outcomeOf(step.state, isTrue(last));
@@ -132,11 +129,23 @@ export const controlBuiltins: Builtins = {
     if (on.includes('x')) return runProgram(step, operands);
     step.print(on.includes('p') ? literal(`${SOME_NAME}\n`) : derived());
   },
+  'compgen complete'({ step, scope }, args) {
+    const options = parseCompletion(args);
+    for (const { text } of options.values('words')) expandText(step, text);
+    for (const command of options.values('command')) runText(command, step.context, scope, step.state);
+    step.print(derived());
+    return outcomeOf(step.state);
+  },
+  /** It switches built-ins off or loads others, so names no longer mean what they did. */
+  enable({ step }, args) {
+    const { on, operands } = flagsOf(args);
+    if (/[nf]/.test(on) && operands.length > 0) step.context.unknown('command');
+  },
   /** It runs commands from the history again. */
   fc({ step }, args) {
     if (!flagsOf(args).on.includes('l')) step.context.unknown('command');
   },
-  'wait disown bg fg suspend ulimit umask times caller help bind compgen complete compopt enable'({ step }) {
+  'wait disown bg fg suspend ulimit umask times caller help bind compopt'({ step }) {
     step.print(derived());
     return outcomeOf(step.state);
   },

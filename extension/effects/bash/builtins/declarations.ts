@@ -2,8 +2,8 @@ import { concat, literal, unknown, withText } from '../../value';
 import type { Argument } from '../assignments';
 import type { Invocation } from '../command';
 import { runText } from '../execute';
-import { findFunction } from '../functions';
-import { afterwards, INHERITED, Keys, scalar, UNSET } from '../state';
+import { findFunction, functionNames } from '../functions';
+import { afterwards, INHERITED, Keys, outcomeOf, scalar, UNSET } from '../state';
 import type { Step } from '../step';
 import { assign, assignList, lookUp, parseReference, resolve, unset, variable } from '../variables';
 import { type Builtin, type Builtins, type Flags, flagsOf } from './builtin';
@@ -34,7 +34,8 @@ function printDeclaration(step: Step, name: string): void {
 }
 
 function declareFunctions(step: Step, { on, operands }: Flags): void {
-  for (const { text: name } of operands) {
+  const names = operands.length > 0 ? operands.map(({ text }) => text) : functionNames(step);
+  for (const name of names) {
     const binding = findFunction(step, name);
     const source = binding?.items[0]?.[1];
     if (binding && on.includes('x')) step.bind(Keys.function(name), { ...binding, attributes: 'x' });
@@ -64,14 +65,18 @@ function declare({ step, scope }: Invocation, operand: Argument, { on, off }: Fl
   if (operand.elements) assignList(step, name, operand.elements, { appends });
   else if (text === undefined) return setAttributes(on);
   else if (on.includes('n')) step.bind(name, scalar(withText(operand, text), 'n'));
-  else if (/a/i.test(on) && text[0] === '(') step.state = afterwards(runText(operand, step.context, scope, step.state));
+  else if (text[0] === '(' && /a/i.test(lookUp(step, name).attributes))
+    step.state = afterwards(runText(operand, step.context, scope, step.state));
   else assign(step, reference, withText(operand, text), { appends });
   if (on.includes('r')) setAttributes('r');
 }
 
 export const declarationBuiltins: Builtins = {
   'declare typeset': declaration('', { isLocal: true }),
-  local: (invocation, args) => (args.length === 0 ? undefined : declaration('', { isLocal: true })(invocation, args)),
+  local(invocation, args) {
+    if (invocation.scope.call?.name === undefined) return outcomeOf(invocation.step.state, false);
+    if (args.length > 0) return declaration('', { isLocal: true })(invocation, args);
+  },
   export: declaration('x', { isLocal: false }),
   readonly: declaration('r', { isLocal: false }),
   unset({ step }, args) {

@@ -80,7 +80,7 @@ const mapfile: Builtin = ({ step, scope }, args) => {
   const [{ rest }, delimiter] = sourceOf(step, options);
   const lines = rest.text.split(delimiter);
   if (lines.at(-1) === '') lines.pop();
-  step.spend(lines.length);
+  step.spend(lines.length + rest.text.length / 64);
   const ending = options.has('trim') || delimiter === '\0' ? '' : delimiter;
   const values = options.has('range')
     ? [anyOf([rest])]

@@ -1,7 +1,18 @@
 import { optionParser } from '../../programs/options';
-import { isKnown, literal, SOME_NAME, unknown, withText } from '../../value';
-import { anyOf, Keys, list, outcomeOf, UNSET, valuesOf } from '../state';
-import { assign, lookUp, unset } from '../variables';
+import { EMPTY, isKnown, literal, SOME_NAME, unknown, withText } from '../../value';
+import {
+  anyOf,
+  type Field,
+  Keys,
+  list,
+  NO_SUCH_NAME,
+  type Outcome,
+  outcomeOf,
+  SOME_NUMBER,
+  UNSET,
+  valuesOf,
+} from '../state';
+import { assign, lookUp, unset, variable } from '../variables';
 import { type Builtin, type Builtins, flagsOf } from './builtin';
 
 const OPTION_LETTERS = new Map(Object.entries({ a: 'allexport', e: 'errexit', f: 'noglob' }));
@@ -20,6 +31,30 @@ const set: Builtin = ({ step }, args) => {
   if (first !== undefined) step.bind(Keys.positional, list(args.slice(/^--?$/.test(first) ? index + 1 : index)));
 };
 
+/** Plain options are followed one by one. With a bundle or an unknown word, any option may have any value. */
+const getopts: Builtin = ({ step }, [letters = EMPTY, name = EMPTY, ...given]) => {
+  const words: readonly Field[] = given.length > 0 ? given : valuesOf(lookUp(step, Keys.positional));
+  const index = Number(variable(step, 'OPTIND').text);
+  const [word = EMPTY, next = EMPTY] = words.slice(index - 1, index + 1);
+  const store = (option: string, value: Field, nextIndex: number, succeeds?: boolean): Outcome => {
+    assign(step, { name: name.text }, literal(option));
+    assign(step, { name: 'OPTARG' }, value);
+    assign(step, { name: 'OPTIND' }, Number.isNaN(nextIndex) ? SOME_NUMBER : literal(String(nextIndex)));
+    return outcomeOf(step.state, succeeds);
+  };
+  const letter = word.text.charAt(1);
+  const takesValue = letters.text.includes(`${letter}:`);
+  const isClear = index > 0 && isKnown(word) && isKnown(letters) && !words[index]?.several;
+  if (isClear && (!/^-./.test(word.text) || word.text === '--')) {
+    const ended = store('?', EMPTY, word.text === '--' ? index + 1 : index, false);
+    return { ok: store(letter, NO_SUCH_NAME, index, false).ok, failed: ended.failed };
+  }
+  if (!isClear || (word.text.length > 2 && !takesValue)) return store(SOME_NAME, anyOf(words), NaN);
+  if (!takesValue) return store(letters.text.includes(letter) ? letter : '?', EMPTY, index + 1, true);
+  const attached = word.text.slice(2);
+  return store(letter, attached ? withText(word, attached) : next, index + (attached ? 1 : 2), true);
+};
+
 export const settingBuiltins: Builtins = {
   set,
   shopt({ step }, args) {
@@ -36,17 +71,7 @@ export const settingBuiltins: Builtins = {
     step.bind(Keys.positional, list(isUnknown && values.length > 0 ? [anyOf(values)] : values.slice(number)));
     return outcomeOf(step.state, isUnknown ? undefined : true);
   },
-  getopts({ step }, [, name, ...given]) {
-    const words = given.length > 0 ? given : valuesOf(lookUp(step, Keys.positional));
-    if (!words.some((word) => word.text[0] === '-' || !isKnown(word))) {
-      assign(step, { name: 'OPTIND' }, literal('1'));
-      return outcomeOf(step.state, false);
-    }
-    if (name) assign(step, { name: name.text }, literal(SOME_NAME));
-    assign(step, { name: 'OPTARG' }, anyOf(words));
-    assign(step, { name: 'OPTIND' }, literal(SOME_NAME));
-    return outcomeOf(step.state);
-  },
+  getopts,
   alias({ step }, args) {
     for (const operand of flagsOf(args).operands) {
       const equals = operand.text.indexOf('=');

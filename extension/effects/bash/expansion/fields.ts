@@ -11,14 +11,14 @@ export interface Piece {
 }
 
 const WILDCARD = /[*?]|\[[^[]*\]|[+@!]\(/;
-const ONLY_WILDCARDS = /^(?:\*+\??\**|\?\*+|[@+*]\(\*\)|\[[!^]\.\]\*+)$/;
+const ONLY_WILDCARDS = /^(?:\*+(?:\?\**)?|\?\*+|[@+*]\(\*\)|\[[!^]\.\]\*+)$/;
 
 export function separatorsOf(step: Step): string {
   return valueOf(step, { name: 'IFS' })?.text ?? ' \t\n';
 }
 
 /** A text in which no character has a meaning in a pattern. */
-export function escapePattern(text: string): string {
+function escapePattern(text: string): string {
   return text.replace(/[\\*?[\]()|+@!^-]/g, '\\$&');
 }
 

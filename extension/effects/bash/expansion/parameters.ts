@@ -81,8 +81,7 @@ function countOf(values: readonly Field[]): Value {
 
 function selectionOf(step: Step, { parameter, index, prefix, operation }: ParameterExpansionPart): Selection {
   if (operation?.type === 'Names') {
-    const names = step.state.cells.keys().filter((key) => key.startsWith(parameter));
-    step.spend(100 + names.length);
+    const names = step.keys().filter((key) => key.startsWith(parameter));
     return { values: [...names.map(literal), literal(parameter + SOME_NAME)], spread: operation.operator };
   }
   const reference = { name: parameter, subscript: index && expandValue(step, index) };

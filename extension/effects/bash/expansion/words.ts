@@ -10,17 +10,21 @@ import { addFields, joinPieces, patternOf, type Piece } from './fields';
 import { addParameter } from './parameters';
 import { substituteCommand, substituteProcess } from './substitutions';
 
-const NEEDS_EXPANSION = /[\\'"$`~*?[{(\uFFFF]/;
+const NEEDS_EXPANSION = /[\\'"$`~*?[{(\r\uFFFF]/;
 const ASSIGNMENT_START = /^[A-Za-z_]\w*\+?=/;
 
 /** Adds the fields that a word expands to, as an argument does. */
 export function expandWord(step: Step, word: Word, fields: Field[] = []): Field[] {
-  step.spend(1);
+  step.spend(1 + word.text.length / 64);
   if (!NEEDS_EXPANSION.test(word.text) || word.text === '[') {
     fields.push(literal(word.text));
     return fields;
   }
   const atoms = atomsOf(word);
+  // Whether a carriage return before a line break is part of the last word depends on the shell and the terminal.
+  const last = atoms.at(-1);
+  if (typeof last === 'string' && last.endsWith('\r') && step.choose([true, false]))
+    atoms.splice(-1, 1, last.slice(0, -1));
   const hasBraces = atoms.some((atom) => typeof atom === 'string' && atom.includes('{'));
   for (const variant of hasBraces ? expandBraces(step, atoms) : [atoms]) {
     addFields(step, piecesOf(step, variant, ASSIGNMENT_START.test(word.text)), fields);
@@ -36,6 +40,7 @@ export function expandWords(step: Step, words: readonly Word[]): Field[] {
 
 /** A word's value without splitting or globbing. */
 export function expandValue(step: Step, word: Word, { isAssigned = false } = {}): Value {
+  step.spend(word.text.length / 64);
   return NEEDS_EXPANSION.test(word.text) ? joinPieces(piecesOf(step, atomsOf(word), isAssigned)) : literal(word.text);
 }
 

@@ -73,6 +73,7 @@ const SCRIPTS = {
     "let a=1 'b = a + 1'; ((a+=b)); show $a; a=(1 2); show $((a[1]+1)); ((0 && (b=9))); show $b",
   ],
   'control flow': [
+    'set -- -v -o a -pb c; while getopts vo:p: x; do show $x $OPTARG; done; shift $((OPTIND - 1)); show $1',
     'for i in a b; do for j in 1 2; do show $i$j; done; done',
     'for i in a b c; do [ $i = b ] && continue; show $i; done; for i in a b; do break; done; show $i',
     'for ((i=0;i<3;i++)); do show $i; done; while ((i>1)); do ((i--)); done; until [ $i -ge 4 ]; do i=$((i+1)); done; show $i',
