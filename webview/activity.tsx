@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { Localized } from '../extension/common/localized';
 import { visible } from '../extension/common/visible';
 import type { LogQuery } from '../extension/editor/panel/intent';
@@ -67,6 +67,10 @@ export function Activity({ log }: { log: LogView }): VNode {
 function Filters({ log: { query, page, keptDays } }: { log: LogView }): VNode {
   // Held here, since the extension's echo lags behind typing.
   const [text, setText] = useState(query.text ?? '');
+  const isReset = query.text === undefined;
+  useEffect(() => {
+    if (isReset) setText('');
+  }, [isReset]);
   const narrow = (change: LogQuery): void =>
     send({ type: 'queryLog', query: { ...query, text, ...change, offset: 0 } });
   const choicesOf = (values: string[], label = visible): Choice[] =>

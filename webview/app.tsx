@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { PanelState, Tab } from '../extension/editor/panel/state';
 import { Activity } from './activity';
 import { Banners } from './banners';
@@ -8,7 +7,6 @@ import { localize, send } from './host';
 import { Overview } from './overview';
 import { Rules } from './rules';
 import { StatusHeader } from './status-header';
-import { subjectsOf } from './subjects';
 import { type Choice, Tabs } from './toolkit';
 
 const TABS: Choice<Tab>[] = [
@@ -18,18 +16,15 @@ const TABS: Choice<Tab>[] = [
 ];
 
 export function App({ state }: { state: PanelState }): VNode {
-  const [chosen, choose] = useState<string>();
-  const subjects = subjectsOf(state.snapshot);
-  const subject = subjects.find(({ value }) => value === chosen) ?? subjects[0];
   return (
     <main>
       <Cards cards={state.snapshot.cards} uncommitted={state.uncommitted} />
       <Banners state={state} />
-      <StatusHeader snapshot={state.snapshot} subjects={subjects} subject={subject} onChoose={choose} />
+      <StatusHeader snapshot={state.snapshot} />
       <Tabs label="Tool Guard" choices={TABS} value={state.tab} onChange={(tab) => send({ type: 'showTab', tab })}>
         {state.tab === 'overview' && <Overview state={state} />}
         {state.log && <Activity log={state.log} />}
-        {state.tab === 'rules' && <Rules state={state} subject={subject} />}
+        {state.tab === 'rules' && <Rules state={state} />}
       </Tabs>
     </main>
   );

@@ -10,7 +10,7 @@ import { Button } from './toolkit';
 
 const MOST_PROBLEMS = 3;
 
-export function Banners({ state: { snapshot, bridgeProblem } }: { state: PanelState }): VNode {
+export function Banners({ state: { snapshot, bridgeProblem, isMounted } }: { state: PanelState }): VNode {
   const { safeLock, storageProblem, connections } = snapshot;
   const faults: [Localized, string | null | undefined][] = [
     [{ en: 'The guard failed, and rejected the call', zh: '防护出现故障，已拦截该调用' }, safeLock?.cause],
@@ -25,7 +25,7 @@ export function Banners({ state: { snapshot, bridgeProblem } }: { state: PanelSt
         .map((problem, index) => (
           <Problem key={index} problem={problem} />
         ))}
-      {connections.length === 0 && !bridgeProblem && <NotConnected />}
+      {connections.length === 0 && !bridgeProblem && <NotConnected isMounted={isMounted} />}
     </>
   );
 }
@@ -69,19 +69,25 @@ function Problem({ problem }: { problem: ShownProblem }): VNode {
   );
 }
 
-function NotConnected(): VNode {
+function NotConnected({ isMounted }: { isMounted: boolean }): VNode {
+  const advice = isMounted
+    ? {
+        en: 'The plugin is mounted, so start a Harness. If one is running already, it may be unguarded.',
+        zh: '插件已挂载，请启动 Harness。如果已有 Harness 在运行，它可能没有受到保护。',
+      }
+    : {
+        en: 'Connect once, and every Harness you start is checked. Until then it may be unguarded.',
+        zh: '连接一次，之后启动的每个 Harness 都会被检查。在此之前，它可能没有受到保护。',
+      };
   return (
     <Banner severity="warning" title={{ en: 'No Harness connected', zh: '未连接 Harness' }}>
-      <p>
-        {localize({
-          en: 'If one is running, it may be unguarded. Connect once, and every Harness you start is checked.',
-          zh: '如果有 Harness 正在运行，它可能没有受到保护。连接一次，之后启动的每个 Harness 都会被检查。',
-        })}
-      </p>
+      <p>{localize(advice)}</p>
       <div class="buttons">
-        <Button appearance="primary" onClick={() => run('connectHarness')}>
-          {localize({ en: 'Connect Harness', zh: '连接 Harness' })}
-        </Button>
+        {!isMounted && (
+          <Button appearance="primary" onClick={() => run('connectHarness')}>
+            {localize({ en: 'Connect Harness', zh: '连接 Harness' })}
+          </Button>
+        )}
         <Button onClick={() => run('doctor')}>{localize({ en: 'Doctor', zh: '诊断' })}</Button>
       </div>
     </Banner>

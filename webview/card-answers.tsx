@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Localized } from '../extension/common/localized';
 import { visible } from '../extension/common/visible';
 import { minutesText } from '../extension/editor/wording/format';
@@ -9,16 +9,28 @@ import { localize, send } from './host';
 import { LinkButton } from './parts';
 import { Button, TextField } from './toolkit';
 
-export function Answers({ card }: { card: Card }): VNode {
+const SETTLE_MS = 500;
+
+/** False for a moment after a card has appeared or moved, when a click was meant for what was there before. */
+function useHasSettled(position: number): boolean {
+  const [settledAt, setSettledAt] = useState<number>();
+  useLayoutEffect(() => {
+    const timer = setTimeout(() => setSettledAt(position), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [position]);
+  return settledAt === position;
+}
+
+export function Answers({ card, position }: { card: Card; position: number }): VNode {
+  const hasSettled = useHasSettled(position);
   const [extra, setExtra] = useState<'note' | 'timed'>();
   const [note, setNote] = useState('');
   const denial: Answer = { kind: 'deny', note: note.trim() || undefined };
   const give = (answer: Answer): void => send({ type: 'answer', cardId: card.id, answer });
 
   function button(label: Localized, answer: Answer, appearance?: 'primary'): VNode {
-    // The second half of a double click would land on the card that has moved up.
     return (
-      <Button key={label.en} appearance={appearance} onClick={({ detail }) => detail < 2 && give(answer)}>
+      <Button key={label.en} appearance={appearance} disabled={!hasSettled} onClick={() => give(answer)}>
         {visible(localize(label))}
       </Button>
     );

@@ -1,32 +1,54 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
+import type { Localized } from '../extension/common/localized';
 import { visible } from '../extension/common/visible';
 import type { PanelState } from '../extension/editor/panel/state';
 import { excerpt } from '../extension/editor/wording/excerpt';
-import { extentText, pathText, sessionText } from '../extension/editor/wording/format';
-import { OPERATION_NAMES, ruleName } from '../extension/editor/wording/names';
+import { extentText, pathText } from '../extension/editor/wording/format';
+import { OPERATION_NAMES } from '../extension/editor/wording/names';
+import { more, needsArguments, origin } from '../extension/editor/wording/prompt-text';
 import type { Card, CardFile, SourcePart } from '../extension/guard/approval/card';
 import { Answers } from './card-answers';
-import { localize, send } from './host';
+import { language, localize, send } from './host';
 import { Countdown, Icon, LinkButton } from './parts';
 
 const MOST_UNCOMMITTED = 8;
 
+/** Before and after the countdown. */
+const TIMEOUT_WORDS: Record<Card['onTimeout'], [Localized, Localized]> = {
+  deny: [
+    { en: 'Denied in ', zh: '' },
+    { en: '', zh: ' 后自动拒绝' },
+  ],
+  allow: [
+    { en: 'Allowed in ', zh: '' },
+    { en: '', zh: ' 后自动允许' },
+  ],
+};
+
 export function Cards({ cards, uncommitted }: { cards: Card[]; uncommitted: PanelState['uncommitted'] }): VNode {
+  const isWaiting = cards.length > 0;
+  useEffect(() => {
+    if (isWaiting) window.scrollTo(0, 0);
+  }, [isWaiting]);
   return (
     <div class="cards" role="log" aria-label={localize({ en: 'Waiting for approval', zh: '等待审批' })}>
-      {cards.map((card) => (
-        <ApprovalCard key={card.id} card={card} uncommitted={uncommitted[card.id]} />
+      {cards.map((card, position) => (
+        <ApprovalCard key={card.id} card={card} position={position} uncommitted={uncommitted[card.id]} />
       ))}
     </div>
   );
 }
 
-function ApprovalCard({ card, uncommitted }: { card: Card; uncommitted: string[] | undefined }): VNode {
+interface CardProps {
+  card: Card;
+  position: number;
+  uncommitted: string[] | undefined;
+}
+
+function ApprovalCard({ card, position, uncommitted }: CardProps): VNode {
   const [headline, ...otherRisks] = card.risks.map(({ summary }) => visible(localize(summary)));
-  const rules = new Set(card.risks.map(({ rule }) => localize(ruleName(rule))));
-  const outcome =
-    card.onTimeout === 'deny' ? { en: 'Denied in ', zh: '自动拒绝 ' } : { en: 'Allowed in ', zh: '自动允许 ' };
+  const [lead, trail] = TIMEOUT_WORDS[card.onTimeout].map(localize);
   return (
     <article class={`card ${card.urgent ? 'urgent' : ''}`} aria-label={headline}>
       <header class="row small">
@@ -35,8 +57,9 @@ function ApprovalCard({ card, uncommitted }: { card: Card; uncommitted: string[]
           {localize(card.urgent ? { en: 'High risk', zh: '高风险' } : { en: 'Needs approval', zh: '需要审批' })}
         </span>
         <span class="muted" aria-live="off">
-          {localize(outcome)}
+          {lead}
           <Countdown until={card.expiresAt} />
+          {trail}
         </span>
       </header>
       <h2>{headline}</h2>
@@ -48,7 +71,7 @@ function ApprovalCard({ card, uncommitted }: { card: Card; uncommitted: string[]
           <More count={card.moreRisks} />
         </ul>
       )}
-      {card.source.length > 0 && <Source parts={card.source} />}
+      {!isJustAPath(card) && <Source parts={card.source} />}
       {card.sandbox && <Sandbox {...card.sandbox} />}
       {card.files.length > 0 && (
         <ul class="files">
@@ -65,23 +88,27 @@ function ApprovalCard({ card, uncommitted }: { card: Card; uncommitted: string[]
           onClick={() => send({ type: 'showDiff', cardId: card.id })}
         />
       )}
-      <details class="small">
-        <summary class="muted">
-          {visible([card.tool, ...rules, sessionText(card.workspace, card.sessionId)].join(' · '))}
-        </summary>
+      <details class="small" open={needsArguments(card)}>
+        <summary class="muted">{origin(card, language)}</summary>
         <dl class="fields">
           {[{ name: localize({ en: 'Folder', zh: '文件夹' }), value: card.workspace }, ...card.args].map(
             ({ name, value }) => [<dt>{visible(name)}</dt>, <dd>{visible(value)}</dd>],
           )}
         </dl>
       </details>
-      <Answers card={card} />
+      <Answers card={card} position={position} />
     </article>
   );
 }
 
+/** A file tool's source says no more than its row in the list of files, unless it is spelled another way. */
+function isJustAPath({ source, files, workspace }: Card): boolean {
+  const text = source.map((part) => part.text).join('');
+  return text === '' || files.some(({ path }) => text === path || text === pathText(path, workspace));
+}
+
 function More({ count }: { count: number }): VNode | null {
-  return count > 0 ? <li class="muted">{localize({ en: `and ${count} more`, zh: `另有 ${count} 项` })}</li> : null;
+  return count > 0 ? <li class="muted">{localize(more(count))}</li> : null;
 }
 
 function Source({ parts }: { parts: SourcePart[] }): VNode {

@@ -31,11 +31,13 @@ export function Chart({ timeline }: { timeline: TimelineEntry[] }): VNode {
       </div>
       <figcaption class="muted small">
         <span class="grow">{span}</span>
-        {SERIES.map(({ key, name }) => (
-          <span key={key}>
-            <i class={key} /> {localize(name)}
-          </span>
-        ))}
+        <span class="row">
+          {SERIES.map(({ key, name }) => (
+            <span key={key}>
+              <i class={key} /> {localize(name)}
+            </span>
+          ))}
+        </span>
       </figcaption>
     </figure>
   );

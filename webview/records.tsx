@@ -66,7 +66,10 @@ function Summary({ record }: { record: AuditRecord }): VNode {
 function Details({ record }: { record: AuditRecord }): VNode {
   const { decision, matchedRule, reason, workspace, sessionId, turnIndex, args } = record;
   const fields: [Localized, string | false | null][] = [
-    [{ en: 'Decision', zh: '结果' }, record.kind === 'call' && localize(DECISION_NAMES[decision])],
+    [
+      { en: 'Decision', zh: '结果' },
+      ['call', 'escalation'].includes(record.kind) && localize(DECISION_NAMES[decision]),
+    ],
     [{ en: 'Rule', zh: '规则' }, matchedRule && localize(ruleName(matchedRule))],
     [{ en: 'Reason', zh: '原因' }, reason],
     [{ en: 'Session', zh: '会话' }, sessionId && sessionText(workspace, sessionId)],

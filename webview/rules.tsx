@@ -9,14 +9,17 @@ import type { Snapshot } from '../extension/guard/snapshot';
 import type { RuleName } from '../extension/rules/finding';
 import { localize, run, send } from './host';
 import { Countdown, Hint, Icon, IconButton, LinkButton, Section } from './parts';
-import type { Subject } from './subjects';
+import { LevelSwitch, type Subject, folderSubjects, sessionSubjects, useSubject } from './subjects';
 import { Checkbox } from './toolkit';
 
-export function Rules({ state, subject }: { state: PanelState; subject: Subject | undefined }): VNode {
+export function Rules({ state }: { state: PanelState }): VNode {
+  const [subject, chooser] = useSubject([...folderSubjects(state.snapshot), ...sessionSubjects(state.snapshot)]);
   if (!subject) return <Hint text={{ en: 'Open a folder to see its rules.', zh: '打开文件夹以查看其规则。' }} />;
   const masks = state.masks.filter(({ workspace }) => workspace === subject.view.workspace);
   return (
     <>
+      {chooser}
+      {'sessionKey' in subject.target && <LevelSwitch subject={subject} />}
       {masks.length > 0 && <Masks masks={masks} />}
       <Switches subject={subject} />
       <Whitelist subject={subject} />

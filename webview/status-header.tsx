@@ -1,14 +1,13 @@
 import type { VNode } from 'preact';
-import { LEVELS } from '../extension/common/decision';
 import type { Localized } from '../extension/common/localized';
 import { type Status, liveSessions, statusOf } from '../extension/editor/status';
-import { counted } from '../extension/editor/wording/format';
+import { counted, shortId } from '../extension/editor/wording/format';
 import { LEVEL_WORDS } from '../extension/editor/wording/names';
-import type { Snapshot } from '../extension/guard/snapshot';
+import type { PolicyView, Snapshot } from '../extension/guard/snapshot';
 import { localize, send } from './host';
 import { Countdown, Hint, Icon } from './parts';
-import type { Subject } from './subjects';
-import { Button, Dropdown } from './toolkit';
+import { LevelSwitch, folderSubjects, useSubject } from './subjects';
+import { Button } from './toolkit';
 
 const MODES: Record<Status['mode'], { icon: string; title: Localized }> = {
   guarding: { icon: 'workspace-trusted', title: { en: 'Guarding', zh: '防护中' } },
@@ -18,14 +17,8 @@ const MODES: Record<Status['mode'], { icon: string; title: Localized }> = {
   disconnected: { icon: 'shield', title: { en: 'Waiting for a Harness', zh: '等待 Harness' } },
 };
 
-interface Props {
-  snapshot: Snapshot;
-  subjects: Subject[];
-  subject: Subject | undefined;
-  onChoose: (value: string) => void;
-}
-
-export function StatusHeader({ snapshot, subjects, subject, onChoose }: Props): VNode {
+export function StatusHeader({ snapshot }: { snapshot: Snapshot }): VNode {
+  const [folder, chooser] = useSubject(folderSubjects(snapshot));
   const { mode, level, pausedUntil } = statusOf(snapshot);
   return (
     <section class={`status ${mode}`} aria-label={localize({ en: 'Status', zh: '状态' })}>
@@ -49,17 +42,19 @@ export function StatusHeader({ snapshot, subjects, subject, onChoose }: Props): 
           </Button>
         )}
       </div>
-      {subject && subjects.length > 1 && (
-        <Dropdown
-          label={localize({ en: 'Level and rules apply to', zh: '级别和规则的适用范围' })}
-          choices={subjects}
-          value={subject.value}
-          onChange={onChoose}
-        />
-      )}
-      {subject && <LevelSwitch subject={subject} />}
+      {chooser}
+      {folder && <LevelSwitch subject={folder} />}
+      {folder && <Hint text={levelNote(folder.view, snapshot)} />}
     </section>
   );
+}
+
+function levelNote({ level, workspace }: PolicyView, snapshot: Snapshot): Localized {
+  const other = liveSessions(snapshot).find((session) => session.workspace === workspace && session.level !== level);
+  if (!other) return LEVEL_WORDS[level].description;
+  const { en, zh } = LEVEL_WORDS[other.level].name;
+  const id = shortId(other.id);
+  return { en: `Session ${id} has a level of its own: ${en}.`, zh: `会话 ${id} 使用自己的级别：${zh}。` };
 }
 
 function detailOf(mode: Status['mode'], snapshot: Snapshot): Localized {
@@ -72,32 +67,7 @@ function detailOf(mode: Status['mode'], snapshot: Snapshot): Localized {
       return { en: 'Calls are being rejected', zh: '调用正在被拦截' };
     case 'disconnected':
       return { en: 'No calls reach this window', zh: '没有调用发送到此窗口' };
-    case 'guarding': {
-      const { en, zh } = counted(liveSessions(snapshot).length, 'session', '个会话');
-      const count = snapshot.connections.length;
-      return { en: `${count} ${count === 1 ? 'Harness' : 'Harnesses'} · ${en}`, zh: `${count} 个 Harness · ${zh}` };
-    }
+    case 'guarding':
+      return counted(liveSessions(snapshot).length, 'live session', '个活动会话');
   }
-}
-
-// Buttons rather than radios: an arrow key must not lower the level in passing.
-function LevelSwitch({ subject: { target, view } }: { subject: Subject }): VNode {
-  return (
-    <div class="stack tight">
-      <div class="levels" role="group" aria-label={localize({ en: 'Security level', zh: '安全级别' })}>
-        {LEVELS.map((level) => (
-          <button
-            key={level}
-            type="button"
-            aria-pressed={level === view.level}
-            title={localize(LEVEL_WORDS[level].description)}
-            onClick={() => send({ type: 'change', target, change: { setting: 'level', level } })}
-          >
-            {localize(LEVEL_WORDS[level].name)}
-          </button>
-        ))}
-      </div>
-      <Hint text={LEVEL_WORDS[view.level].description} />
-    </div>
-  );
 }

@@ -23,9 +23,23 @@ export class Documents implements vscode.Disposable {
     await vscode.window.showTextDocument(this.add(name, text));
   }
 
-  /** `name` chooses the syntax colours. */
-  async compare(name: string, title: string, { before, after }: { before: string; after: string }): Promise<void> {
-    await vscode.commands.executeCommand('vscode.diff', this.add(name, before), this.add(name, after), title);
+  /** `name` chooses the syntax colours. The editor closes when `outdated` aborts. */
+  async compare(
+    name: string,
+    title: string,
+    texts: Record<'before' | 'after', string>,
+    outdated?: AbortSignal,
+  ): Promise<void> {
+    const after = this.add(name, texts.after);
+    await vscode.commands.executeCommand('vscode.diff', this.add(name, texts.before), after, title);
+    const close = (): void => {
+      const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+      const isOurs = ({ input }: vscode.Tab): boolean =>
+        input instanceof vscode.TabInputTextDiff && input.modified.toString() === after.toString();
+      void vscode.window.tabGroups.close(tabs.filter(isOurs), true);
+    };
+    if (outdated?.aborted) close();
+    else outdated?.addEventListener('abort', close);
   }
 
   dispose(): void {

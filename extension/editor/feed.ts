@@ -15,26 +15,27 @@ export class Feed implements vscode.Disposable {
   folders = windowFolders();
   private readonly updates = new vscode.EventEmitter<Snapshot>();
   readonly onUpdate = this.updates.event;
+  private readonly updater = throttle(FASTEST_UPDATE_MS, () => this.updates.fire(this.snapshot()));
+  readonly requestUpdate = this.updater.request;
   private readonly subscriptions: vscode.Disposable;
 
   constructor(
     private readonly guard: Guard,
     policies: PolicyStore,
   ) {
-    const updater = throttle(FASTEST_UPDATE_MS, () => this.updates.fire(this.snapshot()));
-    const timer = setInterval(updater.request, SLOWEST_UPDATE_MS);
+    const timer = setInterval(this.requestUpdate, SLOWEST_UPDATE_MS);
     this.subscriptions = vscode.Disposable.from(
-      updater,
+      this.updater,
       this.updates,
       { dispose: () => clearInterval(timer) },
-      { dispose: guard.onChange(updater.request) },
-      { dispose: policies.onChange(updater.request) },
+      { dispose: guard.onChange(this.requestUpdate) },
+      { dispose: policies.onChange(this.requestUpdate) },
       vscode.workspace.onDidChangeWorkspaceFolders(() => {
         this.folders = windowFolders();
-        updater.request();
+        this.requestUpdate();
       }),
     );
-    updater.request();
+    this.requestUpdate();
   }
 
   snapshot(): Snapshot {

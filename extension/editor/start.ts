@@ -6,7 +6,7 @@ import { systemClock } from '../guard/clock';
 import { Guard, type GuardOptions } from '../guard/guard';
 import { refreshMountedPlugin } from '../mount/mount';
 import { PolicyStore } from '../policy/store';
-import { BUILT_IN_ENTRIES } from '../rules/catalogue';
+import { ENTRY_IDS } from '../rules/policy-review';
 import { Prompts } from './approvals/prompts';
 import { mountRequest } from './commands/harness';
 import { registerCommands } from './commands/register';
@@ -24,10 +24,7 @@ import { showStatus } from './status-bar';
 /** Puts the extension together. Settles once Harness plugins can reach this window. */
 export async function start(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): Promise<void> {
   const environment = currentEnvironment();
-  const policies = new PolicyStore(environment.guardHome, {
-    watch: true,
-    entryIds: BUILT_IN_ENTRIES.map(({ id }) => id),
-  });
+  const policies = new PolicyStore(environment.guardHome, { watch: true, entryIds: ENTRY_IDS });
   const guard = new Guard({
     clock: systemClock,
     fileSystem: nodeFileSystem,
@@ -53,7 +50,7 @@ export async function start(context: vscode.ExtensionContext, log: vscode.LogOut
     notifyOfBlocks(guard, dashboard, desktop),
     ...registerCommands(services, dashboard, prompts),
   );
-  registerPolicyFeatures(context, policies, environment);
+  registerPolicyFeatures(services);
 
   await openBridge(services).catch((error: unknown) => {
     log.error(`The bridge could not start: ${errorText(error)}`);

@@ -1,5 +1,5 @@
 export interface Throttle {
-  request(): void;
+  request: () => void;
   dispose(): void;
 }
 

@@ -25,7 +25,7 @@ async function work(desk: Desk) {
     call('read', { file_path: 'src/server.ts' }),
   );
   const result = session.call('write', { file_path: 'src/server.ts', content: NEW_SERVER });
-  await desk.cards.getByRole('button').first().click();
+  await desk.click(/^(Show changes|查看更改)$/);
   await desk.workbench.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
   await desk.workbench.clearToasts();
   return { session, result };
@@ -39,7 +39,13 @@ const background = (desk: Desk) =>
   desk.panel.locator('body').evaluate((body) => getComputedStyle(body).getPropertyValue('--vscode-editor-background'));
 
 describe('in English', () => {
-  const desk = Desk.shared({ settings: { 'workbench.colorTheme': 'Dark Modern', 'breadcrumbs.enabled': false } });
+  const desk = Desk.shared({
+    settings: {
+      'workbench.colorTheme': 'Dark Modern',
+      'breadcrumbs.enabled': false,
+      'toolGuard.notifications.blocks': false,
+    },
+  });
 
   test('the panel follows the theme, fits 250 px, and breaks no rule of its content policy', async () => {
     const { workbench } = desk;

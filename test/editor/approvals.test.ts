@@ -1,8 +1,21 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { until } from '../support/harness-scratch';
 import { bash, call } from '../support/scripted-model';
 import { countOf, Desk, textOf } from './desk';
 
-const desk = Desk.shared();
+const desktopLog = (desk: Desk) => path.join(desk.scratch.root, 'desktop.log');
+
+const desk = Desk.shared({
+  prepare(desk) {
+    const { root, env } = desk.scratch;
+    fs.writeFileSync(path.join(root, 'notify-send'), `#!/bin/sh\necho "$@" >> '${desktopLog(desk)}'\n`, {
+      mode: 0o755,
+    });
+    env.PATH = root + path.delimiter + env.PATH;
+  },
+});
 
 describe('a modal', () => {
   test('shows a recursive delete, and the folder stays or goes as the human answers', async () => {
@@ -48,6 +61,18 @@ describe('a modal', () => {
     await desk.workbench.answerModal('Allow once');
     await desk.workbench.toast('came too late').waitFor();
     expect(session.file('late/a')).toBe('a');
+  });
+
+  test('is the only way for the model to loosen the guard', async () => {
+    const session = await desk.session();
+    const result = session.call('guard_pause', { durationMinutes: 5 });
+    await textOf(desk.workbench.modal).toMatch(/Pause/i);
+    expect(await desk.workbench.modal.getByRole('button', { name: /session/ }).count()).toBe(0);
+    await desk.workbench.answerModal('Allow once');
+    expect(await result).toContain('resumeAt');
+    await desk.expectStatus('Guard: paused 5 min');
+    await desk.click('Resume');
+    await desk.expectStatus('Guard: standard');
   });
 
   test('keeps the dangerous part of a long command in sight, as does the card', async () => {
@@ -134,15 +159,15 @@ describe('a card', () => {
     await desk.click('Allow once');
     await results;
     expect(session.file('config.txt')).toBe('port = 8080\n');
+    await countOf(diff).toBe(0);
   });
 
-  test('says that a call asks for wider sandbox rights, and answers the Harness once', async () => {
+  test("carries the Harness's own prompt for wider sandbox rights", async () => {
     const session = await desk.session();
     const rights = { sandbox_permissions: 'danger-full-access', justification: 'To try it out' };
     const result = session.bash('echo widened', rights);
-    await textOf(desk.cards).toMatch(/danger-full-access/);
-    await desk.workbench.runCommand('Tool Guard: Review Pending Approval').catch(() => undefined);
-    await desk.workbench.answerModal('Allow once');
+    await textOf(desk.cards).toMatch(/echo widened[^]*danger-full-access/);
+    await desk.click('Allow once');
     expect(await result).toContain('widened');
   });
 
@@ -165,6 +190,32 @@ describe('a notification', () => {
     await result;
     expect(session.file('draft.txt')).toBeUndefined();
     await countOf(desk.cards).toBe(0);
+  });
+
+  test('grants for the session with the panel closed', async () => {
+    const session = await desk.session({ 'tmp/1': '', 'tmp/2': '' });
+    await desk.workbench.runCommand('View: Show Explorer');
+    const results = session.run(bash('rm tmp/1'), bash('rm tmp/2'));
+    const toast = desk.workbench.toast('rm tmp/1');
+    await textOf(toast).toContain('allows deleting files in tmp');
+    await desk.workbench.screenshot('notification');
+    await toast.getByRole('button', { name: 'For session' }).click();
+    await results;
+    expect(session.file('tmp/2')).toBeUndefined();
+    await desk.workbench.runCommand('Tool Guard: Show Dashboard');
+  });
+
+  test('reaches the desktop only while the window is not focused, and without text from the call', async () => {
+    const session = await desk.session({ 'private.txt': 'x' });
+    expect(fs.existsSync(desktopLog(desk))).toBe(false);
+    await desk.workbench.setFocused(false);
+    const result = session.bash('rm private.txt');
+    const shown = await until(() => fs.existsSync(desktopLog(desk)) && fs.readFileSync(desktopLog(desk), 'utf8'));
+    expect(shown).toContain('A call is waiting for your approval.');
+    expect(shown).not.toContain('private');
+    await desk.workbench.setFocused(true);
+    await desk.click('Deny');
+    await result;
   });
 
   test('can be followed up from the palette once it has gone', async () => {

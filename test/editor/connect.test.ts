@@ -15,10 +15,21 @@ test('with no Harness, the status bar, the panel and Doctor all say so', async (
   await textOf(desk.workbench.page.locator('.editor-instance .view-lines')).toMatch(/not\smounted/);
 });
 
+test('the walkthrough shows its steps and their pages', async () => {
+  await desk.workbench.runCommand('Welcome: Open Walkthrough');
+  await desk.workbench.pick('Get Started with Tool Guard');
+  const { page } = desk.workbench;
+  await textOf(page.locator('.getting-started-step')).toMatch(/Connect the Harness[^]*Make it yours/);
+  const media = page.frameLocator('iframe.webview.ready:not([src*="tool-guard"])').frameLocator('#active-frame');
+  await media.getByText('How a call is checked').waitFor({ state: 'attached' });
+  await desk.workbench.screenshot('walkthrough');
+});
+
 test('Connect Harness guards a real Harness, and Disconnect leaves it starting and unguarded', async () => {
   writeFiles(desk.workspace, { '.env': 'COLOR=teal' });
   await desk.click('Connect Harness');
   await desk.workbench.toast('plugin is mounted').waitFor();
+  await textOf(desk.panel.getByRole('alert')).toContain('start a Harness');
   desk.harness = await WebHarness.start(desk.scratch);
   await desk.expectStatus('Guard: standard');
   const [refusal] = await (await desk.session()).run(readSecret);

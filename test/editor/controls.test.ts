@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { shortId } from '../../extension/editor/wording/format';
 import { until, writeFiles } from '../support/harness-scratch';
 import { bash, call } from '../support/scripted-model';
 import { countOf, Desk, textOf } from './desk';
@@ -48,6 +49,21 @@ test('a rule is switched off by mouse and on again by keyboard', async () => {
   await rule(false).press('Space');
   await rule(true).waitFor();
   expect(await readSecret()).not.toContain('teal');
+});
+
+test("one session's level can differ, until the folder's is chosen again", async () => {
+  const session = await desk.session({ '.env': 'COLOR=teal' });
+  await session.bash('ls');
+  await desk.showTab('Rules');
+  await desk.choose('Applies to', shortId(session.id));
+  await desk.panel.getByRole('tabpanel').getByRole('button', { name: 'Loose' }).click();
+  await textOf(desk.panel.locator('.status')).toContain('has a level of its own: Loose');
+  expect(await session.call('read', { file_path: '.env' })).toContain('teal');
+  expect(await readSecret()).not.toContain('teal');
+
+  await desk.choose('Applies to', 'All sessions');
+  await desk.click('Standard');
+  await desk.expectStatus('Guard: standard');
 });
 
 test('a pause lets calls through until it is ended, from the panel or the palette', async () => {
@@ -105,23 +121,22 @@ test('a command is explained without being run', async () => {
 });
 
 test('repeated approvals bring a suggestion, which changes the policy only on a click', async () => {
-  const names = ['1', '2', '3', '4'].map((name) => `reports/${name}.html`);
-  const session = await desk.session(Object.fromEntries(names.map((name) => [name, ''])));
+  const session = await desk.session({ 'report.html': 'old' });
   await desk.showTab('Overview');
-  for (const name of names.slice(1)) {
-    const result = session.bash(`rm ${name}`);
-    await desk.cards.filter({ hasText: name }).getByRole('button', { name: 'Allow once' }).click();
+  for (const text of ['first', 'second', 'third']) {
+    const result = session.bash(`echo ${text} > report.html`);
+    await desk.cards.filter({ hasText: text }).getByRole('button', { name: 'Allow once' }).click();
     await result;
   }
   const suggestion = desk.panel.locator('.suggestion');
-  await textOf(suggestion).toMatch(/\+.*reports[^]*Would have allowed 3 past calls/);
+  await textOf(suggestion).toMatch(/\+.*report\.html[^]*Would have allowed 3 past calls/);
   await desk.workbench.screenshot('suggestion', '.part.sidebar');
-  expect(desk.userPolicy).not.toContain('reports');
+  expect(desk.userPolicy).not.toContain('report.html');
   await desk.click('Apply');
   await countOf(suggestion).toBe(0);
-  expect(desk.userPolicy).toContain('reports');
-  await session.bash(`rm ${names[0]}`);
-  expect(session.file(names[0])).toBeUndefined();
+  expect(desk.userPolicy).toContain('report.html');
+  await session.bash('echo unasked > report.html');
+  expect(session.file('report.html')).toBe('unasked\n');
 });
 
 describe('the log', () => {
@@ -161,8 +176,9 @@ describe('the log', () => {
   });
 
   test('of a kept day opens after the window has forgotten it', async () => {
-    desk.writeUserPolicy('securityLevel: loose\naudit: { keepAfterUnload: true }\n');
-    await desk.expectStatus('Guard: loose');
+    desk.writeUserPolicy('rules: { network: { enabled: true } }\naudit: { keepAfterUnload: true }\n');
+    await desk.showTab('Rules');
+    await desk.panel.getByRole('checkbox', { name: /^Network/, checked: true }).waitFor();
     await (await desk.session()).bash('echo worth keeping');
     await desk.workbench.runCommand('Tool Guard: Clear Log');
     await desk.workbench.answerModal('Clear Log');
@@ -185,4 +201,13 @@ test('a broken policy and a guard that is off are both in plain sight', async ()
   await desk.expectStatus('Guard: off');
   await textOf(desk.panel.getByRole('heading', { level: 1 })).toBe('Off');
   await countOf(desk.panel.getByRole('alert')).toBe(0);
+});
+
+test('a project whose policy has never been valid locks its calls out, with the cause', async () => {
+  desk.writeUserPolicy('enable: true\nsecurityLevel: standard\n');
+  const session = await desk.harness.session({ files: { '.tool-guard.yaml': 'rules: 5\n' } });
+  expect(await session.bash('echo ran')).toContain('.tool-guard.yaml:1');
+  await desk.expectStatus('Guard: safe-locked');
+  await textOf(desk.panel.getByRole('alert')).toMatch(/calls are rejected[^]*\.tool-guard\.yaml:1/);
+  await desk.workbench.screenshot('safe-locked', '.part.sidebar');
 });

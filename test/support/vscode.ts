@@ -1,10 +1,10 @@
-// Starts a real VS Code (code-server) in a profile of its own. It imports nothing from the test runner or the project.
+// Starts a real VS Code (code-server) in a profile of its own. `npm start` uses it too.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { findCodeServer } from '../../scripts/provide.mjs';
 
 const run = promisify(execFile);
 
@@ -33,21 +33,14 @@ export interface CodeServerOptions {
   env: Record<string, string | undefined>;
   settings?: Record<string, unknown>;
   chinese?: boolean;
+  /** Asks for a password, which is written to `file`. */
+  login?: { file: string; password: string };
 }
 
 export interface CodeServer {
   /** Such as `http://127.0.0.1:41234`. Add `/?folder=PATH` to open a folder. */
   url: string;
   stop(): Promise<void>;
-}
-
-export function findProgram(name: string, ...moreFolders: string[]): string | undefined {
-  const folders = [...(process.env.PATH ?? '').split(path.delimiter), ...moreFolders];
-  return folders.map((folder) => path.join(folder, name)).find((file) => fs.existsSync(file));
-}
-
-export function findCodeServer(): string | undefined {
-  return findProgram('code-server', path.join(os.homedir(), '.cache/tool-guard/code-server/bin'));
 }
 
 /** Packs what is in dist/ now. */
@@ -65,8 +58,11 @@ export async function startCodeServer(options: CodeServerOptions): Promise<CodeS
   writeJson(path.join(userData, 'User/settings.json'), { ...QUIET_AND_OFFLINE, ...options.settings });
   if (options.chinese) registerChinese(userData);
 
+  const config = options.login?.file ?? path.join(options.profile, 'config.yaml');
+  writeJson(config, options.login ? { auth: 'password', password: options.login.password } : { auth: 'none' });
+
   const profileFlags = [
-    ...['--config', path.join(options.profile, 'config.yaml')],
+    ...['--config', config],
     ...['--user-data-dir', userData],
     ...['--extensions-dir', path.join(options.profile, 'extensions')],
   ];
@@ -81,7 +77,7 @@ export async function startCodeServer(options: CodeServerOptions): Promise<CodeS
   };
   if (options.vsix) await run(program, [...profileFlags, '--install-extension', options.vsix, '--force'], { env });
 
-  const flags = '--auth none --bind-addr 127.0.0.1:0 --disable-telemetry --disable-update-check --disable-proxy';
+  const flags = '--bind-addr 127.0.0.1:0 --disable-telemetry --disable-update-check --disable-proxy';
   const locale = options.chinese ? ['--locale', 'zh-cn'] : [];
   const server = spawn(program, [...profileFlags, ...flags.split(' '), ...locale], { env, detached: true });
   const exited = once(server, 'exit');
@@ -122,5 +118,5 @@ function registerChinese(userData: string): void {
 
 function writeJson(file: string, value: unknown): void {
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, JSON.stringify(value, null, 2));
+  fs.writeFileSync(file, JSON.stringify(value, null, 2), { mode: 0o600 });
 }

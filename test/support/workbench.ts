@@ -1,7 +1,7 @@
 // Drives a VS Code window in Chromium as a user would.
 import path from 'node:path';
 import { type Browser, type FrameLocator, type Locator, type Page, chromium } from 'playwright-core';
-import { findProgram } from './vscode';
+import { findProgram } from '../../scripts/run.mjs';
 
 const EXTENSION_ID = 'tool-guard.dsh-plugin-tool-guard';
 const PATIENCE_MS = 60_000;
@@ -107,6 +107,14 @@ export class Workbench {
     await this.runCommand('Preferences: Color Theme');
     await this.quickInput.getByPlaceholder('Select Color Theme').fill(name);
     await this.pick(name);
+  }
+
+  /** A headless page always has the focus, so this answers VS Code's question in its place. */
+  async setFocused(isFocused: boolean): Promise<void> {
+    await this.page.evaluate((focused) => {
+      document.hasFocus = () => focused;
+      window.dispatchEvent(new Event(focused ? 'focus' : 'blur'));
+    }, isFocused);
   }
 
   async setSidebarWidth(width: number): Promise<void> {

@@ -1,15 +1,19 @@
 import fs from 'node:fs/promises';
 import { baseName } from '../../common/paths';
 import type { Card } from '../../guard/approval/card';
+import { oneLine } from '../../guard/approval/card-text';
 import { localize } from '../localize';
 import { warn } from '../notifications/messages';
 import type { Services } from '../services';
-import { oneLine } from '../wording/plain-text';
 
 const MAX_BYTES = 5 * 1024 * 1024;
 
 /** Opens what an overwrite or edit would change. The file is read only now, because the human has asked to see it. */
-export async function showDiff({ guard, documents }: Services, { id, diffPath }: Card): Promise<void> {
+export async function showDiff(
+  { guard, documents }: Services,
+  { id, diffPath }: Card,
+  settled: AbortSignal,
+): Promise<void> {
   if (!diffPath) return;
   const stats = await fs.stat(diffPath).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'ENOENT') throw error;
@@ -20,5 +24,10 @@ export async function showDiff({ guard, documents }: Services, { id, diffPath }:
   const texts = guard.diff(id, stats ? await fs.readFile(diffPath, 'utf8') : '');
   if (!texts) return warn({ en: 'There is no change to show any more.', zh: '已没有可显示的更改。' });
   const name = oneLine(baseName(diffPath));
-  await documents.compare(name, localize({ en: `${name} (proposed change)`, zh: `${name}（待审批的更改）` }), texts);
+  await documents.compare(
+    name,
+    localize({ en: `${name} (proposed change)`, zh: `${name}（待审批的更改）` }),
+    texts,
+    settled,
+  );
 }

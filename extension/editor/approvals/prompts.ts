@@ -17,8 +17,7 @@ interface Button extends vscode.MessageItem {
 
 /** Asks through the editor's own modals and notifications, which work even if the panel does not. */
 export class Prompts {
-  /** By card, while it waits. */
-  private readonly settled = new Map<string, AbortSignal>();
+  private readonly waiting = new Map<string, { card: Card; settled: AbortSignal }>();
   private lastModal: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -28,8 +27,8 @@ export class Prompts {
 
   /** Answers reach the guard as the panel's do. If nothing can be shown this rejects, and so the call is rejected. */
   async ask(card: Card, signal: AbortSignal): Promise<'dismissed'> {
-    this.settled.set(card.id, signal);
-    signal.addEventListener('abort', () => this.settled.delete(card.id));
+    this.waiting.set(card.id, { card, settled: signal });
+    signal.addEventListener('abort', () => this.waiting.delete(card.id));
     this.desktop.show({ en: 'A call is waiting for your approval.', zh: '有一次调用正在等待你的审批。' });
     await (card.urgent ? this.showModal(card) : this.showToast(card));
     return 'dismissed';
@@ -47,16 +46,18 @@ export class Prompts {
   async showModal(card: Card): Promise<void> {
     const turn = this.lastModal.then(async () => {
       const uncommitted = await uncommittedFiles(card);
-      if (!this.isWaiting(card)) return;
+      if (!this.waiting.has(card.id)) return;
       const options = { modal: true, detail: modalDetail(card, uncommitted ?? [], language) };
-      this.press(await vscode.window.showWarningMessage(headline(card, language), options, ...this.modalButtons(card)));
+      const title = `Tool Guard: ${headline(card, language)}`;
+      this.press(await vscode.window.showWarningMessage(title, options, ...this.modalButtons(card)));
     });
     this.lastModal = Promise.allSettled([turn]);
     await turn;
   }
 
-  private isWaiting(card: Card): boolean {
-    return this.settled.get(card.id)?.aborted === false;
+  async showDiff(cardId: string): Promise<void> {
+    const waiting = this.waiting.get(cardId);
+    if (waiting) await showDiff(this.services, waiting.card, waiting.settled);
   }
 
   /** The first has the focus, so a stray Enter denies. Escape leaves the call waiting in the panel. */
@@ -94,9 +95,8 @@ export class Prompts {
     return {
       title: localize({ en: 'Details', zh: '详情' }),
       press: async () => {
-        if (!this.isWaiting(card)) return;
         await vscode.commands.executeCommand('toolGuard.showDashboard');
-        if (card.diffPath) await showDiff(this.services, card);
+        await this.showDiff(card.id);
       },
     };
   }

@@ -1,6 +1,7 @@
 import type { Localized } from '../../common/localized';
 import { type Check, diagnose } from '../../mount/doctor';
 import { type MountRequest, mountPlugin, unmountPlugin } from '../../mount/mount';
+import { removePackageCommand } from '../../mount/profiles';
 import { localize } from '../localize';
 import { confirm, inform, warn } from '../notifications/messages';
 import type { Services } from '../services';
@@ -11,6 +12,7 @@ export function mountRequest({ context, environment, version }: Services): Mount
 
 export function connectHarness(services: Services): void {
   const { changed } = mountPlugin(mountRequest(services));
+  services.feed.requestUpdate();
   inform(
     changed
       ? {
@@ -24,7 +26,7 @@ export function connectHarness(services: Services): void {
   );
 }
 
-export async function disconnectHarness({ environment }: Services): Promise<void> {
+export async function disconnectHarness({ environment, feed }: Services): Promise<void> {
   const isSure = await confirm(
     { en: 'Disconnect the Harness?', zh: '断开 Harness？' },
     localize({
@@ -34,13 +36,12 @@ export async function disconnectHarness({ environment }: Services): Promise<void
     { no: { en: 'Stay Connected', zh: '保持连接' }, yes: { en: 'Disconnect', zh: '断开' } },
   );
   if (!isSure) return;
-  const profiles = unmountPlugin(environment)
-    .packagedIn.map(({ name }) => name)
-    .join(', ');
-  if (!profiles) return inform({ en: 'The plugin is unmounted.', zh: '插件已卸下。' });
+  const removals = unmountPlugin(environment).packagedIn.map(removePackageCommand).join('; ');
+  feed.requestUpdate();
+  if (!removals) return inform({ en: 'The plugin is unmounted.', zh: '插件已卸下。' });
   warn({
-    en: `These profiles still load the guard as a package: ${profiles}. Remove it there with dsh plugin remove.`,
-    zh: `以下配置仍以软件包形式加载防护：${profiles}。请用 dsh plugin remove 将其移除。`,
+    en: `The guard is still installed as a package. To remove that too, run: ${removals}`,
+    zh: `防护仍以软件包的形式安装着。如需一并移除，请运行：${removals}`,
   });
 }
 

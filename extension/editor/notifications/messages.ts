@@ -1,9 +1,10 @@
 // Every notification goes through here or `plainText`, so that no text from a call or a file becomes a link.
 import * as vscode from 'vscode';
 import type { Localized } from '../../common/localized';
+import { oneLine } from '../../guard/approval/card-text';
 import { PolicyFileError } from '../../policy/layer-file';
 import { localize } from '../localize';
-import { oneLine, plainText } from '../wording/plain-text';
+import { plainText } from '../wording/plain-text';
 
 export function inform(text: Localized): void {
   void vscode.window.showInformationMessage(plainText(localize(text)));

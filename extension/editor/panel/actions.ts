@@ -1,7 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { baseName } from '../../common/paths';
-import { showDiff } from '../approvals/diff';
 import type { Prompts } from '../approvals/prompts';
 import { addWhitelistFolder, pause } from '../commands/settings';
 import { localize } from '../localize';
@@ -13,14 +12,12 @@ import type { Intent } from './intent';
 type Action = Exclude<Intent, { type: 'ready' | 'showTab' | 'queryLog' }>;
 
 export async function act(action: Action, services: Services, prompts: Prompts): Promise<void> {
-  const { guard, policies, feed } = services;
+  const { guard, policies } = services;
   switch (action.type) {
     case 'answer':
       return prompts.answer(action.cardId, action.answer);
-    case 'showDiff': {
-      const card = feed.snapshot().cards.find(({ id }) => id === action.cardId);
-      return card && showDiff(services, card);
-    }
+    case 'showDiff':
+      return prompts.showDiff(action.cardId);
     case 'change':
       return guard.controls.change(action.target, action.change);
     case 'addFolder':

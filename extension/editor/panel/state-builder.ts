@@ -1,4 +1,5 @@
 import type { Snapshot } from '../../guard/snapshot';
+import { patchFileIn, readPatchFile } from '../../mount/profiles';
 import { uncommittedFiles } from '../approvals/uncommitted';
 import type { Services } from '../services';
 import { folderViews } from '../status';
@@ -38,7 +39,19 @@ export class StateBuilder {
       tab === 'rules' ? this.masks(snapshot) : [],
       tab === 'activity' ? this.log(snapshot) : undefined,
     ]);
-    return { now: Date.now(), tab, snapshot, bridgeProblem, uncommitted, suggestions, masks, log };
+    const isMounted = snapshot.connections.length > 0 || this.isMounted();
+    return { now: Date.now(), tab, snapshot, bridgeProblem, isMounted, uncommitted, suggestions, masks, log };
+  }
+
+  private isMounted(): boolean {
+    try {
+      return readPatchFile(patchFileIn(this.services.environment.harnessHome))
+        .guardRows()
+        .some(({ disabled }) => !disabled);
+    } catch {
+      // Connect Harness and Doctor both name what is wrong with the file.
+      return false;
+    }
   }
 
   private async uncommitted({ cards }: Snapshot): Promise<PanelState['uncommitted']> {

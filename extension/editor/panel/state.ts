@@ -27,6 +27,8 @@ export interface PanelState {
   snapshot: Snapshot;
   /** Why no Harness can connect to this window. */
   bridgeProblem: string | undefined;
+  /** Whether the Harness's patch names the plugin. */
+  isMounted: boolean;
   /** By card: the files that a git discard would lose. */
   uncommitted: Record<string, string[]>;
   suggestions: SuggestionView[];

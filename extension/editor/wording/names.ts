@@ -21,7 +21,7 @@ export const LEVEL_WORDS: Record<Level, Described> = {
   standard: {
     name: { en: 'Standard', zh: '标准' },
     description: {
-      en: 'Blocks what is dangerous and asks before anything is lost.',
+      en: 'Blocks what is dangerous, asks before a loss.',
       zh: '拦截危险操作，在可能丢失数据前先询问。',
     },
   },
@@ -73,7 +73,7 @@ export const RULE_WORDS: Record<RuleName, Described> = {
   },
   selfProtection: {
     name: { en: 'Self-protection', zh: '自我保护' },
-    description: { en: 'Changes to the guard itself. Always on', zh: '对防护本身的修改，始终开启' },
+    description: { en: 'Always on', zh: '始终开启' },
   },
   custom: {
     name: { en: 'Custom rule', zh: '自定义规则' },

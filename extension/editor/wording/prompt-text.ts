@@ -2,10 +2,11 @@
 import type { Language, Localized } from '../../common/localized';
 import { visible } from '../../common/visible';
 import type { Card, CardFile } from '../../guard/approval/card';
+import { oneLine } from '../../guard/approval/card-text';
 import { type Context, excerpt } from './excerpt';
-import { extentText, pathText, sessionText } from './format';
+import { extentText, pathText, sessionText, shortened } from './format';
 import { OPERATION_NAMES, ruleName } from './names';
-import { oneLine, plainText } from './plain-text';
+import { plainText } from './plain-text';
 
 const MOST_LINES = 5;
 
@@ -16,7 +17,7 @@ function sourceText(card: Card, context: Context): string {
     .replace(/\s{16,}/g, ' … ');
 }
 
-function more(count: number): Localized {
+export function more(count: number): Localized {
   return { en: `and ${count} more`, zh: `另有 ${count} 项` };
 }
 
@@ -31,6 +32,15 @@ function fileLine(file: CardFile, workspace: string, language: Language): string
   return `${OPERATION_NAMES[file.operation][language]} ${pathText(file.path, workspace)}${extent ? ` (${extent})` : ''}`;
 }
 
+/** Whether the card cannot be decided without its other arguments. */
+export function needsArguments({ kind, source, args }: Card): boolean {
+  return args.length > 0 && (kind === 'escalation' || source.length === 0);
+}
+
+function argumentLines(card: Card): string[] {
+  return needsArguments(card) ? card.args.map(({ name, value }) => `${name}: ${shortened(value, 300)}`) : [];
+}
+
 function sandboxLine({ sandbox }: Card, language: Language): string | undefined {
   const lead = { en: 'Asks for wider sandbox rights: ', zh: '请求更大的沙箱权限：' };
   return sandbox && lead[language] + oneLine(sandbox.permissions);
@@ -40,21 +50,22 @@ export function headline(card: Card, language: Language): string {
   return oneLine(card.risks[0]?.summary[language] ?? card.tool);
 }
 
+/** The tool, the rules that ask, and the session. */
+export function origin({ kind, tool, risks, workspace, sessionId }: Card, language: Language): string {
+  const sandbox = { en: 'Harness sandbox', zh: 'Harness 沙箱' };
+  const rules = new Set(risks.map(({ rule }) => (kind === 'escalation' ? sandbox : ruleName(rule))[language]));
+  return oneLine([tool, ...rules, sessionText(workspace, sessionId)].join(' · '));
+}
+
 export function modalDetail(card: Card, uncommitted: readonly string[], language: Language): string {
   const { workspace, risks } = card;
   const lost = { en: 'Uncommitted: ', zh: '未提交：' }[language];
-  const rules = new Set(risks.map(({ rule }) => ruleName(rule)[language]));
   const source = visible(sourceText(card, { characters: 160, lines: 2 }));
   const otherRisks = risks.slice(1).map(({ summary }) => summary[language]);
   const files = card.files.map((file) => fileLine(file, workspace, language));
   const paragraphs = [
     source.split('\n').length > 2 * MOST_LINES ? oneLine(source) : source,
-    card.source.length === 0 &&
-      bulleted(
-        card.args.map(({ name, value }) => `${name}: ${value}`),
-        0,
-        language,
-      ),
+    bulleted(argumentLines(card), 0, language),
     bulleted(otherRisks, card.moreRisks, language),
     sandboxLine(card, language),
     bulleted(files, card.moreFiles, language),
@@ -63,7 +74,7 @@ export function modalDetail(card: Card, uncommitted: readonly string[], language
       0,
       language,
     ),
-    oneLine([card.tool, ...rules, sessionText(workspace, card.sessionId)].join(' · ')),
+    origin(card, language),
   ];
   return paragraphs.filter(Boolean).join('\n\n');
 }
@@ -81,6 +92,7 @@ export function toastText(card: Card, language: Language): { text: string; isWho
     ...risks,
     sandboxLine(card, language),
     source ? `${card.tool}: ${source}` : card.tool,
+    ...argumentLines(card),
     scope?.[language],
   ];
   const text = plainText(parts.filter(Boolean).join(' · '));

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { runTests } from '@vscode/test-electron';
 import esbuild from 'esbuild';
+import { findCodeServer } from '../../../scripts/provide.mjs';
 import { REPOSITORY, type Scratch } from '../../support/harness-scratch';
-import { findCodeServer } from '../../support/vscode';
 
 /**
  * Runs a module's `run()` inside the extension host, beside the built extension: in the desktop VS Code that
