@@ -9,6 +9,7 @@ import { filters } from './filters';
 import { finders } from './find';
 import { interpreters } from './interpreters';
 import { listers } from './listers';
+import { builders } from './make';
 import { movers } from './movers';
 import { permissions } from './permissions';
 import { processes } from './processes';
@@ -35,6 +36,7 @@ function answeringHelp(run: Program): Program {
 export const localFamilies: readonly Family[] = [
   archivers,
   awkFamily,
+  builders,
   compressors,
   cryptography,
   disks,

@@ -65,7 +65,7 @@ export const listers: Family = {
       run: (context, args) => writeOrPrint(context, args.value('output'), OUTPUT),
     }),
     [`vdir exa eza lsd stat gstat dust ncdu df duf lsattr getfacl getfattr namei mountpoint findmnt lsblk blkid locate
-      mlocate plocate mdfind mdls whereis whatis apropos man free uptime lscpu ldd yes cal who w groups locale
+      mlocate plocate mdfind mdls whereis whatis apropos free uptime lscpu ldd yes cal who w groups locale
       inotifywait fswatch`]: () => OUTPUT,
     'true false sleep usleep sync test [ clear reset pathchk': () => EMPTY,
     'uname hostname nproc id uuidgen getconf tput logname factor': () => TAME_LINE,

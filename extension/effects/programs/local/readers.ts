@@ -1,6 +1,7 @@
 import { concat, derived } from '../../value';
 import type { OptionTable } from '../options';
 import { type Family, type Program, program } from '../program';
+import { runHelperCommands } from './helper-commands';
 import { obscured, OUTPUT, readOperands, TAME_LINE, writeOrPrint } from './streams';
 
 /** Prints its files, or its input, in another form. `valued` lists the options that take a value. */
@@ -38,6 +39,7 @@ export const readers: Family = {
           context,
           args.operands.filter(({ text }) => text[0] !== '+'),
         );
+        runHelperCommands(context, 'LESSOPEN', 'LESSCLOSE');
         for (const log of args.values('log')) context.files.write(log, content);
         return obscured(content);
       },
@@ -50,6 +52,16 @@ export const readers: Family = {
             operands.filter(({ text }) => text[0] !== '+'),
           ),
         ),
+    }),
+    man: program({
+      options: { pager: '-P= --pager=', valued: '-C= -L= -M= -m= -S= -s=' },
+      run(context, args) {
+        for (const pager of args.values('pager')) context.interpret('bash', pager);
+        runHelperCommands(context, 'MANPAGER', 'PAGER');
+        return derived(
+          concat(args.operands.filter(({ text }) => text.includes('/')).map((name) => context.files.read(name))),
+        );
+      },
     }),
     pv: converter('-s= -L= -N= -i= --size= --rate-limit= --name=', '-o= --output='),
     'bat batcat': converter(

@@ -2,6 +2,7 @@ import { commonHazards } from '../../hazard';
 import { EMPTY, literal, UNKNOWN, unknown, withText } from '../../value';
 import { type Family, program } from '../program';
 import { harmfulWhen } from './harmful-when';
+import { runHelperCommands } from './helper-commands';
 import { OUTPUT, readOperands } from './streams';
 
 const hazards = {
@@ -47,9 +48,10 @@ export const system: Family = {
     'dbus-send busctl gdbus qdbus': harmfulWhen([[/^(?=.*login1).*[. ](poweroff|reboot|halt)\b/, power]]),
     launchctl: harmfulWhen([[/^reboot/, power]]),
     crontab: program({
-      options: { list: '-l', remove: '-r', other: '-e -T -n -V', valued: '-u=' },
+      options: { list: '-l', remove: '-r', edit: '-e', other: '-T -n -V', valued: '-u=' },
       run(context, args) {
         if (args.has('list')) return unknown({ kind: 'file', path: CRONTAB });
+        if (args.has('edit')) return runHelperCommands(context, 'VISUAL', 'EDITOR');
         if (args.has('other')) return OUTPUT;
         const table = args.has('remove') ? EMPTY : readOperands(context, args.operands);
         const keepsOldJobs = table.origins.some((origin) => origin.kind === 'file' && origin.path === CRONTAB);

@@ -14,7 +14,8 @@ const COMMAND_KEYS = [
 const CODE_SOURCE_KEY = /^(core\.hookspath|init\.templatedir|include\.path|includeif\..*)$/;
 const EVERYDAY_COMMAND =
   /^(|true|false|cat|less|more|delta|vi|n?vim|nano|emacs|code|gpg2?|store|cache|osxkeychain|manager)( [\w =-]*)?$/;
-const COMMAND_VARIABLES = `GIT_SSH_COMMAND GIT_SSH GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_EXTERNAL_DIFF
+const COMMAND_VARIABLES =
+  `PAGER EDITOR VISUAL GIT_SSH_COMMAND GIT_SSH GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_EXTERNAL_DIFF
   GIT_ASKPASS`.split(/\s+/);
 
 /** The shell command that an alias stands for. */
@@ -43,7 +44,9 @@ export function applySetting(context: Context, setting: Value): void {
 export function applyVariables(context: Context): Value[] {
   const { variables } = context.state;
   // A command that starts git again would otherwise be followed without end.
-  const inner = context.with({ variables: (name) => (name.startsWith('GIT_') ? undefined : variables(name)) });
+  const inner = context.with({
+    variables: (name) => (name.startsWith('GIT_') || COMMAND_VARIABLES.includes(name) ? undefined : variables(name)),
+  });
   for (const command of COMMAND_VARIABLES.map(variables)) if (command) runInShell(inner, [command]);
   const settings: Value[] = [];
   for (let key; (key = variables(`GIT_CONFIG_KEY_${settings.length}`));) {
