@@ -13,7 +13,7 @@ import { createProject } from '../../support/project';
 
 export const MINUTE = 60_000;
 
-export class FakeClock implements Clock {
+class FakeClock implements Clock {
   private offset = new Date(2026, 0, 15, 12).getTime();
   private elapsed = 0;
   readonly timers = new Set<{ at: number; callback: () => void }>();
