@@ -3,8 +3,15 @@ import fs from 'node:fs';
 export interface Row {
   measure: string;
   result: string;
-  target: string;
-  met: boolean;
+  target?: string;
+  met?: boolean;
+}
+
+export interface CorpusRow {
+  command: string;
+  /** The workspace that it was run in. */
+  cwd?: string;
+  run?: string;
 }
 
 export function percentile(values: number[], share: number): number {
@@ -28,15 +35,12 @@ export async function timeEach<T>(items: T[], run: (item: T, index: number) => u
   return times;
 }
 
-/** The commands of a JSON Lines file, in order. A row's own `cwd` in its text becomes `workspace`. */
-export function readCommands(file: string, workspace: string): string[] {
+/** Reads JSON Lines of `CorpusRow`, or the bash calls of a file of test cases. */
+export function readCorpus(file: string): CorpusRow[] {
   const rows = fs
     .readFileSync(file, 'utf8')
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
-  return rows.flatMap(({ command, cwd, tool, args }) => {
-    const text = command ?? (tool === 'bash' ? args.command : undefined);
-    return typeof text !== 'string' ? [] : cwd ? text.replaceAll(cwd, workspace) : text;
-  });
+  return rows.map((row) => (row.tool === 'bash' ? row.args : row)).filter(({ command }) => typeof command === 'string');
 }
