@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import zlib from 'node:zlib';
 
-export function wasmModule(file) {
+function wasmModule(file) {
   const packed = zlib.brotliCompressSync(fs.readFileSync(file), {
     params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 9 },
   });

@@ -5,6 +5,7 @@ import { Calls } from './calls';
 import type { Language } from './language';
 import { Members } from './members';
 import { operate, test } from './operators';
+import { NO_SUCH_FILE } from './paths';
 import type { ScriptProcess } from './process';
 import { Assignments, Scope } from './scope';
 import { type Code, type Field, MAX_SYNTAX_DEPTH, NOTHING, Translator } from './syntax';
@@ -116,6 +117,7 @@ export class Evaluator {
   each(source: Thing, visit: (item: Thing) => Thing[]): Thing {
     const isListing = optionsOf(source).some((option) => option.kind === 'list' && option.isListing);
     if (isListing) this.listings++;
+    if (itemsOf(source).length === 0) this.perhaps(() => visit(data(NO_SUCH_FILE)));
     const results = itemsOf(source).flatMap((item) => {
       const visited = visit(item);
       this.isLeaving = false;

@@ -7,6 +7,9 @@ import { concat, literal, SOME_NAME, UNKNOWN, unknown, type Value, withText } fr
 /** Past this many, the files of a listing are not followed one by one. */
 export const MAX_LISTED = 300;
 
+/** A name that nothing has. A loop over nothing is followed once with it, since there may be something by then. */
+export const NO_SUCH_FILE = literal('…/…');
+
 /** As `os.path.join` and `path.resolve` do: an absolute part starts anew. */
 export function joinPaths(parts: readonly Value[]): Value {
   const start = parts.findLastIndex(({ text }) => rootOf(fromWindows(text)) !== '');

@@ -44,7 +44,7 @@ const VOCABULARIES: Record<OtherLanguage, Vocabulary> = {
   },
 };
 
-/** Quoted texts, and comments, whose apostrophes quote nothing. An unclosed text runs to the end, which keeps the scan linear. */
+/** Quoted texts, and comments, whose apostrophes quote nothing. An unclosed text runs to the end. */
 const QUOTED = /"((?:[^"\\]|\\[^])*)"?|'((?:[^'\\]|\\[^])*)'?|^[ \t]*(?:#|\/\/ |-- ).*/gm;
 /** Leading substitutions that run no code, as in `perl -pe 's/a/b/g; s{c}{d}'`. */
 const SUBSTITUTION =
@@ -67,7 +67,7 @@ export function runWithoutGrammar(language: OtherLanguage): Interpreter {
     const code = source.replace(QUOTED, (whole, double: string | undefined, single: string | undefined, at: number) => {
       const text = double ?? single;
       if (text === undefined) return '';
-      const before = source.slice(Math.max(0, at - 40), at);
+      const before = source.slice(Math.max(0, at - 60), at).replace(/File\.expand_path\($/, '');
       const name = expandHome(context, literal(text.replace(/^\s*\+?[<>]+\s*/, '').replace(/^\$ENV\{HOME\}/, '~')));
       const access = accessOf(before, text, source.slice(at + whole.length, at + whole.length + 8));
       context.trace.spend(10);

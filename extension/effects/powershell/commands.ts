@@ -46,7 +46,7 @@ export class Commands {
     const name = command.text.toLowerCase().replace(/^microsoft\.powershell\.\w+\\/, '');
     const defined = this.shell.variables.find(`alias:${name}`) ?? this.shell.variables.find(`function:${name}`);
     if (defined) return allOptions(defined).flatMap((it) => this.run(context.deeper(), it, args, input, isDotSourced));
-    if (/^[a-z]:$/.test(name)) return (this.shell.changeFolder(filePath(context, command)), []);
+    if (/^[a-z]:$/.test(name)) return this.run(context, literal('Set-Location'), [{ items: [command] }]);
     if (name.endsWith('.ps1')) return this.runFile(context, filePath(context, command), args, isDotSourced);
     const cmdlet = CMDLETS.get(name) ?? CMDLETS.get(name.replace(/^(remove-(?:az|s3|ec2|rds)).*/, '$1*'));
     return (

@@ -44,14 +44,14 @@ const onText =
       : undefined;
 
 const read: Member = ({ shell, context, at }) => shell.read(context, at(0));
-const truncate: Member = ({ context, at }) => (
-  context.files.write(at(0), EMPTY),
-  { ...at(0), type: 'io.streamwriter' }
-);
-const append: Member = ({ context, at, args }) => (
-  context.files.append(at(0), asLines(args[1] ?? [])),
-  { ...at(0), type: 'io.streamwriter' }
-);
+const truncate: Member = ({ context, at }) => {
+  context.files.write(at(0), EMPTY);
+  return { ...at(0), type: 'io.streamwriter' };
+};
+const append: Member = ({ context, at, args }) => {
+  context.files.append(at(0), asLines(args[1] ?? []));
+  return { ...at(0), type: 'io.streamwriter' };
+};
 const remove: Member = ({ context, at }) => context.files.remove(at(0), { recursive: isTrue(at(1)) });
 const move: Member = ({ context, at }) => context.files.move(at(0), at(1), { overwrites: isTrue(at(2)) });
 const copy: Member = ({ context, at }) => context.files.copy(at(0), at(1), { overwrites: isTrue(at(2)) });
@@ -84,12 +84,15 @@ const MEMBERS = byNames<Member>({
   '[io.file].open [io.filestream].new': open,
   [members('io.streamwriter', 'write writeline')]: onSelf(({ context, at }) => context.files.append(at(0), at(1))),
   '[io.file].delete [io.directory].delete [microsoft.visualbasic.fileio.filesystem].deletefile': remove,
-  '[microsoft.visualbasic.fileio.filesystem].deletedirectory scripting.filesystemobject.deletefolder scripting.filesystemobject.deletefile':
-    ({ context, at }) => context.files.remove(at(0), { recursive: true }),
+  [`[microsoft.visualbasic.fileio.filesystem].deletedirectory scripting.filesystemobject.deletefolder
+    scripting.filesystemobject.deletefile`]: ({ context, at }) => context.files.remove(at(0), { recursive: true }),
   '[io.file].move [io.directory].move': move,
   '[io.file].replace': ({ context, at }) => context.files.move(at(0), at(1)),
   '[io.file].copy': copy,
-  '[io.directory].createdirectory': ({ context, at }) => (context.files.create(at(0), 'directory'), asFile(at(0))),
+  '[io.directory].createdirectory': ({ context, at }) => {
+    context.files.create(at(0), 'directory');
+    return asFile(at(0));
+  },
   [members('[io.directory]', 'getfiles getdirectories enumeratefiles getfilesystementries')]: list,
   '[io.compression.zipfile].createfromdirectory': ({ context: { files }, at }) => files.write(at(1), files.pack(at(0))),
   '[io.fileinfo].new [io.directoryinfo].new': ({ at }) => asFile(at(0)),
@@ -140,8 +143,8 @@ const MEMBERS = byNames<Member>({
   '*.win32shutdown': ({ context }) => context.hazard(commonHazards.power),
   '*.deletesubkey *.deletesubkeytree': ({ context }) => deleteFromRegistry(context),
 
-  '*.downloadstring *.downloaddata *.getstringasync *.getasync net.webclient.openread [net.webrequest].create [net.sockets.tcpclient].new':
-    ({ context, at }) => context.connect(at(0)),
+  [`*.downloadstring *.downloaddata *.getstringasync *.getasync net.webclient.openread
+    [net.webrequest].create [net.sockets.tcpclient].new`]: ({ context, at }) => context.connect(at(0)),
   '*.downloadfile': ({ context, at }) => context.files.write(at(1), context.connect(at(0))),
   '*.uploadstring *.uploaddata *.uploadvalues *.postasync *.putasync': ({ context, at, args }) =>
     context.connect(at(0), { body: asText(args.slice(1).flat()) }),

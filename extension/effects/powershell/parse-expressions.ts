@@ -98,7 +98,10 @@ export class Expressions {
 
   private commaList(item: () => Syntax): Syntax {
     const items = [item()];
-    while (this.scanner.skipBlanks().take(/,/y)) items.push((this.scanner.skipLines(), item()));
+    while (this.scanner.skipBlanks().take(/,/y)) {
+      this.scanner.skipLines();
+      items.push(item());
+    }
     return sequence(items);
   }
 
@@ -128,7 +131,7 @@ export class Expressions {
     const start = scanner.position;
     let object = this.primary();
     for (;;) {
-      if (scanner.take(/\+\+|--(?![a-z])/iy)) {
+      if (scanner.take(/(?:\+\+|--)(?![a-z])| +(?:\+\+|--)(?= *[\r\n;)}])/iy)) {
         object = {
           kind: 'assign',
           target: object,

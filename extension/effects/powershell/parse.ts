@@ -191,7 +191,10 @@ class Parser {
       };
     }
     const stages = [first];
-    while (scanner.takeAhead(/\|(?!\|)/y)) stages.push((scanner.skipLines(), this.stage()));
+    while (scanner.takeAhead(/\|(?!\|)/y)) {
+      scanner.skipLines();
+      stages.push(this.stage());
+    }
     return stages.length === 1 && !first.words && first.redirects.length === 0
       ? first.head
       : { kind: 'pipeline', stages };

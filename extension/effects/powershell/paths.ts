@@ -1,5 +1,5 @@
 import { baseName, fromWindows, join } from '../../common/paths';
-import { absolute, expandHome, MAX_LISTED } from '../code/paths';
+import { absolute, expandHome, MAX_LISTED, NO_SUCH_FILE } from '../code/paths';
 import type { Context } from '../context';
 import { literal, UNKNOWN, type Value, withText } from '../value';
 import type { Invocation } from './cmdlet';
@@ -101,7 +101,8 @@ export function childrenOf(call: Invocation, folder: Value, recurses: boolean): 
   const child = (relative: string): Item => ({ ...asFile(literal(join(base, relative))), foundIn, everythingIn });
   if (!location) return [child(UNKNOWN)];
   // What cannot be seen, such as a drive of another machine, may still hold something.
-  if (!location.entry || (location.entry.backing === undefined && !location.entry.fresh)) return [child('…')];
+  if (!location.entry || (location.entry.backing === undefined && !location.entry.fresh))
+    return [child(NO_SUCH_FILE.text)];
   const found: Item[] = [];
   let visited = 0;
   const isWithinBudget = context.trace.disk.walk(location.entry, ({ relative, entry }) => {

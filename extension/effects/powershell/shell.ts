@@ -1,3 +1,4 @@
+import { NO_SUCH_FILE } from '../code/paths';
 import { MAX_SYNTAX_DEPTH } from '../code/syntax';
 import type { Context } from '../context';
 import { LimitExceeded } from '../limits';
@@ -108,6 +109,7 @@ export class Shell {
   each(items: readonly Item[], visit: (item: Item) => Item[]): Item[] {
     const isListing = items.some(({ type }) => type === FILE);
     if (isListing) this.listings++;
+    if (items.length === 0) this.perhaps(() => visit(asFile(NO_SUCH_FILE)));
     const output = items.flatMap((item) => (isKnown(item) ? visit(item) : this.perhaps(() => visit(item))));
     if (isListing) this.listings--;
     return output;

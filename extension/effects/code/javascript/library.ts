@@ -110,7 +110,10 @@ const files: Actions = {
   [members('<file>', 'delete unlink')]: (call) => common.removeFile(call.asFunction()),
   '<reader>.readFile': ({ self }) => self.value,
   '<writer>.writeFile': (call) => common.send(call, call.self, call.value(0)),
-  '*.pipe': (call) => (common.send(call, call.thing(0), call.self.value), call.thing(0)),
+  '*.pipe': (call) => {
+    common.send(call, call.thing(0), call.self.value);
+    return call.thing(0);
+  },
   [members('*', 'dropDatabase flushall flushAll flushdb flushDb')]: common.resetDatabase,
   'better-sqlite3 sqlite3.Database sqlite.Database': common.openDatabase,
 };
@@ -145,8 +148,8 @@ const network: Actions = {
 const helpers: Actions = {
   ...common.commonMethods,
   [members('console', 'log info warn error debug dir table')]: common.print,
-  'String JSON.stringify util.inspect path.normalize url.fileURLToPath url.pathToFileURL encodeURIComponent URLSearchParams':
-    (call) => call.value(0),
+  [`String JSON.stringify util.inspect path.normalize url.fileURLToPath url.pathToFileURL encodeURIComponent
+    URLSearchParams`]: (call) => call.value(0),
   'util.promisify Promise.resolve Promise.all Array.from Object.freeze structuredClone Set': common.firstArgument,
   URL: (call) =>
     call.args.length > 1 && !call.value(0).text.includes('://')

@@ -61,8 +61,8 @@ const helpers: Actions = {
     common.send(call, file ?? library('<output>'), concat([call.evaluator.join(call.args, ' '), literal('\n')]));
   },
   input: common.standardInput,
-  'str bytes os.fspath os.fsencode os.fsdecode os.path.normpath json.dumps urllib.parse.urlencode textwrap.dedent sqlalchemy.text':
-    (call) => call.value(0),
+  [`str bytes os.fspath os.fsencode os.fsdecode os.path.normpath json.dumps urllib.parse.urlencode
+    textwrap.dedent sqlalchemy.text`]: (call) => call.value(0),
   'list tuple set sorted reversed iter': (call) => {
     const source = call.thing(0);
     return list(source === NONE ? [] : itemsOf(source), source.kind === 'list' && source.isListing);

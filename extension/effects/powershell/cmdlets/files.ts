@@ -29,7 +29,8 @@ function read(call: Invocation): Item[] {
 
 function writer(parameters: string, positional: string, mode: 'replaces' | 'appends' | 'passesOn'): Cmdlet {
   return {
-    parameters: `${parameters} LiteralPath|PSPath|LP= Filter= Include= Exclude= Force Append NoClobber|NoOverwrite NoNewline`,
+    parameters: `${parameters} LiteralPath|PSPath|LP= Filter= Include= Exclude= Force Append
+      NoClobber|NoOverwrite NoNewline`,
     positional,
     run(call) {
       const { context, shell } = call;
@@ -158,7 +159,8 @@ const ON_PATHS = { parameters: PATH_PARAMETERS, positional: 'Path' };
 
 export const fileCmdlets: Cmdlets = {
   'Get-Content gc cat type': {
-    parameters: `${PATH_PARAMETERS} ReadCount= TotalCount|First|Head= Tail|Last= Delimiter= Stream= Wait Raw AsByteStream`,
+    parameters: `${PATH_PARAMETERS} ReadCount= TotalCount|First|Head= Tail|Last= Delimiter= Stream= Wait Raw
+      AsByteStream`,
     positional: 'Path',
     run: read,
   },
@@ -168,7 +170,8 @@ export const fileCmdlets: Cmdlets = {
     run: (call) => computed(call.input && !call.input.some(({ type }) => type === FILE) ? call.input : read(call)),
   },
   'Select-String sls': {
-    parameters: `Pattern= ${PATH_PARAMETERS} InputObject= Context= Culture= Raw SimpleMatch CaseSensitive Quiet List NotMatch AllMatches`,
+    parameters: `Pattern= ${PATH_PARAMETERS} InputObject= Context= Culture= Raw SimpleMatch CaseSensitive Quiet
+      List NotMatch AllMatches`,
     positional: 'Pattern Path',
     run: search,
   },
@@ -216,7 +219,8 @@ export const fileCmdlets: Cmdlets = {
   'mkdir md': { ...NEW_ITEM, run: (call) => create(call, 'directory') },
   'New-TemporaryFile': { run: ({ context }) => asFile(context.files.createTemporary('file')) },
   'Get-ChildItem gci ls dir': {
-    parameters: `${PATH_PARAMETERS} Recurse|s|r Depth= Name Attributes= FollowSymlink Directory|ad File|af Hidden|ah|h ReadOnly|ar System|as`,
+    parameters: `${PATH_PARAMETERS} Recurse|s|r Depth= Name Attributes= FollowSymlink Directory|ad File|af
+      Hidden|ah|h ReadOnly|ar System|as`,
     positional: 'Path Filter',
     run: (call) => listing(call, call.has('recurse') || call.has('depth')),
   },

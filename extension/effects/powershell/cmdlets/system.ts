@@ -118,8 +118,8 @@ export const systemCmdlets: Cmdlets = {
     },
   },
   'Stop-Computer Restart-Computer': always(commonHazards.power),
-  'Format-Volume Clear-Disk Initialize-Disk New-Partition Remove-Partition Resize-Partition Remove-VirtualDisk Reset-PhysicalDisk':
-    always(commonHazards.formatDisk),
+  [`Format-Volume Clear-Disk Initialize-Disk New-Partition Remove-Partition Resize-Partition
+    Remove-VirtualDisk Reset-PhysicalDisk`]: always(commonHazards.formatDisk),
   'Clear-RecycleBin': always(hazards.emptyRecycleBin),
   'Remove-Az* Remove-S3* Remove-EC2* Remove-RDS* Remove-VM Remove-LocalUser Remove-ADUser': always(
     hazards.resourceDelete,

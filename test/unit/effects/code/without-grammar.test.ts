@@ -27,6 +27,7 @@ describe('a language without a grammar', () => {
     reject: [
       `perl -e 'open(F, "<.env"); print <F>'`,
       `ruby -e 'puts File.read(".env")'`,
+      `ruby -e 'puts IO.read(File.expand_path("~/.ssh/id_ed25519"))'`,
       `php -r 'echo file_get_contents(".env");'`,
     ],
   });
