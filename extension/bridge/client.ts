@@ -1,5 +1,6 @@
 import net from 'node:net';
 import { CancellationTokenSource } from 'vscode-jsonrpc/node';
+import { isRecord } from '../common/values';
 import type {
   CallDecision,
   CallRequest,
@@ -13,6 +14,7 @@ import type {
 import type { SessionState } from '../guard/session-state';
 import { Channel } from './channel';
 import type { WindowRecord } from './discovery';
+import { patched } from './patch';
 import {
   CHALLENGE,
   isSameProof,
@@ -44,6 +46,8 @@ export type GuardLink = {
 export class WindowClient implements GuardLink {
   private readonly channel: Channel;
   private readonly heartbeat = setInterval(() => this.beat(), HEARTBEAT_MS).unref();
+  /** What the window has told of each session. */
+  private readonly reported = new Map<string, Record<string, unknown>>();
   private peer: HarnessPeer | undefined;
   private pendingRequests = 0;
   private silentBeats = 0;
@@ -130,7 +134,17 @@ export class WindowClient implements GuardLink {
   }
 
   private applyChanges(message: unknown): void {
-    for (const [id, changed] of SESSION_CHANGES.parse(message).changes) this.peer?.sessionChanged(id, changed);
+    for (const [sessionId, patch] of SESSION_CHANGES.parse(message).changes) {
+      const before = this.reported.get(sessionId);
+      const state = patched(before, patch);
+      if (!isRecord(state)) {
+        this.reported.delete(sessionId);
+        continue;
+      }
+      this.reported.set(sessionId, state);
+      const changed = Object.entries(state).filter(([key, value]) => value !== before?.[key]);
+      this.peer?.sessionChanged(sessionId, Object.fromEntries(changed));
+    }
   }
 
   /** Tells a hung window from a human who is thinking. An idle connection carries nothing. */

@@ -2,7 +2,9 @@ import type { Socket } from 'node:net';
 import { type CancellationToken, ErrorCodes, ResponseError } from 'vscode-jsonrpc/node';
 import type { GuardConnection, HarnessPeer } from '../guard/connection';
 import type { Guard } from '../guard/guard';
+import type { SessionState } from '../guard/session-state';
 import { Channel } from './channel';
+import { patchBetween } from './patch';
 import {
   HELLO,
   isSameProof,
@@ -26,13 +28,13 @@ export class PluginConnection {
   private readonly channel: Channel;
   private readonly deadline = setTimeout(() => this.close(), HANDSHAKE_DEADLINE_MS);
   private connection: GuardConnection | undefined;
-  private unsentChanges: SessionChanges = [];
+  private readonly unsentChanges: SessionChanges = [];
+  /** What the plugin has been told of each session. */
+  private readonly reported = new Map<string, Partial<SessionState>>();
 
   private readonly peer: HarnessPeer = {
     notice: ({ sessionId, callId }, text) => this.notify('notice', { sessionId, callId, text }),
-    sessionChanged: (sessionId, changed) => {
-      if (this.unsentChanges.push([sessionId, changed]) === 1) setImmediate(() => this.sendChanges());
-    },
+    sessionChanged: (sessionId, changed) => this.report(sessionId, { ...this.reported.get(sessionId), ...changed }),
   };
 
   constructor(
@@ -87,7 +89,10 @@ export class PluginConnection {
     this.handle('runTool', (request) => connection.runTool(request));
     this.handle('escalate', (request, token) => connection.escalate(request, signalOf(token)));
     this.handle('restoreSession', (state) => void connection.restoreSession(state));
-    this.handle('endSession', ({ sessionId }) => void connection.endSession(sessionId));
+    this.handle('endSession', ({ sessionId }): undefined => {
+      connection.endSession(sessionId);
+      this.report(sessionId, null);
+    });
   }
 
   private handle<M extends Method>(
@@ -103,6 +108,13 @@ export class PluginConnection {
         throw new ResponseError(ErrorCodes.InternalError, error instanceof Error ? error.message : String(error));
       }
     });
+  }
+
+  private report(sessionId: string, state: Partial<SessionState> | null): void {
+    if (this.unsentChanges.length === 0) setImmediate(() => this.sendChanges());
+    this.unsentChanges.push([sessionId, patchBetween(this.reported.get(sessionId), state)]);
+    if (state) this.reported.set(sessionId, state);
+    else this.reported.delete(sessionId);
   }
 
   private sendChanges(): void {

@@ -1,5 +1,6 @@
 import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
 import * as z from 'zod/mini';
+import { isRecord } from '../common/values';
 import type {
   CallDecision,
   CallReference,
@@ -10,6 +11,7 @@ import type {
   HarnessInfo,
 } from '../guard/connection';
 import type { SessionState } from '../guard/session-state';
+import type { Patch } from './patch';
 
 export const PROTOCOL_VERSION = 1;
 export const LOOPBACK = '127.0.0.1';
@@ -30,7 +32,8 @@ export type Method = keyof Requests;
 export type Params<M extends Method> = Requests[M]['params'];
 export type Result<M extends Method> = Requests[M]['result'];
 
-export type SessionChanges = [sessionId: string, changed: Partial<SessionState>][];
+/** In order. Each patches a session's state as this connection last reported it; that of an ended session is null. */
+export type SessionChanges = [sessionId: string, patch: Patch][];
 
 /** Changes to sessions ride on a reply where they can, so that an allowed call costs two messages. */
 export interface Reply<M extends Method> {
@@ -64,7 +67,7 @@ const environment = z.object({
   variables: z.record(text, text),
 });
 /** The Guard validates the inside of a session's state, since it owns the format. */
-const sessionState = <T>(): z.ZodMiniType<T> => z.custom<T>((state) => typeof state === 'object' && state !== null);
+const sessionState = z.custom<SessionState>(isRecord);
 const nothing = z.undefined();
 
 export const SCHEMAS: { [M in Method]: { params: z.ZodMiniType<Params<M>>; result: z.ZodMiniType<Result<M>> } } = {
@@ -87,12 +90,12 @@ export const SCHEMAS: { [M in Method]: { params: z.ZodMiniType<Params<M>>; resul
     params: z.object({ ...reference, workspace: text, tool: text, reason: text }),
     result: z.enum(['allowed', 'denied', 'unavailable']),
   },
-  restoreSession: { params: sessionState<SessionState>(), result: nothing },
+  restoreSession: { params: sessionState, result: nothing },
   endSession: { params: z.object({ sessionId: text }), result: nothing },
 };
 
 export const NOTICE = z.object({ ...reference, text });
-export const SESSION_CHANGES = z.object({ changes: z.array(z.tuple([text, sessionState<Partial<SessionState>>()])) });
+export const SESSION_CHANGES = z.object({ changes: z.array(z.tuple([text, z.custom<Patch>(isRecord)])) });
 
 export const HELLO = z.object({ protocol: z.number(), nonce: text });
 export const CHALLENGE = z.object({ nonce: text, proof: text });

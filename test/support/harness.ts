@@ -13,6 +13,11 @@ const MODULES = path.join(REPOSITORY, 'test/dsh/node_modules');
 const NODE = path.join(MODULES, 'node/bin', process.platform === 'win32' ? 'node.exe' : 'node');
 const DSH = path.join(MODULES, '@deepseek-ai/dsh/lib/bin.js');
 
+/** A Harness has its own process group, which Ctrl+C does not reach. This ends it when its starter has gone. */
+const ORPHAN_WATCH = `data:text/javascript,setInterval(() => {
+  try { process.kill(${process.pid}, 0); } catch { process.kill(process.pid); }
+}, 1000).unref();`;
+
 interface LaunchOptions {
   cwd?: string;
   /** Over the scratch's own, and over the scripted model's address and key. */
@@ -29,19 +34,14 @@ export class HarnessProcess {
 
   constructor(scratch: Scratch, args: string[], { cwd = scratch.home, env }: LaunchOptions = {}) {
     if (!fs.existsSync(NODE)) throw new Error('The Harness is not installed. Run: npm ci --prefix test/dsh');
-    this.child = spawn(NODE, [DSH, ...args], {
+    this.child = spawn(NODE, ['--import', ORPHAN_WATCH, DSH, ...args], {
       cwd,
       env: { ...scratch.env, ...env },
       detached: true,
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     for (const stream of [this.child.stdout!, this.child.stderr!]) stream.on('data', (data) => (this.output += data));
-    const kill = () => this.signal('SIGKILL');
-    process.once('exit', kill);
-    this.exited = once(this.child, 'close').then(([status]) => {
-      process.off('exit', kill);
-      return status;
-    });
+    this.exited = once(this.child, 'close').then(([status]) => status);
   }
 
   get running(): boolean {

@@ -1,6 +1,6 @@
+import { field, textField } from '../../common/values';
 import type { CallRequest, FinishedCall } from '../../guard/connection';
 import type { ToolResult } from '../harness-api';
-import { field, textField } from './values';
 
 export type Outcome = Pick<FinishedCall, 'failed' | 'terminalId'>;
 

@@ -1,10 +1,10 @@
+import { textField } from '../../common/values';
 import type { Call, Calls } from '../calls';
 import { causeOf } from '../faults';
 import type { ContentBlock, Execution, ResultDecision, ToolResult } from '../harness-api';
 import type { Router } from '../router';
 import { SearchJob } from './search-job';
 import { Sieve } from './sieve';
-import { textField } from './values';
 
 const MAX_SEARCH_JOBS = 1000;
 

@@ -1,7 +1,7 @@
+import { field, isRecord, textField } from '../../common/values';
 import type { CallRequest } from '../../guard/connection';
 import type { Rebuild, Sieve } from './sieve';
 import { SpillFile } from './spill-file';
-import { field, isRecord, textField } from './values';
 
 const DROPPED = '[some output was dropped from memory; full output: ';
 const STDERR = '[stderr]';

@@ -1,5 +1,5 @@
+import { field, isRecord, textField } from '../../common/values';
 import { isSpillFile, SpillFile, withoutSpillName } from './spill-file';
-import { field, isRecord, textField } from './values';
 
 /** Gives a part of a result without its withheld lines. Called once the Guard has answered. */
 export type Rebuild<T = unknown> = () => T;

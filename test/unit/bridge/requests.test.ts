@@ -64,6 +64,24 @@ describe('a connected plugin', () => {
     expect(relay.fromWindow).not.toContain('sessionsChanged');
   });
 
+  test("keeps a true copy of a session's memory, of which only the changes are sent", async () => {
+    const { client, guard, peer, relay } = await relayedPair();
+    const first = { files: { '/a': { stamp: 'old', created: true } }, activity: [[1, 2]], shells: {} } as any;
+    const second = { ...first, files: { ...first.files, '/b': { stamp: 'new', created: true } } };
+    for (const memory of [first, second]) {
+      guard.peer.sessionChanged('session', { memory });
+      await client.check(REQUEST, NEVER);
+    }
+    expect(peer.sessionChanged).toHaveBeenLastCalledWith('session', { memory: second });
+    await until(() => relay.fromWindow.includes('"new"'));
+    expect(relay.fromWindow.match(/"old"/g)).toHaveLength(1);
+
+    await client.endSession('session');
+    guard.peer.sessionChanged('session', { memory: first });
+    await client.check(REQUEST, NEVER);
+    expect(peer.sessionChanged).toHaveBeenLastCalledWith('session', { memory: first });
+  });
+
   test('is told of notices and of changes that the human makes between calls', async () => {
     const { guard, peer } = await connectedPair();
     guard.peer.notice(REQUEST, '⏳ waiting');

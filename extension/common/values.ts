@@ -1,4 +1,5 @@
-/** A tool's value may be of any shape. */
+// For reading values that may be of any shape.
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
