@@ -9,7 +9,7 @@ import { runProgram } from './programs';
 import { type Replaced, withRedirects } from './redirects';
 import type { Scope } from './scope';
 import { type Cell, expected, Keys, mapOutcome, type Outcome, outcomeOf, scalar, withCell } from './state';
-import type { Step } from './step';
+import type { Span, Step } from './step';
 import { lookUp, valueOf } from './variables';
 
 /** A simple command whose words are expanded and whose redirections are in place. */
@@ -17,6 +17,13 @@ export interface Invocation {
   step: Step;
   scope: Scope;
   replaced: Replaced;
+}
+
+/** A here-document that directly follows is part of the command if it may be code, rather than text that is saved. */
+export function spanOf(command: Command): Span {
+  const last = command.suffix.at(-1);
+  const isIncluded = last?.type === 'HereDoc' && last.body.pos === command.end + 1 && command.name?.text !== 'cat';
+  return isIncluded ? { pos: command.pos, end: (last.closing ?? last.body).end } : command;
 }
 
 export function runCommand(step: Step, command: Command): Outcome {

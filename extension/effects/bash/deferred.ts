@@ -41,6 +41,7 @@ export function runHooks(scope: Scope, start: State, end: State): void {
 export function isLeftToOtherRounds(node: Node, scope: Scope, state: State, isRuledOut: boolean): boolean {
   const { repeatedSince, progress } = scope;
   if (!repeatedSince) return false;
+  progress.repeatedNodes++;
   if (!isRuledOut) progress.ruledOut.set(node, undefined);
   else if (!progress.ruledOut.has(node)) {
     progress.ruledOut.set(node, () =>

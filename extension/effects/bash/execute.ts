@@ -3,7 +3,7 @@ import type { ParsedScript, Pipeline, PipelineNode, Statement } from 'unbash';
 import type { Context } from '../context';
 import { LimitExceeded } from '../limits';
 import { derived, literal, type Value } from '../value';
-import { runCommand } from './command';
+import { runCommand, spanOf } from './command';
 import { matchesPattern, runArithmetic, runConditional } from './conditions';
 import { isLeftToOtherRounds } from './deferred';
 
@@ -19,6 +19,12 @@ import { inSubshell } from './subshell';
 
 export type Node = PipelineNode | AndOr | CompoundList;
 
+/** Parsing costs more than building a text does. */
+export function parseCharged(text: string, { trace }: Context): ParsedScript {
+  trace.spend(text.length / 8);
+  return parse(text);
+}
+
 export function runScript(script: ParsedScript, scope: Scope, state: State): Outcome {
   const outcome = runList(script.commands, scope, state);
   const [error] = script.errors ?? [];
@@ -33,7 +39,9 @@ export function runScript(script: ParsedScript, scope: Scope, state: State): Out
 /** Follows source text in the shell itself, as `eval` does. `from` is the context of the command that supplies it. */
 export function runText(text: Value, from: Context, scope: Scope, state: State): Outcome {
   const context = from.enter(text);
-  return context ? runScript(parse(text.text), { ...scope, context, origins: text.origins }, state) : outcomeOf(state);
+  return context
+    ? runScript(parseCharged(text.text, context), { ...scope, context, origins: text.origins }, state)
+    : outcomeOf(state);
 }
 
 function runList(statements: readonly Statement[], scope: Scope, start: State): Outcome {
@@ -46,13 +54,13 @@ function runList(statements: readonly Statement[], scope: Scope, start: State): 
   };
   const jumps = jumpsFrom(scope);
   runWhile(() => jumpsFrom(scope) === jumps);
-  // What follows a `break`, `continue` or `return` that may be taken, may not run.
+  // What follows a `break`, `continue`, `return` or `exit` that may be taken, may not run.
   if (index < statements.length) scope.context.trace.disk.perhaps(() => runWhile(() => true));
   return outcome;
 }
 
-function jumpsFrom({ loop, call }: Scope): number {
-  return (loop?.jumps ?? 0) + (call?.jumps ?? 0);
+function jumpsFrom({ loop, call, process }: Scope): number {
+  return (loop?.jumps ?? 0) + (call?.jumps ?? 0) + (process.jumps ?? 0);
 }
 
 /** Every branch counts, so code is judged even where it cannot be reached. Nothing relies on what it does there. */
@@ -70,7 +78,7 @@ function runNode(node: Node, scope: Scope, state: State): Outcome {
   switch (node.type) {
     case 'Command':
       return checked(
-        forEachReading(scope, state, node, (step) => runCommand(step, node)),
+        forEachReading(scope, state, spanOf(node), (step) => runCommand(step, node)),
         scope,
       );
     case 'CompoundList':
@@ -84,7 +92,7 @@ function runNode(node: Node, scope: Scope, state: State): Outcome {
     case 'Subshell':
       return inSubshell(scope, state, [], (inner) => run(node.body, inner, state));
     case 'Redirected':
-      return forEachReading(scope, state, node, (step) =>
+      return forEachReading(scope, state, { pos: node.redirects[0]?.pos ?? node.pos, end: node.end }, (step) =>
         withRedirects(step, node.redirects, () => step.act((inner) => run(node.command, inner, step.state))),
       );
     case 'If':

@@ -1,10 +1,9 @@
-import { parse } from 'unbash';
 import { commonHazards } from '../hazard';
 import { isKnown, type Value } from '../value';
-import { run } from './execute';
+import { parseCharged, run } from './execute';
 import { type Call, repeated, type Scope } from './scope';
-import { anyOf, bind, type Binding, type Cell, INHERITED, joinOutcomes, Keys, list } from './state';
-import { mapOutcome, type Outcome, outcomeOf, scalar, type State, withCell } from './state';
+import { anyOf, bind, type Binding, type Cell, INHERITED, join, joinOutcomes, Keys, list } from './state';
+import { mapOutcome, type Outcome, outcomeOf, scalar, type State, widen, withCell } from './state';
 import type { Step } from './step';
 
 /** How many levels of a recursion with an unknown end are followed with their own arguments. */
@@ -33,7 +32,10 @@ export function callFunction(step: Step, site: Scope, name: string, binding: Bin
   }
   const openLevels = running.filter((call) => site.doubt > call.site.doubt || call.jumps > 0).length;
   if (openLevels > MAX_OPEN_RECURSION) return outcomeOf(state);
-  const passed = openLevels === MAX_OPEN_RECURSION ? blurChanging(args, running) : args;
+  // The last level that is followed stands for all deeper ones, so what has been changing is unknown in it.
+  const isLast = openLevels === MAX_OPEN_RECURSION;
+  const passed = isLast ? blurChanging(args, running) : args;
+  const entry = isLast ? join(state, site.repeatedSince ?? state, widen) : state;
 
   const definition = binding.definition ?? parseDefinition(step, binding);
   if (!definition) {
@@ -44,7 +46,7 @@ export function callFunction(step: Step, site: Scope, name: string, binding: Bin
   const inner = site.context.with({ script, cause: context.state.cause, run: context.state.run });
   const call: Call = { outer: site.call, name, args: passed, site, hidden: new Map(), jumps: 0 };
   const scope = { ...(running.length > 0 ? repeated(site, state) : site), context: inner, call };
-  return runCall(call, state, (start) => run(node.body, scope, start));
+  return runCall(call, entry, (start) => run(node.body, scope, start));
 }
 
 /** Follows the body of a function or sourced script, with its own arguments and local variables. */
@@ -78,7 +80,6 @@ function blurChanging(args: readonly Value[], [caller]: readonly Call[]): Value[
 
 function parseDefinition(step: Step, { items }: Binding): Binding['definition'] {
   const text = items[0]?.[1].text ?? '';
-  step.spend(text.length / 16);
-  const node = parse(text).commands[0]?.command;
+  const node = parseCharged(text, step.context).commands[0]?.command;
   return node?.type === 'Function' ? { node, script: { text, offset: undefined } } : undefined;
 }

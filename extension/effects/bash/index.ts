@@ -1,11 +1,10 @@
-import { parse } from 'unbash';
 import type { Context } from '../context';
 import { LimitExceeded } from '../limits';
 import type { ShellState } from '../memory';
 import type { Interpreter } from '../trace';
 import { EMPTY, literal, UNKNOWN, type Value } from '../value';
 import { runHooks, runRuledOut } from './deferred';
-import { runScript, runText } from './execute';
+import { parseCharged, runScript, runText } from './execute';
 import { restore, save } from './saved-state';
 import type { Process, Scope } from './scope';
 import { afterwards, anyOf, type Cell, folderBinding, Keys, list, Reach, scalar, type State } from './state';
@@ -55,14 +54,14 @@ function follow(context: Context, script: Value, state: State): { output: Value;
   const scope: Scope = {
     context,
     process,
-    progress: { iterations: 0, recordsRead: 0, ruledOut: new Map() },
+    progress: { repeatedNodes: 0, recordsRead: 0, ruledOut: new Map() },
     origins: script.origins,
     usesLastWord: /\$\{?_(?!\w)/.test(script.text),
     doubt: 0,
     forks: 0,
   };
   try {
-    const last = runScript(parse(script.text), scope, afterStartupFile(scope, state));
+    const last = runScript(parseCharged(script.text, context), scope, afterStartupFile(scope, state));
     const end = afterwards(last);
     runHooks(scope, state, end);
     finish(process, last);

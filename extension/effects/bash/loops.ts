@@ -1,5 +1,5 @@
 import type { ArithmeticExpression, ArithmeticFor, CompoundList, For, Select, While } from 'unbash';
-import { withText } from '../value';
+import { SOME_NAME, withText } from '../value';
 import { runArithmetic } from './conditions';
 import { run } from './execute';
 import { expandWords } from './expansion/words';
@@ -9,9 +9,9 @@ import { type Outcome, outcomeOf, Reach, reached, scalar, SOME_NUMBER, type Stat
 import { forEachReading, type Step } from './step';
 import { assign, lookUp } from './variables';
 
-/** How often one loop is followed just for counting, and how often all of a script's are. */
-const MAX_COUNTED_ROUNDS = 32;
-const MAX_ITERATIONS = 256;
+/** How many rounds of one loop are followed just for counting, and how many pieces of code in all of a script's loops. */
+const MAX_COUNTED_ROUNDS = 200;
+const MAX_REPEATED_NODES = 2000;
 /** After this many rounds of a loop with an unknown end, what still changes becomes unknown. */
 const MAX_EXACT_ROUNDS = 2;
 
@@ -40,6 +40,8 @@ export function runArithmeticFor(node: ArithmeticFor, scope: Scope, state: State
 
 export function runFor(node: For | Select, step: Step): Outcome {
   const words = node.wordlist ? expandWords(step, node.wordlist) : valuesOf(lookUp(step, Keys.positional));
+  // Only a body without conditions does to a folder what it does to each name in it.
+  const isUniform = node.body.commands.every(({ command }) => command.type === 'Command');
   const round =
     (word: Field): Round =>
     (scope, state) => {
@@ -47,35 +49,33 @@ export function runFor(node: For | Select, step: Step): Outcome {
         const name = node.name.value;
         const isReference = inner.binding(name).attributes.includes('n');
         if (isReference) inner.bind(name, scalar(word, 'n'));
-        else assign(inner, { name }, word);
+        else assign(inner, { name }, isUniform && !word.several ? word : withText(word, word.text));
         if (node.type === 'Select') assign(inner, { name: 'REPLY' }, anyOf([inner.stdin]));
         return outcomeOf(inner.state);
       });
       return roundOf(node.body)(scope, assigned.ok);
     };
-  // Only a body without conditions does to a folder what it does to each name in it.
-  const isUniform = node.body.commands.every(({ command }) => command.type === 'Command');
   return step.act((outer) =>
     inLoop(outer, (scope) => {
       let { state } = step;
       if (words.length === 0) round(NO_SUCH_NAME)(scope, reached(state, Reach.never));
       const inner = repeated(scope, state);
-      for (const word of summarised(words, scope)) {
-        const next = round(isUniform ? word : withText(word, word.text));
-        const isOpen = word.several || word === SOME_NUMBER || node.type === 'Select';
-        scope.progress.iterations++;
-        state = isOpen ? repeat(inner, state, (_, start) => outcomeOf(start), next) : next(inner, state);
+      const repeatAnyhow = (word: Field): State => repeat(inner, state, (_, start) => outcomeOf(start), round(word));
+      let skipsNumbers = false;
+      for (const [count, word] of words.entries()) {
+        if (word.several || word.text === SOME_NAME || node.type === 'Select') state = repeatAnyhow(word);
+        else if (isNumeric(word) && !mayCount(scope, count)) skipsNumbers = true;
+        else state = round(word)(inner, state);
       }
+      // Many numbers are as good as some number, any number of times.
+      if (skipsNumbers) state = repeatAnyhow(SOME_NUMBER);
       return state;
     }),
   );
 }
 
-/** Many numbers are as good as some number, any number of times. */
-function summarised(words: readonly Field[], { progress }: Scope): readonly Field[] {
-  const numbers = words.filter(isNumeric).length;
-  if (numbers <= (progress.iterations < MAX_ITERATIONS ? MAX_COUNTED_ROUNDS : 1)) return words;
-  return [...words.filter((word) => !isNumeric(word)), SOME_NUMBER];
+function mayCount({ progress }: Scope, round: number): boolean {
+  return round < MAX_COUNTED_ROUNDS && progress.repeatedNodes < MAX_REPEATED_NODES;
 }
 
 function inLoop(scope: Scope, follow: (scope: Scope) => State): Outcome {
@@ -116,8 +116,8 @@ function repeat(scope: Scope, start: State, test: Test, round: Round): State {
       return ended;
     }
     const hasRead = progress.recordsRead > recordsRead;
-    const isShort = count < MAX_COUNTED_ROUNDS && progress.iterations++ < MAX_ITERATIONS;
-    const isCounted = openRounds === 0 && failed.reach > start.reach && (hasRead || isShort);
+
+    const isCounted = openRounds === 0 && failed.reach > start.reach && (hasRead || mayCount(scope, count));
     const inner = hasRead || count > 0 ? repeated(scope, start) : scope;
     const after = isCounted ? round(inner, ok) : perhaps(inner, (it) => round(it, ok));
     if (after.reach > start.reach) return ended;

@@ -12,6 +12,8 @@ export function runProgram(step: Step, [name = EMPTY, ...args]: readonly Value[]
   const isExpectedToWork = cannotFail(step, name.text, args);
   const output = context.spawn([commandNamed(step, name), ...args.map((word) => withOpenInput(step, word))]);
   step.print(output);
+  const input = step.scope.process.descriptors.get(0)?.input;
+  if (input) input.isDisturbed = true;
   for (const reader of step.readers ?? []) {
     const isOperand = args.some(({ text }) => text.includes(`/dev/fd/${reader.descriptor}`));
     step.spend(args.length / 16);

@@ -12,6 +12,8 @@ export interface Process {
   isWatched?: boolean;
   /** Where `exit` was called. */
   exits?: Outcome;
+  /** How many `exit` commands may have been reached. It is counted only in a subshell, after which the script goes on. */
+  jumps?: number;
 }
 
 export interface Loop {
@@ -41,7 +43,8 @@ export interface Call {
 
 /** What all parts of a script share. */
 interface Progress {
-  iterations: number;
+  /** How many commands and lists have been followed inside loops. */
+  repeatedNodes: number;
   recordsRead: number;
   /** Code in loops, with a way to judge it as long as no round has. */
   ruledOut: Map<object, (() => void) | undefined>;

@@ -5,7 +5,7 @@ import { bind, type Binding, blur, INHERITED, joinOutcomes, Keys, type Outcome, 
 import { UNSET, withCell } from './state';
 import type { Collector } from './streams';
 
-interface Span {
+export interface Span {
   pos: number;
   end: number;
 }
@@ -42,6 +42,7 @@ export class Step {
     const outer = this.scope.context;
     // After a syntax error, the parser may place a command's end past the text.
     const context = outer.at(this.span.pos, Math.min(this.span.end, outer.state.script.text.length));
+    this.spend((cwd?.length ?? 0) / 128);
     return (this.located = context.cwd === cwd ? context : context.with({ cwd }));
   }
 
@@ -67,9 +68,9 @@ export class Step {
     return options[choice.taken % options.length];
   }
 
-  /** Follows what the command does, which is in doubt if it is one of several readings. */
+  /** Follows what the command does, which is in doubt if it is one of several readings or may not start. */
   act<T>(follow: (scope: Scope) => T): T {
-    return this.position === 0 ? follow(this.scope) : perhaps(this.scope, follow);
+    return this.position === 0 && !this.mayFailToOpen ? follow(this.scope) : perhaps(this.scope, follow);
   }
 
   /** Follows a text that is not part of the script, such as a variable's value that arithmetic evaluates. */

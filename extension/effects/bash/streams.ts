@@ -9,6 +9,8 @@ export interface Stream {
 
 /** Data that `read` takes record by record. */
 export class Input {
+  /** A program, or a `read` that may not have run, has had it, so its next record may be any of the rest. */
+  isDisturbed = false;
   private position = 0;
 
   constructor(private readonly data: Value) {}

@@ -16,7 +16,7 @@ export function inSubshell(
   streams: readonly [descriptor: number, stream: Stream][],
   follow: (scope: Scope) => Outcome,
 ): Outcome {
-  const process: Process = { descriptors: new Map(scope.process.descriptors), finalizers: [] };
+  const process: Process = { descriptors: new Map(scope.process.descriptors), finalizers: [], jumps: 0 };
   scope.context.trace.spend(process.descriptors.size / 4);
   for (const [descriptor, stream] of streams) process.descriptors.set(descriptor, stream);
   const call = scope.call && { ...scope.call, hidden: new Map(), maybeLocal: undefined, returns: undefined };

@@ -1,7 +1,7 @@
 import { concat, EMPTY, isKnown, literal, type Value, withText } from '../value';
 import { evaluateText, numberValue } from './expansion/arithmetic';
 import { expandText } from './expansion/words';
-import { anyOf, type Binding, type Field, INHERITED, type Item, Keys, list, scalar, SOME_NUMBER } from './state';
+import { anyOf, type Binding, type Field, INHERITED, type Item, join, Keys, list, scalar, SOME_NUMBER } from './state';
 import { UNSET, valuesOf } from './state';
 import type { Step } from './step';
 
@@ -105,6 +105,13 @@ export function assign(step: Step, reference: Reference, value: Field, { appends
     items: withItem(step, binding, key, converted(step, binding.attributes, before, value)),
     attributes: binding.attributes + (exports ? 'x' : ''),
   });
+}
+
+/** An assignment to a variable whose name is unknown may change any that the script has set. */
+export function assignToAny(step: Step, value: Value): void {
+  const { state } = step;
+  for (const key of step.keys()) if (/^[A-Za-z]\w*$/.test(key)) step.bind(key, scalar(anyOf([value])));
+  step.state = join(state, step.state);
 }
 
 export function assignList(step: Step, target: string, elements: readonly Element[], { appends = false } = {}): void {

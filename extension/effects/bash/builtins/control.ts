@@ -65,7 +65,10 @@ const exec: Builtin = ({ step, scope, replaced }, args) => {
   // In a branch that may not be taken, output may still go where it went.
   for (const [descriptor, before] of scope.doubt > 0 ? replaced : []) {
     const after = process.descriptors.get(descriptor);
-    const write = (data: Value): void => [before, after].forEach((stream) => stream?.write?.(data));
+    const write = (data: Value): void => {
+      step.spend(2);
+      for (const stream of new Set([before, after])) stream?.write?.(data);
+    };
     process.descriptors.set(descriptor, { input: after?.input, write });
   }
   replaced.clear();
@@ -106,6 +109,7 @@ export const controlBuiltins: Builtins = {
   },
   'exit logout'({ step: { state }, scope: { process } }, args) {
     process.exits = joinOutcomes(process.exits, statusOf(state, args));
+    if (isLive(state) && process.jumps !== undefined) process.jumps++;
     return jumped(state);
   },
   eval: ({ step, scope }, args) => runText(concat(withoutSeparator(args), ' '), step.context, scope, step.state),

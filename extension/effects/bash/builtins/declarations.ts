@@ -1,11 +1,11 @@
-import { concat, literal, unknown, withText } from '../../value';
+import { concat, literal, UNKNOWN, unknown, withText } from '../../value';
 import type { Argument } from '../assignments';
 import type { Invocation } from '../command';
 import { runText } from '../execute';
 import { findFunction, functionNames } from '../functions';
 import { afterwards, INHERITED, Keys, outcomeOf, scalar, UNSET } from '../state';
 import type { Step } from '../step';
-import { assign, assignList, lookUp, parseReference, resolve, unset, variable } from '../variables';
+import { assign, assignList, assignToAny, lookUp, parseReference, resolve, unset, variable } from '../variables';
 import { type Builtin, type Builtins, type Flags, flagsOf } from './builtin';
 
 const ATTRIBUTES = 'aAilnrux';
@@ -46,7 +46,8 @@ function declareFunctions(step: Step, { on, operands }: Flags): void {
 function declare({ step, scope }: Invocation, operand: Argument, { on, off }: Flags, isLocal: boolean): void {
   const [, target = '', plus, text] = DECLARATION.exec(operand.text) ?? [];
   const reference = parseReference(step, target);
-  if (!reference) return;
+  // Exporting unknown words loads settings, which are not taken to replace the script's own variables.
+  if (!reference) return operand.text[0] === UNKNOWN && !on.includes('x') ? assignToAny(step, operand) : undefined;
   const { call } = scope;
   if (isLocal && call?.name !== undefined && !call.hidden.has(reference.name)) {
     call.hidden.set(reference.name, step.state.cells.get(reference.name));

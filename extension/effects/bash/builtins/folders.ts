@@ -23,6 +23,7 @@ function enter(step: Step, target: Value, { isPhysical = false } = {}): Outcome 
   const { files } = step.context;
   const name = searchedPath(step, target);
   const from = currentFolder(step);
+  step.spend(from.text.length / 8);
   const isFollowable = !name.text.includes(UNKNOWN) && (rootOf(name.text) !== '' || from.text !== UNKNOWN);
   // `..` undoes the last name as it was written, unless that leads nowhere.
   const logical = isFollowable && !isPhysical ? literal(resolveText(from.text, name.text)) : undefined;
@@ -54,7 +55,7 @@ export const folderBuiltins: Builtins = {
   pushd({ step }, args) {
     const { on, operands } = flagsOf(args);
     const stack = valuesOf(lookUp(step, Keys.folderStack));
-    step.spend(stack.length / 8);
+    step.spend(stack.length);
     const [target = stack.shift()] = operands;
     if (!target) return outcomeOf(step.state, false);
     if (/^[-+]\d+$/.test(target.text)) return loseTrack(step);
@@ -63,6 +64,7 @@ export const folderBuiltins: Builtins = {
   },
   popd({ step }, args) {
     const [target, ...rest] = valuesOf(lookUp(step, Keys.folderStack));
+    step.spend(rest.length);
     if (!target) return outcomeOf(step.state, false);
     return args.length > 0 || target.text === UNKNOWN ? loseTrack(step) : withStack(enter(step, target), rest);
   },

@@ -6,7 +6,7 @@ import { echo, printf } from '../printing';
 import { anyOf, type Field, NO_SUCH_NAME, outcomeOf } from '../state';
 import type { Step } from '../step';
 import { Input } from '../streams';
-import { assign, assignList, parseReference } from '../variables';
+import { assign, assignList, assignToAny, parseReference } from '../variables';
 import { type Builtin, type Builtins, flagsOf } from './builtin';
 
 const SOURCE_OPTIONS = { delimiter: '-d=', descriptor: '-u=' };
@@ -30,6 +30,7 @@ function sourceOf(
 function assignTo(step: Step, name: Value, value: Field): void {
   const reference = parseReference(step, name.text);
   if (reference) assign(step, reference, value);
+  else if (name.text.includes(UNKNOWN)) assignToAny(step, value);
 }
 
 /** A line's fields, of which the last of `count` takes the rest. */
@@ -50,7 +51,11 @@ const read: Builtin = ({ step, scope }, args) => {
   const { record, isComplete, hasAdvanced } = input.take(delimiter);
   if (hasAdvanced) scope.progress.recordsRead++;
   step.spend(record.text.length / 32);
-  const isPartial = options.has('count') || (!options.has('raw') && record.text.replace(/\\./gs, '').endsWith('\\'));
+  // A loop comes to every record anyway.
+  const isMisplaced = input.isDisturbed && !scope.loop;
+  input.isDisturbed ||= scope.doubt > 0;
+  const isPartial =
+    isMisplaced || options.has('count') || (!options.has('raw') && record.text.replace(/\\./gs, '').endsWith('\\'));
   const text = options.has('raw') ? record.text : record.text.replace(/\\(.)/gs, '$1');
   const line = withText(record, isPartial ? UNKNOWN : text);
 

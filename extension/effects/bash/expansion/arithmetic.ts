@@ -45,6 +45,7 @@ export function calculate(operator: string, left: Integer, right: Integer): Inte
 
 /** Evaluates a text as an expression, as bash does with the value of a variable that an expression names. */
 export function evaluateText(step: Step, { text }: Value): Integer {
+  step.spend(text.length / 64);
   const trimmed = text.trim();
   if (trimmed === '') return 0n;
   if (/^[\d\uFFFE\uFFFF][\w#\uFFFE\uFFFF]*$/.test(trimmed)) return parseNumber(trimmed);

@@ -10,6 +10,7 @@ export interface Piece {
   value: Field;
 }
 
+const MAX_PATTERN_LENGTH = 4096;
 const WILDCARD = /[*?]|\[[^[]*\]|[+@!]\(/;
 const ONLY_WILDCARDS = /^(?:\*+(?:\?\**)?|\?\*+|[@+*]\(\*\)|\[[!^]\.\]\*+)$/;
 
@@ -55,6 +56,7 @@ export function addFields(step: Step, pieces: readonly Piece[], fields: Field[])
 
 /** Fields at the even places, and what separates them at the odd ones. */
 export function splitKeepingSeparators(step: Step, text: string, separators: string): string[] {
+  step.spend(separators.length / 8);
   const characters = new Set(separators);
   const isBlank = (at: number): boolean => characters.has(text.charAt(at)) && ' \t\n'.includes(text.charAt(at));
   const parts: string[] = [];
@@ -83,15 +85,17 @@ function addMatches(step: Step, pieces: readonly Piece[], fields: Field[]): void
   if (!WILDCARD.test(unquoted) || step.hasOption('noglob')) return void fields.push(word);
 
   const pattern = patternOf(pieces);
+  step.spend(pattern.length / 8);
   const isEverything = ONLY_WILDCARDS.test(pattern.slice(pattern.lastIndexOf('/') + 1));
   const add = (field: Field, name: string): void =>
     void fields.push(isEverything ? { ...field, everythingIn: folderOf(name) } : field);
   const ignores = step.binding('GLOBIGNORE');
-  const matches = step.context.files.glob(pattern, {
+  const options = {
     dot: step.hasOption('dotglob') || (ignores !== INHERITED && ignores.items.length > 0),
     globstar: step.hasOption('globstar'),
     nocase: step.hasOption('nocaseglob'),
-  });
+  };
+  const matches = pattern.length > MAX_PATTERN_LENGTH ? undefined : step.context.files.glob(pattern, options);
   if (!matches) {
     const text = word.text.replace(/[*?]+|[+@!]?\([^()]*\)|\[[^[\]]*\]/g, UNKNOWN);
     return add({ ...withText(word, text), several: true }, word.text);

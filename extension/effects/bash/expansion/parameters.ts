@@ -36,7 +36,8 @@ export function addParameter(
   pieces: Piece[],
 ): void {
   if (part.type === 'SimpleExpansion') {
-    return addSelection(step, select(step, { name: part.text.slice(1).replaceAll('\\\n', '') }), isQuoted, pieces);
+    const selection = select(step, { name: part.text.slice(1).replaceAll('\\\n', '') });
+    return addSelection(step, guarded(step, selection), isQuoted, pieces);
   }
   const { operation } = part;
   const selection = selectionOf(step, part);
@@ -44,11 +45,17 @@ export function addParameter(
   let { values } = selection;
   if (operation?.type === 'Slice') values = sliced(step, selection, operation);
   else if (operation && operation.type !== 'Names') values = values.map(textEditor(step, operation));
-  addSelection(step, { ...selection, values }, isQuoted, pieces);
+  addSelection(step, guarded(step, { ...selection, values }), isQuoted, pieces);
+}
+
+/** Code that cannot be reached is not blamed for an empty variable, which is what its test may have guarded against. */
+function guarded({ state }: Step, selection: Selection): Selection {
+  const isEmpty = !selection.spread && !selection.values[0]?.text;
+  return isEmpty && state.reach === Reach.never ? { values: [NO_SUCH_NAME] } : selection;
 }
 
 function addSelection(step: Step, { values, spread }: Selection, isQuoted: boolean, pieces: Piece[]): void {
-  for (const { text } of values) step.spend(0.25 + text.length / 64);
+  for (const { text, origins } of values) step.spend((1 + origins.length) / 4 + text.length / 64);
   if (isQuoted && spread !== '@') {
     const value: Field = spread ? concat(values, separatorsOf(step).charAt(0)) : (values[0] ?? EMPTY);
     return void pieces.push({ kind: 'quoted', value: value.several ? withText(value, value.text) : value });
@@ -65,7 +72,7 @@ function spreadOf({ name, subscript }: Reference): Selection['spread'] {
 }
 
 function select(step: Step, reference: Reference): Selection {
-  if (reference.name === '#') return { values: [countOf(valuesOf(lookUp(step, Keys.positional)))] };
+  if (reference.name === '#') return { values: [countOf(step, valuesOf(lookUp(step, Keys.positional)))] };
   const spread = spreadOf(reference);
   if (spread) {
     const name = reference.subscript ? resolve(step, reference).name : Keys.positional;
@@ -75,8 +82,14 @@ function select(step: Step, reference: Reference): Selection {
   return { values: value ? [value] : [], reference };
 }
 
-function countOf(values: readonly Field[]): Value {
+function countOf(step: Step, values: readonly Field[]): Value {
+  step.spend(values.length / 32);
   return values.some(({ several }) => several) ? SOME_NUMBER : literal(String(values.length));
+}
+
+function lengthOf(step: Step, value: Value): Value {
+  step.spend(value.text.length / 16);
+  return isKnown(value) ? literal(String([...value.text].length)) : SOME_NUMBER;
 }
 
 function selectionOf(step: Step, { parameter, index, prefix, operation }: ParameterExpansionPart): Selection {
@@ -88,11 +101,7 @@ function selectionOf(step: Step, { parameter, index, prefix, operation }: Parame
   const selection = select(step, reference);
   const { values, spread } = selection;
   const [first = EMPTY] = values;
-  if (prefix === '#') {
-    return {
-      values: [spread ? countOf(values) : isKnown(first) ? literal(String([...first.text].length)) : SOME_NUMBER],
-    };
-  }
+  if (prefix === '#') return { values: [spread ? countOf(step, values) : lengthOf(step, first)] };
   if (prefix !== '!') return selection;
   if (spread && index) {
     const { items } = lookUp(step, resolve(step, reference).name);
@@ -114,6 +123,7 @@ function addWithDefault(
 ): void {
   const { values, reference } = selection;
   const { text } = concat(values);
+  step.spend((values.length + text.length) / 64);
   const isDecided = !/^\uFFFF+$/.test(text) || operator.endsWith('?');
   const isMissing = isDecided
     ? values.length === 0 || (operator[0] === ':' && text === '')
@@ -160,7 +170,7 @@ function sliced(step: Step, { values, spread, reference }: Selection, operation:
     const start = Number(offset) + (offset < 0 ? all.length : 0);
     return start < 0 ? [] : all.slice(start, length < 0 ? Number(length) : start + Number(length));
   };
-  step.spend(first.text.length / 16);
+  step.spend((first.text.length + values.length) / 16);
   if (!spread) return [withText(first, slice([...first.text]).join(''))];
   return slice(reference?.subscript ? values : [...valuesOf(lookUp(step, Keys.scriptName)), ...values]);
 }

@@ -34,6 +34,9 @@ export const EXPLOSIVE = {
   'a big input read often': `${BIG}{\n${'mapfile l\n'.repeat(20_000)}} <<< "$x"`,
   'a big function defined often': `g() { f() { : ${'a '.repeat(200_000)}; }; }\n${'g\n'.repeat(100_000)}`,
   'a big word in a loop': `for i in ${'a '.repeat(20_000)}; do : ${'a'.repeat(500_000)}; done`,
+  'a big script evaluated often': `x='f() { ${'a;'.repeat(200_000)} }'\n${'eval "$x"\n'.repeat(5000)}`,
+  'a big array counted often': `a=(${'a '.repeat(50_000)})\n${'echo ${#a[@]}\n'.repeat(5000)}`,
+  'ever deeper folders': 'cd a && '.repeat(5000) + 'ls',
   'many commands': 'a;'.repeat(400_000),
 };
 
@@ -51,6 +54,7 @@ export const ORDINARY = {
   '5,000 guarded appends': lines(5000, (i) => `make t${i} && echo "target ${i} is built" >> fresh.log`),
   'a long range': 'for i in {1..100000000}; do echo $i; done',
   'many defaults': `echo ${lines(500, (i) => `"\${V${i}:-a}" \\`)}\n`,
+  'a very long pattern': `echo ${'*'.repeat(200_000)}x`,
   'many unclosed brackets': `echo ${'['.repeat(100_000)}`,
   'nested loops with unknown ends': nested(4, 'while make; do s=; s=$s$i; i=$((i + 1)); ', 's+=a', '; done'),
 };

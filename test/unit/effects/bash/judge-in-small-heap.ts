@@ -5,10 +5,8 @@ import { EXPLOSIVE, ORDINARY } from './explosive-scripts';
 const project = createProject();
 try {
   for (const [name, script] of Object.entries({ ...EXPLOSIVE, ...ORDINARY })) {
-    const started = process.cpuUsage();
     const { decision, findings } = await project.bash(`${script}\nrm notes.txt`);
-    const milliseconds = Math.round(process.cpuUsage(started).user / 1000);
-    console.log(JSON.stringify({ name, decision, findings: [...new Set(findings.map(({ id }) => id))], milliseconds }));
+    console.log(JSON.stringify({ name, decision, findings: [...new Set(findings.map(({ id }) => id))] }));
   }
 } finally {
   project.remove();
