@@ -13,7 +13,7 @@ export interface Anchor {
 }
 
 /** The real path, as far as the path exists and may be looked at. */
-export function followLinks(path: string, environment: Environment): string {
+function followLinks(path: string, environment: Environment): string {
   try {
     if (fs.existsSync(path)) return toPortable(fs.realpathSync.native(path), environment.platform);
   } catch {

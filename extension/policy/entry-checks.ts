@@ -4,7 +4,7 @@ import { parse as splitWords } from 'shell-quote';
 import type { Localized } from '../common/localized';
 import { excerpt, nearest, withSuggestion } from './issue';
 
-export interface Fault {
+interface Fault {
   message: Localized;
   replacement?: string;
 }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
 import type { Format } from './layer-file';
-import { onlyTightens } from './loosening';
+import { onlyTightens, waitsForTrust } from './loosening';
 import { parsePolicy } from './parse';
 import { type PolicyPatch, policySchema } from './schema';
 import { describeSetting, identityOf, type Setting } from './settings';
@@ -24,7 +24,9 @@ export function policyFormat(entryIds: readonly string[] | undefined): Format<Po
     },
     meanwhile(next, previous = { text: '', settings: [] }) {
       const known = new Set(previous.settings.map(describeSetting));
-      const added = next.settings.filter((setting) => onlyTightens(setting) && !known.has(describeSetting(setting)));
+      const added = next.settings.filter(
+        (setting) => onlyTightens(setting) && !waitsForTrust(setting) && !known.has(describeSetting(setting)),
+      );
       return added.length > 0 ? { ...previous, settings: [...previous.settings, ...added] } : undefined;
     },
   };

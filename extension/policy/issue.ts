@@ -3,7 +3,7 @@ import type { Localized } from '../common/localized';
 import type { KeyPath } from './schema-lookup';
 
 /** An `error` makes the whole policy invalid. A `skipped` entry is left out and the rest applies. */
-export type Severity = 'error' | 'skipped' | 'warning';
+type Severity = 'error' | 'skipped' | 'warning';
 
 /** Something wrong with a value of a policy. */
 export interface Issue {

@@ -3,7 +3,7 @@ import { loosens, waitsForTrust } from './loosening';
 import type { EffectivePolicy, Policy, PolicyProblem } from './policy';
 import { identityOf, isListEntry, lastOfEach, type Setting } from './settings';
 
-export interface ProjectLayer extends Layer {
+interface ProjectLayer extends Layer {
   text: string;
 }
 
@@ -21,7 +21,7 @@ export interface Stack {
   blocker?: PolicyProblem;
 }
 
-export interface ExplainedSetting extends Setting {
+interface ExplainedSetting extends Setting {
   layer: LayerName;
   source: string;
 }
@@ -49,16 +49,19 @@ function trustedLayers({ base, trusted, overrides }: Stack): Layer[] {
   return [...base, ...(trusted ? [trusted] : []), ...overrides];
 }
 
+/**
+ * Alone, an untrusted file may loosen its own verdict, as only the stricter of the two counts. Among several, none may
+ * undo what another tightens, but the one that switches the network rule on still says which hosts it allows.
+ */
+function countsUntrusted(setting: Setting, before: Policy, isAlone: boolean): boolean {
+  if (!loosens(setting, before)) return true;
+  if (isAlone) return setting.key !== 'enable';
+  return setting.key === 'rules.network.allowedHosts' && !before.rules.network.enabled;
+}
+
 function applyUntrusted(base: Policy, layers: readonly Layer[], place: Place): Policy {
   return layers.reduceRight((before, layer) => {
-    // Alone, a file may loosen its own verdict, as only the stricter one counts. It may not undo another file's.
-    const mayLoosen = ({ key }: Setting): boolean =>
-      key === 'rules.network.allowedHosts'
-        ? layers.length === 1 || !before.rules.network.enabled
-        : layers.length === 1 && key !== 'enable';
-    const settings = layer.settings.filter(
-      (setting) => !waitsForTrust(setting) && (mayLoosen(setting) || !loosens(setting, before)),
-    );
+    const settings = layer.settings.filter((setting) => countsUntrusted(setting, before, layers.length === 1));
     return applyLayers(before, [{ ...layer, settings }], place);
   }, base);
 }

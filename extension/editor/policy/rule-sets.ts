@@ -11,6 +11,7 @@ import { localize } from '../localize';
 import { inform } from '../notifications/messages';
 import type { Services } from '../services';
 import { pickWorkspace } from './folders';
+import { confirmWhileReading, ROOM_FOR_QUESTION } from './question';
 
 const FILTERS = { JSON: ['json'] };
 
@@ -39,30 +40,37 @@ function readRuleSet(file: string): PolicyPatch {
   return patch;
 }
 
-/** A quick pick, unlike a modal, lets the user scroll through the diff. */
-async function confirmImport({ environment }: Services, patch: PolicyPatch): Promise<boolean> {
+function confirmImport({ environment }: Services, patch: PolicyPatch): Promise<boolean> {
   const defaults = defaultPolicy({ workspace: environment.home, environment });
   const count = settingsOf(patch).filter((setting) => loosens(setting, defaults)).length;
-  const cancel = { label: localize({ en: 'Cancel', zh: '取消' }) };
+
   const accept = {
     label: localize({ en: 'Import', zh: '导入' }),
     description:
       count > 0 ? localize({ en: `Settings that loosen the guard: ${count}`, zh: `放宽防护的设置：${count} 项` }) : '',
   };
   const title = localize({ en: 'Make these changes to your user policy?', zh: '要对你的用户策略做这些更改吗？' });
-  return (await vscode.window.showQuickPick([cancel, accept], { title, ignoreFocusOut: true })) === accept;
+  return confirmWhileReading(title, localize({ en: 'Cancel', zh: '取消' }), accept);
 }
 
 export async function importRules(services: Services): Promise<void> {
   const { policies, documents } = services;
   const title = localize({ en: 'Import Rules', zh: '导入规则' });
-  const [source] = (await vscode.window.showOpenDialog({ title, filters: FILTERS })) ?? [];
+  const [source] =
+    (await vscode.window.showOpenDialog({
+      title,
+      defaultUri: vscode.workspace.workspaceFolders?.[0]?.uri,
+      filters: FILTERS,
+    })) ?? [];
   if (!source) return;
   const patch = readRuleSet(source.fsPath);
   const { before, after } = policies.previewUserPolicy(patch);
   if (before === after)
     return inform({ en: 'Your policy already has all of these rules.', zh: '你的策略已包含所有这些规则。' });
-  await documents.compare('policy.yaml', title, { before, after });
+  await documents.compare('policy.yaml', title, {
+    before: ROOM_FOR_QUESTION + before,
+    after: ROOM_FOR_QUESTION + after,
+  });
   if (!(await confirmImport(services, patch))) return;
   policies.editUserPolicy(patch);
   await vscode.window.showTextDocument(vscode.Uri.file(policies.userFile));

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { realPath } from '../../common/environment';
 import { baseName, parentOf } from '../../common/paths';
+import { anchorSettings } from '../../policy/anchor';
 import { digestOf } from '../../policy/formats';
 import { oneLine } from '../../policy/report';
 import { describeSetting } from '../../policy/settings';
@@ -12,6 +13,7 @@ import { confirm, inform, reportingErrors } from '../notifications/messages';
 import type { Services } from '../services';
 import { plainText } from '../wording/plain-text';
 import { pickAmong } from './folders';
+import { confirmWhileReading, ROOM_FOR_QUESTION } from './question';
 
 type UntrustedFile = NonNullable<Explanation['untrusted']>;
 
@@ -19,6 +21,7 @@ type UntrustedFile = NonNullable<Explanation['untrusted']>;
 const MODAL_LINES = 14;
 const MODAL_CHARACTERS = 1200;
 
+const QUESTION = { en: "Let this project's policy loosen the guard?", zh: '允许此项目的策略放宽防护吗？' };
 const KEEP = { en: 'Keep Untrusted', zh: '保持不信任' };
 const TRUST = { en: 'Trust', zh: '信任' };
 
@@ -36,38 +39,33 @@ function untrustedFiles({ policies, environment }: Services): Map<string, Untrus
   return new Map(files.map((untrusted) => [parentOf(untrusted.file), untrusted]));
 }
 
-function consequences({ needTrust, replaces }: UntrustedFile): string[] {
+function consequences({ environment }: Services, { file, needTrust, replaces }: UntrustedFile): string[] {
+  // A harmless-looking folder may be a link, so the whitelist is shown by real path.
+  const settings = needTrust.flatMap((setting) =>
+    setting.path[1] === 'pathWhitelist' ? anchorSettings([setting], { folder: parentOf(file), environment }) : setting,
+  );
   const replaced = replaces.map((file) =>
     localize({ en: `${file} no longer applies here`, zh: `${file} 在此处不再生效` }),
   );
-  return [...needTrust.map(describeSetting), ...replaced].map((line) => `• ${oneLine(line)}`);
+  return [...settings.map(describeSetting), ...replaced].map((line) => `• ${oneLine(line)}`);
 }
 
-/** Opens a long list beside a question that leaves the editor usable. */
-async function reviewInEditor({ documents }: Services, { file }: UntrustedFile, text: string): Promise<boolean> {
-  await documents.show(localize({ en: 'What trust would change', zh: '信任后的变化' }), text);
-  const [keep, trust] = [localize(KEEP), localize(TRUST)];
-  const title = plainText(
-    localize({ en: `Read the list, then decide on ${file}`, zh: `请阅读列表，再决定是否信任 ${file}` }),
-  );
-  return (await vscode.window.showQuickPick([keep, trust], { title, ignoreFocusOut: true })) === trust;
+async function reviewInEditor({ documents }: Services, text: string): Promise<boolean> {
+  await documents.show(localize({ en: 'What trust would change', zh: '信任后的变化' }), ROOM_FOR_QUESTION + text);
+  return confirmWhileReading(localize(QUESTION), localize(KEEP), { label: localize(TRUST) });
 }
 
 /** Trust goes to the content that was shown, whatever the file holds by the time of the answer. */
 async function review(services: Services, untrusted: UntrustedFile): Promise<void> {
   const { file, content } = untrusted;
-  const lines = consequences(untrusted);
+  const lines = consequences(services, untrusted);
   const lead = localize({ en: 'Trusting it puts these into effect:', zh: '信任后，以下内容将生效：' });
   const end = localize({ en: 'Any change to the file ends the trust.', zh: '文件一旦更改，信任即失效。' });
   const detail = `${oneLine(file)}\n\n${lead}\n${lines.join('\n')}\n\n${end}`;
   const isTrusted =
     lines.length > MODAL_LINES || detail.length > MODAL_CHARACTERS
-      ? await reviewInEditor(services, untrusted, detail)
-      : await confirm(
-          { en: "Let this project's policy loosen the guard?", zh: '允许此项目的策略放宽防护吗？' },
-          detail,
-          { no: KEEP, yes: TRUST },
-        );
+      ? await reviewInEditor(services, detail)
+      : await confirm(QUESTION, detail, { no: KEEP, yes: TRUST });
   if (isTrusted) services.policies.trust(file, content);
   else await services.context.workspaceState.update(`declined ${file}`, digestOf(content));
 }
@@ -79,7 +77,9 @@ export async function trustProjectPolicy(services: Services): Promise<void> {
       zh: '受限模式下无法信任策略，请先信任此工作区。',
     });
   }
-  const files = new Map([...untrustedFiles(services)].filter(([, untrusted]) => consequences(untrusted).length > 0));
+  const files = new Map(
+    [...untrustedFiles(services)].filter(([, untrusted]) => consequences(services, untrusted).length > 0),
+  );
   if (files.size === 0) {
     return inform({
       en: 'No project policy is waiting for trust. What only tightens applies without it.',

@@ -1,0 +1,171 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { until, writeFiles } from '../support/harness-scratch';
+import { countOf, Desk, textOf } from './desk';
+
+const POLICY = '.tool-guard.yaml';
+const LOOSENING = 'securityLevel: loose\nrules:\n  sensitiveFiles:\n    patterns: ["**/*.db", "!**/.env"]\n';
+const TRUST_OFFER = 'count only once you trust it';
+
+describe('in a trusted workspace', () => {
+  const desk = Desk.shared({ settings: { 'files.autoSave': 'off' } });
+  const editorText = () => textOf(desk.workbench.page.locator('.editor-instance .view-line'));
+  const squiggles = (kind: string) => desk.workbench.page.locator(`.editor-instance .squiggly-${kind}`);
+  const projectFile = (name: string) => path.join(desk.workspace, name);
+
+  async function type(text: string) {
+    const { page } = desk.workbench;
+    await page.locator('.editor-instance .view-lines').click();
+    await page.keyboard.press('Control+A');
+    await page.keyboard.insertText(text);
+  }
+
+  async function closeEditors() {
+    await desk.workbench.runCommand('View: Revert and Close Editor');
+    await desk.workbench.runCommand('View: Close All Editors');
+  }
+
+  test('a project policy is made from a template', async () => {
+    await desk.workbench.runCommand('Tool Guard: Create Project Policy');
+    await desk.workbench.pick('Team');
+    await editorText().toMatch(/git\spush/);
+    expect(fs.readFileSync(projectFile(POLICY), 'utf8')).toBe(fs.readFileSync('policies/team.yaml', 'utf8'));
+  });
+
+  test('a diagnostic appears, and its quick fix clears it', async () => {
+    const { page } = desk.workbench;
+    await type('securityLevl: strict');
+    await countOf(squiggles('error')).toBe(1);
+    await page.keyboard.press('F8');
+    await textOf(page.locator('.marker-widget')).toContain('Did you mean "securityLevel"?');
+    await page.keyboard.press('Control+.');
+    await page.locator('.action-widget').getByText('Change to securityLevel').waitFor();
+    await desk.workbench.screenshot('policy-quick-fix');
+    await page.keyboard.press('Enter');
+    await editorText().toMatch(/^securityLevel:\sstrict$/);
+    await countOf(squiggles('error')).toBe(0);
+  });
+
+  test('a failing example is marked as it is typed', async () => {
+    await type('tests: [{ command: git clean -fd, expect: allow }]');
+    await countOf(squiggles('error')).toBe(1);
+    await desk.workbench.page.keyboard.press('F8');
+    await textOf(desk.workbench.page.locator('.marker-widget')).toContain('the verdict is approve');
+    await desk.workbench.page.keyboard.press('Escape');
+  });
+
+  test('completion leads from a section to a value, and a hover explains the key', async () => {
+    const { page } = desk.workbench;
+    await type('rul');
+    await page.keyboard.press('Control+Space');
+    for (const label of ['rules', 'network', 'enabled', 'true']) {
+      await page.locator('.suggest-widget.visible .label-name').getByText(label, { exact: true }).click();
+    }
+    await editorText().toMatch(/^rules:\n\s{2}network:\n\s{4}enabled:\strue$/);
+    await page.locator('.editor-instance .view-line').getByText('network').hover();
+    await textOf(page.locator('.monaco-hover')).toContain('Rejects hosts outside');
+    await desk.workbench.screenshot('policy-hover');
+    await closeEditors();
+  });
+
+  test('the trust prompt shows what would loosen, declines on Enter, and trusts only what it showed', async () => {
+    const { workbench } = desk;
+    writeFiles(desk.workspace, { [POLICY]: LOOSENING });
+    await workbench.toast(TRUST_OFFER).getByRole('button', { name: 'Review' }).click();
+    await textOf(workbench.modal).toMatch(/• securityLevel: loose\n• rules.sensitiveFiles.patterns: !\*\*\/.env\n\n/);
+    await workbench.screenshot('policy-trust');
+    await workbench.page.keyboard.press('Enter');
+
+    await workbench.runCommand('Tool Guard: Trust Project Policy');
+    await workbench.modal.waitFor();
+    writeFiles(desk.workspace, { [POLICY]: `${LOOSENING}enable: false\n` });
+    await workbench.toast(TRUST_OFFER).waitFor();
+    await workbench.answerModal(/^Trust$/);
+    await until(() => fs.existsSync(path.join(desk.scratch.guardHome, 'trust.json')));
+    await workbench.runCommand('Tool Guard: Show Effective Policy');
+    await editorText().toMatch(/securityLevel:\sstandard\s#\sdefault/);
+    await workbench.screenshot('policy-effective');
+
+    writeFiles(desk.workspace, { [POLICY]: LOOSENING });
+    await desk.expectStatus('Guard: loose');
+    expect(await (await desk.session({ '.env': 'COLOR=teal' })).bash('cat .env')).toContain('teal');
+    fs.rmSync(projectFile(POLICY));
+    await desk.expectStatus('Guard: standard');
+    await closeEditors();
+  });
+
+  test('a list too long for a modal is read in an editor, with each folder by its real path', async () => {
+    const { workbench } = desk;
+    fs.symlinkSync(desk.scratch.home, projectFile('lib'));
+    const paths = ['lib', ...Array.from({ length: 20 }, (_, index) => `folder-${index}`)];
+    writeFiles(desk.workspace, { [POLICY]: `securityLevel: loose\nrules: { pathWhitelist: { paths: [${paths}] } }\n` });
+    await workbench.toast(TRUST_OFFER).getByRole('button', { name: 'Review' }).click();
+    await editorText().toMatch(/paths:\s\S+\/home\n.*folder-19/s);
+    await workbench.screenshot('policy-trust-long');
+    await workbench.quickInput.getByText('Trust', { exact: true }).click();
+    await desk.expectStatus('Guard: loose');
+    for (const name of [POLICY, 'lib']) fs.unlinkSync(projectFile(name));
+    await desk.expectStatus('Guard: standard');
+    await closeEditors();
+  });
+
+  test('a key that the panel masks in the user policy has a warning, whose fix resets it', async () => {
+    const { workbench } = desk;
+    await desk.click('Strict');
+    await workbench.runCommand('Tool Guard: Open User Policy');
+    await editorText().toMatch(/version:\s1/);
+    await type('securityLevel: standard');
+    await countOf(squiggles('warning')).toBe(1);
+    await workbench.page.keyboard.press('Control+.');
+    await workbench.page.locator('.action-widget').getByText("Reset the panel's setting").waitFor();
+    await workbench.page.keyboard.press('Enter');
+    await workbench.answerModal('Reset');
+    await desk.expectStatus('Guard: standard');
+    await countOf(squiggles('warning')).toBe(0);
+    await closeEditors();
+  });
+
+  test('exported rules are imported after a preview, and comments stay', async () => {
+    const { workbench } = desk;
+    const ruleSet = projectFile('tool-guard-rules.json');
+    desk.writeUserPolicy('securityLevel: strict\ntools: { deploy: {} }\n');
+    await desk.expectStatus('Guard: strict');
+    await workbench.runCommand('Tool Guard: Export Rules');
+    await expect
+      .poll(() => workbench.quickInput.locator('.quick-input-box input').inputValue(), { timeout: 60_000 })
+      .toBe(ruleSet);
+    await workbench.quickInput.getByRole('button', { name: 'OK' }).click();
+    await workbench.toast('were exported').waitFor();
+    expect(JSON.parse(fs.readFileSync(ruleSet, 'utf8'))).toEqual({
+      version: 1,
+      securityLevel: 'strict',
+      tools: { deploy: {} },
+    });
+
+    desk.writeUserPolicy('# mine\nversion: 1\n');
+    await workbench.runCommand('Tool Guard: Import Rules');
+    await workbench.pick('tool-guard-rules.json');
+    await workbench.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
+    await workbench.screenshot('policy-import');
+    expect(desk.userPolicy).toBe('# mine\nversion: 1\n');
+    await workbench.pick('Settings that loosen the guard: 1');
+    await expect
+      .poll(() => desk.userPolicy, { timeout: 60_000 })
+      .toBe('# mine\nversion: 1\nsecurityLevel: strict\ntools:\n  deploy: {}\n');
+  });
+});
+
+describe('in Restricted Mode', () => {
+  const desk = Desk.shared({
+    settings: { 'security.workspace.trust.enabled': true, 'security.workspace.trust.startupPrompt': 'never' },
+    prepare: ({ workspace }) => writeFiles(workspace, { [POLICY]: LOOSENING }),
+  });
+
+  test('a policy is neither offered for trust nor trusted on request', async () => {
+    await desk.workbench.runCommand('Tool Guard: Trust Project Policy');
+    await desk.workbench.toast('cannot be trusted in Restricted Mode').waitFor();
+    expect(await desk.workbench.toast(TRUST_OFFER).count()).toBe(0);
+    await desk.expectStatus('Guard: standard');
+  });
+});
