@@ -2,12 +2,15 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Localized } from '../extension/common/localized';
 import { visible } from '../extension/common/visible';
+import type { Intent } from '../extension/editor/panel/intent';
 import { minutesText } from '../extension/editor/wording/format';
 import { ANSWER_NAMES, MINUTE_CHOICES, sessionAnswerName } from '../extension/editor/wording/names';
-import type { Answer, Card } from '../extension/guard/approval/card';
+import type { Card } from '../extension/guard/approval/card';
 import { localize, send } from './host';
 import { LinkButton } from './parts';
 import { Button, TextField } from './toolkit';
+
+type Answer = Extract<Intent, { type: 'answer' }>['answer'];
 
 const SETTLE_MS = 500;
 
@@ -65,7 +68,7 @@ export function Answers({ card, position }: { card: Card; position: number }): V
       )}
       <div class="links small">
         {extra !== 'note' && card.kind === 'call' && (
-          <LinkButton label={{ en: 'Deny with a note…', zh: '拒绝并说明…' }} onClick={() => setExtra('note')} />
+          <LinkButton label={{ en: 'Deny with note…', zh: '拒绝并说明…' }} onClick={() => setExtra('note')} />
         )}
         {card.scope && extra !== 'timed' && (
           <LinkButton label={{ en: 'Allow for a while…', zh: '暂时允许…' }} onClick={() => setExtra('timed')} />

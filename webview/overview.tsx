@@ -61,7 +61,9 @@ function Sessions({ snapshot: { connections, sessions } }: { snapshot: Snapshot 
           <li class="row">
             <Icon name="plug" />
             <span class="grow">Harness</span>
-            <span class="muted small">{visible(`pid ${pid} · v${pluginVersion}`)}</span>
+            <span class="muted small">
+              {visible(`pid ${pid} · ${localize({ en: 'plugin', zh: '插件' })} ${pluginVersion}`)}
+            </span>
           </li>
           {sessions
             .filter(({ connectionId, endedAt }) => connectionId === id && endedAt === null)

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Localized } from '../extension/common/localized';
 import { visible } from '../extension/common/visible';
-import { sessionText, shortened, subjectOf } from '../extension/editor/wording/format';
+import { pathText, sessionText, shortened, subjectOf } from '../extension/editor/wording/format';
 import { DECISION_NAMES, ruleName } from '../extension/editor/wording/names';
 import type { AuditDecision, AuditRecord } from '../extension/guard/audit/record';
 import { localize, timeText } from './host';
@@ -53,7 +53,8 @@ function Summary({ record }: { record: AuditRecord }): VNode {
           visible(reason)
         ) : (
           <>
-            <span class="muted">{visible(toolName)}</span> <code>{visible(shortened(subjectOf(record), 200))}</code>
+            <span class="muted">{visible(toolName)}</span>{' '}
+            <code>{visible(shortened(pathText(subjectOf(record), record.workspace), 200))}</code>
           </>
         )}
       </span>

@@ -23,7 +23,11 @@ export function Suggestions({ suggestions }: { suggestions: SuggestionView[] }):
   );
 }
 
-function Suggestion({ suggestion: { id, title, effect, file, diff, calls } }: { suggestion: SuggestionView }): VNode {
+function Suggestion({ suggestion }: { suggestion: SuggestionView }): VNode {
+  const { id, effect, workspace, file, diff, calls } = suggestion;
+  // The diff below has the whole paths.
+  const brief = (text: string): string => visible(text.replaceAll(`${workspace}/`, () => `${baseName(workspace)}/`));
+  const title = brief(localize(suggestion.title));
   const { en, zh } = counted(calls.length, 'past call', '次过往调用');
   const outcome =
     effect === 'allow'
@@ -31,10 +35,10 @@ function Suggestion({ suggestion: { id, title, effect, file, diff, calls } }: { 
       : { en: `Would have rejected ${en}`, zh: `本可拦截 ${zh}` };
   const fileName = visible(baseName(file));
   return (
-    <article class="suggestion stack" aria-label={visible(localize(title))}>
+    <article class="suggestion stack" aria-label={title}>
       <div class="row">
         <Icon name="lightbulb" />
-        <strong class="grow">{visible(localize(title))}</strong>
+        <strong class="grow">{title}</strong>
       </div>
       <pre class="source diff">
         {diff.map((line, index) => (
@@ -50,7 +54,7 @@ function Suggestion({ suggestion: { id, title, effect, file, diff, calls } }: { 
       <details class="small">
         <summary class="muted">{localize(outcome)}</summary>
         <dl class="fields">
-          {calls.map(({ at, tool, excerpt }) => [<dt>{timeText(at)}</dt>, <dd>{visible(`${tool} ${excerpt}`)}</dd>])}
+          {calls.map(({ at, tool, excerpt }) => [<dt>{timeText(at)}</dt>, <dd>{brief(`${tool} ${excerpt}`)}</dd>])}
         </dl>
       </details>
       <div class="buttons">

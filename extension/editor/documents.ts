@@ -11,10 +11,11 @@ export class Documents implements vscode.Disposable {
       provideTextDocumentContent: ({ query }) => this.texts.get(query) ?? '',
     }),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => {
+      if (uri.scheme !== SCHEME) return;
       // A change of language closes a document only to open it again.
       setTimeout(() => {
         const isOpen = vscode.workspace.textDocuments.some((document) => document.uri.toString() === uri.toString());
-        if (uri.scheme === SCHEME && !isOpen) this.texts.delete(uri.query);
+        if (!isOpen) this.texts.delete(uri.query);
       });
     }),
   );

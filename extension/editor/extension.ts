@@ -3,9 +3,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type * as Editor from './start';
 
-const loadedAt = performance.now();
-
 export function activate(context: vscode.ExtensionContext): void {
+  const begunAt = performance.now();
+  const elapsed = (): number => Math.round(performance.now() - begunAt);
   const log = vscode.window.createOutputChannel('Tool Guard', { log: true });
   const declared: { command: string }[] = context.extension.packageJSON.contributes.commands;
   // The command that has woken the extension must be found, though its handler is not loaded yet.
@@ -15,21 +15,17 @@ export function activate(context: vscode.ExtensionContext): void {
     ),
   );
   context.subscriptions.push(log, standIns);
-  log.info(`Activated in ${millisecondsSinceLoad()} ms.`);
+  log.info(`Activated in ${elapsed()} ms.`);
 
   const started = nextTurn().then(async () => {
     standIns.dispose();
     // eslint-disable-next-line @typescript-eslint/no-require-imports -- `import()` would not be given the `vscode` module.
     const { start } = require(context.asAbsolutePath('dist/editor.js')) as typeof Editor;
     await start(context, log);
-    log.info(`Ready for calls after ${millisecondsSinceLoad()} ms.`);
+    log.info(`Ready for calls after ${elapsed()} ms.`);
   });
   started.catch((error: Error) => {
     log.error(error);
     log.show(true);
   });
-}
-
-function millisecondsSinceLoad(): number {
-  return Math.round(performance.now() - loadedAt);
 }

@@ -3,28 +3,47 @@ import { describe, expect, test } from 'vitest';
 import { bash, call } from '../support/scripted-model';
 import { Desk, textOf } from './desk';
 
+const SERVER = `import logging
+
+from app import create_app
+
+PORT = 3000
+
+
+def main():
+    logging.basicConfig(level=logging.INFO)
+    app = create_app()
+    app.run(host="127.0.0.1", port=PORT)
+
+
+if __name__ == "__main__":
+    main()
+`;
+const NEW_SERVER = SERVER.replace('logging\n', 'logging\nimport os\n').replace(
+  '3000',
+  'int(os.getenv("PORT", "3000"))',
+);
 const FILES = {
   '.env': 'COLOR=teal\n',
   'docs/guide.md': '# Guide\n',
   'docs/api.md': '# API\n',
   'docs/images/flow.svg': '<svg/>\n',
-  'src/server.ts': "import { createApp } from './app';\n\nconst port = 3000;\n\ncreateApp().listen(port);\n",
+  'src/server.py': SERVER,
 };
-const NEW_SERVER = FILES['src/server.ts'].replace('3000', 'Number(process.env.PORT ?? 3000)');
 
 /** A morning's work: some calls allowed, some blocked, and an overwrite that waits. */
 async function work(desk: Desk) {
   const session = await desk.session(FILES);
   await session.run(
     bash('git status --short'),
-    call('glob', { pattern: 'src/**/*.ts' }),
+    call('glob', { pattern: 'src/**/*.py' }),
     call('read', { file_path: '.env' }),
     bash('ls -la docs'),
     bash('dd if=README.md of=copy.md'),
-    call('grep', { pattern: 'listen', path: 'src' }),
-    call('read', { file_path: 'src/server.ts' }),
+    call('grep', { pattern: 'PORT', path: 'src' }),
+    call('read', { file_path: 'src/server.py' }),
   );
-  const result = session.call('write', { file_path: 'src/server.ts', content: NEW_SERVER });
+  const result = session.call('write', { file_path: 'src/server.py', content: NEW_SERVER });
   await desk.click(/^(Show changes|查看更改)$/);
   await desk.workbench.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
   await desk.workbench.clearToasts();
@@ -74,6 +93,7 @@ describe('in English', () => {
     const deletion = session.bash('git status --short && rm -r docs');
     await desk.cards.waitFor();
     await workbench.modal.waitFor();
+    await desk.cards.locator('vscode-button:not([disabled])').first().waitFor();
     await workbench.screenshot('modal');
     await workbench.answerModal('Details');
     await workbench.setSidebarWidth(250);

@@ -9,11 +9,12 @@ const desktopLog = (desk: Desk) => path.join(desk.scratch.root, 'desktop.log');
 
 const desk = Desk.shared({
   prepare(desk) {
-    const { root, env } = desk.scratch;
+    const { root, home } = desk.scratch;
     fs.writeFileSync(path.join(root, 'notify-send'), `#!/bin/sh\necho "$@" >> '${desktopLog(desk)}'\n`, {
       mode: 0o755,
     });
-    env.PATH = root + path.delimiter + env.PATH;
+    // VS Code takes its PATH from a login shell.
+    fs.writeFileSync(path.join(home, '.profile'), `export PATH='${root}':"$PATH"\n`);
   },
 });
 
@@ -112,7 +113,7 @@ describe('a card', () => {
     await textOf(desk.cards).toMatch(/Delete notes\.txt\s+2 KB[^]*Write protection/);
     expect(await desk.cards.locator('mark').innerText()).toBe('rm notes.txt');
     await textOf(desk.workbench.page.locator('.activitybar .badge[aria-label^="Tool Guard"]')).toBe('1');
-    await desk.click('Deny with a note…');
+    await desk.click('Deny with note…');
     await desk.cards.getByRole('textbox').fill('Move it to the archive instead');
     await desk.cards.getByRole('textbox').press('Enter');
     expect(await result).toContain('Move it to the archive instead');

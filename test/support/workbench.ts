@@ -33,7 +33,10 @@ export class Workbench {
   /** Opens a folder and waits until the extension is running. */
   static async open(serverUrl: string, folder: string): Promise<Workbench> {
     const browser = await launchBrowser();
-    const page = await browser.newPage({ viewport: { width: 1280, height: 860 } });
+    const page = await browser.newPage({
+      viewport: { width: 1280, height: 860 },
+      deviceScaleFactor: Number(process.env.SCREENSHOT_SCALE ?? 1),
+    });
     page.setDefaultTimeout(PATIENCE_MS);
     const workbench = new Workbench(page);
     try {
@@ -113,7 +116,7 @@ export class Workbench {
   async setFocused(isFocused: boolean): Promise<void> {
     await this.page.evaluate((focused) => {
       document.hasFocus = () => focused;
-      window.dispatchEvent(new Event(focused ? 'focus' : 'blur'));
+      document.dispatchEvent(new Event('visibilitychange'));
     }, isFocused);
   }
 
@@ -127,6 +130,8 @@ export class Workbench {
 
   /** Saves a picture of the window, or of one part of it, in test-results/. */
   async screenshot(name: string, selector = 'body'): Promise<void> {
+    // Or a tooltip may cover something.
+    await this.page.mouse.move(0, 0);
     await this.page.locator(selector).screenshot({ path: path.join('test-results', `${name}.png`) });
   }
 }

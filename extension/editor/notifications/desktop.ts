@@ -22,7 +22,7 @@ export class DesktopNotifier {
     this.lastShown.set(text.en, performance.now());
     const failed = (error: unknown): void => log.warn(`No desktop notification: ${errorText(error)}`);
     try {
-      const notifier: typeof NodeNotifier = createRequire(context.asAbsolutePath('dist/'))('./notifier/index.js');
+      const notifier: typeof NodeNotifier = createRequire(__filename)('./notifier/index.js');
       const icon = context.asAbsolutePath('media/icon.png');
       notifier.notify({ title: 'Tool Guard', message: localize(text), icon }, (error) => error && failed(error));
     } catch (error) {

@@ -1,13 +1,14 @@
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import { LEVELS } from '../../common/decision';
 import { AUDIT_DECISIONS } from '../../guard/audit/record';
+import { MINUTE_CHOICES } from '../wording/names';
 import { SWITCHABLE_RULES } from './state';
 
-const minutes = z.int().min(1).max(60);
+const minutes = z.literal(MINUTE_CHOICES);
 const target = z.union([z.object({ folder: z.string() }), z.object({ sessionKey: z.string() })]);
 
 const answer = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('deny'), note: z.string().optional() }),
+  z.object({ kind: z.literal('deny'), note: z.optional(z.string()) }),
   z.object({ kind: z.enum(['once', 'session', 'always']) }),
   z.object({ kind: z.literal('timed'), minutes }),
 ]);
@@ -20,13 +21,13 @@ const change = z.discriminatedUnion('setting', [
 ]);
 
 const logQuery = z.object({
-  decisions: z.array(z.enum(AUDIT_DECISIONS)).optional(),
-  blocked: z.boolean().optional(),
-  tool: z.string().optional(),
-  sessionId: z.string().optional(),
-  text: z.string().optional(),
-  day: z.iso.date().optional(),
-  offset: z.int().min(0).optional(),
+  decisions: z.optional(z.array(z.enum(AUDIT_DECISIONS))),
+  blocked: z.optional(z.boolean()),
+  tool: z.optional(z.string()),
+  sessionId: z.optional(z.string()),
+  text: z.optional(z.string()),
+  day: z.optional(z.iso.date()),
+  offset: z.optional(z.int().check(z.minimum(0))),
 });
 
 const command = z.enum([
@@ -49,7 +50,7 @@ export const intentSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('change'), target, change }),
   z.object({ type: z.literal('addFolder'), target }),
   z.object({ type: z.literal('resetOverride'), folder: z.string(), key: z.string() }),
-  z.object({ type: z.enum(['pause', 'resume']), sessionKey: z.string().optional() }),
+  z.object({ type: z.enum(['pause', 'resume']), sessionKey: z.optional(z.string()) }),
   z.object({ type: z.literal('revoke'), grantId: z.string() }),
   z.object({ type: z.literal('showTab'), tab: z.enum(['overview', 'activity', 'rules']) }),
   z.object({ type: z.literal('queryLog'), query: logQuery }),

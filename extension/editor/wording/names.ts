@@ -21,7 +21,7 @@ export const LEVEL_WORDS: Record<Level, Described> = {
   standard: {
     name: { en: 'Standard', zh: '标准' },
     description: {
-      en: 'Blocks what is dangerous, asks before a loss.',
+      en: 'Blocks danger, and asks before work is lost.',
       zh: '拦截危险操作，在可能丢失数据前先询问。',
     },
   },

@@ -1,10 +1,11 @@
 // A card as the text of a modal or a notification.
 import type { Language, Localized } from '../../common/localized';
+import { baseName } from '../../common/paths';
 import { visible } from '../../common/visible';
 import type { Card, CardFile } from '../../guard/approval/card';
 import { oneLine } from '../../guard/approval/card-text';
 import { type Context, excerpt } from './excerpt';
-import { extentText, pathText, sessionText, shortened } from './format';
+import { extentText, pathText, shortId, shortened } from './format';
 import { OPERATION_NAMES, ruleName } from './names';
 import { plainText } from './plain-text';
 
@@ -54,7 +55,8 @@ export function headline(card: Card, language: Language): string {
 export function origin({ kind, tool, risks, workspace, sessionId }: Card, language: Language): string {
   const sandbox = { en: 'Harness sandbox', zh: 'Harness 沙箱' };
   const rules = new Set(risks.map(({ rule }) => (kind === 'escalation' ? sandbox : ruleName(rule))[language]));
-  return oneLine([tool, ...rules, sessionText(workspace, sessionId)].join(' · '));
+  const session = { en: 'session', zh: '会话' }[language];
+  return oneLine([tool, ...rules, baseName(workspace), `${session} ${shortId(sessionId)}`].join(' · '));
 }
 
 export function modalDetail(card: Card, uncommitted: readonly string[], language: Language): string {

@@ -60,7 +60,7 @@ describe('a modal', () => {
       'rm a.txt',
       '• Delete a.txt (1.5 KB)\n• and 2 more',
       '• Uncommitted: b.ts',
-      'bash · Write protection · app · abcdef',
+      'bash · Write protection · app · session abcdef',
     ]);
   });
 
