@@ -31,11 +31,13 @@ export function callFunction(step: Step, site: Scope, name: string, binding: Bin
     return outcomeOf(state);
   }
   const openLevels = running.filter((call) => site.doubt > call.site.doubt || call.jumps > 0).length;
-  if (openLevels > MAX_OPEN_RECURSION) return outcomeOf(state);
-  // The last level that is followed stands for all deeper ones, so what has been changing is unknown in it.
-  const isLast = openLevels === MAX_OPEN_RECURSION;
-  const passed = isLast ? blurChanging(args, running) : args;
-  const entry = isLast ? join(state, site.repeatedSince ?? state, widen) : state;
+  // From some level on, what keeps changing is unknown, and a level that starts with nothing new is not followed.
+  const caller = openLevels >= MAX_OPEN_RECURSION ? running[0] : undefined;
+  const entry = caller ? join(caller.entry, state, widen) : state;
+  if (openLevels > MAX_OPEN_RECURSION && entry === caller?.entry) return outcomeOf(state);
+  const passed = caller
+    ? args.map((value, index) => (isSameAs(caller.args)(value, index) ? value : anyOf([value])))
+    : args;
 
   const definition = binding.definition ?? parseDefinition(step, binding);
   if (!definition) {
@@ -44,13 +46,14 @@ export function callFunction(step: Step, site: Scope, name: string, binding: Bin
   }
   const { script, node } = definition;
   const inner = site.context.with({ script, cause: context.state.cause, run: context.state.run });
-  const call: Call = { outer: site.call, name, args: passed, site, hidden: new Map(), jumps: 0 };
+  const call: Call = { outer: site.call, name, args: passed, site, entry, hidden: new Map(), jumps: 0 };
   const scope = { ...(running.length > 0 ? repeated(site, state) : site), context: inner, call };
-  return runCall(call, entry, (start) => run(node.body, scope, start));
+  return runCall(call, (start) => run(node.body, scope, start));
 }
 
 /** Follows the body of a function or sourced script, with its own arguments and local variables. */
-export function runCall(call: Call, state: State, follow: (state: State) => Outcome): Outcome {
+export function runCall(call: Call, follow: (state: State) => Outcome): Outcome {
+  const state = call.entry;
   const hasArguments = call.name !== undefined || call.args.length > 0;
   if (hasArguments) call.hidden.set(Keys.positional, state.cells.get(Keys.positional));
   const last = follow(hasArguments ? bind(state, Keys.positional, list(call.args)) : state);
@@ -72,10 +75,6 @@ function callsOf(name: string, scope: Scope): Call[] {
 
 function isSameAs(args: readonly Value[]): (value: Value, index: number) => boolean {
   return ({ text }, index) => text === args[index]?.text;
-}
-
-function blurChanging(args: readonly Value[], [caller]: readonly Call[]): Value[] {
-  return args.map((value, index) => (value.text === caller?.args[index]?.text ? value : anyOf([value])));
 }
 
 function parseDefinition(step: Step, { items }: Binding): Binding['definition'] {

@@ -32,6 +32,8 @@ export interface Call {
   args: readonly Value[];
   /** The scope that it was called from. */
   site: Scope;
+  /** The state that it starts in. */
+  entry: State;
   /** The values that its local variables hide. */
   hidden: Map<string, Cell | undefined>;
   /** Those that it made local only in a branch. */

@@ -1,5 +1,5 @@
 import type { Context } from '../context';
-import { concat, EMPTY, UNKNOWN, type Value, withText } from '../value';
+import { concat, EMPTY, UNKNOWN, unknown, type Value, withText } from '../value';
 
 /** What a file descriptor leads to. */
 export interface Stream {
@@ -65,5 +65,7 @@ export function openForWriting(context: Context, name: Value, { appends }: { app
   if (name.text === '/dev/null') return {};
   if (appends) files.edit(name);
   else files.write(name, EMPTY);
-  return { write: (data) => files.fill(name, data) };
+  // A socket can be read from however it was opened.
+  const input = /^\/dev\/(tcp|udp)\//.test(name.text) ? new Input(unknown({ kind: 'download' })) : undefined;
+  return { input, write: (data) => files.fill(name, data) };
 }

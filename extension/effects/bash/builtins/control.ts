@@ -50,9 +50,9 @@ const source: Builtin = ({ step, scope }, args) => {
   if (name?.text.endsWith(UNKNOWN) && !script) context.unknown('command');
   if (!script) return outcomeOf(state);
   const hidden = new Map([['BASH_SOURCE', state.cells.get('BASH_SOURCE')]]);
-  const call: Call = { outer: scope.call, args: rest, site: scope, hidden, jumps: 0 };
-  const named = bind(state, 'BASH_SOURCE', scalar(name));
-  return runCall(call, named, (start) => runText(script, context, { ...scope, call }, start));
+  const entry = bind(state, 'BASH_SOURCE', scalar(name));
+  const call: Call = { outer: scope.call, args: rest, site: scope, entry, hidden, jumps: 0 };
+  return runCall(call, (start) => runText(script, context, { ...scope, call }, start));
 };
 
 const exec: Builtin = ({ step, scope, replaced }, args) => {

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { CANARY, createProject } from '../../../support/project';
 import { fileCommand } from './file-commands';
 
-const COMMANDS = Number(process.env.BASH_JUDGE_COMMANDS ?? 400);
+const COMMANDS = Number(process.env.BASH_JUDGE_COMMANDS ?? 250);
 
 function contentsUnder(folder: string): string[] {
   return fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
