@@ -1,6 +1,6 @@
 import { Document, isNode, visit } from 'yaml';
 import type { Language, Localized } from '../common/localized';
-import { visible } from '../common/visible';
+import { oneLine, visible } from '../common/visible';
 import type { LayerName } from './layers';
 import type { PolicyProblem } from './policy';
 import { describeSetting, isListEntry, patchOf } from './settings';
@@ -13,11 +13,6 @@ const LAYER_NAMES: Record<LayerName, Localized> = {
   project: { en: 'project', zh: '项目' },
   override: { en: 'panel', zh: '面板' },
 };
-
-/** Text from a file as one harmless line. */
-export function oneLine(text: string): string {
-  return visible(text).replaceAll('\n', '<U+000A>');
-}
 
 /** `file:line: severity: message`, as compilers write it. */
 export function describeProblem(

@@ -16,6 +16,7 @@ export const ALIAS_BOMB: Localized = {
   en: `The aliases expand more than ${MAX_ALIASES} times, or merge something that is not a section.`,
   zh: `别名展开超过 ${MAX_ALIASES} 次，或合并了不是小节的内容。`,
 };
+const FENCE: Localized = { en: 'Remove this Markdown fence.', zh: '请删除此 Markdown 代码围栏。' };
 const TOO_DEEP: Localized = {
   en: `The file is nested more than ${MAX_DEPTH} deep.`,
   zh: `文件嵌套超过 ${MAX_DEPTH} 层。`,
@@ -34,10 +35,6 @@ function replacing(span: Span, text: string, en: string, zh: string): SyntaxFaul
 /** The usual slips of typing, which YAML reports as something else. */
 export function explainLine(text: string, offset: number): SyntaxFault | undefined {
   const { start, line } = lineAround(text, offset);
-  if (line.startsWith('```')) {
-    const message = { en: 'Remove this Markdown fence.', zh: '请删除此 Markdown 代码围栏。' };
-    return { message, span: [start, start + line.trimEnd().length] };
-  }
   const indent = /^\s*/.exec(line)?.[0] ?? '';
   const indentSpan = [start, start + indent.length] as const;
   if (/[\t\u00a0\u3000]/.test(indent) && !text.trimStart().startsWith('{')) {
@@ -131,6 +128,8 @@ function structureFaults(document: Document, text: string): SyntaxFault[] {
 
 /** What keeps a text from being plain data, in the order of the text. */
 export function syntaxFaults(document: Document, text: string): SyntaxFault[] {
+  const fence = /^```.*/m.exec(text);
+  if (fence) return [{ message: FENCE, span: [fence.index, fence.index + fence[0].length] }];
   const unknownTags = document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED');
   const reported = [...document.errors, ...unknownTags].slice(0, MAX_ISSUES).map((error) => libraryFault(text, error));
   return [...structureFaults(document, text), ...reported].sort((a, b) => a.span[0] - b.span[0]);

@@ -94,7 +94,7 @@ describe('an invalid file', () => {
     ['tests:\n  - { expect: allow }', 2, '{ expect: allow }', 'either command, or tool'],
     ['enable: true\n---\nenable: false', 2, '---\nenable: false', 'one YAML document'],
     ['rules:\n  dangerousCommands:\n    patterns: ["a\\d"]', 3, '\\d', 'single quotes'],
-    ['```yaml\nenable: true\n```', 1, '```yaml', 'Markdown fence'],
+    ['```yaml\n# mine\nenable: true\n```', 1, '```yaml', 'Markdown fence'],
     ['customRules:\n  - tool: a\n    decision: allow\n    message:', 4, 'message', 'filled in or removed'],
     ['- a', 1, '- a', 'A policy must be a section'],
   ])('is marked where it is wrong: %j', (text, line, marked, message) => {
