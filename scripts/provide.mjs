@@ -23,7 +23,7 @@ function providePackages(folder, flags) {
   run(['npm', 'ci', '--no-audit', '--no-fund', '--loglevel=error', ...local, ...flags], { cwd: folder });
 }
 
-export function provideDependencies() {
+function provideDependencies() {
   providePackages(ROOT, ['--ignore-scripts']);
 }
 

@@ -44,6 +44,9 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
   process.once(signal, () => void Promise.all([editor?.stop(), harness.stop()]).then(() => process.exit(0)));
 }
 
+// So that the Harness's page offers the folder.
+const { workspace: listed } = await harness.api('workspace.create', { path: workspace });
+
 console.log(`\nProject:  ${workspace}\nHarness:  ${harness.url}`);
 console.log(
   `VS Code:  ${editor?.description ?? 'not found (neither `code` nor code-server), so the embedded guard asks in the Harness chat'}`,
@@ -56,7 +59,7 @@ if (!apiKey) {
     console.log('The tour starts once VS Code is open.');
     await until(() => listWindows(scratch.guardHome).length > 0, Infinity);
   }
-  await playTour(harness, workspace);
+  await playTour(harness, workspace, listed.workspaceId);
 }
 
 /** Undoes the scripted model's address, which the Harness is otherwise started with. */

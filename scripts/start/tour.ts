@@ -1,5 +1,6 @@
 import type { WebHarness } from '../../test/support/harness';
 import { writeFiles } from '../../test/support/harness-scratch';
+import { HarnessSession } from '../../test/support/harness-session';
 import { bash, call, type Step } from '../../test/support/scripted-model';
 
 export const TOUR_FILES = {
@@ -17,14 +18,15 @@ const STOPS = [
 ];
 
 /** Plays the tour once. Any later message in the Harness chat plays it again. */
-export async function playTour(harness: WebHarness, workspace: string): Promise<void> {
+export async function playTour(harness: WebHarness, workspace: string, workspaceId: string): Promise<void> {
   const steps: Step[] = STOPS.map((stop, index) => () => {
     if (index === 0) writeFiles(workspace, TOUR_FILES);
     console.log(`${index + 1}. ${stop.story}`);
     return stop.call;
   });
   harness.model.scriptAnyPrompt(steps, 'That was the tour. Send any message to play it again.');
-  const session = await harness.session({ workspace });
+  const { sessionId } = await harness.api('session.create', { workspaceId });
+  const session = new HarnessSession(harness, sessionId, workspace);
   await session.prompt('Have a look around and tidy up.');
   const outcome =
     session.file('docs/guide.md') === undefined ? 'docs is gone, as you allowed.' : 'docs is still there.';
