@@ -1,7 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { currentEnvironment } from '../common/environment';
-import { visible } from '../common/visible';
-import { oneLine } from '../guard/approval/card-text';
+import { oneLine, visible } from '../common/visible';
 import { exportRecords } from '../guard/audit/export';
 import { AuditFiles } from '../guard/audit/files';
 import { AUDIT_DECISIONS, type AuditDecision, type AuditRecord } from '../guard/audit/record';

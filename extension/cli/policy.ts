@@ -3,10 +3,10 @@ import type { Command } from 'commander';
 import { currentEnvironment, type Environment, realPath } from '../common/environment';
 import { type Language, languageOf } from '../common/localized';
 import { toPortable } from '../common/paths';
-import { visible } from '../common/visible';
+import { oneLine, visible } from '../common/visible';
 import type { Diagnostic } from '../policy/issue';
 import { PolicyFileError, readPolicyText } from '../policy/layer-file';
-import { describeExplanation, describeProblem, oneLine } from '../policy/report';
+import { describeExplanation, describeProblem } from '../policy/report';
 import { PolicyStore } from '../policy/store';
 import { ENTRY_IDS, type Review, reviewPolicy } from '../rules/policy-review';
 

@@ -7,3 +7,8 @@ export function visible(text: string): string {
     return `<U+${code.toString(16).toUpperCase().padStart(4, '0')}>`;
   });
 }
+
+/** Text from a call or a file as one harmless line, which cannot pass for a line of the guard's own. */
+export function oneLine(text: string): string {
+  return visible(text).replaceAll('\n', ' ⏎ ');
+}

@@ -2,7 +2,7 @@ import { quote } from 'shell-quote';
 import type { Decision } from '../common/decision';
 import type { Language, Localized } from '../common/localized';
 import { isWithin } from '../common/paths';
-import { visible } from '../common/visible';
+import { oneLine } from '../common/visible';
 import type { Effect } from '../effects/effect';
 import type { Finding } from './finding';
 import type { Judgement } from './judge';
@@ -68,5 +68,5 @@ export function explain({ analysis, verdict }: Judgement, language: Language): s
   }
   const leftOut = analysis.effects.length - shown.length;
   if (leftOut > 0) lines.push('', { en: `${leftOut} more effects`, zh: `另有 ${leftOut} 项效果` }[language]);
-  return lines.map((line) => visible(line).replaceAll('\n', '⏎'));
+  return lines.map(oneLine);
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs/promises';
 import { baseName } from '../../common/paths';
+import { oneLine } from '../../common/visible';
 import type { Card } from '../../guard/approval/card';
-import { oneLine } from '../../guard/approval/card-text';
 import { localize } from '../localize';
 import { warn } from '../notifications/messages';
 import type { Services } from '../services';

@@ -1,7 +1,7 @@
 // Every notification goes through here or `plainText`, so that no text from a call or a file becomes a link.
 import * as vscode from 'vscode';
 import type { Localized } from '../../common/localized';
-import { oneLine } from '../../guard/approval/card-text';
+import { oneLine } from '../../common/visible';
 import { PolicyFileError } from '../../policy/layer-file';
 import { localize } from '../localize';
 import { plainText } from '../wording/plain-text';

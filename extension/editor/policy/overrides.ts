@@ -1,4 +1,4 @@
-import { oneLine } from '../../policy/report';
+import { oneLine } from '../../common/visible';
 import { describeSetting, settingsOf } from '../../policy/settings';
 import { windowFolders } from '../feed';
 import { confirm, inform } from '../notifications/messages';

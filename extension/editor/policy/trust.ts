@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { realPath } from '../../common/environment';
 import { baseName, parentOf } from '../../common/paths';
+import { oneLine } from '../../common/visible';
 import { anchorSettings } from '../../policy/anchor';
 import { digestOf } from '../../policy/formats';
-import { oneLine } from '../../policy/report';
 import { describeSetting } from '../../policy/settings';
 import type { Explanation } from '../../policy/stack';
 import { PROJECT_FILE } from '../../policy/store';

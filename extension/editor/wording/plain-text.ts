@@ -1,4 +1,4 @@
-import { oneLine } from '../../guard/approval/card-text';
+import { oneLine } from '../../common/visible';
 
 const ZERO_WIDTH_SPACE = '\u200b';
 

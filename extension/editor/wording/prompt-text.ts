@@ -1,9 +1,8 @@
 // A card as the text of a modal or a notification.
 import type { Language, Localized } from '../../common/localized';
 import { baseName } from '../../common/paths';
-import { visible } from '../../common/visible';
+import { oneLine, visible } from '../../common/visible';
 import type { Card, CardFile } from '../../guard/approval/card';
-import { oneLine } from '../../guard/approval/card-text';
 import { type Context, excerpt } from './excerpt';
 import { extentText, pathText, shortId, shortened } from './format';
 import { OPERATION_NAMES, ruleName } from './names';
