@@ -8,12 +8,13 @@ export interface Span {
 /** Shapes that secretlint lacks, or knows only at one exact length. */
 const TOKEN = new RegExp(
   `(?<![A-Za-z0-9])(?:${[
-    /sk-(?=[\w-]{0,80}[0-9A-Z])[\w-]{16,}/, // DeepSeek and OpenAI-compatible services
+    /sk-(?!learn)(?=[\w-]{0,80}[0-9A-Z])[\w-]{16,}/, // DeepSeek and OpenAI-compatible services
     /[sr]k_(?:live|test)_[A-Za-z0-9]{12,}/, // Stripe
     /(?:gh[pousr]|github_pat)_\w{16,}/,
     /(?:glpat|xox[abeprs])-[\w-]{12,}/,
     /(?:AKIA|ASIA)[A-Z0-9]{16,}/,
     /(?:AIza|ya29\.)[\w-]{30,}/, // Google
+    /(?:hf_|hv[sb]\.)(?=[a-z]{0,80}[0-9A-Z])[A-Za-z0-9][\w-]{23,}/, // Hugging Face, Vault
     /pypi-AgE[\w-]{30,}/,
     /(?<![_-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/, // JSON Web Token
   ]
@@ -23,11 +24,12 @@ const TOKEN = new RegExp(
 );
 
 const LONG_WORD = /(?<![\w+/=.:-])[\w+/=.:-]{24,}/g;
+const BASE64_LINE = /^[A-Za-z0-9+/=]{60,}$/;
 const LONGEST_TOKEN = 2048;
 
 const KEY_BEGIN = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_PIECE =
-  /(?:\s|\\{1,2}[rn]){0,200}(?:(?<end>-----END [A-Z0-9 ]{1,50}-----)|(?:Proc-Type|DEK-Info): [\w,-]+|(?<body>\w[\w+/=-]*?(?=-----|[^\w+/=-]|$)|[+/=][\w+/=]*))/y;
+  /(?:[\s"',]|\\{1,2}[rn]|\+(?=[\s"'])){0,200}(?:(?<end>-----END [A-Z0-9 ]{1,50}-----)|(?:Proc-Type|DEK-Info): [\w,-]+|(?<body>\w[\w+/=-]*?(?=-----|[^\w+/=-]|$)|[+/=][\w+/=]*))/y;
 
 /** Where a text holds tokens and private keys, by their shape alone. In order, without overlaps, in linear time. */
 export function findCredentials(text: string): Span[] {
@@ -51,7 +53,7 @@ export function mergeSpans(spans: readonly Span[]): Span[] {
 /** secretlint sees only single words that could be a token, which keeps its patterns off the usual path and linear. */
 function vendorTokens(text: string): Span[] {
   return Array.from(text.matchAll(LONG_WORD)).flatMap(({ index, 0: word }) =>
-    /\d/.test(word)
+    /\d/.test(word) && !BASE64_LINE.test(word)
       ? lint(word.slice(0, LONGEST_TOKEN)).map(([start, end]) => ({ start: index + start, end: index + end }))
       : [],
   );

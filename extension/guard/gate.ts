@@ -1,5 +1,5 @@
+import { oneLine } from '../common/visible';
 import { escalationCard } from './approval/build-card';
-import { oneLine } from './approval/card-text';
 import { sourceParts } from './approval/source-parts';
 import { textArgument } from './arguments';
 import type { CallDecision, CallRequest, EscalationRequest } from './connection';
@@ -12,7 +12,7 @@ import type { Ruling } from './ruling';
 import { mayHoldSearchResults, noteSearches } from './search-filter';
 import type { Services } from './services';
 import type { Session } from './session';
-import { Trial, WITHDRAWN } from './trial';
+import { announceWait, Trial, WITHDRAWN } from './trial';
 import { notices, refusals, remarks } from './wording';
 
 const LONGEST_TOOL_NAME = 200;
@@ -76,11 +76,12 @@ function letThrough(
   const wantsFilter = searchBases !== undefined || mayHoldSearchResults(analysis, session, options.fileSystem);
   const escalates = textArgument(request.args, 'sandbox_permissions') !== '';
   if (wantsFilter || escalates || order) {
-    session.calls.clear(request.callId, {
+    session.calls.addClearance(request.callId, {
       tool: request.tool,
+      workspace: request.workspace,
       turnIndex: request.turnIndex,
       searchBases,
-      ...(escalates && { source: structuredClone(sourceParts(analysis.source, [])), sandboxApproved: approved }),
+      ...(escalates && { source: structuredClone(sourceParts(analysis, [])), sandboxApproved: approved }),
       ...(order && { order: { ...order, approved: approved && findings.some(({ loosens }) => loosens) } }),
     });
   }
@@ -102,6 +103,7 @@ export async function escalate(
   session.refresh();
   if (options.prompter.place !== 'editor' || !isEnabled(session.policy(request.workspace))) return 'unavailable';
   const card = escalationCard(request, session, options);
+  announceWait(request, card, session, options);
   const { kind } = await desk.ask(card, signal);
   if (kind === 'unavailable') return kind;
   const isAllowed = kind === 'once';

@@ -1,6 +1,6 @@
 import type { Analysis } from '../effects/call';
-import { isObject } from '../policy/schema-lookup';
 import type { SourcePart } from './approval/card';
+import { sizeOfArguments } from './arguments';
 import type { Order } from './model-tools';
 
 const MOST_CLEARANCES = 500;
@@ -10,6 +10,7 @@ const MOST_AWAITED_CHARACTERS = 2 ** 22;
 /** The little that is kept of a call which was let through, for the requests that may follow it. */
 export interface Clearance {
   tool: string;
+  workspace: string;
   turnIndex: number;
   /** The folders against which the names in its results are read. */
   searchBases?: string[];
@@ -32,7 +33,7 @@ export class RunningCalls {
   private readonly awaited = new Map<string, AwaitedCall & { size: number }>();
   private awaitedSize = 0;
 
-  clear(callId: string, clearance: Clearance): void {
+  addClearance(callId: string, clearance: Clearance): void {
     this.clearances.set(callId, clearance);
     for (const oldest of this.clearances.keys()) {
       if (this.clearances.size <= MOST_CLEARANCES) break;
@@ -47,7 +48,7 @@ export class RunningCalls {
       if (this.awaited.size < MOST_AWAITED && this.awaitedSize < MOST_AWAITED_CHARACTERS) break;
       givenUp.push(this.takeAwaited(oldest));
     }
-    const size = sizeOf(call.analysis.call.args);
+    const size = sizeOfArguments(call.analysis.call.args);
     this.awaited.set(callId, { ...call, size });
     this.awaitedSize += size;
     return givenUp.filter((it) => it !== undefined);
@@ -59,9 +60,4 @@ export class RunningCalls {
     this.awaitedSize -= call?.size ?? 0;
     return call;
   }
-}
-
-function sizeOf(args: unknown): number {
-  const values = isObject(args) ? Object.values(args) : [args];
-  return values.reduce<number>((sum, value) => sum + (typeof value === 'string' ? value.length : 0), 0);
 }

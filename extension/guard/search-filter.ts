@@ -35,15 +35,16 @@ export function mayHoldSearchResults({ effects, call }: Analysis, session: Sessi
 
 /** The indexes of the lines to withhold. A call that began under another Guard is known by its session's searches. */
 export function filter({ callId, lines }: FilterRequest, session: Session, options: GuardOptions): number[] {
-  const { workspace, searchBases } = session.state;
+  const { searchBases } = session.state;
   const clearance = session.calls.clearances.get(callId);
+  const { workspace } = clearance ?? session.state;
   if (!clearance && searchBases.length === 0) throw new Error('No search is known that these lines could come from.');
   session.refresh();
-  if (session.state.pausedUntil !== null) return [];
+  if (session.isPausedIn(workspace)) return [];
   const surroundings = {
     environment: session.link.info.environment,
     fileSystem: options.fileSystem,
-    policy: session.policy(),
+    policy: session.policy(workspace),
   };
   const withheld = withheldLines(lines, clearance?.searchBases ?? searchBases, surroundings);
   const count = withheld.length;

@@ -104,8 +104,9 @@ export class Session {
     if (this.state.pausedUntil !== null && this.isStrict()) this.resume(settingTexts.pauseEndedByStrict);
   }
 
-  isStrict(): boolean {
-    return levelOf(this.policy()) === 'strict';
+  /** A pause does not reach a subagent whose own folder is at `strict`. */
+  isPausedIn(workspace: string): boolean {
+    return this.state.pausedUntil !== null && !this.isStrict(workspace);
   }
 
   change(change: SettingChange): void {
@@ -168,6 +169,10 @@ export class Session {
   recordSetting(what: Localized): void {
     const { id: sessionId, workspace } = this.state;
     this.services.audit.addSetting(what, { sessionId, workspace }, this.shelf());
+  }
+
+  private isStrict(workspace?: string): boolean {
+    return levelOf(this.policy(workspace)) === 'strict';
   }
 
   private basePolicy(workspace: string): EffectivePolicy {

@@ -1,13 +1,14 @@
+import { oneLine } from '../common/visible';
 import type { Analysis } from '../effects/call';
 import type { Finding, RuleName } from '../rules/finding';
 import { judge } from '../rules/judge';
 import { callCard, redactLocalized } from './approval/build-card';
-import type { Answer } from './approval/card';
-import { oneLine } from './approval/card-text';
+import type { Answer, Card } from './approval/card';
 import { proposedChange } from './approval/proposed-change';
-import type { CallRequest } from './connection';
+import type { CallReference, CallRequest } from './connection';
 import { isCovered, type Offer, offersFor } from './grants';
 import { lessonFrom, mayTeach } from './learning/lesson';
+import type { GuardOptions } from './options';
 import { redactorFor } from './redaction/redactor';
 import type { Ruling } from './ruling';
 import type { Services } from './services';
@@ -45,7 +46,7 @@ export class Trial {
     const { analysis, findings, open } = weighing;
     if (findings.length === 0) return { decision: 'allow', findings, analysis };
     if (open.length === 0) {
-      const remark = this.session.state.pausedUntil === null ? remarks.granted : remarks.paused;
+      const remark = this.session.isPausedIn(this.request.workspace) ? remarks.paused : remarks.granted;
       return { decision: 'allow', findings, analysis, remark };
     }
     if (open[0]?.decision === 'reject')
@@ -62,11 +63,11 @@ export class Trial {
       memory: session.state.memory,
       policy: session.policy(request.workspace),
     });
-    const { pausedUntil, grants } = session.state;
+    const isPaused = session.isPausedIn(request.workspace);
     const open = verdict.findings.filter(
       (finding) =>
-        (pausedUntil === null || HOLD_WHILE_PAUSED.includes(finding.rule)) &&
-        !isCovered(finding, grants, environment.platform),
+        (!isPaused || HOLD_WHILE_PAUSED.includes(finding.rule)) &&
+        !isCovered(finding, session.state.grants, environment.platform),
     );
     return { analysis, findings: verdict.findings, open };
   }
@@ -78,9 +79,8 @@ export class Trial {
     const { request, session, signal } = this;
     const { options, desk, history } = this.services;
     const { analysis, open: findings } = weighing;
-    const { place } = options.prompter;
     if (this.isCancelled) return WITHDRAWN;
-    if (place !== 'editor' && findings.some(({ loosens }) => loosens)) {
+    if (options.prompter.place !== 'editor' && findings.some(({ loosens }) => loosens)) {
       return { decision: 'approve_deny', refusal: refusals.editorOnly, remark: remarks.editorOnly };
     }
 
@@ -92,8 +92,7 @@ export class Trial {
     }));
     const question = { request, analysis, findings, offers, redactor, realPath };
     const card = callCard(question, session, options);
-    const waiting = notices.waiting(card.tool, card.risks[0]?.summary ?? { en: '', zh: '' }, place);
-    session.tell((peer) => peer.notice(request, oneLine(waiting[options.language])));
+    announceWait(request, card, session, options);
     const settlement = await desk.ask(card, signal, proposedChange(request));
 
     switch (settlement.kind) {
@@ -147,6 +146,17 @@ export class Trial {
       session.recordSetting(settingTexts.exemptedSessionFiles);
     });
   }
+}
+
+/** Says in the chat what waits, and where to answer. */
+export function announceWait(
+  call: CallReference,
+  { tool, risks }: Card,
+  session: Session,
+  options: GuardOptions,
+): void {
+  const waiting = notices.waiting(tool, risks[0]?.summary ?? { en: '', zh: '' }, options.prompter.place);
+  session.tell((peer) => peer.notice(call, oneLine(waiting[options.language])));
 }
 
 function identityOf({ rule, id, decision, summary, sessionFiles, effect }: Finding): string {

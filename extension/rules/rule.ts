@@ -8,7 +8,7 @@ import type { SessionMemory } from '../effects/memory';
 import type { Policy } from '../policy/policy';
 import type { Finding, GrantScope } from './finding';
 import type { PathTest } from './globs';
-import type { Places } from './places';
+import { isSystemFolder, type Places } from './places';
 
 export interface RuleContext {
   analysis: Analysis;
@@ -36,11 +36,18 @@ export function readsFile({ operation }: FileEffect): boolean {
   return READS.has(operation);
 }
 
-/** A grant for one kind of operation in the folder that holds `path`. `doing` is such as "deleting files". */
-export function folderScope(key: string, doing: Localized, folder: string, { places }: RuleContext): GrantScope {
+/**
+ * A grant for one kind of operation, such as "deleting files", in a folder and below it. One for home, a system folder
+ * or a parent of the workspace does not reach below: that would be nearly everything.
+ */
+export function folderScope(key: string, doing: Localized, folder: string, context: RuleContext): GrantScope {
+  const { places, environment, analysis } = context;
   const shown = places.show(folder);
   const where = shown === '.' ? { en: 'this workspace', zh: '此工作区' } : { en: shown, zh: ` ${shown} ` };
-  return { key, folder, label: { en: `${doing.en} in ${where.en}`, zh: `在${where.zh}中${doing.zh}` } };
+  const label = { en: `${doing.en} in ${where.en}`, zh: `在${where.zh}中${doing.zh}` };
+  const holdsMuch =
+    isSystemFolder(folder) || [environment.home, analysis.call.workspace].some((it) => places.within(it, folder));
+  return holdsMuch && shown !== '.' ? { key: `${key}:${folder}`, label } : { key, folder, label };
 }
 
 /** The folder that a grant for this effect is about: a folder's own, or a file's parent. */

@@ -6,7 +6,7 @@ import type { Effect, FileEffect } from '../../effects/effect';
 import { display } from '../../effects/value';
 import { isObject } from '../../policy/schema-lookup';
 import type { Finding } from '../../rules/finding';
-import { textArgument } from '../arguments';
+import { sizeOfArguments, textArgument } from '../arguments';
 import type { CallReference, CallRequest, EscalationRequest } from '../connection';
 import { labelOf, type Offer } from '../grants';
 import type { GuardOptions } from '../options';
@@ -15,15 +15,13 @@ import type { Redactor } from '../redaction/redactor';
 import type { Session } from '../session';
 import type { Card, CardRisk } from './card';
 import { cardFiles } from './card-files';
-import { proposedChange } from './proposed-change';
+import { LARGEST_DIFF, proposedChange } from './proposed-change';
 import { sourceParts } from './source-parts';
 
 const MOST_RISKS = 8;
 const MOST_DISCARDED_PATHS = 200;
 const LONGEST_TEXT = 500;
 const LONGEST_PATH = 4096;
-/** Redacting more would stall the host. */
-const LARGEST_DIFF = 2 ** 21;
 
 /** What the human is asked about. */
 export interface Question {
@@ -44,7 +42,8 @@ export function callCard(question: Question, session: Session, options: GuardOpt
   const files = effects.filter((effect): effect is FileEffect => effect.kind === 'file');
   const disk = new Disk(options.fileSystem, session.link.info.environment.platform);
   const measured = cardFiles(files, disk, (path) => redactor(path, LONGEST_PATH));
-  const diffSize = (proposedChange(request)?.('').length ?? Infinity) + (measured.files[0]?.size ?? 0);
+  const hasDiff =
+    proposedChange(request) && sizeOfArguments(request.args) + (measured.files[0]?.size ?? 0) <= LARGEST_DIFF;
   const loosens = findings.some((finding) => finding.loosens);
   const permissions = textArgument(request.args, 'sandbox_permissions');
   const justification = excerpt(textArgument(request.args, 'justification'), LONGEST_TEXT);
@@ -56,7 +55,7 @@ export function callCard(question: Question, session: Session, options: GuardOpt
     loosens,
     ...risksOf(findings, redactor),
     source: sourceParts(
-      analysis.source,
+      analysis,
       effects.map(({ cause }) => cause),
     ),
     args: [
@@ -73,7 +72,7 @@ export function callCard(question: Question, session: Session, options: GuardOpt
         paths: it.paths.slice(0, MOST_DISCARDED_PATHS).map((path) => redactor(path, LONGEST_TEXT)),
       })),
     ...(permissions !== '' && { sandbox: { permissions: excerpt(permissions, LONGEST_TEXT), justification } }),
-    ...(files[0] && diffSize <= LARGEST_DIFF && { diffPath: files[0].path }),
+    ...(files[0] && hasDiff && { diffPath: files[0].path }),
     ...(offers.length > 0 && { scope: labelOf(offers) }),
     offersAlways: offers.length > 0 && findings.every(({ sessionFiles }) => sessionFiles),
     onTimeout: loosens ? 'deny' : defaultOnTimeout,

@@ -1,5 +1,5 @@
 import type { Language } from '../../common/localized';
-import { visible } from '../../common/visible';
+import { oneLine, visible } from '../../common/visible';
 import type { Card, CardFile } from './card';
 
 const MOST_FILES = 5;
@@ -30,11 +30,6 @@ export function cardText(card: Card, language: Language): string {
       .filter((section) => section !== '')
       .join('\n\n'),
   );
-}
-
-/** Text from a call cannot pass for a line of the guard's own. */
-export function oneLine(text: string): string {
-  return visible(text).replaceAll('\n', ' ⏎ ');
 }
 
 function extentOf({ size = 0, contents }: CardFile, language: Language): string {

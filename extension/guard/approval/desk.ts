@@ -4,7 +4,7 @@ import type { Monitor } from '../monitor';
 import type { GuardOptions } from '../options';
 import { redact } from '../redaction/redact';
 import type { Answer, Card } from './card';
-import type { ProposedChange } from './proposed-change';
+import { LARGEST_DIFF, type ProposedChange } from './proposed-change';
 
 export type Settlement =
   | Answer
@@ -78,8 +78,9 @@ export class Desk {
   }
 
   diff(cardId: string, currentText: string): { before: string; after: string } | undefined {
-    const change = this.pending.get(cardId)?.change;
-    return change && { before: redact(currentText), after: redact(change(currentText)) };
+    const after = this.pending.get(cardId)?.change?.(currentText);
+    if (after === undefined || currentText.length + after.length > LARGEST_DIFF) return undefined;
+    return { before: redact(currentText), after: redact(after) };
   }
 
   private async prompt({ card, settle }: Pending, signal: AbortSignal): Promise<void> {

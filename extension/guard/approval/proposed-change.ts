@@ -1,6 +1,9 @@
 import type { ToolCall } from '../../effects/call';
 import { argumentOf, textArgument } from '../arguments';
 
+/** Characters before and after, together. Redacting more would stall the host. */
+export const LARGEST_DIFF = 2 ** 20;
+
 /** What a file's text would become. */
 export type ProposedChange = (current: string) => string;
 

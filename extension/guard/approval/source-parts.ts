@@ -1,6 +1,7 @@
 import { mergeSpans, type Span } from '../../common/credentials';
-import { findSecrets } from '../redaction/find-secrets';
+import type { Analysis } from '../../effects/call';
 import { redactPart } from '../redaction/redact';
+import { secretsOf } from '../redaction/redactor';
 import type { SourcePart } from './card';
 
 const SHOWN_WHOLE = 2000;
@@ -9,9 +10,10 @@ const PLAIN_EDGE = 200;
 const RESPONSIBLE_EDGE = 600;
 const MOST_CAUSES = 12;
 
-/** A redacted text in parts, with its `causes` marked. The first causes are the ones that matter most. */
-export function sourceParts(source: string, causes: readonly Span[]): SourcePart[] {
-  const secrets = findSecrets(source);
+/** A call's redacted source in parts, with its `causes` marked. The first causes are the ones that matter most. */
+export function sourceParts(analysis: Analysis, causes: readonly Span[]): SourcePart[] {
+  const { source } = analysis;
+  const secrets = secretsOf(analysis);
   const secretAround = (index: number): Span | undefined =>
     secrets.find(({ start, end }) => start < index && index < end);
   const distinct = new Map(causes.filter(({ start, end }) => start < end).map((cause) => [cause.start, cause]));

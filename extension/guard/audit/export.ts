@@ -1,4 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
+import { visible } from '../../common/visible';
 import type { AuditRecord } from './record';
 
 const COLUMNS: (keyof AuditRecord)[] = [
@@ -16,20 +17,31 @@ const COLUMNS: (keyof AuditRecord)[] = [
   'workspace',
 ];
 
+/** A spreadsheet that splits at semicolons or tabs misses the quotes around a field, and finds new cells inside it. */
+const INNER_FORMULA = /[;\t\n](?=[" ]{0,20}[=+@-])/g;
+
 /** The text of a file. The CSV has the byte order mark that Excel needs to read UTF-8, and no cell is a formula. */
 export function exportRecords(records: readonly AuditRecord[], format: 'csv' | 'json'): string {
   if (format === 'json') return `${JSON.stringify(records, undefined, 2)}\n`;
   return stringify(
-    records.map((record) => ({ ...record, args: JSON.stringify(record.args) })),
+    records.map((record) => ({ ...record, args: argumentsCell(record.args) })),
     {
       columns: COLUMNS,
       header: true,
       bom: true,
       record_delimiter: 'windows',
-      // A spreadsheet that splits at semicolons or tabs would otherwise find new cells inside a field.
       quoted: true,
       escape_formulas: true,
-      cast: { boolean: String },
+      cast: { boolean: String, string: (text) => visible(text).replace(INNER_FORMULA, "$&'") },
     },
   );
+}
+
+/** JSON's own escapes make the cell safe, so it still parses to the same arguments. */
+function argumentsCell(args: unknown): string {
+  const escape = (text: string): string =>
+    text.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return JSON.stringify(args ?? null)
+    .replace(INNER_FORMULA, escape)
+    .replace(/[^ -~]/gu, (character) => (visible(character) === character ? character : escape(character)));
 }

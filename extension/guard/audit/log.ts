@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import type { Localized } from '../../common/localized';
 import type { Policy } from '../../policy/policy';
 import { MINUTE } from '../clock';
@@ -12,6 +13,8 @@ import type { AuditPage, AuditQuery, AuditRecord } from './record';
 
 const DAY = 24 * 60 * MINUTE;
 const LONGEST_REASON = 600;
+/** A search gives way to waiting calls after this many records. */
+const RECORDS_AT_A_TIME = 500;
 
 /** A record before it has its id and time. Its arguments are redacted already. */
 export type Entry = Omit<AuditRecord, 'id' | 'timestamp'>;
@@ -87,7 +90,10 @@ export class AuditLog {
   async query(query: AuditQuery): Promise<AuditPage> {
     if (query.day) return this.files.query([query.day], query);
     const page = new PageBuilder(query);
-    for (const record of this.records) page.add(record);
+    for (const [index, record] of [...this.records].entries()) {
+      if (query.text && index > 0 && index % RECORDS_AT_A_TIME === 0) await setImmediate();
+      page.add(record);
+    }
     return page.build();
   }
 

@@ -11,7 +11,7 @@ function matcherOf({ decisions, blocked, tool, sessionId, text }: AuditFilter): 
 }
 
 function mentions(value: unknown, wanted: string): boolean {
-  if (value === null) return false;
+  if (value === null || value === undefined) return false;
   if (typeof value === 'object') return Object.values(value).some((inner) => mentions(inner, wanted));
   return String(value).toLowerCase().includes(wanted);
 }

@@ -7,7 +7,8 @@ import type { Finding } from '../../rules/finding';
 import { isSystemFolder } from '../../rules/places';
 import { changesFile, folderOf } from '../../rules/rule';
 import type { Question } from '../approval/build-card';
-import { redact } from '../redaction/redact';
+import { redactPart } from '../redaction/redact';
+import { secretsOf } from '../redaction/redactor';
 import type { Edit } from './edits';
 
 const MOST_FINDINGS = 20;
@@ -44,7 +45,7 @@ export function lessonFrom(
   const { request, analysis, findings, redactor } = question;
   const [first] = findings;
   if (!first || findings.length > MOST_FINDINGS) return undefined;
-  const shownSource = redact(analysis.source);
+  const shownSource = redactPart(analysis.source, { start: 0, end: analysis.source.length }, secretsOf(analysis));
   const isTooWide = (folder: string): boolean =>
     isSystemFolder(folder) ||
     folder.includes('*') ||

@@ -1,13 +1,14 @@
 /** Found in every secret's name, so a text without it needs no closer look. */
-export const SECRET_HINT = /pass|pwd|secret|token|key|cred|auth|cookie|sig|_pat/i;
+export const SECRET_HINT = /pass|pw|secret|token|key|cred|auth|bearer|cookie|sig|_pat/i;
 
 const SECRET_ANYWHERE = /password|passwd|passphrase|secret(?!ar)|credential|(?:api|access|private)key/;
-const SECRET_ENDING = /(?:token|authorization|cookie|signature)$/;
-const SECRET_LAST_WORD = /^(?:pass|pwd|auth|creds|sig|pat)$/;
+const SECRET_ENDING = /(?:token|authorization|bearer|cookie|signature|(?:db|key|root|smtp|ssh|store|user)pass)$/;
+const SECRET_LAST_WORD = /^(?:pass|pwd?|auth|creds|sig|pat)$/;
 const KEY_KIND =
-  /^(?:app|auth|client|account|admin|deploy|encryption|license|master|service|signing|ssh|subscription)$/;
+  /^(?:app|auth|client|account|admin|deploy|encryption|license|master|service|signing|ssh|subscription|anthropic|aws|deepseek|openai|stripe)$/;
 /** `password_file` and `--no-password` hold no password. */
-const ABOUT_A_SECRET = /^(?:file|path|dir|name|id|url|type|length|count|stdin|field|timeout|ttl|days)$/;
+const ABOUT_A_SECRET =
+  /^(?:file|path|dir|name|id|url|type|length|count|stdin|field|timeout|ttl|days|commands?|cmd|script)$/;
 const SWITCH = /^(?:no|ask|with|use|is|has)$/;
 
 /** Whether a field, variable, header or option of this name holds a secret. */

@@ -6,7 +6,7 @@ const JOINT = /'\\'(?=')|["'](?=["'][^\s;&|)])|(?<=[^\\]\\) |(?=["']\w)/y;
 const SUBSTITUTION = /\$[({]|`/;
 const UNQUOTED_END = /[\s"'`;&|<>()]|\\["'n]|\$[({]/;
 const COMMAND_BREAK = /[;&|<>]/;
-const NO_SECRET = /^(?:\$(?:env:)?[A-Za-z_]\w*|true|false|none|null|undefined|),?$/i;
+const NO_SECRET = /^(?:\$(?:env:)?[A-Za-z_]\w*|true|false|none|null|undefined|str|string|bytes|),?$/i;
 /** A list or object, whose entries are read one by one. */
 const STRUCTURE = /^[[{]/;
 const LONGEST_VALUE = 4096;

@@ -153,6 +153,7 @@ describe("the Harness's sandbox prompt", () => {
     const g = startGuard();
     const outcome = escalate(g, (await g.call('bash', { command: 'npm install', ...wider })).request);
     expect(g.asked).toMatchObject([{ kind: 'escalation', source: [{ text: 'npm install' }] }]);
+    expect(g.notices).toEqual([expect.stringMatching(/^⏳ bash .* in VS Code: .*sandbox/)]);
     g.guard.answer(g.asked[0].id, { kind: 'session' });
     expect(await outcome).toBe('allowed');
     expect(await g.records('escalation')).toMatchObject([{ decision: 'approve_allow' }]);

@@ -138,11 +138,35 @@ describe('an export', () => {
     ]);
   });
 
-  it.each(['=1+1', '+1', '-1', '@SUM(A1)', '\t=1', '\r=1', '＝1'])('as CSV does not make %j a formula', (toolName) => {
+  it.each(['=1+1', '+1', '-1', '@SUM(A1)', '＝1'])('as CSV does not make %j a formula', (toolName) => {
     expect(exportRecords([{ ...RECORD, toolName }], 'csv')).toContain(`"'${toolName}"`);
+  });
+
+  it.each([
+    ['\t=1', `"'\t'=1"`],
+    ['\r=1', '"<U+000D>=1"'],
+  ])('as CSV does not make a formula of %j either', (toolName, cell) => {
+    expect(exportRecords([{ ...RECORD, toolName }], 'csv')).toContain(cell);
+  });
+
+  it('as CSV starts no formula where a spreadsheet splits at semicolons, and its arguments still parse', () => {
+    const args = { command: 'echo x;=1+1 \u202e' };
+    const [, row] = exportRecords([{ ...RECORD, args, reason: 'Deletes a;=2\u001b' }], 'csv').split('\r\n');
+    expect(row).not.toMatch(/;=|\p{Cc}|\p{Cf}/u);
+    expect(JSON.parse(/\{.*\}/.exec(row)![0].replaceAll('""', '"'))).toEqual(args);
   });
 
   it('as JSON gives the records back', () => {
     expect(JSON.parse(exportRecords([RECORD], 'json'))).toEqual([RECORD]);
   });
+});
+
+it('a text search through many records lets other work run meanwhile', async () => {
+  const g = startGuard({ policy: { audit: { maxRecordsPerSession: 2000 } } });
+  const request = { sessionId: 'one', turnIndex: 1, tool: 'todo_write', args: {}, workspace: g.workspace };
+  for (let n = 0; n < 1200; n++) await g.connection.check({ ...request, callId: `${n}` }, new AbortController().signal);
+  const order: unknown[] = [];
+  setImmediate(() => order.push('other work'));
+  order.push((await g.guard.audit.query({ text: 'TODO', limit: 1 })).total);
+  expect(order).toEqual(['other work', 1200]);
 });

@@ -111,3 +111,13 @@ describe('a secret in the arguments', () => {
     expect(JSON.stringify(shown) + contentsOf(g.project.environment.guardHome)).not.toMatch(new RegExp(SECRET, 'i'));
   });
 });
+
+it('an edit whose result is too large to redact quickly has no diff', async () => {
+  const g = startGuard({ policy: { securityLevel: 'strict' } });
+  const edit = (text: string) =>
+    g.start('edit', { file_path: 'notes.txt', old_string: 'a', new_string: text, replace_all: true });
+  expect((await edit('b'.repeat(2 ** 21))).card.diffPath).toBeUndefined();
+  const { card } = await edit('b'.repeat(2 ** 11));
+  expect(g.guard.diff(card.id, 'a')?.after).toHaveLength(2 ** 11);
+  expect(g.guard.diff(card.id, 'a'.repeat(2 ** 10))).toBeUndefined();
+});

@@ -27,6 +27,13 @@ describe('a session grant', () => {
     expect(await g.connect().check(request, AbortSignal.timeout(1))).toMatchObject({ allowed: false });
   });
 
+  it('for a file in home reaches the files beside it, but not all that lies below', async () => {
+    const g = startGuard();
+    expect((await g.bash('cat ~/a.txt', 'session')).card.scope?.en).toBe('reading files in ~');
+    expect(await g.bash('cat ~/b.txt')).toMatchObject({ asked: false, allowed: true });
+    expect(await g.bash('cat ~/Documents/taxes.txt')).toMatchObject({ asked: true });
+  });
+
   it('is not given for a call that has no scope', async () => {
     const g = startGuard();
     expect(await g.bash('rm "$FILE"', 'session')).toMatchObject({ allowed: true });

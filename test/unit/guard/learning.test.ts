@@ -48,10 +48,10 @@ describe('a suggestion', () => {
   });
 
   it('to allow a command opens no sensitive file', async () => {
-    const g = await answered('make -f notes.txt', 'once', startGuard({ policy: { securityLevel: 'strict' } }));
+    const g = await answered('acme build notes.txt', 'once', startGuard({ policy: { securityLevel: 'strict' } }));
     await g.guard.learning.apply(g.suggestions[0].id);
-    expect(await g.bash('make -f notes.txt')).toMatchObject({ asked: false, allowed: true });
-    expect(await g.bash('make -f notes.txt .env')).toMatchObject({ allowed: false });
+    expect(await g.bash('acme build notes.txt')).toMatchObject({ asked: false, allowed: true });
+    expect(await g.bash('acme build notes.txt .env')).toMatchObject({ allowed: false });
   });
 
   it.each([

@@ -63,8 +63,40 @@ describe('redact', () => {
     'npm config set //example.com/:_authToken «hunter2»',
     `psql -c "CREATE USER me PASSWORD '«hunter2»'"`,
     `echo «${TOKEN}» | gh auth login --with-token`,
+    'password: «correct horse battery»',
+    'db:\n  password: |\n    «hunter2»\n  host: x',
+    '{"password":\n  "«hunter2»"}',
+    '- name: DB_PASSWORD\n  value: «hunter2»',
+    '<add key="ApiKey" value="«hunter2»"/>',
+    '["--password", "«hunter2»"]',
+    'tool --token \\\n  «hunter2»',
+    'set -x API_TOKEN «hunter2»',
+    'git config user.password «hunter2»',
+    'echo «hunter2» | docker login -u me --password-stdin',
+    'docker login --password-stdin <<< «hunter2»',
+    'echo "«hunter2»" | sudo -S ls',
+    'helm registry login -u me \\\n  -p «hunter2» x',
+    'mariadb-dump -p«hunter2» shop',
+    'htpasswd -b file me «hunter2»',
+    'openssl enc -aes-256-cbc -k «hunter2»',
+    'keytool -storepass «hunter2»',
+    'zip -P «hunter2» a.zip b',
+    'sqlcmd -U sa -P «hunter2»',
+    'machine example.com login me password «hunter2»',
+    'curl -H "Authorization: Key «hunter2»" x',
+    'curl --oauth2-bearer «hunter2» x',
+    'curl -u «hunter2hunter2»: x',
+    'curl https://example.com/bot123456789:«AAhunter2hunter2hunter2»/getMe',
+    'vault login «hvs.hunter2hunter2hunter2hunter2»',
+    'requests.get(url, auth=("me", "«hunter2»"))',
+    "ALTER USER me IDENTIFIED WITH mysql_native_password BY '«hunter2»'",
+    'DBPASS=«hunter2» run',
+    'openaiKey: "«hunter2»"',
+    '密码：«hunter2»',
+    'password = «password»',
+    'key = ("«-----BEGIN PRIVATE KEY-----\\n"\n "MIIhunter2\\n"\n "-----END PRIVATE KEY-----»")',
   ])('hides the secret in %j', (marked) => {
-    expect(redact(marked.replace(/[«»]/g, ''))).toBe(marked.replace(/«.*?»/g, '[REDACTED]'));
+    expect(redact(marked.replace(/[«»]/g, ''))).toBe(marked.replace(/«.*?»/gs, '[REDACTED]'));
   });
 
   it.each([
@@ -95,6 +127,16 @@ describe('redact', () => {
     'git log --author=me',
     'print("PASS: created")',
     'curl http://localhost:3000/@me',
+    'git commit -m "auth: add a login page"',
+    'def login(user: str, password: str):',
+    'if token == expected: run()',
+    'self.token = token',
+    'docker run -v ./secrets:/run/secrets image',
+    'rsync -u host:/data .',
+    'ls sk-learn-Tutorial-notebooks',
+    'TOKEN="rm -r x"; env $TOKEN',
+    'password: |\n  reboot',
+    'password: |\n  Remove-Item docs',
   ])('leaves %j as it is', (text) => {
     expect(redact(text)).toBe(text);
   });
@@ -130,6 +172,10 @@ describe('excerpts', () => {
       headers: [{ name: 'Authorization', value: '[REDACTED]' }],
       limit: 3,
     });
+  });
+
+  it('show a command whose argument is named after a secret', () => {
+    expect(excerptArguments({ password_command: 'rm -r docs' })).toEqual({ password_command: 'rm -r docs' });
   });
 
   it('keep the path that follows a huge content', () => {

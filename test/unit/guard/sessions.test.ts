@@ -197,3 +197,13 @@ describe('search results', () => {
     expect(await second.connection.filter({ ...request, lines })).toEqual([1, 2]);
   });
 });
+
+it('a pause does not reach a subagent whose own folder is at strict', async () => {
+  const g = startGuard();
+  g.project.write('work/other/.tool-guard.yaml', 'securityLevel: strict');
+  await g.bash('ls');
+  g.guard.controls.pause();
+  expect(await g.bash('rm notes.txt')).toMatchObject({ asked: false, allowed: true });
+  const workspace = g.workspace.replace(/app$/, 'other');
+  expect(await g.bash('ls', 'deny', { workspace })).toMatchObject({ asked: true, allowed: false });
+});
