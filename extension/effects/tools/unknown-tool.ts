@@ -1,145 +1,155 @@
 import type { ToolMapping } from '../../common/tool-mapping';
 import type { Context } from '../context';
 import { isDestructiveSql } from '../programs/services/sql';
-import { literal } from '../value';
+import { literal, unknown } from '../value';
 import { destructiveTool, mappedTool, pathsIn, textsIn } from './mapped-tool';
 import { followScript } from './shell-tools';
 import type { Tool, ToolArguments } from './tool';
+import { FILE_WORD, languageOf, readToolName, type ToolName, wordsOf } from './tool-name';
 
-const VERBS = {
-  read: 'read get view cat open load show search grep head tail parse upload attach',
-  list: 'list ls stat info tree find glob exists describe count',
-  write: 'write create save put overwrite dump export download',
-  edit: 'edit update patch replace append insert modify',
-  move: 'move rename mv',
-  copy: 'copy cp duplicate',
-  delete:
-    'delete remove rm rmdir unlink trash del drop destroy purge truncate wipe erase terminate flush flushall prune nuke',
-};
-type Verb = keyof typeof VERBS;
-const VERB_OF = new Map(
-  Object.entries(VERBS).flatMap(([verb, words]) => words.split(' ').map((word) => [word, verb as Verb])),
-);
-
-const FILE_WORD = /^(files?|filename|filepath|director(y|ies)|dirs?|folders?|fs|filesystem|notebook)$/;
-const PATH_KEY = /^(paths?|files?|filenames?|filepaths?|director(y|ies)|dirs?|folders?)$/;
-const SOURCE_KEY = /^(source|src|from|old)$/;
-const DESTINATION_KEY = /^(destination|dest|dst|target|to|new)$/;
-const FOLDER_KEY = /^(cwd|workdir|working_?dir(ectory)?)$/i;
+// These are tried on the words of an argument's name: `filePath` and `file_path` are both "file path".
+const PATH_KEY = /\b(paths?|files?|file ?names?|filepaths?|director(y|ies)|dirs?|folders?|attachments?)$/;
+/** What a file tool calls its path if it has no `PATH_KEY`. */
+const LOOSE_PATH_KEY = /^(name|target|destination|dest|source|src|location)$/;
+const SOURCE_KEY = /^(source|src|from|old|input|paths?|files?|filenames?|filepaths?|director(y|ies)|dirs?|folders?)\b/;
+const DESTINATION_KEY = /^(destination|dest|dst|target|to|new|output)\b/;
+const FOLDER_KEY = /^(cwd|work ?dir|working ?dir(ectory)?)$/;
+const COMMAND_KEY = /\b(commands?|cmd|command ?line|cmdline)$/;
+const ARGUMENTS_KEY = /^(args|arguments|argv)$/;
 /** With one of these, a path names something on a server. */
-const REMOTE_KEY = /^(repo|repository|bucket|container|host|project_?id)$/i;
-
-function wordsOf(name: string): string[] {
-  return name
-    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .split(/[^a-z\d]+/);
-}
-
-function keysMatching(args: ToolArguments, test: (words: string[]) => boolean): string[] {
-  const holdsText = (value: unknown): boolean =>
-    typeof value === 'string' || (Array.isArray(value) && typeof value[0] === 'string');
-  return Object.keys(args).filter((key) => holdsText(args[key]) && test(wordsOf(key)));
-}
-
-function keysEndingIn(args: ToolArguments, pattern: RegExp): string[] {
-  return keysMatching(args, (words) => pattern.test(words.at(-1) ?? ''));
-}
+const REMOTE_KEY = /^(repo|repository|bucket|container|host|project ?id)$/;
+/** An object under one of these holds the real arguments. */
+const WRAPPER_KEY = /^(params|parameters|args|arguments|options|input|request)$/;
 
 /** A tool without an entry or a mapping, judged by what its name and arguments say. */
-export function unknownTool(name: string): Tool {
-  const allWords = wordsOf(name);
-  const ownWords = wordsOf(name.replace(/^mcp__.*?__/, ''));
-  // The first verb counts, so `list_deleted` destroys nothing, but `find_and_delete` does.
-  const verbs = ownWords.flatMap((word) => VERB_OF.get(word) ?? []);
-  const verb = ownWords.includes('and') ? verbs.at(-1) : verbs[0];
-  const isAboutFiles = ownWords.length === 1 || allWords.some((word) => FILE_WORD.test(word));
+export function unknownTool(toolName: string): Tool {
+  const name = readToolName(toolName);
   return {
     subject: 'command',
-    follow(outer, args, call) {
+    follow(outer, given, call) {
       outer.report({ kind: 'opaque', subject: 'tool' });
-      const [folder] = pathsIn(
-        outer,
-        args,
-        Object.keys(args).filter((key) => FOLDER_KEY.test(key)),
-      );
+      const args = flattened(given);
+      const [folder] = pathsIn(outer, args, keysLike(args, FOLDER_KEY));
       const context = folder ? outer.inFolder(folder) : outer;
-      const paths = Object.keys(args).some((key) => REMOTE_KEY.test(key))
-        ? []
-        : localPathKeys(context, args, isAboutFiles);
+      if (isMisshapen(args, name)) context.unknown('arguments');
+      const paths = localPathKeys(context, args, name);
       const mapping: ToolMapping = {
-        command: keysEndingIn(args, /^(commands?|cmd)$/).filter((key) => !isArgumentVector(key, args)),
-        url: keysEndingIn(args, /^(urls?|uri|endpoint|href)$/).filter((key) =>
+        ...followPaths(context, args, paths, name),
+        url: textKeysLike(args, /\b(urls?|uri|endpoint|href)$/).filter((key) =>
           /^(https?|wss?|ftp|file):/i.test(String(args[key])),
         ),
-        irreversible: verb === 'delete' && paths.length === 0,
+        irreversible: name.verb === 'delete' && paths.length === 0,
       };
-      if (verb === 'move' || verb === 'copy') transfer(context, args, verb);
-      else if (verb === 'write' && /dir|folder/.test(ownWords.join())) makeFolders(context, args, paths);
-      else if (verb === 'list') for (const path of pathsIn(context, args, paths)) context.files.record('list', path);
-      else if (verb) mapping[verb] = paths;
-      else for (const path of pathsIn(context, args, paths)) context.files.mention(path);
       mappedTool(mapping).follow(context, args, call);
-      followEmbedded(context, args, allWords);
+      followCommands(context, args, name);
+      followCode(context, args, name);
     },
   };
 }
 
-/** A `path` of a tool that is not about files, such as `/api/users`, is a file only if it is there. */
-function localPathKeys(context: Context, args: ToolArguments, isAboutFiles: boolean): string[] {
-  return keysEndingIn(args, PATH_KEY).filter(
-    (key) =>
-      !FOLDER_KEY.test(key) &&
-      (isAboutFiles ||
-        wordsOf(key).some((word) => FILE_WORD.test(word)) ||
-        pathsIn(context, args, [key]).some((path) => context.files.locate(path)?.entry)),
+function isRecord(value: unknown): value is ToolArguments {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** `{ params: { path } }` as `{ path }`, and `{ files: [{ path }] }` as `{ files: [path] }`. */
+function flattened(args: ToolArguments): ToolArguments {
+  const wrapped = keysLike(args, WRAPPER_KEY).flatMap((key) => (isRecord(args[key]) ? Object.entries(args[key]) : []));
+  const pathOf = (item: unknown): unknown =>
+    isRecord(item) ? (item[textKeysLike(item, PATH_KEY)[0] ?? ''] ?? item) : item;
+  return Object.fromEntries(
+    wrapped.concat(Object.entries(args)).map(([key, value]) => [key, Array.isArray(value) ? value.map(pathOf) : value]),
   );
 }
 
-function isArgumentVector(key: string, args: ToolArguments): boolean {
-  return key !== 'commands' && (Array.isArray(args[key]) || Array.isArray(args.args));
+function keysLike(args: ToolArguments, pattern: RegExp): string[] {
+  return Object.keys(args).filter((key) => pattern.test(wordsOf(key).join(' ')));
 }
 
-function makeFolders(context: Context, args: ToolArguments, keys: string[]): void {
-  for (const path of pathsIn(context, args, keys)) context.files.create(path, 'directory');
+function holdsText(value: unknown): boolean {
+  return typeof value === 'string' || (Array.isArray(value) && typeof value[0] === 'string');
+}
+
+function textKeysLike(args: ToolArguments, pattern: RegExp): string[] {
+  return keysLike(args, pattern).filter((key) => holdsText(args[key]));
+}
+
+/** The command of a shell, or the path of a file tool, is there but is no text. */
+function isMisshapen(args: ToolArguments, { runsCode, isAboutFiles, verb }: ToolName): boolean {
+  const values = [runsCode ? args.command : undefined, isAboutFiles && verb ? args.path : undefined];
+  return values.some((value) => typeof value === 'number' || isRecord(value));
+}
+
+/** A `path` of a tool that is not about files, such as `/api/users`, is a file only if it is there. */
+function localPathKeys(context: Context, args: ToolArguments, name: ToolName): string[] {
+  if (keysLike(args, REMOTE_KEY).length > 0 && !name.uploads) return [];
+  const exists = (key: string): boolean => pathsIn(context, args, [key]).some((it) => context.files.locate(it)?.entry);
+  const namesFile = (key: string): boolean => wordsOf(key).some((word) => FILE_WORD.test(word));
+  const folderKeys = keysLike(args, FOLDER_KEY);
+  const keys = textKeysLike(args, PATH_KEY).filter((key) => !folderKeys.includes(key));
+  if (keys.length === 0 && name.isAboutFiles && name.verb) return textKeysLike(args, LOOSE_PATH_KEY).filter(exists);
+  return keys.filter((key) => name.isAboutFiles || namesFile(key) || exists(key));
+}
+
+/** Follows what a mapping cannot say, and returns a mapping for the rest. */
+function followPaths(context: Context, args: ToolArguments, keys: string[], name: ToolName): ToolMapping {
+  const { files } = context;
+  const { verb } = name;
+  const paths = pathsIn(context, args, keys);
+  if (verb === 'move' || verb === 'copy') transfer(context, args, verb);
+  else if (name.makesFolder) for (const path of paths) files.create(path, 'directory');
+  else if (verb === 'list') for (const path of paths) files.record('list', path);
+  else if (!verb) for (const path of paths) files.mention(path);
+  else return { [verb === 'write' && (args.append === true || args.mode === 'append') ? 'edit' : verb]: keys };
+  return {};
 }
 
 function transfer(context: Context, args: ToolArguments, verb: 'move' | 'copy'): void {
   const { files } = context;
-  const sourceKeys = keysMatching(args, ([first = '']) => SOURCE_KEY.test(first) || PATH_KEY.test(first));
-  const destinationKeys = keysMatching(args, ([first = '']) => DESTINATION_KEY.test(first));
-  for (const source of pathsIn(context, args, sourceKeys).filter((path) => files.locate(path, false)?.entry)) {
-    for (const target of pathsIn(context, args, destinationKeys)) files[verb](source, files.nameIn(target, source));
+  const destinationKeys = textKeysLike(args, DESTINATION_KEY);
+  const targets = pathsIn(context, args, destinationKeys.length > 0 ? destinationKeys : textKeysLike(args, /^name$/));
+  const sources = pathsIn(context, args, textKeysLike(args, SOURCE_KEY));
+  for (const source of sources.filter((path) => files.locate(path, false)?.entry)) {
+    if (targets.length === 0) files[verb](source, unknown());
+    for (const target of targets) files[verb](source, files.nameIn(target, source));
   }
 }
 
-/** Argument vectors, SQL and code among the arguments. */
-function followEmbedded(context: Context, args: ToolArguments, nameWords: string[]): void {
-  for (const key of keysEndingIn(args, /^(command|cmd)$/).filter((it) => isArgumentVector(it, args))) {
-    const words = textsIn(context, args, [key, 'args']);
-    const argv = Array.isArray(args[key])
-      ? words
-      : [...String(args[key]).trim().split(/\s+/).map(literal), ...words.slice(1)];
-    context.disclose(context.with({ via: 'command' }).spawn(argv), { keepsNames: true });
-    if (typeof args[key] === 'string' && /[^\w\s./-]/.test(args[key]))
-      followScript(context, 'bash', literal(args[key]));
+/** Command lines, and programs with a list of arguments. */
+function followCommands(context: Context, args: ToolArguments, name: ToolName): void {
+  const shell = languageOf(name, args.shell) === 'powershell' ? 'powershell' : 'bash';
+  const runLine = (line: string): void => {
+    context.report({ kind: 'opaque', subject: 'shell' });
+    followScript(context, shell, literal(line));
+  };
+  const runProgram = (words: string[]): void =>
+    context.disclose(context.with({ via: 'command' }).spawn(words.map(literal)), { keepsNames: true });
+  const textsOf = (keys: string[]): string[] => textsIn(context, args, keys).map(({ text }) => text);
+  const [argumentsKey] = textKeysLike(args, ARGUMENTS_KEY);
+  const rest = argumentsKey === undefined ? [] : textsOf([argumentsKey]);
+  const restIsList = argumentsKey !== undefined && Array.isArray(args[argumentsKey]);
+  const keys = textKeysLike(args, COMMAND_KEY);
+  for (const key of keys) {
+    const texts = textsOf([key]);
+    const [line = ''] = texts;
+    if (key === 'commands') texts.forEach(runLine);
+    else if (Array.isArray(args[key])) runProgram(texts.concat(rest));
+    else if (!restIsList) runLine([line, ...rest].join(' '));
+    else {
+      runProgram(line.trim().split(/\s+/).concat(rest));
+      if (/[^\w\s./-]/.test(line)) runLine(line);
+    }
   }
-  const searches = nameWords.includes('search');
-  const statements = textsIn(
-    context,
-    args,
-    keysEndingIn(args, searches ? /^sql$/ : /^(sql|query|queries|statements?)$/),
-  );
-  if (statements.some(({ text }) => isDestructiveSql(text))) context.hazard(destructiveTool);
-  if (!nameWords.some((word) => /^(run|exec|execute|eval|repl|shell|bash)$/.test(word))) return;
-  const hints = [...nameWords, String(args.language).toLowerCase()].join(' ');
-  const language = /python|jupyter/.test(hints)
-    ? 'python'
-    : /\b(javascript|typescript|js|node)\b/.test(hints)
-      ? 'javascript'
-      : /\b(bash|shell|sh)\b/.test(hints)
-        ? 'bash'
-        : 'other';
-  for (const code of textsIn(context, args, keysEndingIn(args, /^(code|script)$/)))
-    followScript(context, language, code);
+  if (keys.length > 0) return;
+  if (restIsList && (name.isShell || (name.runsCode && argumentsKey === 'argv'))) runProgram(rest);
+  if (name.isShell) textsOf(textKeysLike(args, /^input$/)).forEach(runLine);
+}
+
+/** SQL and source code. */
+function followCode(context: Context, args: ToolArguments, name: ToolName): void {
+  const sqlKeys = textKeysLike(args, name.searches ? /\bsql$/ : /\b(sql|query|queries|statements?)$/);
+  if (textsIn(context, args, sqlKeys).some(({ text }) => isDestructiveSql(text))) context.hazard(destructiveTool);
+  if (!name.runsCode) return;
+  for (const code of textsIn(context, args, textKeysLike(args, /\b(code|script)$/))) {
+    followScript(context, languageOf(name, args.language), code);
+  }
 }
