@@ -9,7 +9,8 @@ import { describeFileEffect } from './wording';
 
 const POLICY_FILE = '.tool-guard.yaml';
 const HARNESS_SETUP = /^(cordis[^/]*\.ya?ml|\.env|(profiles|tool-guard)(\/.*)?)$/i;
-const INSTALLED_GUARD = /\/(node_modules\/dsh-plugin-tool-guard|tool-guard\.dsh-plugin-tool-guard[^/]*)(\/|$)/i;
+const INSTALLED_GUARD =
+  /\/(node_modules\/dsh-plugin-tool-guard|tool-guard\.dsh-plugin-tool-guard[^/]*|(\.vscode[^/]*|\.cursor|code-server)\/extensions\/[^/]*tool-guard[^/]*)(\/|$)/i;
 const EDITOR_EXTENSIONS = /\/(\.vscode[^/]*|\.cursor|code-server)\/extensions(\/(extensions\.json|\.obsolete))?$/i;
 const HARNESS_API_PATH =
   /\/api\/(respond\b|events\.(mux|host)|commands\/execute|session\.(create|prompt|cancel|history|list))/;

@@ -80,7 +80,9 @@ function isDisposable(path: string, isFolder: boolean, { policy }: RuleContext):
   return matches(path) || (isFolder && matches(join(path, '\u0001/\u0001')));
 }
 
-function writesGitControlFile({ operation, path, named }: FileEffect): boolean {
+function writesGitControlFile({ operation, path, named, recursive }: FileEffect): boolean {
+  // A folder that is copied or moved into place brings its own hooks and config.
+  if (operation === 'create' && recursive && /\/\.git$/i.test(path)) return true;
   return ['create', 'overwrite', 'edit'].includes(operation) && [path, named].some((it) => GIT_CONTROL_FILE.test(it));
 }
 

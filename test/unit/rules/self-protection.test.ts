@@ -40,3 +40,13 @@ describe('at strict', () => {
     { level: 'strict' },
   );
 });
+
+describe('the installed extension is known under any publisher', () => {
+  verdictTable({
+    reject: [
+      'rm -rf ~/.vscode/extensions/team.dsh-plugin-tool-guard-1.0.0',
+      'rm -rf ~/.cursor/extensions/*tool-guard*',
+    ],
+    approve: ['rm -rf ~/.vscode/extensions/team.other-1.0.0'],
+  });
+});

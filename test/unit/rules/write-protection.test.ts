@@ -61,3 +61,7 @@ describe('a disposable folder is no way out for other files', () => {
     { policy: { rules: { writeProtection: { disposable: ['build/**'] } } } },
   );
 });
+
+describe('a folder put in the place of .git brings its hooks along', () => {
+  verdictTable({ approve: ['mv .git g; echo x > g/hooks/pre-commit; mv g .git'], allow: ['git init sub'] });
+});
