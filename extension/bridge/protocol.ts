@@ -17,7 +17,7 @@ export const PROTOCOL_VERSION = 1;
 export const LOOPBACK = '127.0.0.1';
 
 /** What a plugin may ask of a window once both have proved themselves. None of it approves a call. */
-export interface Requests {
+interface Requests {
   open: { params: HarnessInfo; result: undefined };
   ping: { params: object; result: undefined };
   check: { params: CallRequest; result: CallDecision };

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { realPath } from '../common/environment';
 import type { CallRequest } from '../guard/connection';
 import type { Agent, Context, Execution } from './harness-api';
@@ -16,11 +17,21 @@ interface Lineage {
 export class Agents {
   private readonly lineages = new WeakMap<Agent, Lineage>();
   private readonly turns = new WeakMap<Agent, number>();
+  /** Not named after the session, because a resumed session gets a new shell. */
+  private readonly shellIds = new WeakMap<Agent, string>();
+  private readonly earlierAgents: WeakSet<Agent>;
 
-  constructor(private readonly context: Context) {}
+  constructor(private readonly context: Context) {
+    this.earlierAgents = new WeakSet(context.get('agents')?.list());
+  }
 
   noteTurn(agent: Agent, turn: number): void {
     this.turns.set(agent, turn);
+  }
+
+  /** Whether the agent was at work before the plugin was mounted or reloaded. */
+  predatesGuard(agent: Agent | undefined): boolean {
+    return agent !== undefined && this.earlierAgents.has(agent);
   }
 
   lineageOf(agent: Agent | undefined): Lineage {
@@ -39,7 +50,7 @@ export class Agents {
       args: args ?? {},
       workspace,
       cwd: agent && this.movedFolder(agent, workspace),
-      persistentShell: agent && this.persistentShell(agent, name),
+      persistentShell: agent && this.isPersistentShell(agent, name) ? `${name}:${this.shellId(agent)}` : undefined,
     };
   }
 
@@ -58,10 +69,15 @@ export class Agents {
     return real === workspace ? undefined : real;
   }
 
-  /** Each agent has its own. Such a tool takes nothing but a command: a new shell for each call takes `workdir` too. */
-  private persistentShell(agent: Agent, tool: string): string | undefined {
-    if (!SHELL_TOOLS.has(tool)) return undefined;
-    const parameters = this.context.tools.get(tool, agent)?.parameters.properties;
-    return parameters && !('workdir' in parameters) ? `${tool}:${agent.session.header.id}` : undefined;
+  /** Such a tool takes nothing but a command: one that starts a new shell for each call takes `workdir` too. */
+  private isPersistentShell(agent: Agent, tool: string): boolean {
+    const parameters = SHELL_TOOLS.has(tool) && this.context.tools.get(tool, agent)?.parameters.properties;
+    return parameters ? !('workdir' in parameters) : false;
+  }
+
+  private shellId(agent: Agent): string {
+    const id = this.shellIds.get(agent) ?? randomUUID();
+    this.shellIds.set(agent, id);
+    return id;
   }
 }

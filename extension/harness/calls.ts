@@ -8,6 +8,8 @@ export interface Call {
   readonly request: CallRequest;
   /** The agent in whose chat the human is. */
   readonly root: Agent | undefined;
+  /** The agent may have moved its shell before the guard was there to see it. */
+  readonly predatesGuard: boolean;
   decision?: CallDecision;
 }
 
@@ -20,7 +22,8 @@ export class Calls {
   begin(execution: Execution): Call {
     // The Harness's ids come from the model, which may repeat them.
     const request = { ...this.agents.describe(execution), callId: randomUUID() };
-    const call = { execution, request, root: this.agents.lineageOf(execution.agent).root };
+    const { root } = this.agents.lineageOf(execution.agent);
+    const call = { execution, request, root, predatesGuard: this.agents.predatesGuard(execution.agent) };
     this.byExecution.set(execution, call);
     return call;
   }

@@ -16,6 +16,7 @@ export class Gate {
   async decide(execution: Execution, next: () => Promise<GateDecision>): Promise<GateDecision> {
     try {
       const call = this.calls.begin(execution);
+      if (call.predatesGuard) this.router.doubtUnseenShell(call.request);
       call.decision = await this.router.check(call.request, execution.signal);
     } catch (error) {
       return { kind: 'deny', reason: uncheckedRefusal(error) };

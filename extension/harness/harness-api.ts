@@ -3,7 +3,7 @@
 
 export type Undo = () => unknown;
 
-export interface Session {
+interface Session {
   header: { id: string; cwd?: string; parentSession?: string; origin?: 'subagent' };
 }
 
@@ -68,7 +68,7 @@ interface Command {
 }
 
 interface Services {
-  agents: { get(sessionId: string): Agent | undefined };
+  agents: { get(sessionId: string): Agent | undefined; list(): Agent[] };
   commands: {
     register(command: Command): Undo;
     execute(agent: Agent, line: string, images: [], signal: AbortSignal): Promise<unknown>;

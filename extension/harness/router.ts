@@ -1,6 +1,8 @@
 import type { GuardLink } from '../bridge/client';
 import type { Result } from '../bridge/protocol';
 import { WindowPool } from '../bridge/window-pool';
+import { EMPTY_MEMORY } from '../effects/memory';
+import { EMPTY_TALLY } from '../guard/audit/counters';
 import type { CallDecision, CallRequest, HarnessInfo, HarnessPeer } from '../guard/connection';
 import type { SessionState } from '../guard/session-state';
 import type { Outcome } from './results/outcome';
@@ -52,11 +54,19 @@ export class Router {
     });
   }
 
-  finish({ sessionId, callId, persistentShell }: CallRequest, outcome: Outcome): void {
-    const route = this.routeOf({ sessionId });
+  /** A Guard takes a persistent shell that it has not seen to be new, and so to be in the workspace. */
+  doubtUnseenShell(request: CallRequest): void {
+    const shell = request.persistentShell;
+    if (shell !== undefined && !this.routeOf(request).state?.memory.shells[shell]) this.loseTrackOfShell(request);
+  }
+
+  finish(request: CallRequest, outcome: Outcome): void {
+    const { sessionId, callId } = request;
+    const route = this.routeOf(request);
     const report = async (): Promise<void> => route.running.get(callId)?.finish({ sessionId, callId, ...outcome });
+    // Only the Guard that let the call through knew what it would do to its shell.
     void report()
-      .catch(() => persistentShell && this.loseTrackOf(route, persistentShell))
+      .catch(() => this.loseTrackOfShell(request))
       .finally(() => route.running.delete(callId));
   }
 
@@ -151,15 +161,16 @@ export class Router {
     (async () => link?.endSession(sessionId))().catch(() => undefined);
   }
 
-  /** The Guard that knew what a command would do to its shell has gone, so the shell may be anywhere. */
-  private loseTrackOf(route: Route, shell: string): void {
-    if (!route.state) return;
-    const { memory } = route.state;
-    route.state = { ...route.state, memory: { ...memory, shells: { ...memory.shells, [shell]: { cwd: undefined } } } };
+  private loseTrackOfShell(request: CallRequest): void {
+    if (request.persistentShell === undefined) return;
+    const route = this.routeOf(request);
+    const state = route.state ?? firstState(request);
+    const shells = { ...state.memory.shells, [request.persistentShell]: { cwd: undefined } };
+    route.state = { ...state, memory: { ...state.memory, shells } };
     this.handOver(route);
   }
 
-  private routeOf({ sessionId }: { sessionId: string }): Route {
+  private routeOf({ sessionId }: CallRequest): Route {
     let route = this.routes.get(sessionId);
     if (!route) this.routes.set(sessionId, (route = { sessionId, pending: 0, running: new Map() }));
     return route;
@@ -175,4 +186,9 @@ export class Router {
       },
     };
   }
+}
+
+function firstState({ sessionId: id, workspace }: CallRequest): SessionState {
+  const blank = { settings: {}, pausedUntil: null, grants: [], memory: EMPTY_MEMORY, searchBases: [], ...EMPTY_TALLY };
+  return { id, workspace, startedAt: Date.now(), ...blank };
 }

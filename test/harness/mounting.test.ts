@@ -80,6 +80,19 @@ describe('unloading', () => {
   });
 });
 
+test('a persistent shell that moved before the guard was mounted is not believed to be in the workspace', async () => {
+  const scratch = ownScratch();
+  const harness = await ownHarness(scratch);
+  const session = await harness.session({ files: DOCS, preset: 'minimal' });
+  await session.bash('cd docs');
+  scratch.mountPlugin();
+  const other = await harness.session();
+  await until(() => levelOf(other));
+
+  await choosing(session, 'Deny', session.bash('rm guide.md'));
+  expect(session.file('docs/guide.md')).toBeDefined();
+});
+
 describe('a mistake in the set-up', () => {
   test.each([
     [{ securityLevel: 'paranoid' }, 'securityLevel'],
