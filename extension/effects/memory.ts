@@ -4,7 +4,7 @@ import type { Value } from './value';
 export interface SessionMemory {
   /** Files and folders that the session wrote, by real path, oldest first. */
   files: Record<string, RememberedFile>;
-  /** When the session's commands ran, in epoch milliseconds, since it first made a folder. */
+  /** When the session's commands ran, in epoch milliseconds, for as long as it has had a folder of its own. */
   activity: [start: number, end: number][];
   /** Persistent shells and terminals. */
   shells: Record<string, ShellState>;
@@ -15,6 +15,7 @@ export interface RememberedFile {
   stamp: string;
   /** The session made it, rather than changed somebody else's. */
   created: boolean;
+  isFolder: boolean;
   content?: Value;
 }
 

@@ -1,7 +1,7 @@
+import { parentOf } from '../common/paths';
 import type { Analysis, CallOutcome } from './call';
 import type { FileSystem } from './disk/file-system';
 import { ownerOf, stampOf } from './disk/ownership';
-import { parentOf } from '../common/paths';
 import { MAX_COMMAND_BYTES } from './limits';
 import type { RememberedFile, SessionMemory } from './memory';
 import { terminalShellId } from './tools/shell-tools';
@@ -28,19 +28,10 @@ export function remember(
   fileSystem: FileSystem,
 ): SessionMemory {
   const files = analysis.touched.size > 0 ? filesAfter(memory, analysis, fileSystem) : memory.files;
-  const madeFolder = [...analysis.touched].some(
-    (path) => isNewFolder(path, analysis) || isNewFolder(parentOf(path), analysis),
-  );
-  const isActive = madeFolder || (memory.activity.length > 0 && runsPrograms(analysis));
-  const activity: SessionMemory['activity'] = isActive
-    ? [...memory.activity.slice(1 - MAX_ACTIVITY), [outcome.startedAt, outcome.endedAt]]
-    : memory.activity;
+  const ownsFolder = Object.values(files).some(({ created, isFolder }) => created && isFolder);
+  const period: [number, number] = [outcome.startedAt, outcome.endedAt];
+  const activity = ownsFolder ? [...memory.activity.slice(1 - MAX_ACTIVITY), period] : [];
   return { files, activity, shells: shellsAfter(memory, analysis, outcome) };
-}
-
-function isNewFolder(path: string, { disk }: Analysis): boolean {
-  const { entry } = disk.locate(path, false);
-  return entry?.type === 'directory' && entry.fresh === true;
 }
 
 function runsPrograms({ effects }: Analysis): boolean {
@@ -62,7 +53,8 @@ function filesAfter(
     const created = entry !== undefined && (entry.fresh === true || ownerOf(entry, disk, memory) === 'session');
     const content = entry?.content && worthKeeping(entry.content);
     files.delete(path);
-    if (metadata) files.set(path, { stamp: stampOf(metadata), created, content });
+    if (metadata)
+      files.set(path, { stamp: stampOf(metadata), created, isFolder: metadata.type === 'directory', content });
   }
   return Object.fromEntries(withinTextBudget([...files].slice(-MAX_FILES)));
 }

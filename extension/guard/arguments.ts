@@ -1,11 +1,8 @@
-/** One of a call's arguments, which may have any shape. */
-export function argumentOf(args: unknown, name: string): unknown {
-  return typeof args === 'object' && args !== null ? Reflect.get(args, name) : undefined;
-}
+import { textField } from '../common/values';
 
+/** Empty if it is missing or not a text. */
 export function textArgument(args: unknown, name: string): string {
-  const value = argumentOf(args, name);
-  return typeof value === 'string' ? value : '';
+  return textField(args, name) ?? '';
 }
 
 /** The characters in a call's text arguments. */

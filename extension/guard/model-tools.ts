@@ -1,9 +1,10 @@
+import { field } from '../common/values';
 import { isLooserLevel, LEVELS } from '../common/decision';
 import { resolveText, toPortable } from '../common/paths';
 import { Disk } from '../effects/disk/disk';
 import type { FileSystem } from '../effects/disk/file-system';
 import { Places } from '../rules/places';
-import { argumentOf, textArgument } from './arguments';
+import { textArgument } from './arguments';
 import { todayBlockCount } from './audit/counters';
 import { MINUTE } from './clock';
 import type { CallRequest } from './connection';
@@ -45,7 +46,7 @@ const TOOLS: Record<string, ModelTool> = {
   guard_stats: (_, session) => ({ carryOut: () => session.state.counters }),
 
   guard_recent_blocks({ args }, session) {
-    const limit = argumentOf(args, 'limit') ?? DEFAULT_BLOCKS;
+    const limit = field(args, 'limit') ?? DEFAULT_BLOCKS;
     if (typeof limit !== 'number' || !Number.isInteger(limit) || limit < 1) {
       throw new InvalidArguments('limit must be a whole number from 1.');
     }
@@ -67,7 +68,7 @@ const TOOLS: Record<string, ModelTool> = {
   },
 
   guard_pause({ args }, session) {
-    const minutes = argumentOf(args, 'durationMinutes') ?? DEFAULT_PAUSE_MINUTES;
+    const minutes = field(args, 'durationMinutes') ?? DEFAULT_PAUSE_MINUTES;
     if (!isDuration(minutes, LONGEST_PAUSE_MINUTES)) {
       throw new InvalidArguments(`durationMinutes must be a number above 0 and at most ${LONGEST_PAUSE_MINUTES}.`);
     }

@@ -1,8 +1,9 @@
 import type { Level } from '../common/decision';
 import type { Localized } from '../common/localized';
-import type { SessionMemory } from '../effects/memory';
+import { EMPTY_MEMORY, type SessionMemory } from '../effects/memory';
 import type { SwitchableRule } from '../policy/policy';
 import type { RuleName } from '../rules/finding';
+import { EMPTY_TALLY } from './audit/counters';
 import type { AuditRecord } from './audit/record';
 
 /** All that another Guard needs to take a session over. Plain JSON; a key's value is replaced, never changed in place. */
@@ -21,6 +22,11 @@ export interface SessionState {
   memory: SessionMemory;
   /** The folders against which file names in the session's search results are read. */
   searchBases: string[];
+}
+
+export function firstState(id: string, workspace: string, startedAt: number): SessionState {
+  const nothingYet = { settings: {}, pausedUntil: null, grants: [], memory: EMPTY_MEMORY, searchBases: [] };
+  return { id, workspace, startedAt, ...nothingYet, ...EMPTY_TALLY };
 }
 
 /** The session's own changes, which lie over every other layer of the policy. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Localized } from '../common/localized';
 import { EMPTY_MEMORY } from '../effects/memory';
 import type { EffectivePolicy, Policy } from '../policy/policy';
-import { countCall, EMPTY_TALLY } from './audit/counters';
+import { countCall } from './audit/counters';
 import type { Entry, Shelf } from './audit/log';
 import { MINUTE } from './clock';
 import type { HarnessInfo, HarnessPeer } from './connection';
@@ -12,7 +12,7 @@ import { LONGEST_GRANT_MINUTES, LONGEST_PAUSE_MINUTES } from './durations';
 import { levelOf } from './policy-view';
 import { RunningCalls } from './running-calls';
 import type { Services } from './services';
-import type { Grant, SessionState } from './session-state';
+import { firstState, type Grant, type SessionState } from './session-state';
 import { applySettings, changesOf, describeChange, type SettingChange, settingsFrom, valueIn } from './settings';
 import { settingTexts } from './wording';
 
@@ -44,9 +44,7 @@ export class Session {
     readonly link: Link,
     private readonly services: Services,
   ) {
-    const startedAt = services.options.clock.now();
-    const nothingYet = { settings: {}, pausedUntil: null, grants: [], memory: EMPTY_MEMORY, searchBases: [] };
-    this.state = { id, workspace, startedAt, ...nothingYet, ...EMPTY_TALLY };
+    this.state = firstState(id, workspace, services.options.clock.now());
   }
 
   update(changed: Partial<SessionState>): void {

@@ -26,7 +26,7 @@ const schema = z.object({
   blocksToday: z.object({ day: number, count: number }),
   recentBlocks: z.array(auditRecordSchema),
   memory: z.object({
-    files: z.record(text, z.looseObject({ stamp: text, created: z.boolean() })),
+    files: z.record(text, z.looseObject({ stamp: text, created: z.boolean(), isFolder: z.boolean() })),
     activity: z.array(z.tuple([number, number])),
     shells: z.record(text, z.looseObject({ cwd: z.optional(text) })),
   }),

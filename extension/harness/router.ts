@@ -1,10 +1,8 @@
 import type { GuardLink } from '../bridge/client';
 import type { Result } from '../bridge/protocol';
 import { WindowPool } from '../bridge/window-pool';
-import { EMPTY_MEMORY } from '../effects/memory';
-import { EMPTY_TALLY } from '../guard/audit/counters';
 import type { CallDecision, CallRequest, HarnessInfo, HarnessPeer } from '../guard/connection';
-import type { SessionState } from '../guard/session-state';
+import { firstState, type SessionState } from '../guard/session-state';
 import type { Outcome } from './results/outcome';
 
 /** How many Guards may go away under one request before it is refused. */
@@ -164,7 +162,7 @@ export class Router {
   private loseTrackOfShell(request: CallRequest): void {
     if (request.persistentShell === undefined) return;
     const route = this.routeOf(request);
-    const state = route.state ?? firstState(request);
+    const state = route.state ?? firstState(request.sessionId, request.workspace, Date.now());
     const shells = { ...state.memory.shells, [request.persistentShell]: { cwd: undefined } };
     route.state = { ...state, memory: { ...state.memory, shells } };
     this.handOver(route);
@@ -186,9 +184,4 @@ export class Router {
       },
     };
   }
-}
-
-function firstState({ sessionId: id, workspace }: CallRequest): SessionState {
-  const blank = { settings: {}, pausedUntil: null, grants: [], memory: EMPTY_MEMORY, searchBases: [], ...EMPTY_TALLY };
-  return { id, workspace, startedAt: Date.now(), ...blank };
 }

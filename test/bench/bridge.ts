@@ -42,7 +42,8 @@ export async function bridge(commands: string[], workspace: string, scratch: Scr
 async function acrossBridge(commands: string[], workspace: string, scratch: Scratch): Promise<number[]> {
   const window = await Window.open(scratch, workspace);
   const plugin = await connectAsPlugin(workspace);
-  const times = await timeEach(commands, (command) => plugin.check(command));
+  const times = [];
+  for (const command of commands) times.push(await plugin.check(command));
   plugin.close();
   await window.close();
   return times;

@@ -22,15 +22,17 @@ export async function connectAsPlugin(workspace: string) {
       const stats: any[] = await Promise.all(sessionIds.map((sessionId) => client.runTool({ ...request, sessionId })));
       return stats.reduce((sum, { totalChecked }) => sum + totalChecked, 0);
     },
-    /** Gives the decision, and reports the outcome as the plugin does: without waiting. */
+    /** Gives the milliseconds to the verdict. The outcome follows, as it does once a tool has run. */
     async check(command: string, sessionId = 'bench') {
       const call = { sessionId, callId: String(++calls) };
+      const start = performance.now();
       const decision = await client.check(
         { ...call, turnIndex: 1, tool: 'bash', args: { command }, workspace },
         signal,
       );
-      if (decision.allowed && decision.wantsOutcome) client.finish({ ...call, failed: false }).catch(() => undefined);
-      return decision;
+      const time = performance.now() - start;
+      if (decision.allowed && decision.wantsOutcome) await client.finish({ ...call, failed: false });
+      return time;
     },
   };
 }

@@ -4,7 +4,7 @@ import type { Analysis } from '../../effects/call';
 import { Disk } from '../../effects/disk/disk';
 import type { Effect, FileEffect } from '../../effects/effect';
 import { display } from '../../effects/value';
-import { isObject } from '../../policy/schema-lookup';
+import { isRecord } from '../../common/values';
 import type { Finding } from '../../rules/finding';
 import { sizeOfArguments, textArgument } from '../arguments';
 import type { CallReference, CallRequest, EscalationRequest } from '../connection';
@@ -145,7 +145,7 @@ function scriptLines(effects: readonly Effect[], source: string): string[] {
 }
 
 function otherArguments(args: unknown, source: string): Card['args'] {
-  const entries = isObject(args) ? Object.entries(args) : [['arguments', args]];
+  const entries = isRecord(args) ? Object.entries(args) : [['arguments', args]];
   const others = entries.filter(([, value]) => value !== undefined && (source === '' || value !== source));
   return Object.entries(excerptArguments(Object.fromEntries(others)) as object).map(([name, value]) => ({
     name,

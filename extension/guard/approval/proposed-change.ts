@@ -1,5 +1,6 @@
 import type { ToolCall } from '../../effects/call';
-import { argumentOf, textArgument } from '../arguments';
+import { field } from '../../common/values';
+import { textArgument } from '../arguments';
 
 /** Characters before and after, together. Redacting more would stall the host. */
 export const LARGEST_DIFF = 2 ** 20;
@@ -14,7 +15,7 @@ export function proposedChange({ tool, args }: ToolCall): ProposedChange | undef
     case 'write':
       return () => text('content');
     case 'edit':
-      return replacing(text('old_string'), text('new_string'), argumentOf(args, 'replace_all') === true);
+      return replacing(text('old_string'), text('new_string'), field(args, 'replace_all') === true);
     case 'str_replace_editor create':
       return () => text('file_text');
     case 'str_replace_editor str_replace':
@@ -23,7 +24,7 @@ export function proposedChange({ tool, args }: ToolCall): ProposedChange | undef
       return (current) =>
         current
           .split('\n')
-          .toSpliced(Number(argumentOf(args, 'insert_line')), 0, text('new_str'))
+          .toSpliced(Number(field(args, 'insert_line')), 0, text('new_str'))
           .join('\n');
     default:
       return undefined;
