@@ -78,15 +78,14 @@ describe('in English', () => {
     const { session, result } = await work(desk);
     await workbench.screenshot('dark');
     for (const [name, theme] of [
-      ['light', 'Light Modern'],
       ['high-contrast', 'Dark High Contrast'],
+      ['light', 'Light Modern'],
     ]) {
       const before = await background(desk);
       await workbench.setTheme(theme);
       await expect.poll(() => background(desk), { timeout: 60_000 }).not.toBe(before);
       await workbench.screenshot(name);
     }
-    await workbench.setTheme('Dark Modern');
     await desk.click(/for this session$/);
     await result;
 
@@ -98,6 +97,9 @@ describe('in English', () => {
     await workbench.answerModal('Details');
     await workbench.setSidebarWidth(250);
     await workbench.screenshot('narrow-card', '.part.sidebar');
+    await desk.click('Allow for a while…');
+    await desk.cards.locator('summary').click();
+    await workbench.screenshot('narrow-card-unfolded', '.part.sidebar');
     await expectNoSidewaysScroll(desk);
     await desk.click('Deny');
     await deletion;

@@ -30,6 +30,7 @@ describe('the level', () => {
     desk.writeUserPolicy('securityLevel: strict\n');
     await desk.showTab('Rules');
     await textOf(desk.panel.getByRole('tabpanel')).toMatch(/securityLevel: loose\s+policy\.yaml says strict/);
+    await desk.workbench.screenshot('masked', '.part.sidebar');
     await desk.click('Reset securityLevel');
     await desk.expectStatus('Guard: strict');
 
@@ -70,6 +71,7 @@ test('a pause lets calls through until it is ended, from the panel or the palett
   await desk.click('Pause');
   await desk.expectStatus('Guard: paused 10 min');
   await textOf(desk.panel.locator('.status')).toMatch(/Paused[^]*9:\d\d/);
+  await desk.workbench.screenshot('paused', '.part.sidebar');
   expect(await readSecret()).toContain('teal');
   await desk.workbench.runCommand('Tool Guard: Resume');
   await desk.expectStatus('Guard: standard');
@@ -176,14 +178,14 @@ describe('the log', () => {
   });
 
   test('of a kept day opens after the window has forgotten it', async () => {
-    desk.writeUserPolicy('rules: { network: { enabled: true } }\naudit: { keepAfterUnload: true }\n');
-    await desk.showTab('Rules');
-    await desk.panel.getByRole('checkbox', { name: /^Network/, checked: true }).waitFor();
-    await (await desk.session()).bash('echo worth keeping');
+    desk.writeUserPolicy(`${desk.userPolicy}audit: { keepAfterUnload: true }\n`);
+    const session = await desk.session();
+    // The saved policy takes a moment to count.
+    while (!fs.existsSync(path.join(desk.scratch.guardHome, 'audit'))) await session.bash('echo worth keeping');
     await desk.workbench.runCommand('Tool Guard: Clear Log');
     await desk.workbench.answerModal('Clear Log');
     await desk.showTab('Activity');
-    await textOf(rows()).not.toContain('worth keeping');
+    await textOf(rows()).toMatch(/^Cleared the log\s+[\d:]+$/);
     await desk.workbench.runCommand("Tool Guard: Open an Earlier Day's Log");
     await desk.workbench.pick(/\d{4}-\d\d-\d\d/);
     await textOf(rows()).toContain('echo worth keeping');

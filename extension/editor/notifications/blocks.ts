@@ -10,7 +10,8 @@ import { plainText } from '../wording/plain-text';
 import type { DesktopNotifier } from './desktop';
 import { isNotificationOn } from './messages';
 
-const BURST_MS = 4000;
+/** As long as a notification shows. VS Code has room for only three, and approvals need them more. */
+const BURST_MS = 12_000;
 
 /** The first block is told at once, and those that follow it closely are told together. */
 export function notifyOfBlocks(guard: Guard, dashboard: Dashboard, desktop: DesktopNotifier): vscode.Disposable {
