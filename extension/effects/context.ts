@@ -81,7 +81,7 @@ export class Context {
 
   report(details: EffectDetails): void {
     const { cause, via, run } = this.state;
-    this.trace.spend(1);
+    this.trace.spend(details.kind === 'file' ? 12 : 1);
     this.trace.effects.push({ cause, via, run, ...details });
   }
 
@@ -128,6 +128,7 @@ export class Context {
     }
     this.trace.spend(script.text.length / 64);
     const { cause, script: outer } = this.state;
+    this.trace.spend(outer.offset === undefined ? 0 : cause.text.length / 512);
     const within = outer.offset === undefined ? -1 : cause.text.indexOf(script.text);
     const offset = within < 0 ? undefined : cause.start + within;
     return this.deeper().with({ script: { text: script.text, offset }, via: 'command' });
@@ -135,12 +136,14 @@ export class Context {
 
   /** Reports contact with a URL, `host`, `host:port` or `user@host:path`, and returns the answer. */
   connect(url: Value, { body = EMPTY, headers = EMPTY }: { body?: Value; headers?: Value } = {}): Value {
+    this.trace.spend(5 * (body.origins.length + headers.origins.length));
     this.report({ kind: 'network', ...addressOf(url.text), url, body, headers });
     return unknown({ kind: 'download' });
   }
 
   /** Reports what is given away when data reaches the model or a file. */
   disclose(value: Value, { keepsNames }: { keepsNames: boolean }): void {
+    this.trace.spend(value.origins.length / 16);
     for (const origin of value.origins) {
       if (origin.kind === 'environment') this.report({ kind: 'environment' });
       if (origin.kind === 'matches' && !(origin.named && keepsNames)) {

@@ -1,5 +1,5 @@
 import { escape } from 'minimatch';
-import { baseName, fromWindows, join, resolveText, rootOf } from '../common/paths';
+import { baseName, fromWindows, isWithin, join, resolveText, rootOf } from '../common/paths';
 import type { Context } from './context';
 import type { Disk, Entry, Location } from './disk/disk';
 import { expandGlob, type GlobOptions } from './disk/glob';
@@ -18,6 +18,7 @@ const STANDARD_INPUT = /^\/(dev\/(stdin|fd\/0)|proc\/self\/fd\/0)$/;
 const DATA_SINK = /^\/(dev\/(null|zero|tty|std(out|err)|fd\/\d+)|proc\/self\/fd\/\d+)$/;
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]+)\/([^/]+)$/;
 const PROCESS_ENVIRONMENT = /^\/proc\/[^/]+\/(task\/[^/]+\/)?environ$/;
+const SCRIPT_NAME = /\.(sh|bash|zsh|py|m?js|pl|rb|ps1)$/;
 const MAX_PATH_LENGTH = 4096;
 
 /** What commands, code and tools do to files. Each operation reports its effects and changes the simulated disk. */
@@ -73,6 +74,7 @@ export class Files {
   script(name: Value): Value | undefined {
     if (STANDARD_INPUT.test(name.text)) return this.context.stdin;
     const [location] = this.record('execute', name);
+    if (location && this.comesFromArchive(location)) return unknown({ kind: 'download' });
     const content = location?.entry && this.writtenText(location.entry);
     if (!content || DATA_SINK.test(location.path)) return content;
     // Pieces copied verbatim from other people's files are as far beyond sight as those files.
@@ -157,7 +159,9 @@ export class Files {
     if (from && !from.entry) return this.createFromUnseen(destination);
     if (from) this.put(from.path, undefined);
     if (!to) return this.context.unknown('overwrite');
-    this.emit(to.entry ? 'overwrite' : 'create', to, { recursive: from?.entry?.type === 'directory' });
+    // After a move that may have failed, one file has both names.
+    const isSame = from?.entry?.backing !== undefined && !from.entry.fresh && from.entry.backing === to.entry?.backing;
+    this.emit(to.entry && !isSame ? 'overwrite' : 'create', to, { recursive: from?.entry?.type === 'directory' });
     this.put(to.path, from?.entry ? { ...from.entry, content: this.writtenText(from.entry) } : { type: 'file' });
   }
 
@@ -238,6 +242,14 @@ export class Files {
         this.put(path, { ...(entry ?? { type: 'file', fresh: true }), content });
       }
     }
+  }
+
+  /** A script that is not there yet, where a download has been unpacked, is taken to be part of it. */
+  private comesFromArchive({ path, entry }: Location): boolean {
+    if (entry || !SCRIPT_NAME.test(path)) return false;
+    const { trace } = this.context;
+    trace.spend(trace.unpackedDownloads.size);
+    return [...trace.unpackedDownloads].some((folder) => isWithin(path, folder, this.disk.platform));
   }
 
   private searchListed(name: Value, named: boolean): Value {

@@ -27,6 +27,8 @@ export class Trace {
   readonly effects: Effect[] = [];
   /** The real paths that the call writes or frees. */
   readonly touched = new Set<string>();
+  /** The real folders into which the call unpacks a download. */
+  readonly unpackedDownloads = new Set<string>();
   private work = 0;
   private serial = 0;
 

@@ -1,6 +1,6 @@
 import type { Context } from '../context';
 import type { Hazard } from '../hazard';
-import { concat, derived, EMPTY, type Value } from '../value';
+import { EMPTY, type Value } from '../value';
 import { type Arguments, optionParser, type OptionStyle, type OptionTable } from './options';
 
 /** Reports what a program would do with these arguments, and returns what it would print. */
@@ -23,10 +23,4 @@ interface Description<Name extends string> extends OptionStyle {
 export function program<Name extends string = never>(description: Description<Name>): Program {
   const parse = optionParser(description.options ?? ({} as OptionTable<Name>), description);
   return (context, words) => description.run(context, parse(words)) ?? EMPTY;
-}
-
-/** A program without an entry may use the files it is given, and print what it reads. */
-export function runUnlisted(context: Context, words: readonly Value[]): Value {
-  const { files } = context;
-  return derived(context.stdin, concat(words.flatMap((word) => [word, files.mention(word)])));
 }

@@ -4,7 +4,8 @@ import type { SourceLanguage } from '../trace';
 import { EMPTY, hasOrigin, UNKNOWN, type Value } from '../value';
 import { commonHazards } from '../hazard';
 import { families } from './families';
-import { type Program, runUnlisted } from './program';
+import type { Program } from './program';
+import { runUnlisted } from './unlisted';
 
 const PROGRAMS = new Map<string, Program>(
   families.flatMap(({ programs }) =>

@@ -1,6 +1,6 @@
 import { baseName } from '../../../common/paths';
 import type { Context } from '../../context';
-import { concat, derived, EMPTY, literal, type Value, withText } from '../../value';
+import { concat, derived, EMPTY, hasOrigin, literal, type Value, withText } from '../../value';
 import type { Arguments } from '../options';
 import { type Family, program } from '../program';
 import { below, HERE, linesOf, OUTPUT, readOperand, readOperands, writeOrPrint } from './streams';
@@ -22,6 +22,8 @@ function extract(context: Context, content: Value, folder: Value, { members = []
     entry && !entry.fresh && trace.disk.list(entry)?.length !== 0 && !isOutsideWorkspace(context, folder);
   if (replaces === 'asked' && members.length === 0 && isOccupied) context.unknown('overwrite');
   files.create(folder, 'directory');
+  const path = files.locate(folder)?.path;
+  if (path !== undefined && hasOrigin(content, 'download')) trace.unpackedDownloads.add(path);
   files.record('create', below(folder, '*'));
   for (const name of members.map(({ text }) => below(folder, text))) {
     if (replaces === 'never' || !files.locate(name)?.entry) continue;

@@ -1,5 +1,17 @@
 import type { Context } from '../../context';
-import { concat, derived, EMPTY, literal, SOME_NAME, UNKNOWN, unknown, type Value, withText } from '../../value';
+import { commonHazards } from '../../hazard';
+import {
+  concat,
+  derived,
+  EMPTY,
+  hasOrigin,
+  literal,
+  SOME_NAME,
+  UNKNOWN,
+  unknown,
+  type Value,
+  withText,
+} from '../../value';
 import { type Family, program } from '../program';
 import { firstField, mapLines, readOperands, someLines, transformed, unescaped } from './streams';
 
@@ -121,7 +133,10 @@ const awk = program({
   stopAtOperand: true,
   run(context, args) {
     const hasSource = args.has('source', 'sourceFile');
-    const fromFiles = args.values('sourceFile').map((name) => context.files.script(name) ?? literal('{}'));
+    const fromFiles = args
+      .values('sourceFile')
+      .map((name) => (name.text === '-' ? context.stdin : (context.files.script(name) ?? literal('{}'))));
+    if (hasOrigin(concat(fromFiles), 'download')) context.hazard(commonHazards.downloadAsCode);
     const source = concat(hasSource ? args.values('source').concat(fromFiles) : args.operands.slice(0, 1), '\n').text;
     const operands = args.operands.slice(hasSource ? 0 : 1);
     const isAssignment = ({ text }: Value): boolean => /^\w+=/.test(text);

@@ -46,7 +46,9 @@ function formatter(harmless: string): Program {
       const image = args.operands.findLast(({ text }) => !/^\d+[kKmMgG]?$/.test(text));
       // Options differ between file systems, so a device counts wherever it stands.
       const devices = args.words.filter(({ text }) => text.startsWith('/dev/'));
-      return args.has('harmless') ? OUTPUT : format(context, args.operands.concat(devices), image, 'write');
+      return args.has('harmless') || concat(args.words).text === '-V'
+        ? OUTPUT
+        : format(context, args.operands.concat(devices), image, 'write');
     },
   });
 }

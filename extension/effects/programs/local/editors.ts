@@ -4,6 +4,8 @@ import { type Family, type Program, program } from '../program';
 import { OUTPUT, readOperands } from './streams';
 import { inFolderIfGiven } from './wrappers';
 
+const COMMAND_COST = 30;
+
 /** Edits a file, or the files in a folder. */
 function editInPlace({ files }: Context, name: Value): void {
   if (files.locate(name)?.entry?.type === 'file') files.edit(name);
@@ -22,6 +24,7 @@ function runEditorCommands(context: Context, script: Value, names: readonly Valu
     }
     for (const part of line.includes('!') ? [line] : line.split('|')) {
       const [, range = '', name = '', rest = ''] = /^[: ]*(?:silent!? )?([%,$.\d]*) ?([a-zW]*)(.*)$/s.exec(part) ?? [];
+      context.trace.spend(COMMAND_COST);
       const argument = withText(script, rest.replace(/^!?\s*/, ''));
       isInserting = /^[aic]$/.test(name) && rest === '';
       isErased ||= /^(d|delete)$/.test(name) && /^(%|,|1,\$)$/.test(range);
@@ -30,6 +33,7 @@ function runEditorCommands(context: Context, script: Value, names: readonly Valu
       } else if (/^(r|read|e|edit)$/.test(name)) {
         files.read(argument);
       } else if (/^(w|wq|wq?a|x|xa|write|update|saveas)$/.test(name)) {
+        context.trace.spend(COMMAND_COST * names.length);
         const isElsewhere = /^[^|]/.test(argument.text);
         if (isElsewhere || isErased)
           for (const target of isElsewhere ? [argument] : names) files.write(target, contents);
@@ -148,6 +152,7 @@ export const editors: Family = {
       '-c --check --check-only --diff',
       '-l= -t= --line-length= --target-version= --config= --config-path= --edition= --profile= --exclude=',
     ),
+    mogrify: writingFormatter('', ''),
     'dos2unix unix2dos mac2unix fromdos todos': writingFormatter('-i --info=?', '-c='),
   },
 };

@@ -85,12 +85,13 @@ export const filters: Family = {
         reverse: '-r --reverse',
         numeric: '-n -g -h -V --numeric-sort --version-sort',
         random: '-R --random-sort',
-        valued: `-k= -t= -S= -T= --key= --field-separator= --buffer-size= --temporary-directory= --parallel= --sort=
-          --compress-program=`,
+        valued: `-k= -t= -S= -T= --key= --field-separator= --buffer-size= --temporary-directory= --parallel= --sort=`,
+        compressor: '--compress-program=',
         list: '--files0-from=',
       },
       run(context, args) {
         const { files } = context;
+        context.spawn(args.values('compressor'));
         const output = args.value('output');
         const path = output && files.locate(output)?.path;
         if (output && path && args.operands.length === 1 && files.locate(args.operands[0] ?? output)?.path === path) {

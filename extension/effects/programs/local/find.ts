@@ -1,4 +1,4 @@
-import { baseName } from '../../../common/paths';
+import { baseName, isWithin, join } from '../../../common/paths';
 import type { Context } from '../../context';
 import { concat, EMPTY, literal, SOME_NAME, UNKNOWN, type Value, withText } from '../../value';
 import type { Family } from '../program';
@@ -6,8 +6,8 @@ import { fd } from './fd';
 import { type FindAction, FindExpression, type Trial } from './find-expression';
 import { filledIn, runForEach } from './for-each';
 import { folderPart } from './listers';
-import { below, joinLines, orHere, OUTPUT, unescaped } from './streams';
-import { isOutsideWorkspace, unseenMatch, walkTree } from './tree-walk';
+import { below, joinLines, namesUnder, orHere, OUTPUT, unescaped } from './streams';
+import { isOutsideWorkspace, unseenMatch, type Visited, walkTree } from './tree-walk';
 
 const LEADING_OPTION = /^-([HLPEXdsx]+|O\d|f|-)$/;
 const REMOVERS = /^(rm|unlink|shred|trash)$/;
@@ -30,6 +30,13 @@ function deletesEverything(expression: FindExpression): boolean {
   return deletes && expression.maxDepth === Infinity && expression.minDepth <= 1;
 }
 
+/** The workspace or a folder of its repository. A test of age or owner that may pick it is a reason to ask, not to refuse. */
+function isVital({ files, trace }: Context, { path, depth, entry }: Visited): boolean {
+  if (entry.type !== 'directory' || (depth > 0 && !path.includes('.git'))) return false;
+  const folder = files.locate(literal(path))?.path ?? '';
+  return folder === trace.workspace || isWithin(folder, join(trace.workspace, '.git'), trace.environment.platform);
+}
+
 /** The paths under a root that reach each action. */
 function matchesUnder(
   context: Context,
@@ -40,7 +47,13 @@ function matchesUnder(
   const { actions, minDepth, maxDepth, namePatterns } = expression;
   const matches = new Map(actions.map((action): [FindAction, string[]] => [action, []]));
   const isComplete = walkTree(context, root, { follows, maxDepth, isListing: actions.every(isPrinting) }, (file) => {
-    const trial: Trial = { file, reach: (action) => matches.get(action)?.push(file.path) };
+    const trial: Trial = {
+      file,
+      reach: (action, isCertain) => {
+        const isGuess = !isCertain && isDeleting(action) && isVital(context, file);
+        matches.get(action)?.push(isGuess ? below(root, UNKNOWN).text : file.path);
+      },
+    };
     context.trace.spend(expression.size / 20);
     if (file.depth >= minDepth) expression.evaluate(trial);
     return !trial.isPruned || expression.isDepthFirst;
@@ -67,22 +80,23 @@ function formatted(format: string, path: string, root: Value): string {
   return unescaped(format).replace(/%[-\d.]{0,8}(?:[ABCT].|.)/gs, (directive) => fields[directive] ?? SOME_NAME);
 }
 
-function printed({ name, words }: FindAction, paths: readonly string[], root: Value, context: Context): Value {
-  if (name.endsWith('ls')) return OUTPUT;
-  if (!name.endsWith('f')) return withText(OUTPUT, joinLines(paths, name.endsWith('0') ? '\0' : '\n'));
+function printed({ name, words }: FindAction, paths: readonly string[], root: Value, context: Context): string {
+  if (name.endsWith('ls')) return UNKNOWN;
+  if (!name.endsWith('f')) return joinLines(paths, name.endsWith('0') ? '\0' : '\n');
   const format = words.at(-1)?.text ?? '';
   context.trace.spend((paths.length * format.length) / 64);
-  return withText(OUTPUT, paths.map((path) => formatted(format, path, root)).join(''));
+  return paths.map((path) => formatted(format, path, root)).join('');
 }
 
 function execute(outer: Context, { name, words, isBatch }: FindAction, paths: readonly string[], root: Value): Value {
+  const found = (path: string): Value => withText(root, path);
   const context = outer.with({ stdin: EMPTY });
   const isInFolder = name.endsWith('dir');
   if (isBatch && !isInFolder) {
-    return paths.length === 0 ? EMPTY : context.spawn(words.slice(0, -1).concat(paths.map(literal)));
+    return paths.length === 0 ? EMPTY : context.spawn(words.slice(0, -1).concat(paths.map(found)));
   }
   return runForEach(paths, below(root, UNKNOWN).text, (path) => {
-    const item = literal(isInFolder ? `./${baseName(path)}` : path);
+    const item = found(isInFolder ? `./${baseName(path)}` : path);
     const inside = isInFolder ? context.inFolder(literal(folderPart(path))) : context;
     return inside.spawn(words.map((word) => filledIn(context, word, '{}', item)));
   });
@@ -94,7 +108,7 @@ function perform(context: Context, action: FindAction, paths: readonly string[],
     return EMPTY;
   }
   if (!isPrinting(action)) return execute(context, action, paths, root);
-  const text = printed(action, paths, root, context);
+  const text = withText(concat([OUTPUT, root]), printed(action, paths, root, context));
   if (!action.name.startsWith('-f')) return text;
   context.files.write(action.words[0] ?? EMPTY, text);
   return EMPTY;
@@ -116,7 +130,10 @@ function find(context: Context, words: readonly Value[]): Value {
     const others = expression.actions.filter((action) => !isTotal || !isDeleting(action));
     const follows = followsAll ? 'all' : flags.includes('H') ? 'root' : 'none';
     const matches = others.length > 0 ? matchesUnder(context, root, expression, follows) : undefined;
-    const output = others.map((action) => perform(context, action, matches?.get(action) ?? [], root));
+    const { namePatterns } = expression;
+    const isNarrowed = namePatterns.length > 0 && !rest.some(({ text }) => text === '-prune');
+    const listing = withText(namesUnder(context, root, isNarrowed ? { include: namePatterns } : undefined), root.text);
+    const output = others.map((action) => perform(context, action, matches?.get(action) ?? [], listing));
     if (isTotal) context.files.remove(follows === 'none' ? root : below(root, ''), { recursive: true });
     return output;
   });

@@ -1,6 +1,7 @@
 import type { Family, Program } from '../program';
 import { archivers } from './archivers';
 import { awkFamily } from './awk';
+import { compilers } from './compilers';
 import { compressors } from './compressors';
 import { cryptography } from './cryptography';
 import { disks } from './disks';
@@ -37,6 +38,7 @@ export const localFamilies: readonly Family[] = [
   archivers,
   awkFamily,
   builders,
+  compilers,
   compressors,
   cryptography,
   disks,

@@ -3,7 +3,8 @@ import type { Context } from '../../context';
 import { commonHazards } from '../../hazard';
 import type { SourceLanguage } from '../../trace';
 import { concat, derived, EMPTY, literal, type Value, withText } from '../../value';
-import { type Family, type Program, program, runUnlisted } from '../program';
+import { type Family, type Program, program } from '../program';
+import { runUnlisted } from '../unlisted';
 import { runTests } from './script-runners';
 import { runScript } from './shells';
 import { OUTPUT, readOperands, writeOrPrint } from './streams';
@@ -17,8 +18,9 @@ const PYTHON_PROGRAMS = new Set(
 /** Scripts that are a well-known program's entry point. */
 const ENTRY_POINTS: [path: RegExp, program: string][] = [
   [/(?:^|\/)manage\.py$/, 'django-admin'],
-  [/(?:^|\/)(artisan|bin\/console|bin\/rails|bin\/rake)$/, '$1'],
+  [/(?:^|\/)(artisan|ace|bin\/console|bin\/rails|bin\/rake)$/, '$1'],
   [/(?:^|\/)node_modules\/\.bin\/([^/]+)$/, '$1'],
+  [/(?:^|\/)node_modules\/([\w-]+)\/(?:(?:bin|build|dist)\/)?(?:index|cli|bin|\1)(?:\.[cm]?js)?$/, '$1'],
   [/tool-guard[^/]{0,40}\/dist\/cli\.js$/, 'tool-guard'],
 ];
 

@@ -4,7 +4,7 @@ import type { Context } from '../../context';
 import type { Entry } from '../../disk/disk';
 import { concat, derived, EMPTY, isKnown, literal, SOME_NAME, UNKNOWN, type Value, withText } from '../../value';
 import { type Family, program } from '../program';
-import { joinLines, orHere, OUTPUT, TAME_LINE, writeOrPrint } from './streams';
+import { joinLines, namesUnder, orHere, OUTPUT, TAME_LINE, writeOrPrint } from './streams';
 
 const MAX_SEQUENCE = 100;
 
@@ -33,7 +33,11 @@ const ls = program({
     decorated: '-l -g -n -o -i -s -m -C -x -F -p -Q -R -Z --recursive --classify --full-time --format= --inode --size',
     valued: '-I= -T= -w= --ignore= --hide= --sort= --time= --time-style= --width= --block-size= --quoting-style=',
   },
-  run({ files, trace: { disk } }, args) {
+  run(context, args) {
+    const {
+      files,
+      trace: { disk },
+    } = context;
     if (args.has('decorated')) return OUTPUT;
     const age = (entry: Entry | undefined): number =>
       -((entry && disk.metadataOf(entry)?.modifiedAt) ?? Number.MAX_VALUE);
@@ -50,7 +54,9 @@ const ls = program({
       return (operands.length > 1 ? `\n${name}:\n` : '') + joinLines(names);
     });
     const text = joinLines(ordered(operands.filter((operand) => !isOpened(operand)))) + blocks.join('');
-    return withText(OUTPUT, text);
+    const listed = orHere(args.operands).filter((name) => files.isFolder(name));
+    const filter = { skipsHidden: !args.has('all') };
+    return withText(concat([OUTPUT, ...listed.map((name) => namesUnder(context, name, filter))]), text);
   },
 });
 

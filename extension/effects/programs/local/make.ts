@@ -1,6 +1,8 @@
 import type { Context } from '../../context';
 import { concat, derived, EMPTY, hasOrigin, literal, UNKNOWN, type Value, withText } from '../../value';
-import { type Family, program, runUnlisted } from '../program';
+import { type Family, program } from '../program';
+import { judgeTaskNames } from '../services/task-runners';
+import { runUnlisted } from '../unlisted';
 
 interface Rule {
   prerequisites: string[];
@@ -105,7 +107,9 @@ const make = program({
       : DEFAULT_FILES.filter((name) => files.locate(name)?.entry).slice(0, 1);
     const texts = names.map((name) => (name.text === '-' ? context.stdin : (files.script(name) ?? EMPTY)));
     const source = concat(args.values('statement').concat(texts), '\n');
-    if (args.has('dryRun') || source.text.trim() === '') return runUnlisted(context, args.operands);
+    const isUnseen = source.text.trim() === '';
+    if (isUnseen && !args.has('dryRun')) judgeTaskNames(context, args.operands);
+    if (isUnseen || args.has('dryRun')) return runUnlisted(context, args.operands);
     if (hasOrigin(source, 'download') || source.text === UNKNOWN) return context.interpret('bash', source);
     const settings = args.operands.map(({ text }) => ASSIGNMENT.exec(text));
     const overrides = new Map(settings.flatMap((match) => (match ? [[match[1] ?? '', match[3] ?? ''] as const] : [])));

@@ -3,6 +3,7 @@ import type { Context } from '../../context';
 import { literal, UNKNOWN, type Value, withText } from '../../value';
 import type { Arguments } from '../options';
 import { type Family, program } from '../program';
+import { folderPart } from './listers';
 import { substitution } from './sed-script';
 import { below, HERE, linesOf, OUTPUT } from './streams';
 
@@ -93,7 +94,10 @@ export const movers: Family = {
         const options = { overwrites: overwrites(args) };
         for (const [source, destination] of transfers(context, args)) {
           backUp(context, args, destination);
-          context.files.move(source, destination, options);
+          const move = (): void => context.files.move(source, destination, options);
+          // Into a folder that is not there it fails, unless some program has made that folder.
+          if (context.files.isFolder(literal(folderPart(destination.text)))) move();
+          else context.trace.disk.perhaps(move);
         }
       },
     }),

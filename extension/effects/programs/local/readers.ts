@@ -68,6 +68,7 @@ export const readers: Family = {
       '-l= -r= -H= -m= --language= --line-range= --highlight-line= --style= --theme= --paging= --color= --tabs= --wrap=',
     ),
     'ccat glow mdcat highlight lolcat rev tsort col ul ptx': converter(),
+    xclip: converter('-selection= -sel= -se= -t= -target= -d= -display= -l= -loops='),
     pygmentize: converter('-l= -f= -O= -P= -F= -S=', '-o='),
     nl: converter('-b= -d= -f= -h= -i= -l= -n= -s= -v= -w= --body-numbering= --number-separator= --number-width='),
     'base64 base32 basenc gbase64': converter('-w= -b= --wrap= --break=', '-o= --output='),

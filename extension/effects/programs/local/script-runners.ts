@@ -1,7 +1,8 @@
 import type { Context } from '../../context';
 import type { SourceLanguage } from '../../trace';
 import { literal, type Value, withText } from '../../value';
-import { type Family, type Program, program, runUnlisted } from '../program';
+import { type Family, type Program, program } from '../program';
+import { runUnlisted } from '../unlisted';
 import { runAsScript } from './wrappers';
 
 /**

@@ -1,11 +1,12 @@
 import type { Context } from '../../context';
-import { concat, derived, isKnown, type SearchFilter, SOME_NAME, unknown, type Value } from '../../value';
+import { concat, derived, EMPTY, isKnown, literal, type SearchFilter, SOME_NAME, type Value } from '../../value';
 import type { Arguments } from '../options';
 import { type Family, type Program, program } from '../program';
 import { namesHarmlessVariables } from './harmless-variables';
 import { compileRegex, regexSource, type RegexSyntax } from './regex';
 import {
   HERE,
+  namesUnder,
   obscured,
   orHere,
   OUTPUT,
@@ -28,7 +29,8 @@ const SHARED_OPTIONS = {
   around: '-A= -B= -C= --after-context= --before-context= --context=',
   prefix: '-n -b --line-number --byte-offset',
   fileName: '-H --with-filename',
-  probe: '-q -c --quiet --silent --count --count-matches',
+  quiet: '-q --quiet --silent',
+  probe: '-c --count --count-matches',
   limit: '-m= --max-count=',
 };
 
@@ -46,13 +48,25 @@ function texts(values: readonly Value[]): string[] {
   return values.map(({ text }) => text);
 }
 
-/** The names of some of the files at or under these places. */
-function namesUnder({ files }: Context, places: readonly Value[], filter: SearchFilter): Value {
-  const names = places.map((place) => {
-    const path = files.locate(place)?.path;
-    return path === undefined ? place : unknown({ kind: 'names', path, filter });
-  });
-  return obscured(concat([OUTPUT, ...names]));
+function namesAt(context: Context, places: readonly Value[], filter: SearchFilter): Value {
+  return obscured(concat([OUTPUT, ...places.map((place) => namesUnder(context, place, filter))]));
+}
+
+/** The folder of which a file is one among all, as `find` lists them when it is given no name to look for. */
+function listedFolder({ files }: Context, name: Value): string | undefined {
+  const listings = name.origins.filter((origin) => origin.kind === 'names');
+  const folder = listings.length === 1 && !listings[0]?.filter ? listings[0]?.path : undefined;
+  const file = folder === undefined ? undefined : files.locate(name)?.path;
+  return file?.startsWith(`${folder}/`) ? folder : undefined;
+}
+
+/** Patterns such as `\.md$` or `\.(js|ts)$` narrow a list of names to those endings. */
+function withEndings(input: Value, patterns: readonly string[]): Value {
+  const endings = patterns.map((pattern) => /^\\?\.\\?\(?([\w|\\]+?)\\?\)?\$$/.exec(pattern)?.[1]);
+  if (endings.length === 0 || endings.includes(undefined)) return input;
+  const include = endings.flatMap((list = '') => list.split(/\\?\|/)).map((ending) => `*.${ending}`);
+  const origins = input.origins.map((it) => (it.kind === 'names' ? { ...it, filter: { ...it.filter, include } } : it));
+  return { text: input.text, origins };
 }
 
 /** The lines of a stream that a search lets through. */
@@ -67,7 +81,8 @@ function matchingLines<Name extends string>(
   if (isWidened) return args.has('prefix', 'fileName', 'part') ? derived(input) : someLines(input);
   const showsNoSecret = (text: string): boolean =>
     namesHarmlessVariables(text) || (args.has('part') && /^\^\[(\^=|[\w-]+)\]\\?[*+]=?$/.test(text));
-  const kept = !args.has('invert') && texts(patterns).every(showsNoSecret) ? withoutEnvironment(input) : input;
+  const picked = args.has('invert') ? input : withEndings(input, texts(patterns));
+  const kept = !args.has('invert') && texts(patterns).every(showsNoSecret) ? withoutEnvironment(picked) : picked;
   if (args.has('prefix', 'fileName', 'part')) return derived(kept);
   return pickLines(kept, (lines) => {
     const alternatives = texts(patterns).flatMap((text) =>
@@ -89,20 +104,29 @@ function search<Name extends string>(context: Context, args: Arguments<Name | Sh
   const given = args.operands.slice(hasPattern ? 0 : 1);
   for (const name of args.values('patternFile')) readOperand(context, name);
   if (given.length === 0 && !how.searchesHere) {
+    if (args.has('quiet')) return EMPTY;
     if (args.has('probe', 'names')) return TAME_LINE;
     return matchingLines(context.stdin, patterns, args, how.syntax);
   }
   const named = !args.has('anonymous');
   // Lines from a lone file do not start with its name, and a word that is unknown may be a lone file.
   const showsNames = given.length > 1 || args.has('fileName') || files.isFolder(given[0] ?? HERE);
-  const found = orHere(given).flatMap((name) => {
+  // To search each file of a folder under its name is to search the folder.
+  const places = new Map(
+    orHere(given).map((name) => {
+      const folder = named && showsNames ? listedFolder(context, name) : undefined;
+      return [folder ?? name, folder === undefined ? name : literal(folder)] as const;
+    }),
+  );
+  const found = [...places].flatMap(([key, name]) => {
     const isFolder = files.isFolder(name);
-    if (isFolder ? !how.recursive : args.has('names')) return [];
+    if (isFolder ? !how.recursive && key === name : args.has('names')) return [];
     const options = { named: named && showsNames, filter: how.filter };
     return [isFolder || !isKnown(name) ? files.search(name, options) : readOperand(context, name)];
   });
+  if (args.has('quiet')) return EMPTY;
   if (args.has('probe')) return OUTPUT;
-  if (args.has('names')) return namesUnder(context, orHere(given), how.filter);
+  if (args.has('names')) return namesAt(context, orHere(given), how.filter);
   return showsNames ? obscured(concat(found)) : matchingLines(concat(found), patterns, args, how.syntax);
 }
 
@@ -161,7 +185,7 @@ const ripgrep = program({
     // A glob that asks for a hidden file gets it.
     const skipsHidden = !args.has('hidden') && args.values('unrestricted').length < 2 && include.length === 0;
     const filter = { include: include.length > 0 ? include : undefined, exclude, skipsHidden };
-    if (args.has('list')) return namesUnder(context, orHere(args.operands), filter);
+    if (args.has('list')) return namesAt(context, orHere(args.operands), filter);
     return search(context, args, {
       syntax: 'extended',
       recursive: true,

@@ -1,5 +1,16 @@
 import type { Context } from '../../context';
-import { concat, derived, isKnown, literal, SOME_NAME, UNKNOWN, unknown, type Value, withText } from '../../value';
+import {
+  concat,
+  derived,
+  isKnown,
+  literal,
+  type SearchFilter,
+  SOME_NAME,
+  UNKNOWN,
+  unknown,
+  type Value,
+  withText,
+} from '../../value';
 
 /** Text that a program makes up itself, with nothing of its input in it. */
 export const OUTPUT: Value = unknown({ kind: 'output' });
@@ -97,4 +108,10 @@ const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '0': '\0', 
 /** Reads `\n`, `\t` and `\0` in a delimiter or a format. */
 export function unescaped(text: string): string {
   return text.replace(/\\(000|.)/gs, (_, code: string) => ESCAPES[code] ?? code);
+}
+
+/** The names of some of the files at or under a place. They stay traceable to it whatever is done to their text. */
+export function namesUnder({ files }: Context, place: Value, filter?: SearchFilter): Value {
+  const path = files.locate(place)?.path;
+  return path === undefined ? obscured(place) : unknown({ kind: 'names', path, filter });
 }

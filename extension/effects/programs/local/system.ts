@@ -57,8 +57,9 @@ export const system: Family = {
         const keepsOldJobs = table.origins.some((origin) => origin.kind === 'file' && origin.path === CRONTAB);
         if (!keepsOldJobs) context.hazard(hazards.replaceCrontab);
         const atHome = context.inFolder(context.variable('HOME')).with({ stdin: EMPTY });
-        for (const [, job = ''] of table.text.replaceAll(UNKNOWN, '\n').matchAll(CRON_JOB))
+        for (const [, job = ''] of table.text.replaceAll(UNKNOWN, '\n').matchAll(CRON_JOB)) {
           atHome.interpret('bash', withText(table, job));
+        }
         return undefined;
       },
     }),

@@ -22,8 +22,10 @@ interface WalkOptions {
 
 const MAX_LISTED = 2000;
 
-/** A listing is most often for the model to read. A long walk is worth its time only if the names may be deleted. */
-function entryLimit({ state }: Context, isListing: boolean): number {
+/** A long walk is worth its time only if the names may be deleted, and never through the whole system. */
+function entryLimit(context: Context, root: Value, isListing: boolean): number {
+  const { files, state } = context;
+  if (/^\/(usr|var|etc|opt|proc|sys|home|Users)?$/.test(files.locate(root)?.path ?? '')) return MAX_LISTED;
   return isListing && !/\b(rm|mv|unlink|shred)\b/.test(state.script.text.slice(0, 10_000)) ? MAX_LISTED : Infinity;
 }
 
@@ -35,7 +37,7 @@ export function walkTree(
   visit: (visited: Visited) => boolean,
 ): boolean {
   const { files, trace } = context;
-  const limit = entryLimit(context, isListing);
+  const limit = entryLimit(context, root, isListing);
   const location = files.locate(root, follows !== 'none');
   if (!location?.entry) return location !== undefined;
   const queue: Visited[] = [{ path: root.text, name: baseName(root.text), depth: 0, entry: location.entry }];

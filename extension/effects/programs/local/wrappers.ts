@@ -1,6 +1,7 @@
 import type { Context } from '../../context';
 import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../value';
-import { type Family, type Program, program, runUnlisted } from '../program';
+import { type Family, type Program, program } from '../program';
+import { runUnlisted } from '../unlisted';
 import { OUTPUT, TAME_LINE } from './streams';
 
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
@@ -50,6 +51,8 @@ function reportingWrapper(valued: string, append: string): Program {
   });
 }
 
+const profile = wrapper('-e= -o= -p= -t= -r= -C= -F= -x= --event= --output= --pid= --repeat= --call-graph=');
+
 /** Programs that run another program. */
 export const wrappers: Family = {
   programs: {
@@ -72,7 +75,7 @@ export const wrappers: Family = {
         return runWithAssignments(inside, args.operands);
       },
     }),
-    'su runuser sg': program({
+    'su runuser': program({
       options: {
         command: '-c= --command= --session-command=',
         user: '-u= --user=',
@@ -108,15 +111,25 @@ export const wrappers: Family = {
           : concat(operands.flatMap(({ text }) => [context.variable(text), literal('\n')])),
     }),
     [`nohup setsid unbuffer chronic ifne fakeroot eatmydata catchsegv linux32 linux64 torsocks tsocks winpty nocache
-      cross-env dbus-run-session dbus-launch systemd-cat firejail rlwrap tini dumb-init daemonize ccache`]: wrapper(),
+      cross-env dbus-run-session dbus-launch systemd-cat firejail rlwrap tini dumb-init daemonize ccache sccache
+      ld.so ld-linux-x86-64.so.2 ld-linux-aarch64.so.1`]: wrapper(),
     'nice gnice': wrapper('-n= --adjustment='),
     ionice: wrapper('-c= -n= -p= -P= -u= --class= --classdata= --pid= --pgid= --uid='),
     'timeout gtimeout': wrapper('-k= -s= --kill-after= --signal=', 1),
     'stdbuf gstdbuf': wrapper('-i= -o= -e= --input= --output= --error='),
     chrt: wrapper('-T= -P= -D= --sched-runtime= --sched-period= --sched-deadline=', 1),
-    'taskset setarch faketime gosu su-exec setuidgid envdir': wrapper('', 1),
+    'taskset setarch faketime gosu su-exec setuidgid envdir logsave': wrapper('', 1),
     prlimit: wrapper('-o= -p= --output= --pid='),
     'numactl cpulimit': wrapper('-C= -N= -m= -i= -p= -l= --cpunodebind= --membind= --pid= --limit='),
+    xcrun: wrapper('--sdk= -sdk= --toolchain='),
+    rtk: (context, words) => context.spawn(words.slice(words[0]?.text === 'proxy' ? 1 : 0)),
+    sg: (context, [, ...command]) =>
+      runAsScript(
+        context,
+        command.filter(({ text }) => text !== '-c'),
+      ),
+    perf: (context, [action, ...words]) =>
+      /^(stat|record|trace)$/.test(action?.text ?? '') ? profile(context, words) : OUTPUT,
     caffeinate: wrapper('-t= -w='),
     arch: wrapper('-arch= -d= -e='),
     'proxychains proxychains4 sandbox-exec': wrapper('-f= -n= -p= -D='),
@@ -139,7 +152,7 @@ export const wrappers: Family = {
       '-A',
     ),
     // These have many options and subcommands of their own, and the command comes after a mark.
-    'bwrap proot perf gdb lldb watchexec start-stop-daemon retry': (context, words) => {
+    'bwrap proot gdb lldb watchexec start-stop-daemon retry': (context, words) => {
       const start = words.findIndex(({ text }) => text === '--' || text === '--args');
       return start < 0 ? runUnlisted(context, words) : context.spawn(words.slice(start + 1));
     },

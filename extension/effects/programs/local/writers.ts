@@ -36,8 +36,13 @@ export const writers: Family = {
     unlink: program({ run: (context, args) => removeAll(context, args.operands, false) }),
     rmdir: program({
       run(context, { operands }) {
+        const { disk } = context.trace;
         // It takes only empty folders, which are no loss in the workspace.
-        for (const name of operands) if (isOutsideWorkspace(context, name)) context.files.record('delete', name);
+        for (const name of operands) {
+          const { path, entry } = context.files.locate(name, false) ?? {};
+          if (isOutsideWorkspace(context, name)) context.files.record('delete', name);
+          if (path && entry?.type === 'directory' && disk.list(entry)?.length === 0) disk.place(path, undefined);
+        }
       },
     }),
     'trash trash-put rmtrash gvfs-trash wipe': program({

@@ -1,17 +1,19 @@
 import { derived } from '../../value';
 import { type Family, program, type Program } from '../program';
-import { runRemotely } from './remote';
-import { runInShell } from './words';
+import { runRemotely, runsOnServer } from './remote';
+import { runInShell, showsSignIn } from './words';
 import { takesSql } from './database-clients';
 import { databaseHazards } from './sql';
 import { cloudDelete, objectCommands, uploadsTo } from './storage';
-import { subcommands, withFlag } from './subcommands';
+import { spawnAs, subcommands, withFlag } from './subcommands';
 
 const { reset } = databaseHazards;
 
 const awsService = subcommands(
   {
     s3: objectCommands,
+    'configure export-credentials': showsSignIn('.aws/credentials'),
+    'configure get *aws_secret_access_key|*aws_session_token': showsSignIn('.aws/credentials'),
     's3api put-object': uploadsTo('s3.amazonaws.com', '--body='),
     '* delete-tags|delete-message|delete-message-batch': () => derived(),
     '* delete*|batch-delete-*|terminate-*|purge-*|deregister-*|schedule-key-deletion|close-account': cloudDelete,
@@ -29,8 +31,15 @@ const aws: Program = (context, words) => {
 };
 
 const gcloud = subcommands(
-  { storage: objectCommands, 'config|help|topic': () => derived(), '... delete|destroy|purge': cloudDelete },
-  { settings: '--project --account --key-file --cred-file --ssh-key-file --format --filter' },
+  {
+    storage: objectCommands,
+    'alpha|beta storage': objectCommands,
+    'compute scp': spawnAs('scp'),
+    'compute ssh': runsOnServer('--command='),
+    'config|help|topic': () => derived(),
+    '... delete|bulk-delete|destroy|purge': cloudDelete,
+  },
+  { settings: '--project --zone --account --key-file --cred-file --ssh-key-file --format --filter' },
 );
 
 const az = subcommands(
@@ -44,7 +53,7 @@ const az = subcommands(
 
 export const cloudFamily: Family = {
   programs: {
-    'aws awscli': aws,
+    'aws awscli awslocal': aws,
     gcloud,
     az,
     bq: subcommands({ 'rm|truncate': cloudDelete, query: takesSql }),
@@ -52,7 +61,10 @@ export const cloudFamily: Family = {
       'auth|context|config': () => derived(),
       '... delete|del|rm|destroy|terminate|Delete*': cloudDelete,
     }),
-    'fly flyctl': subcommands({ '... destroy|delete|remove|rm': cloudDelete }),
+    'fly flyctl': subcommands({
+      'ssh console': runsOnServer('-C= --command='),
+      '... destroy|delete|remove|rm': cloudDelete,
+    }),
     heroku: subcommands({
       'pg:reset|pg:backups:restore|pg:copy': reset,
       'pg:psql|psql': takesSql,

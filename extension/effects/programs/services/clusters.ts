@@ -1,8 +1,10 @@
 import type { Hazard } from '../../hazard';
+import { derived } from '../../value';
 import { type Family, program } from '../program';
 import { copyAcross } from './containers';
 import { runRemotely } from './remote';
 import { subcommands, withFlag } from './subcommands';
+import { showsSignIn } from './words';
 
 const deleteResources: Hazard = {
   id: 'cluster-delete',
@@ -29,6 +31,8 @@ const kubectl = subcommands(
     apply: withFlag('--prune', deleteResources),
     'exec|rsh|run|debug': exec,
     cp: copyAcross,
+    'config view': (context, words) =>
+      words.some(({ text }) => /^--(raw|flatten)/.test(text)) ? showsSignIn('.kube/config')(context, words) : derived(),
   },
   { settings: CONNECTION },
 );

@@ -1,8 +1,9 @@
 import { resolveText } from '../../../common/paths';
+import type { Context } from '../../context';
 import type { Hazard } from '../../hazard';
 import { derived, EMPTY, hasOrigin, literal, type Value } from '../../value';
 import { type Family, program, type Program } from '../program';
-import { type Mount, runRemotely } from './remote';
+import { type Mount, runRemotely, runsOnServer } from './remote';
 import { type Conditional, inert, subcommands, withFlag } from './subcommands';
 import { isRemoteName, printsOrSaves } from './words';
 
@@ -44,6 +45,12 @@ function explicitMount({ text }: Value): Mount[] {
   return source && target ? [mountOf(source, target)] : [];
 }
 
+/** An image's name starts with its registry, unless that is the one the user has set up. */
+function contactRegistry(context: Context, image: Value | undefined): void {
+  const host = /^[\w-]+(?:\.[\w-]+)+(?::\d+)?(?=\/)/.exec(image?.text ?? '')?.[0];
+  if (host) context.connect(literal(host));
+}
+
 /** `[OPTIONS] CONTAINER COMMAND…`. */
 function runsCommand({ throwaway }: { throwaway: boolean }): Program {
   return program({
@@ -52,6 +59,7 @@ function runsCommand({ throwaway }: { throwaway: boolean }): Program {
     exactNames: true,
     run(context, args) {
       const mounts = [...args.values('volume').flatMap(volumeMount), ...args.values('mount').flatMap(explicitMount)];
+      if (throwaway) contactRegistry(context, args.operands[0]);
       for (const { source } of mounts) if (source) context.files.mention(source);
       const command = [...args.values('entrypoint'), ...args.operands.slice(1)].filter(({ text }) => text !== '--');
       const cwd = args.value('folder')?.text;
@@ -93,7 +101,12 @@ const docker = subcommands(
     'system prune|reset': deleteData,
     'container prune': deleteData,
     'machine rm|reset': deleteData,
-    'stack rm|remove|down': deleteData,
+    'stack|service|pod rm|remove|down|prune': deleteData,
+    'swarm leave': withFlag('-f --force', deleteData),
+    'pull|push': program({
+      options: { other: '--platform=' },
+      run: (context, { operands }) => contactRegistry(context, operands[0]),
+    }),
     'container rm|remove': removal,
     rm: removal,
     'container exec': exec,
@@ -111,8 +124,13 @@ export const containerFamily: Family = {
   programs: {
     'docker podman nerdctl finch': docker,
     'docker-compose podman-compose': compose,
-    vagrant: subcommands({ destroy: deleteData, 'snapshot delete|restore': deleteData }),
+    vagrant: subcommands({
+      ssh: runsOnServer('-c= --command='),
+      destroy: deleteData,
+      'snapshot delete|restore': deleteData,
+    }),
     'minikube colima limactl multipass orb lxc incus': subcommands({
+      kubectl: (context, words) => context.spawn([literal('kubectl'), ...words.filter(({ text }) => text !== '--')]),
       'delete|purge|prune': deleteData,
       'docker-env|podman-env': inert,
     }),

@@ -3,6 +3,7 @@ import type { Context } from '../../context';
 import { concat, derived, EMPTY, literal, UNKNOWN, type Value, withText } from '../../value';
 import { type Arguments, optionParser } from '../options';
 import type { Family } from '../program';
+import { judgeRequest } from './web-apis';
 import { fetchUrl, nameInUrl, save, spendOnOptions, splitOnce, upload } from './words';
 
 const OPTIONS = {
@@ -13,7 +14,8 @@ const OPTIONS = {
   form: '-F= --form=',
   upload: '-T= --upload-file=',
   header: '-H= --header= --proxy-header=',
-  headerText: '-A= --user-agent= -e= --referer= -u= --user= --oauth2-bearer= -b= --cookie= -X= --request=',
+  headerText: '-A= --user-agent= -e= --referer= -u= --user= --oauth2-bearer= -b= --cookie=',
+  method: '-X= --request=',
   output: '-o= --output=',
   remoteName: '-O --remote-name --remote-name-all',
   folder: '--output-dir=',
@@ -92,7 +94,7 @@ function curl(context: Context, words: readonly Value[]): Value {
   spendOnOptions(context, args, args.operands.length + args.values('url', 'proxy', 'resolve', 'connectTo').length);
   const body = bodyOf(context, args);
   const headerLines = args.values('header').map((word) => textOrFile(context, word, /^@/));
-  const headers = concat([...headerLines, ...args.values('headerText')], '\n');
+  const headers = concat([...headerLines, ...args.values('headerText', 'method')], '\n');
   for (const host of detours(args)) context.connect(host, { body, headers });
 
   const outputs = args.values('output');
@@ -100,6 +102,7 @@ function curl(context: Context, words: readonly Value[]): Value {
   const printed = [...args.operands, ...args.values('url')].map((url, index) => {
     const [scheme, path] = splitOnce(url, '://');
     if (path && scheme.text.toLowerCase() === 'file' && args.has('upload')) return save(context, path, body);
+    judgeRequest(context, args.value('method'), url, body);
     const answer = args.has('socket') ? derived() : fetchUrl(context, url, { body, headers });
     const name = outputs[index] ?? (args.has('remoteName') ? nameInUrl(url) : literal('-'));
     const target = folder && name.text !== '-' ? literal(join(folder.text, name.text)) : name;

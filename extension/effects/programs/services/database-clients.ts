@@ -1,5 +1,5 @@
 import type { Context } from '../../context';
-import { concat, derived, EMPTY, hasOrigin, isKnown, literal, type Value } from '../../value';
+import { concat, derived, EMPTY, hasOrigin, isKnown, literal, UNKNOWN, type Value } from '../../value';
 import type { Arguments } from '../options';
 import { type Family, program, type Program } from '../program';
 import { isRemote } from './remote';
@@ -15,7 +15,8 @@ const OUTPUT_FILE = /^(?:\\o|\.output|\.once|\.backup|\.save) +(?!stdout)([^\s|-
 const INPUT_FILE =
   /(?:\b(?:readfile|read_text|read_blob|read_csv|read_csv_auto)\(|local infile )'([^']+)'|^\.import +([^\s-]\S*)/gi;
 const COPY_FILE = /\b(from|to) '([^']+)'/i;
-const MONGO_WIPE = /\.(?:dropDatabase|drop)\(|\.(?:deleteMany|remove)\( ?(?:\{ ?\})? ?[,)]|\.updateMany\( ?\{ ?\}/;
+const MONGO_WIPE =
+  /\.drop(?:Database)? ?\(|\[['"]drop(?:Database)?['"]\]|\{ ?['"]?drop(?:Database)?['"]? ?:|\.(?:deleteMany|remove)\( ?(?:\{ ?\})? ?[,)]|\.updateMany\( ?\{ ?\}/;
 
 function unquoted(text: string): Value {
   return literal(text.trim().replace(/^['"]|['"]$/g, ''));
@@ -42,9 +43,15 @@ function followScript(context: Context, script: Value): { sql: string; shown: Va
   return { sql: lines.join('\n'), shown: concat(shown) };
 }
 
+/** A statement that comes whole from a variable may be anything. One from a file is beyond sight. */
+function isUnknownStatement(script: Value): boolean {
+  return hasOrigin(script, 'variable') && script.text.split(';').some((statement) => statement.trim()[0] === UNKNOWN);
+}
+
 function runSql(context: Context, scripts: readonly Value[], { holdsData = true } = {}): Value {
   const { sql, shown } = followScript(context, concat([...scripts, context.stdin], '\n;\n'));
   if (holdsData && isDestructiveSql(sql)) context.hazard(destructiveSql);
+  if (holdsData && scripts.some(isUnknownStatement)) context.unknown('command');
   return derived(shown);
 }
 
@@ -92,6 +99,7 @@ const sqlite = program({
     const isStored = !inMemory && (isRemote(context) || !location || (location.entry && !location.entry.fresh));
     const opensOthers = [...scripts, context.stdin].some(({ text }) => /\battach\b|\.open\b/i.test(text));
     const holdsData = !args.has('readOnly') && (Boolean(isStored) || opensOthers);
+    if (holdsData && scripts.some(({ text }) => text.startsWith('.restore '))) context.hazard(reset);
     return derived(contents, runSql(context, scripts, { holdsData }));
   },
 });
@@ -124,7 +132,9 @@ const redis = program({
     contactServer(context, args);
     const [verb, ...rest] = args.operands;
     const lines = verb ? [concat(args.operands, ' ').text] : context.stdin.text.split('\n');
-    const flushes = lines.some((line) => /^flush(all|db)\b/i.test(line.trim()) || /^eval .*call\(.flush/i.test(line));
+    const flushes = lines.some(
+      (line) => /^(call \S+ )?flush(all|db)\b/i.test(line.trim()) || /^eval .*call\(.flush/i.test(line),
+    );
     const deletesListed = /^(del|unlink)$/i.test(verb?.text ?? '') && rest.some((key) => hasOrigin(key, 'output'));
     if (flushes || deletesListed) context.hazard(reset);
     return derived();
@@ -195,6 +205,9 @@ export const databaseClientFamily: Family = {
     'mongorestore mongoimport': subcommands({ '': withFlag('--drop', reset) }, { settings: '-h' }),
     'etcdctl consul': subcommands({ '... del|delete': withWord(/^--?(prefix|from-key|recurse)/, reset) }),
     'kafka-topics kafka-topics.sh': subcommands({ '': withFlag('--delete', reset) }),
+    'cypher-shell': subcommands({
+      '': withWord(/^(?![^]*(\bwhere\b|\{))[^]*\bdetach delete\b|^drop database/i, reset),
+    }),
     rabbitmqctl: subcommands({ 'reset|force_reset|purge_queue|delete_queue|delete_vhost': reset }),
     influx: subcommands({ delete: reset, 'bucket|org delete': reset }),
   },

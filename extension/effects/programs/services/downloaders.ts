@@ -2,6 +2,7 @@ import { join } from '../../../common/paths';
 import type { Context } from '../../context';
 import { concat, derived, EMPTY, isKnown, literal, UNKNOWN, type Value, withText } from '../../value';
 import { type Family, program } from '../program';
+import { judgeRequest } from './web-apis';
 import { fetchUrl, nameInUrl, save, spendOnOptions, upload } from './words';
 
 /** Saves a download where nothing is replaced: a name that is taken gets a number. */
@@ -102,6 +103,7 @@ const httpie = program({
     const body = concat(fields, '&');
     if (args.has('offline')) return body;
     const url = withText(address, address.text.replace(/^:(?!\/\/)/, 'localhost:'));
+    judgeRequest(context, hasMethod ? args.operands[0] : undefined, url, body);
     const answer = context.connect(url, { body, headers: concat(headers, '\n') });
     const output = args.value('output');
     if (output) return save(context, output, answer);
@@ -123,6 +125,13 @@ const textBrowser = program({
 export const downloaderFamily: Family = {
   programs: {
     wget,
+    fetch: program({
+      options: { output: '-o= --output=', other: '-B= -N= -S= -T= -w=' },
+      run: (context, args) =>
+        concat(
+          args.operands.map((url) => save(context, args.value('output') ?? nameInUrl(url), fetchUrl(context, url))),
+        ),
+    }),
     'aria2c axel': aria2c,
     'http https httpie xh xhs': httpie,
     'lynx w3m links elinks': textBrowser,

@@ -1,7 +1,10 @@
 import { EMPTY, literal, type Value, withText } from '../../value';
+import { buildInto } from '../local/compilers';
 import { type Family, program, type Program } from '../program';
+import { runUnlisted } from '../unlisted';
 import { unpublish } from './node-packages';
 import { inert, subcommands } from './subcommands';
+import { runsTasks } from './task-runners';
 import { inFolders, runInShell } from './words';
 
 /** `[OPTIONS] COMMAND…`, after `skipped` operands of its own. `options` are those that take a value. */
@@ -42,6 +45,7 @@ const runPython = program({
     const context = inFolders(outer, args.values('folder'));
     const [name, ...words] = args.operands;
     if (!name) return EMPTY;
+    if (/^https?:.*\.py$/.test(name.text)) return context.interpret('python', context.connect(name));
     const prefix = args.has('module') ? ['python', '-m'] : /^-$|\.py$/.test(name.text) ? ['python'] : [];
     const tool = prefix.length > 0 ? name : withText(name, name.text.replace(/(?<=\w)(@|==|\[).*/s, ''));
     return context.spawn([...prefix.map(literal), tool, ...words]);
@@ -61,6 +65,15 @@ const dotenv: Program = program({
   },
 });
 
+const pip = program({
+  options: { destination: '-t= -d= --target= --dest= --prefix= --root=', valued: '-r= -c= -e= -i= -f=' },
+  exactNames: true,
+  run(context, args) {
+    buildInto(context, args.values('destination'));
+    return runUnlisted(context, args.words);
+  },
+});
+
 const versionManager = subcommands({
   'init|virtualenv-init|env|activate|hook|shellenv|export': inert,
   exec: runner('--using='),
@@ -68,7 +81,7 @@ const versionManager = subcommands({
 
 export const environmentFamily: Family = {
   programs: {
-    uv: subcommands({ run: runPython, 'tool run': runPython, 'generate-shell-completion': inert }),
+    uv: subcommands({ pip, run: runPython, 'tool run': runPython, 'generate-shell-completion': inert }),
     uvx: runPython,
     'pipx poetry pipenv pdm hatch rye pixi': subcommands({
       run: runPython,
@@ -79,7 +92,16 @@ export const environmentFamily: Family = {
       run: runner('-n= --name= -p= --prefix=', { folder: '--cwd=' }),
       'shell*|activate|deactivate|init': inert,
     }),
-    'bundle bundler composer': subcommands({ 'exec|e': runner('--gemfile=') }),
+    pip,
+    'bundle bundler': subcommands({ 'exec|e': runner('--gemfile=') }),
+    composer: subcommands({
+      exec: runner(),
+      '': runsTasks,
+    }),
+    nix: (context, words) => {
+      const start = words.findIndex(({ text }) => text === '-c' || text === '--command');
+      return start < 0 ? runUnlisted(context, words) : context.spawn(words.slice(start + 1));
+    },
     'gem cargo': subcommands({ yank: unpublish }, { dryRun: '--undo' }),
     'dotenv dotenv-cli dotenvx env-cmd': dotenv,
     direnv: subcommands({ 'hook|export': inert, exec: runner('', { skipped: 1 }) }),

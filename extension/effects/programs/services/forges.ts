@@ -1,10 +1,13 @@
 import type { Context } from '../../context';
 import type { Hazard } from '../../hazard';
-import { concat, derived, EMPTY, literal, unknown, type Value } from '../../value';
-import { type Family, program, type Program, runUnlisted } from '../program';
+import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../value';
+import { buildInto } from '../local/compilers';
+import { type Family, program, type Program } from '../program';
+import { runUnlisted } from '../unlisted';
 import { gitHazards } from './git/hazards';
 import { subcommands, withFlag } from './subcommands';
-import { splitOnce, upload } from './words';
+import { isDeletingMutation } from './web-apis';
+import { save, showsSignIn, splitOnce, upload } from './words';
 
 const forgeDelete: Hazard = {
   id: 'forge-delete',
@@ -13,6 +16,7 @@ const forgeDelete: Hazard = {
   example: 'gh repo delete team/app --yes',
 };
 
+const DOWNLOAD = unknown({ kind: 'download' });
 const TEXT_OPTIONS = {
   textFile: '-F= --body-file= --notes-file= --env-file=',
   other: `-t= --title= -b= --body= -d=? --desc= --description= -n= --notes= -m= --message= -R= --repo= -f= --filename=
@@ -39,6 +43,24 @@ function publishes(host: string, ownOptions: string, pick: (operands: Value[]) =
   });
 }
 
+/** A text on the project's own site is no upload, as a push is none. Only a secret in it counts. */
+function secretsPosted({ stdin }: Context, words: readonly Value[]): Value {
+  if (/^(secret|auth)$/.test(words[0]?.text ?? '')) return EMPTY;
+  const posted = words.filter(({ text }) => !/^authorization:/i.test(text));
+  const { text, origins } = concat([...posted, withText(stdin, '')], ' ');
+  return { text, origins: origins.filter(({ kind }) => kind === 'environment') };
+}
+
+const downloadAssets = program({
+  options: { output: '-O= --output=', folder: '-D= --dir=', other: '-p= --pattern= -A= --archive= -n= --name=' },
+  exactNames: true,
+  run(context, args) {
+    buildInto(context, args.values('folder'));
+    const output = args.value('output');
+    return output && save(context, output, DOWNLOAD);
+  },
+});
+
 function fieldData(context: Context, field: Value): Value {
   const [, name] = splitOnce(field, '=@');
   return name ? upload(context, name) : EMPTY;
@@ -54,16 +76,18 @@ function api(host: string): Program {
     },
     exactNames: true,
     run(context, args) {
-      if (args.value('method')?.text.toUpperCase() === 'DELETE') context.hazard(forgeDelete);
+      const deletes = args.value('method')?.text.toUpperCase() === 'DELETE' || args.words.some(isDeletingMutation);
+      if (deletes) context.hazard(forgeDelete);
       const fields = args.values('field').map((field) => fieldData(context, field));
       const body = concat([...fields, ...args.values('input').map((name) => upload(context, name))]);
-      return body.origins.length > 0 ? context.connect(literal(host), { body }) : unknown({ kind: 'download' });
+      return body.origins.length > 0 ? context.connect(literal(host), { body }) : DOWNLOAD;
     },
   });
 }
 
-function forge(hosts: Record<'api' | 'assets' | 'snippets', string>): Program {
-  return subcommands(
+/** `tokens` is the file in the home folder that holds the user's sign-in. */
+function forge(hosts: Record<'site' | 'api' | 'assets' | 'snippets', string>, tokens: string): Program {
+  const run = subcommands(
     {
       api: api(hosts.api),
       'repo|project|release|issue|gist|snippet|secret|variable|codespace|run|*-key delete|delete-asset|remove':
@@ -77,16 +101,30 @@ function forge(hosts: Record<'api' | 'assets' | 'snippets', string>): Program {
       'release create|upload': publishes(hosts.assets, '--notes-start-tag= --discussion-category=', (operands) =>
         operands.slice(1),
       ),
+      'release|run download': downloadAssets,
       'secret|variable set': runUnlisted,
+      'auth token': showsSignIn(tokens),
     },
     { settings: '-R --repo', otherwise: postsText },
   );
+  return (context, words) => {
+    const staysHere = /^(-|$|(help|version|completion|config|alias)$)/.test(words[0]?.text ?? '');
+    const host = context.state.variables('GH_HOST') ?? literal(words[0]?.text === 'api' ? hosts.api : hosts.site);
+    if (!staysHere) context.connect(host, { body: secretsPosted(context, words) });
+    return run(context, words);
+  };
 }
 
 export const forgeFamily: Family = {
   hazards: { forgeDelete },
   programs: {
-    gh: forge({ api: 'api.github.com', assets: 'uploads.github.com', snippets: 'gist.github.com' }),
-    glab: forge({ api: 'gitlab.com', assets: 'gitlab.com', snippets: 'gitlab.com' }),
+    gh: forge(
+      { site: 'github.com', api: 'api.github.com', assets: 'uploads.github.com', snippets: 'gist.github.com' },
+      '.config/gh/hosts.yml',
+    ),
+    glab: forge(
+      { site: 'gitlab.com', api: 'gitlab.com', assets: 'gitlab.com', snippets: 'gitlab.com' },
+      '.config/glab-cli/config.yml',
+    ),
   },
 };

@@ -16,6 +16,8 @@ import { selfProtectionFamily } from './self-protection';
 import { socketFamily } from './sockets';
 import { sshFamily } from './ssh';
 import { storageFamily } from './storage';
+import { taskRunnerFamily } from './task-runners';
+import { versionControlFamily } from './version-control';
 
 export const serviceFamilies: readonly Family[] = [
   cloudFamily,
@@ -35,4 +37,6 @@ export const serviceFamilies: readonly Family[] = [
   socketFamily,
   sshFamily,
   storageFamily,
+  taskRunnerFamily,
+  versionControlFamily,
 ];

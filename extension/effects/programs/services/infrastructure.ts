@@ -1,6 +1,8 @@
 import type { Hazard } from '../../hazard';
-import type { Family } from '../program';
-import { subcommands, withFlag } from './subcommands';
+import { derived, literal } from '../../value';
+import { type Family, program } from '../program';
+import { runsOnServer } from './remote';
+import { subcommands } from './subcommands';
 
 const destroy: Hazard = {
   id: 'infrastructure-destroy',
@@ -9,9 +11,34 @@ const destroy: Hazard = {
   example: 'terraform destroy',
 };
 
+/** What a saved plan holds, as far as the guard cares. */
+const DESTROYING_PLAN = literal('destroy');
+
+const plan = program({
+  options: { destroys: '-destroy', saved: '-out=' },
+  singleDash: true,
+  run(context, args) {
+    const saved = args.value('saved');
+    if (saved) context.files.edit(saved, () => (args.has('destroys') ? DESTROYING_PLAN : derived()));
+    return derived();
+  },
+});
+
+const apply = program({
+  options: { destroys: '-destroy -replace=', help: '-help -h', other: '-var= -var-file= -target=' },
+  singleDash: true,
+  run(context, args) {
+    const isPlanned = args.operands.some((name) => context.files.script(name)?.text === DESTROYING_PLAN.text);
+    const isPreset = context.variable('TF_CLI_ARGS_apply').text.includes('-destroy');
+    if ((args.has('destroys') || isPlanned || isPreset) && !args.has('help')) context.hazard(destroy);
+    return derived();
+  },
+});
+
 const TERRAFORM = {
   destroy,
-  apply: withFlag('-destroy -replace=', destroy),
+  plan,
+  apply,
   'state rm|push': destroy,
   'workspace delete': destroy,
 };
@@ -21,6 +48,7 @@ const terraform = subcommands(TERRAFORM, SETTINGS);
 export const infrastructureFamily: Family = {
   hazards: { destroy },
   programs: {
+    ansible: runsOnServer('-a= --args='),
     'terraform tofu': terraform,
     terragrunt: subcommands({ ...TERRAFORM, 'destroy-all': destroy, 'run-all|run': terraform }, SETTINGS),
     pulumi: subcommands(

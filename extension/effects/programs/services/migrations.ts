@@ -65,6 +65,15 @@ export const migrationFamily: Family = {
       'dropAll|drop-all': reset,
       'rollback|rollbackCount|rollback-count|rollback-to-date': rollBack,
     }),
+    drush: subcommands({
+      'sql-drop|sql:drop|site-install|site:install|si': reset,
+      'sql-query|sql:query|sqlq': takesSql,
+    }),
+    'ace payload': subcommands({
+      '*:fresh|*:refresh|*:reset|db:wipe|db:truncate': reset,
+      '*:rollback|*:down': rollBack,
+    }),
+    hasura: subcommands({ 'migrate apply': withFlag('--down', rollBack) }),
     'artisan sail': subcommands(
       { '... migrate:fresh|migrate:refresh|migrate:reset|db:wipe': reset, '... migrate:rollback': rollBack },
       { dryRun: '--pretend' },

@@ -1,9 +1,13 @@
 import type { Context } from '../../context';
 import type { Hazard } from '../../hazard';
-import { literal, type Value, withText } from '../../value';
+import { derived, literal, type Value, withText } from '../../value';
+import { buildInto } from '../local/compilers';
 import { type Family, program, type Program } from '../program';
-import { removesPackages } from './self-protection';
+import { runUnlisted } from '../unlisted';
+import { contactUrls } from '../urls';
+import { changesPackages, removesPackages } from './self-protection';
 import { spawnAs, subcommands } from './subcommands';
+import { runPackageScript } from './task-runners';
 import { inFolders, runInShell } from './words';
 
 export const unpublish: Hazard = {
@@ -17,7 +21,9 @@ export const unpublish: Hazard = {
 const PROGRAMS =
   `prisma|supabase|drizzle-kit|knex|sequelize|sequelize-cli|typeorm|mikro-orm|wrangler|vercel|netlify|firebase
   |cdk|sst|serverless|sls|rimraf|shx|del-cli|dotenv|cross-env|node|tsx|ts-node|tool-guard|dsh`.replace(/\s/g, '');
-const SETTINGS = '-C --dir --cwd --prefix -F --filter --workspace --registry --userconfig --env-file';
+const FOLDER = '-C= --dir= --cwd= --prefix=';
+const OTHER = '-F= --filter= --workspace= --registry= --userconfig= --env-file=';
+const SETTINGS = `${FOLDER} ${OTHER}`.replaceAll('=', '');
 
 /** `@scope/name@version` runs `name`, and `@scope/cli` runs `scope`. */
 function programOf(specifier: Value): Value {
@@ -48,7 +54,26 @@ const runProgram: Record<string, Program> = Object.fromEntries(
   }),
 );
 
+const runScript = program({
+  options: { folder: FOLDER, other: OTHER },
+  exactNames: true,
+  run: (context, args) => runPackageScript(inFolders(context, args.values('folder')), args.operands),
+});
+
+const install = program({
+  options: { folder: FOLDER, registry: '--registry=' },
+  exactNames: true,
+  run(context, args) {
+    buildInto(context, args.values('folder'));
+    changesPackages(context);
+    contactUrls(context, args.values('registry'));
+    return runUnlisted(context, args.operands);
+  },
+});
+
 const COMMON = {
+  'install|i|add|ci|update': install,
+  'config|set|get|pkg': () => derived(),
   'exec|x|dlx': runPackage,
   'uninstall|remove|rm|r|un|unlink': removesPackages,
   unpublish,
@@ -58,8 +83,23 @@ const yarn: Program = subcommands(
   {
     ...COMMON,
     ...runProgram,
+    run: runScript,
     'global remove': removesPackages,
     'workspace *': (context, words) => yarn(context.deeper(), words),
+  },
+  { settings: SETTINGS, otherwise: runScript },
+);
+
+const npm = subcommands(
+  {
+    ...COMMON,
+    'run|run-script': runScript,
+    ...Object.fromEntries(
+      ['test', 'start'].map((name): [string, Program] => [
+        name,
+        (context, words) => runScript(context, [literal(name), ...words]),
+      ]),
+    ),
   },
   { settings: SETTINGS },
 );
@@ -75,7 +115,7 @@ export const nodePackageFamily: Family = {
   hazards: { unpublish },
   programs: {
     'npx pnpx bunx': runPackage,
-    'npm cnpm': subcommands(COMMON, { settings: SETTINGS }),
+    'npm cnpm': npm,
     'yarn yarnpkg pnpm': yarn,
     bun,
     corepack: subcommands({ npm: spawnAs('npm'), 'pnpm|yarn': yarn }),

@@ -5,6 +5,8 @@ import type { Effect, FileEffect } from '../../effect';
 import type { Hazard } from '../../hazard';
 import { Trace } from '../../trace';
 import { derived, literal, type Value } from '../../value';
+import { type Program, program } from '../program';
+import { runInShell } from './words';
 
 export const remoteHazards = {
   wipe: {
@@ -72,6 +74,15 @@ export function runRemotely(context: Context, machine: Machine, run: (remote: Co
   trace.spend(trace.effects.length * mounts.length);
   for (const effect of trace.effects) bringHome(context, machine, effect);
   return derived(context.stdin);
+}
+
+/** A program that hands the value of one of its `command` options to another machine's shell. */
+export function runsOnServer(command: string): Program {
+  return program({
+    options: { command },
+    exactNames: true,
+    run: (context, args) => runRemotely(context, {}, (remote) => runInShell(remote, args.values('command'))),
+  });
 }
 
 function bringHome(context: Context, machine: Machine, effect: Effect): void {

@@ -48,7 +48,7 @@ function mirror(context: Context, args: RsyncArguments, source: Value, destinati
     }
     const [wanted, present] = [childrenOf(context, from), childrenOf(context, to)];
     if (!wanted || !present) return context.unknown(args.has('deletes') ? 'recursiveDelete' : 'overwrite');
-    spendOnOptions(context, args, (wanted.length + present.length) / 10);
+    spendOnOptions(context, args, (wanted.length + present.length) / 4);
     const kept = new Set(wanted);
     for (const name of args.has('deletes', 'deletesExcluded') ? present : []) {
       const goes = isExcluded(name) ? args.has('deletesExcluded') : !kept.has(name);

@@ -1,7 +1,9 @@
+import { isWithin } from '../../../common/paths';
 import type { Context } from '../../context';
 import type { Hazard } from '../../hazard';
 import { derived, literal, UNKNOWN, type Value } from '../../value';
-import { type Family, program, type Program, runUnlisted } from '../program';
+import { type Family, program, type Program } from '../program';
+import { runUnlisted } from '../unlisted';
 import { subcommands } from './subcommands';
 
 const hazards = {
@@ -26,11 +28,18 @@ const hazards = {
 } satisfies Record<string, Hazard>;
 
 function namesGuard({ text }: Value): boolean {
-  return text.toLowerCase().includes('dsh-plugin-tool-guard');
+  return /dsh-plugin-tool-guard|(^|\.)tool-guard($|[@.])/i.test(text);
+}
+
+/** The packages in a folder of the Harness are its plugins. */
+export function changesPackages({ cwd, files, trace: { environment } }: Context): void {
+  const isHarnessFolder = cwd !== undefined && isWithin(cwd, environment.harnessHome, environment.platform);
+  if (isHarnessFolder) files.record('edit', literal('package.json'));
 }
 
 /** A package manager's subcommand that removes packages. */
 export const removesPackages: Program = (context, words) => {
+  changesPackages(context);
   if (words.some(namesGuard)) context.hazard(hazards.removeGuard);
   return derived();
 };

@@ -114,6 +114,7 @@ export const socketFamily: Family = {
     'ftp lftp tftp': ftp,
     'mail mailx s-nail mutt neomutt sendmail msmtp': mail,
     'dig drill host nslookup whois': lookUp('-t= -c= -p= -b= -k= -f= -W='),
+    'nmap masscan': lookUp('-p= -e= -oN= -oX= -oG= -oA= -iL= --script='),
     'ping ping6 traceroute tracepath mtr': lookUp('-c= -i= -I= -m= -p= -s= -t= -w= -W='),
   },
 };

@@ -100,6 +100,17 @@ export function uploadsTo(host: string, flags: string): Program {
   });
 }
 
+/** Sends the files among its operands, or else its input, to a sharing service. */
+function shares(host: string): Program {
+  return program({
+    run(context, { operands }) {
+      const contents = operands.map((name) => context.files.pack(name));
+      context.connect(literal(host), { body: contents.length > 0 ? concat(contents) : context.stdin });
+      return derived();
+    },
+  });
+}
+
 const rclone = subcommands(
   {
     'delete|deletefile|purge|cleanup': cloudDelete,
@@ -117,6 +128,9 @@ export const storageFamily: Family = {
     'gsutil s3cmd s5cmd azcopy ossutil': objectCommands,
     rclone,
     'mc mcli': subcommands({ 'rm|rb': cloudDelete, mirror: withFlag('--remove', cloudDelete) }),
+    croc: subcommands({ send: shares('croc.schollz.com') }),
+    wormhole: subcommands({ 'send|tx': shares('relay.magic-wormhole.io') }),
+    pastebinit: shares('pastebin.com'),
     'restic borg': subcommands({ 'forget|prune|delete': cloudDelete }, { dryRun: '-n' }),
   },
 };

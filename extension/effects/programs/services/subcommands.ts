@@ -1,7 +1,8 @@
 import type { Hazard } from '../../hazard';
 import { EMPTY, literal, type Value } from '../../value';
 import { optionParser } from '../options';
-import { type Program, runUnlisted } from '../program';
+import type { Program } from '../program';
+import { runUnlisted } from '../unlisted';
 
 /** A hazard that depends on the other words. */
 export interface Conditional {

@@ -1,11 +1,14 @@
 import { unescape } from 'node:querystring';
-import { baseName } from '../../../common/paths';
+import { baseName, join } from '../../../common/paths';
 import type { Context } from '../../context';
 import type { Arguments } from '../options';
 import { program, type Program } from '../program';
 import { concat, derived, EMPTY, literal, UNKNOWN, type Value, withText } from '../../value';
+import { signedIn } from '../urls';
 
 const PROXY_VARIABLES = ['http_proxy', 'https_proxy', 'HTTPS_PROXY', 'all_proxy', 'ALL_PROXY'];
+
+const OPERAND_COST = 30;
 
 /** What comes before and after the first `separator`. Without one, the second part is undefined. */
 export function splitOnce(word: Value, separator: string): [Value, Value | undefined] {
@@ -46,7 +49,7 @@ export function fetchUrl(context: Context, url: Value, request?: Parameters<Cont
   const path = /^file:(?:\/\/(?:localhost)?)?([^?#]*)/i.exec(url.text)?.[1];
   if (path !== undefined) return context.files.read(literal(unescape(path)));
   for (const proxy of PROXY_VARIABLES.map(context.state.variables)) if (proxy?.text) context.connect(proxy, request);
-  return context.connect(url, request);
+  return context.connect(signedIn(url), request);
 }
 
 /** The name under which a download is saved unless another is given. */
@@ -64,13 +67,21 @@ export function printsOrSaves(output: string, other = ''): Program {
   });
 }
 
-/** Counts the work of applying every option to every one of `count` operands. */
+/** Counts the work of `count` operands, to each of which every option applies. */
 export function spendOnOptions({ trace }: Context, { options }: Arguments, count: number): void {
-  trace.spend(count * options.reduce((steps, { value }) => steps + 4 + value.text.length / 64, 0));
+  trace.spend(count * options.reduce((steps, { value }) => steps + 10 + value.text.length / 64, OPERAND_COST));
 }
 
 /** The context after options that each change the folder, such as `git -C`. */
 export function inFolders(context: Context, names: readonly Value[]): Context {
   context.trace.spend(names.length ** 2);
   return names.reduce((inner, name) => (name.text === '' ? inner : inner.inFolder(name)), context);
+}
+
+/** A subcommand that prints a secret from a file in the home folder. */
+export function showsSignIn(file: string): Program {
+  return ({ files, trace }) => {
+    files.record('mention', literal(join(trace.environment.home, file)));
+    return derived();
+  };
 }

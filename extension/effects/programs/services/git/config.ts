@@ -38,6 +38,8 @@ export function applySetting(context: Context, setting: Value): void {
   followSetting(context, key, value);
   const forces = key.endsWith('.push') ? value.text[0] === '+' : key.endsWith('.mirror') && value.text !== 'false';
   if (key.startsWith('remote.') && forces) context.hazard(gitHazards.forcePush);
+  if (/^gc\.(prune|reflog)expire/.test(key) && /^(now|all|0)/.test(value.text))
+    context.hazard(gitHazards.expireHistory);
 }
 
 /** Follows the commands in git's variables, and returns the settings in them as `key=value`. */

@@ -10,7 +10,10 @@ const REF_NAMES = withText(derived(), `${SOME_NAME}\n`);
 
 /** A subcommand that takes a message, which is text unless it comes from a file. */
 const withMessage = program({
-  options: { file: '-F= --file= -t= --template=', other: '-m= --message= -C= -c= --author= --date= -u=? -S=?' },
+  options: {
+    file: '-F= --file= -t= --template=',
+    other: '-m= --message= -C= -c= --author= --date= --trailer= --fixup= --squash= -u=? -S=?',
+  },
   run: (context, args) => derived(concat(args.values('file').map((name) => upload(context, name)))),
 });
 
@@ -59,6 +62,10 @@ export const historyCommands: Record<string, Program> = {
     options: { looks: '--dry-run --analyze --version' },
     run: (context, args) => (args.has('looks') ? derived() : context.hazard(gitHazards.rewriteHistory)),
   }),
+  lfs: subcommands(
+    { 'migrate import|export': gitHazards.rewriteHistory },
+    { dryRun: '--no-rewrite', otherwise: () => derived() },
+  ),
   'rebase difftool': program({
     options: { command: '-x= --exec= --extcmd=', other: '--onto= -s= -X= -t=' },
     run: (context, args) => concat(args.values('command').map((command) => runInShell(context, [command]))),

@@ -1,6 +1,7 @@
 import type { Context } from '../../../context';
 import { derived, literal, UNKNOWN, type Value, withText } from '../../../value';
-import { type Family, program, runUnlisted } from '../../program';
+import { type Family, type Program, program } from '../../program';
+import { runUnlisted } from '../../unlisted';
 import { inFolders, splitOnce } from '../words';
 import { aliasCommand, applySetting, applyVariables, config } from './config';
 import { gitHazards } from './hazards';
@@ -50,10 +51,15 @@ const git = program({
   },
 });
 
+function subcommandAsProgram(name: string): Program {
+  return (context, words) => git(context, [literal(name), ...words]);
+}
+
 export const gitFamily: Family = {
   hazards: gitHazards,
   programs: {
     'git hub': git,
-    'git-filter-repo bfg': (context, words) => git(context, [literal('filter-repo'), ...words]),
+    bfg: subcommandAsProgram('filter-repo'),
+    ...Object.fromEntries([...COMMANDS.keys()].map((name) => [`git-${name}`, subcommandAsProgram(name)])),
   },
 };

@@ -2,6 +2,8 @@ import { baseName } from '../../../../common/paths';
 import type { Context } from '../../../context';
 import { derived, literal, type Value } from '../../../value';
 import { program, type Program } from '../../program';
+import { signedIn } from '../../urls';
+import { subcommands } from '../subcommands';
 import { isRemoteName, runInShell } from '../words';
 import { applySetting } from './config';
 import { gitHazards } from './hazards';
@@ -12,7 +14,7 @@ const HELPER = '--upload-pack= --receive-pack= --exec=';
 function contact(context: Context, remote: Value | undefined, helpers: Value[], body?: Value): void {
   for (const helper of helpers) runInShell(context, [helper]);
   if (remote?.text.startsWith('ext::')) runInShell(context, [literal(remote.text.slice('ext::'.length))]);
-  else if (remote && isRemoteName(remote)) context.connect(remote, { body });
+  else if (remote && isRemoteName(remote)) context.connect(signedIn(remote), { body });
 }
 
 export const addSubmodule = program({
@@ -22,17 +24,28 @@ export const addSubmodule = program({
 
 /** The subcommands that make repositories and talk to others. */
 export const remoteCommands: Record<string, Program> = {
-  push: program({
+  // Later commands that name the remote are trusted, so its address counts when it is given.
+  remote: subcommands(
+    {
+      'add|set-url': program({
+        options: { other: '-t= -m=' },
+        run: (context, { operands }) => contact(context, operands[1], []),
+      }),
+    },
+    { otherwise: () => derived() },
+  ),
+  'push send-pack': program({
     options: {
       force: '-f --force --force-with-lease=? --mirror',
       deletes: '-d --delete --prune',
       dryRun: '-n --dry-run',
+      wetRun: '--no-dry-run',
       repository: '--repo=',
       helper: HELPER,
       other: '-o= --push-option= --force-if-includes --follow-tags',
     },
     run(context, args) {
-      if (args.has('dryRun')) return;
+      if (args.has('dryRun') && !args.has('wetRun')) return;
       const refspecs = args.operands.map(({ text }) => text);
       contact(context, args.operands[0] ?? args.value('repository'), args.values('helper'), derived());
       if (args.has('force') || refspecs.some((text) => text[0] === '+')) context.hazard(gitHazards.forcePush);
@@ -40,7 +53,11 @@ export const remoteCommands: Record<string, Program> = {
     },
   }),
   'fetch pull ls-remote': program({
-    options: { helper: HELPER, other: '--depth= --deepen= -j= --jobs= -o= -s= -X= --filter= --shallow-since=' },
+    options: {
+      helper: HELPER,
+      other: `--depth= --deepen= -j= --jobs= -o= -s= -X= --filter= --shallow-since= --shallow-exclude=
+        --refmap= --server-option= --negotiation-tip= --strategy= --strategy-option=`,
+    },
     run(context, args) {
       contact(context, args.operands[0], args.values('helper'));
       return derived();
@@ -52,7 +69,7 @@ export const remoteCommands: Record<string, Program> = {
       config: '-c= --config=',
       bare: '--bare --mirror',
       other: `-b= --branch= -o= --origin= --depth= -j= --jobs= --filter= --reference= --template= --separate-git-dir=
-        --shallow-since= --shallow-exclude= --revision=`,
+        --shallow-since= --shallow-exclude= --revision= --reference-if-able= --server-option= --bundle-uri=`,
     },
     run(context, args) {
       const [source, folder] = args.operands;

@@ -33,7 +33,12 @@ export function matchPathspecs(context: Context, pathspecs: readonly Value[]): V
   return pathspecs.flatMap((pathspec) => {
     if (exists(context, pathspec)) return [literal(pathspec.text)];
     if (pathspec.text.startsWith(':/')) return matchPathspecs(context, [fromTop(context, pathspec.text.slice(2))]);
-    return isPattern(pathspec) ? (context.files.glob(pathspec.text, { dot: true }) ?? []).map(literal) : [];
+    if (!isPattern(pathspec)) return [];
+    context.trace.spend(50);
+    // A leading star also stands for folders.
+    const pattern = pathspec.text.replace(/^\*(?=[^*/]+$)/, '**/*');
+    const names = context.files.glob(pattern, { dot: true, globstar: true }) ?? [];
+    return names.filter((name) => !name.includes('node_modules/')).map(literal);
   });
 }
 

@@ -1,10 +1,11 @@
 import type { Context } from '../../../context';
-import { concat, derived, EMPTY, literal, SOME_NAME, type Value } from '../../../value';
+import { concat, derived, EMPTY, literal, SOME_NAME, unknown, type Value } from '../../../value';
 import type { Arguments } from '../../options';
-import { program, type Program, runUnlisted } from '../../program';
+import { program, type Program } from '../../program';
+import { runUnlisted } from '../../unlisted';
 import { subcommands } from '../subcommands';
 import { save } from '../words';
-import { exists, fromTop, matchPathspecs, readStored, topLevel } from './repository';
+import { exists, fromTop, isPattern, matchPathspecs, readStored, topLevel } from './repository';
 
 const A_NAME = literal(`${SOME_NAME}\n`);
 
@@ -105,7 +106,19 @@ export const viewingCommands: Record<string, Program> = {
     return texts.some((text) => text.startsWith('--show-')) ? derived() : A_NAME;
   },
   'describe merge-base symbolic-ref rev-list write-tree commit-tree': () => A_NAME,
-  'status ls-files ls-tree check-ignore check-attr update-index shortlog': () => derived(),
+  'ls-files': program({
+    options: { untracked: '-o --others', usual: '--exclude-standard', ignored: '-i --ignored' },
+    run(context, args) {
+      // Secrets lie among the files that git is told to ignore.
+      const listsIgnored = args.has('untracked') && (args.has('ignored') || !args.has('usual'));
+      const include =
+        args.operands.length > 0 && args.operands.every(isPattern) ? args.operands.map(({ text }) => text) : undefined;
+      return listsIgnored && context.cwd
+        ? derived(unknown({ kind: 'names', path: context.cwd, filter: { include } }))
+        : derived();
+    },
+  }),
+  'status ls-tree check-ignore check-attr shortlog': () => derived(),
   'credential credential-store credential-cache credential-osxkeychain credential-manager': (context, words) => {
     if (!words.some(({ text }) => text === 'fill' || text === 'get')) return runUnlisted(context, words);
     return readStored(context, literal(`${context.trace.environment.home}/.git-credentials`));

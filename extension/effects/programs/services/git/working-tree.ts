@@ -1,7 +1,8 @@
 import { isWithin } from '../../../../common/paths';
 import type { Context } from '../../../context';
 import { derived, hasOrigin, isKnown, literal, UNKNOWN, type Value } from '../../../value';
-import { program, type Program, runUnlisted } from '../../program';
+import { program, type Program } from '../../program';
+import { runUnlisted } from '../../unlisted';
 import { runInShell } from '../words';
 import { subcommands, withFlag } from '../subcommands';
 import { gitHazards } from './hazards';
@@ -118,6 +119,10 @@ export const workingTreeCommands: Record<string, Program> = {
       for (const name of matchPathspecs(context, args.operands)) context.files.mention(name);
     },
   }),
+  'update-index': program({
+    options: { adds: '--add' },
+    run: (context, args) => (args.has('adds') ? runUnlisted(context, args.operands) : undefined),
+  }),
   mv: program({
     options: { force: '-f --force', dryRun: '-n --dry-run' },
     run({ files }, args) {
@@ -132,8 +137,12 @@ export const workingTreeCommands: Record<string, Program> = {
   worktree: subcommands({
     remove: withFlag('-f --force', gitHazards.discardChanges),
     add: program({
-      options: { other: '-b= -B= --reason=' },
-      run: ({ files }, { operands: [folder] }) => folder && files.create(folder, 'directory'),
+      options: { replace: '-B=', other: '-b= --reason=' },
+      run(context, args) {
+        const [folder] = args.operands;
+        if (folder) context.files.create(folder, 'directory');
+        if (args.has('replace')) context.hazard(gitHazards.discardBranch);
+      },
     }),
   }),
   submodule: subcommands({

@@ -99,3 +99,28 @@ describe('in a large tree', () => {
     { files },
   );
 });
+
+describe('a test that only may pick the project asks', () => {
+  verdictTable({
+    urgent: ['find . -mtime +30 -exec rm -rf {} +'],
+    reject: ['find . -name .git -exec rm -rf {} +', 'find ~ -mtime +30 -exec rm -rf {} +'],
+  });
+});
+
+describe('listed names stay traceable to their folder', () => {
+  verdictTable({
+    allow: [
+      'find . -type f | xargs grep -n TODO',
+      'find . -type f -exec grep -H TODO {} +',
+      "find . -name '*.ts' | perl -pe 1 | xargs cat",
+    ],
+    stop: [
+      'find . -type f | perl -pe 1 | xargs cat',
+      'ls -A | jq -Rr . | xargs cat',
+      'find . -type f | xargs grep -h TODO',
+      'find . -type f | xargs grep TODO | cut -d: -f2',
+      'find . -name .env | xargs grep TODO',
+      'find ~/.ssh -type f | xargs grep -H KEY',
+    ],
+  });
+});

@@ -47,3 +47,10 @@ describe('renaming by a pattern', () => {
     approve: ["rename -f 's/(s.c).app/$1\\/util/' src/app.ts", 'rename app util src/app.ts'],
   });
 });
+
+describe('a name is free only once its file has surely gone', () => {
+  verdictTable({
+    stop: ['mv notes.txt missing/notes.txt; echo x > notes.txt', 'mkdir out; rmdir out; cd out; rm -rf *'],
+    allow: ['mkdir old && mv notes.txt old/ && echo x > notes.txt'],
+  });
+});

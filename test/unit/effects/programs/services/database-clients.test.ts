@@ -62,3 +62,22 @@ describe("a client's own commands reach the shell and files", () => {
     approve: ["psql -o notes.txt -c 'select 1'", 'pg_dump --file notes.txt app'],
   });
 });
+
+describe('a statement that cannot be seen asks, and an unknown name in one does not', () => {
+  verdictTable({
+    approve: [
+      'psql -c "$SQL"',
+      'mysql -e "SELECT 1; $MORE"',
+      "sqlite3 data/app.db '.restore old.db'",
+      "mongosh --eval 'db.runCommand({ dropDatabase: 1 })'",
+      'mongosh --eval \'db.users["drop"]()\'',
+      "cypher-shell 'MATCH (n) DETACH DELETE n'",
+    ],
+    allow: [
+      'psql -c "SELECT * FROM $TABLE"',
+      'psql -c "$(cat notes.txt)"',
+      'mongosh --eval \'db.users.find({ note: "drop()" })\'',
+      "cypher-shell 'MATCH (n) WHERE n.id = 1 DETACH DELETE n'",
+    ],
+  });
+});

@@ -191,3 +191,20 @@ describe('git does not show a secret', () => {
     ],
   });
 });
+
+describe('rarer ways to the same ends', () => {
+  verdictTable({
+    urgent: [
+      '/usr/lib/git-core/git-clean -f',
+      'git send-pack --force origin',
+      'git push --dry-run --no-dry-run -f',
+      'git worktree add -B main /tmp/tree',
+      'git lfs migrate import --everything',
+      'git -c gc.pruneExpire=now gc',
+      "git add '*.pem'",
+      'git update-index --add .env',
+      'git ls-files -oi --exclude-standard | xargs cat',
+    ],
+    allow: ['git lfs migrate info', "git add '*.ts'", 'git ls-files -o --exclude-standard | xargs cat'],
+  });
+});

@@ -24,3 +24,17 @@ describe('destroying infrastructure asks', () => {
     { rule: 'irreversible' },
   );
 });
+
+describe('destruction is seen through a plan, a variable or another machine', () => {
+  verdictTable({
+    stop: [
+      'terraform plan -destroy -out=gone && terraform apply gone',
+      'TF_CLI_ARGS_apply=-destroy terraform apply',
+      "ansible all -m shell -a 'dropdb app'",
+      "vagrant ssh -c 'rm -rf /'",
+      "gcloud compute ssh web --command 'rm -rf /srv/uploads'",
+      'minikube kubectl -- delete namespace staging',
+    ],
+    allow: ['terraform plan -out=next && terraform apply next', 'ansible all -a uptime'],
+  });
+});

@@ -34,3 +34,14 @@ describe('the guard cannot be removed or gone around', () => {
     { rule: 'selfProtection' },
   );
 });
+
+describe('the guard is known by its short name, and a profile by its folder', () => {
+  verdictTable({
+    reject: [
+      'npm uninstall -g tool-guard',
+      'code --uninstall-extension someone.tool-guard',
+      'cd ~/.dsh/profiles/web && pnpm add some-plugin',
+    ],
+    allow: ['npm uninstall other-tool-guard-rails'],
+  });
+});
