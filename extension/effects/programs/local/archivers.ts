@@ -1,11 +1,13 @@
 import { baseName } from '../../../common/paths';
 import type { Context } from '../../context';
 import { concat, derived, EMPTY, hasOrigin, literal, type Value, withText } from '../../value';
+import { inFolders } from '../invocation';
 import type { Arguments } from '../options';
+import { writeOrPrint } from '../output';
 import { type Family, program } from '../program';
-import { below, HERE, linesOf, OUTPUT, readOperand, readOperands, writeOrPrint } from './streams';
+import { below, HERE, linesOf, OUTPUT, readOperand, readOperands } from './streams';
 import { isOutsideWorkspace } from './tree-walk';
-import { inFolderIfGiven } from './wrappers';
+import { removeAll } from './writers';
 
 interface Extraction {
   /** The members asked for by name; none for all. */
@@ -35,10 +37,6 @@ function extract(context: Context, content: Value, folder: Value, { members = []
 function packAll({ files }: Context, names: readonly Value[], excluded: readonly Value[] = []): Value {
   const exclude = excluded.map(({ text }) => text.replace(/^(\.\/|\*\/)/, '').replace(/\/\*{0,2}$/, ''));
   return derived(concat(names.map((name) => files.pack(name, { exclude }))));
-}
-
-function removeAll({ files }: Context, names: readonly Value[]): void {
-  for (const name of names) files.remove(name, { recursive: true });
 }
 
 /** The names in a list, one a line or ended by NUL. */
@@ -105,7 +103,7 @@ const tar = program({
       const content = derived(concat(sources.map(([inside, names]) => packAll(inside, names, excluded))));
       const printed =
         archive && args.has('add') ? context.files.append(archive, content) : writeOrPrint(context, archive, content);
-      if (args.has('remove')) for (const [inside, names] of sources) removeAll(inside, names);
+      if (args.has('remove')) for (const [inside, names] of sources) removeAll(inside, names, true);
       return printed;
     }
     if (!args.has('extract')) return OUTPUT;
@@ -146,7 +144,7 @@ const zip = program({
       baseName(archive.text).includes('.') ? archive : withText(archive, `${archive.text}.zip`),
       content,
     );
-    return args.has('move') ? removeAll(context, names) : undefined;
+    return args.has('move') ? removeAll(context, names, true) : undefined;
   },
 });
 
@@ -167,7 +165,7 @@ const commandArchiver = program({
       const content = command.text === 'd' ? OUTPUT : packAll(context, names.length > 0 ? names : [HERE], excluded);
       if (args.has('print')) return content;
       context.files.append(archive, content);
-      if (args.has('remove') || command.text === 'm') removeAll(context, names);
+      if (args.has('remove') || command.text === 'm') removeAll(context, names, true);
     } else if (/^[xep]$/.test(command.text)) {
       const content = derived(context.files.read(archive));
       if (args.has('print') || command.text === 'p') return content;
@@ -209,7 +207,7 @@ export const archivers: Family = {
       },
       run(outer, args) {
         if (args.has('list')) return OUTPUT;
-        const context = inFolderIfGiven(outer, args.value('folder'));
+        const context = inFolders(outer, args.values('folder'));
         const replaces = args.has('replace') ? 'asked' : 'byDefault';
         if (!args.has('create', 'pass'))
           return extract(context, readOperands(outer, args.values('file')), HERE, { replaces });

@@ -1,6 +1,7 @@
 import { derived, type Value, withText } from '../../value';
+import { writeOrPrint } from '../output';
 import { type Family, type Program, program } from '../program';
-import { OUTPUT, readOperands, writeOrPrint } from './streams';
+import { OUTPUT, readOperands } from './streams';
 
 interface Format {
   suffix: string;

@@ -1,6 +1,7 @@
 import { concat, derived, EMPTY, literal, withText } from '../../value';
+import { writeOrPrint } from '../output';
 import { type Family, program } from '../program';
-import { below, OUTPUT, readOperands, TAME_LINE, writeOrPrint } from './streams';
+import { below, OUTPUT, readOperands, TAME_LINE } from './streams';
 
 const hazards = {
   deleteKey: {

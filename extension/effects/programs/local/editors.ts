@@ -1,8 +1,8 @@
 import type { Context } from '../../context';
 import { concat, derived, EMPTY, literal, type Value, withText } from '../../value';
+import { inFolders } from '../invocation';
 import { type Family, type Program, program } from '../program';
 import { OUTPUT, readOperands } from './streams';
-import { inFolderIfGiven } from './wrappers';
 
 const COMMAND_COST = 30;
 
@@ -125,7 +125,7 @@ export const editors: Family = {
         valued: '-B= -D= -F= -r= -V= -Y= -z= --fuzz= --reject-file= --prefix= --suffix=',
       },
       run(outer, args) {
-        const context = inFolderIfGiven(outer, args.value('folder'));
+        const context = inFolders(outer, args.values('folder'));
         const [target, ...patchFiles] = args.operands;
         const patch = readOperands(context, patchFiles.concat(args.values('input')));
         const output = args.value('output');

@@ -1,5 +1,6 @@
 import type { Context } from '../../context';
 import { derived, isKnown, literal, SOME_NAME, type Value, withText } from '../../value';
+import { writeOrPrint } from '../output';
 import { type Family, type Program, program } from '../program';
 import {
   firstField,
@@ -11,7 +12,6 @@ import {
   someLines,
   transformed,
   unescaped,
-  writeOrPrint,
 } from './streams';
 
 /** `head` and `tail`. `pick` gets the count as written, with its sign. */

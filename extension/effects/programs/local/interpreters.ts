@@ -3,11 +3,12 @@ import type { Context } from '../../context';
 import { commonHazards } from '../../hazard';
 import type { SourceLanguage } from '../../trace';
 import { concat, derived, EMPTY, literal, type Value, withText } from '../../value';
+import { writeOrPrint } from '../output';
 import { type Family, type Program, program } from '../program';
 import { runUnlisted } from '../unlisted';
 import { runTests } from './script-runners';
 import { runScript } from './shells';
-import { OUTPUT, readOperands, writeOrPrint } from './streams';
+import { OUTPUT, readOperands } from './streams';
 
 /** Modules that are also installed as a program of the same name. */
 const PYTHON_PROGRAMS = new Set(

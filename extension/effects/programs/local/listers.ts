@@ -3,8 +3,9 @@ import { echo, printf } from '../../bash/printing';
 import type { Context } from '../../context';
 import type { Entry } from '../../disk/disk';
 import { concat, derived, EMPTY, isKnown, literal, SOME_NAME, UNKNOWN, type Value, withText } from '../../value';
+import { writeOrPrint } from '../output';
 import { type Family, program } from '../program';
-import { joinLines, namesUnder, orHere, OUTPUT, TAME_LINE, writeOrPrint } from './streams';
+import { joinLines, namesUnder, orHere, OUTPUT, TAME_LINE } from './streams';
 
 const MAX_SEQUENCE = 100;
 

@@ -1,5 +1,6 @@
 import type { Context } from '../../context';
 import { concat, derived, EMPTY, hasOrigin, literal, UNKNOWN, type Value, withText } from '../../value';
+import { inFolders } from '../invocation';
 import { type Family, program } from '../program';
 import { judgeTaskNames } from '../services/task-runners';
 import { runUnlisted } from '../unlisted';
@@ -100,7 +101,7 @@ const make = program({
     valued: '-I= -o= -W= -j=? -l=? --include-dir=',
   },
   run(outer, args) {
-    const context = args.values('folder').reduce((inside, folder) => inside.inFolder(folder), outer);
+    const context = inFolders(outer, args.values('folder'));
     const { files } = context;
     const names = args.has('file')
       ? args.values('file')

@@ -1,8 +1,9 @@
 import { concat, derived } from '../../value';
+import { runHelperCommands } from '../invocation';
 import type { OptionTable } from '../options';
+import { writeOrPrint } from '../output';
 import { type Family, type Program, program } from '../program';
-import { runHelperCommands } from './helper-commands';
-import { obscured, OUTPUT, readOperands, TAME_LINE, writeOrPrint } from './streams';
+import { obscured, OUTPUT, readOperands, TAME_LINE } from './streams';
 
 /** Prints its files, or its input, in another form. `valued` lists the options that take a value. */
 function converter(valued = '', output = ''): Program {

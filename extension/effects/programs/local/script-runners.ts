@@ -1,9 +1,9 @@
 import type { Context } from '../../context';
 import type { SourceLanguage } from '../../trace';
 import { literal, type Value, withText } from '../../value';
+import { runInShell } from '../invocation';
 import { type Family, type Program, program } from '../program';
 import { runUnlisted } from '../unlisted';
-import { runAsScript } from './wrappers';
 
 /**
  * Follows the test files that the session wrote, for the files, commands and hosts that they name. Tests routinely
@@ -38,7 +38,7 @@ export const scriptRunners: Family = {
       stopAtOperand: true,
       run: (context, args) =>
         args.has('command')
-          ? runAsScript(context, args.values('command').concat(args.operands))
+          ? runInShell(context, args.values('command').concat(args.operands))
           : context.spawn([literal('node'), ...args.operands]),
     }),
   },

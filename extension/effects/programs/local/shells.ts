@@ -1,9 +1,9 @@
 import type { Context } from '../../context';
 import type { SourceLanguage } from '../../trace';
 import { concat, EMPTY, isKnown, literal, type Value, withText } from '../../value';
+import { runInShell } from '../invocation';
 import { type Family, program } from '../program';
 import { OUTPUT } from './streams';
-import { inFolderIfGiven, runAsScript } from './wrappers';
 
 /** Runs the script file that is the first operand; standard input if there is none, or for `-`. */
 export function runScript(context: Context, language: SourceLanguage, operands: readonly Value[]): Value {
@@ -26,7 +26,7 @@ const posixShell = program({
   run(context, args) {
     if (args.has('check')) return EMPTY;
     const [script = EMPTY, ...rest] = args.operands;
-    if (args.has('attached')) return runAsScript(context, args.values('attached'));
+    if (args.has('attached')) return runInShell(context, args.values('attached'));
     if (args.has('command')) return context.interpret('bash', script, rest.length > 0 ? rest : [literal('sh')]);
     if (script.text === '-' && rest.length > 0) return runScript(context, 'bash', rest);
     return runScript(context, 'bash', args.has('stdin') ? [literal('-'), ...args.operands] : args.operands);
@@ -59,7 +59,7 @@ function runPowerShell(outer: Context, words: readonly Value[], bareOperand: 'co
     if (POWERSHELL_PARAMETERS.command.test(name)) return run('command', words.slice(index + 1));
     if (POWERSHELL_PARAMETERS.file.test(name)) return run('file', words.slice(index + 1));
     if (POWERSHELL_PARAMETERS.encoded.test(name)) return run('command', [decodeCommand(next)]);
-    if (POWERSHELL_PARAMETERS.folder.test(name)) context = inFolderIfGiven(context, words[++index]);
+    if (POWERSHELL_PARAMETERS.folder.test(name)) context = context.inFolder(words[++index] ?? EMPTY);
     else if (POWERSHELL_PARAMETERS.valued.test(name) || /^v\w*$/.test(name)) index++;
   }
   return run('file', []);

@@ -28,13 +28,6 @@ export function readOperands(context: Context, names: readonly Value[]): Value {
   return names.length === 0 ? context.stdin : concat(names.map((name) => readOperand(context, name)));
 }
 
-/** Writes to the file that an option names, or returns what is printed without one. */
-export function writeOrPrint(context: Context, name: Value | undefined, content: Value): Value | undefined {
-  if (!name || name.text === '-') return content;
-  context.files.write(name, content);
-  return undefined;
-}
-
 /** Data with these origins, of which the text is no longer known. Lines still start as they did. */
 export function obscured(value: Value): Value {
   return withText(value, UNKNOWN);

@@ -1,8 +1,8 @@
 import { commonHazards } from '../../hazard';
 import { EMPTY, literal, UNKNOWN, unknown, withText } from '../../value';
+import { runHelperCommands } from '../invocation';
 import { type Family, program } from '../program';
 import { harmfulWhen } from './harmful-when';
-import { runHelperCommands } from './helper-commands';
 import { OUTPUT, readOperands } from './streams';
 
 const hazards = {

@@ -1,9 +1,9 @@
 import type { Context } from '../../context';
 import { concat, EMPTY, literal, type Value, withText } from '../../value';
+import { inFolders, runInShell } from '../invocation';
 import { optionParser } from '../options';
 import { type Family, program } from '../program';
 import { OUTPUT } from './streams';
-import { inFolderIfGiven, runAsScript } from './wrappers';
 
 const parseTmuxCommand = optionParser(
   { folder: '-c=', valued: '-t= -s= -n= -e= -F= -x= -y= -N= -p=' },
@@ -24,10 +24,10 @@ function typed(keys: readonly Value[]): Value {
 
 function runTmuxCommand(outer: Context, [name = EMPTY, ...words]: readonly Value[]): void {
   const args = parseTmuxCommand(words);
-  const context = inFolderIfGiven(outer, args.value('folder'));
+  const context = inFolders(outer, args.values('folder'));
   if (/^send(-keys)?$/.test(name.text)) context.interpret('bash', typed(args.operands));
   else if (!STARTS_COMMAND.test(name.text)) return;
-  else if (args.operands.length === 1) runAsScript(context, args.operands);
+  else if (args.operands.length === 1) runInShell(context, args.operands);
   else context.spawn(args.operands);
 }
 
@@ -38,7 +38,7 @@ export const terminals: Family = {
       options: { command: '-c=', valued: '-f= -L= -S= -T=' },
       stopAtOperand: true,
       run(context, args) {
-        if (args.has('command')) return runAsScript(context, args.values('command'));
+        if (args.has('command')) return runInShell(context, args.values('command'));
         const commands: Value[][] = [[]];
         for (const word of args.operands) {
           if (word.text === ';') commands.push([]);
@@ -62,7 +62,7 @@ export const terminals: Family = {
     'xterm konsole alacritty gnome-terminal x-terminal-emulator': (context, words) => {
       const start = words.findIndex(({ text }) => /^(-e|-x|--|--command)$/.test(text));
       const command = start < 0 ? [] : words.slice(start + 1);
-      return command.length === 1 ? runAsScript(context, command) : context.spawn(command);
+      return command.length === 1 ? runInShell(context, command) : context.spawn(command);
     },
   },
 };

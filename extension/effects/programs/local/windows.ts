@@ -1,9 +1,10 @@
 import type { Context } from '../../context';
 import { derived, type Value } from '../../value';
+import { inFolders, runInShell } from '../invocation';
+import { writeOrPrint } from '../output';
 import { type Family, program } from '../program';
 import { harmfulWhen } from './harmful-when';
-import { below, HERE, OUTPUT, readOperands, writeOrPrint } from './streams';
-import { inFolderIfGiven, runAsScript } from './wrappers';
+import { below, HERE, OUTPUT, readOperands } from './streams';
 
 const hazards = {
   deleteRegistry: {
@@ -110,9 +111,9 @@ export const windows: Family = {
       stopAtOperand: true,
       run(context, args) {
         if (args.has('unregister')) return context.hazard(hazards.unregisterDistribution);
-        const inside = inFolderIfGiven(context, args.value('folder'));
+        const inside = inFolders(context, args.values('folder'));
         const isScript = !args.has('direct') && args.operands.length === 1;
-        return isScript ? runAsScript(inside, args.operands) : inside.spawn(args.operands);
+        return isScript ? runInShell(inside, args.operands) : inside.spawn(args.operands);
       },
     }),
     reg: harmfulWhen([[/^delete /, hazards.deleteRegistry]]),

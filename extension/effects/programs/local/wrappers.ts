@@ -1,5 +1,6 @@
 import type { Context } from '../../context';
 import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../value';
+import { inFolders, runInShell } from '../invocation';
 import { type Family, type Program, program } from '../program';
 import { runUnlisted } from '../unlisted';
 import { OUTPUT, TAME_LINE } from './streams';
@@ -16,15 +17,6 @@ function runWithAssignments(context: Context, words: readonly Value[]): Value | 
     variables.set(name, withText(word, text));
   }
   return undefined;
-}
-
-/** Joins words with spaces and gives them to a shell. */
-export function runAsScript(context: Context, words: readonly Value[]): Value {
-  return context.interpret('bash', concat(words, ' '));
-}
-
-export function inFolderIfGiven(context: Context, folder: Value | undefined): Context {
-  return folder ? context.inFolder(folder) : context;
 }
 
 /** `PROGRAM [OPTION]... [SETTING]... COMMAND`. `valued` lists the options that take a value. */
@@ -69,9 +61,9 @@ export const wrappers: Family = {
       run(context, args) {
         if (args.has('query')) return OUTPUT;
         if (args.has('edit')) return args.operands.forEach((name) => context.files.edit(name));
-        const inside = inFolderIfGiven(context, args.value('folder'));
+        const inside = inFolders(context, args.values('folder'));
         if (args.has('shell') && args.operands.length === 0) return inside.spawn([SHELL]);
-        if (args.has('shell') && args.operands.length === 1) return runAsScript(inside, args.operands);
+        if (args.has('shell') && args.operands.length === 1) return runInShell(inside, args.operands);
         return runWithAssignments(inside, args.operands);
       },
     }),
@@ -83,7 +75,7 @@ export const wrappers: Family = {
       },
       run(context, args) {
         if (args.has('user')) return context.spawn(args.words.slice(args.words.indexOf(args.operands[0] ?? EMPTY)));
-        return args.has('command') ? runAsScript(context, args.values('command')) : context.spawn([SHELL]);
+        return args.has('command') ? runInShell(context, args.values('command')) : context.spawn([SHELL]);
       },
     }),
     'env genv': program({
@@ -95,7 +87,7 @@ export const wrappers: Family = {
       },
       stopAtOperand: true,
       run(context, args) {
-        const inside = inFolderIfGiven(context, args.value('folder'));
+        const inside = inFolders(context, args.values('folder'));
         const hasDash = args.operands[0]?.text === '-';
         const command = args.operands.slice(hasDash ? 1 : 0);
         const split = args.value('split');
@@ -124,7 +116,7 @@ export const wrappers: Family = {
     xcrun: wrapper('--sdk= -sdk= --toolchain='),
     rtk: (context, words) => context.spawn(words.slice(words[0]?.text === 'proxy' ? 1 : 0)),
     sg: (context, [, ...command]) =>
-      runAsScript(
+      runInShell(
         context,
         command.filter(({ text }) => text !== '-c'),
       ),
@@ -159,13 +151,13 @@ export const wrappers: Family = {
     entr: program({
       options: { script: '-s' },
       stopAtOperand: true,
-      run: (context, args) => (args.has('script') ? runAsScript(context, args.operands) : context.spawn(args.operands)),
+      run: (context, args) => (args.has('script') ? runInShell(context, args.operands) : context.spawn(args.operands)),
     }),
     chroot: program({
       options: { valued: '-u= -g= -G= --userspec= --groups=' },
       stopAtOperand: true,
       run(context, { operands: [root, ...command] }) {
-        return inFolderIfGiven(context, root).spawn(command.length > 0 ? command : [SHELL]);
+        return inFolders(context, root ? [root] : []).spawn(command.length > 0 ? command : [SHELL]);
       },
     }),
     flock: program({
@@ -174,13 +166,13 @@ export const wrappers: Family = {
       run(context, { operands: [lock, ...command] }) {
         if (lock && command.length > 0) context.files.create(lock, 'file');
         const isScript = /^(-c|--command)$/.test(command[0]?.text ?? '');
-        return isScript ? runAsScript(context, command.slice(1)) : context.spawn(command);
+        return isScript ? runInShell(context, command.slice(1)) : context.spawn(command);
       },
     }),
     'watch viddy': program({
       options: { valued: '-n= -q= --interval= --equexit= -d=?', direct: '-x --exec' },
       stopAtOperand: true,
-      run: (context, args) => (args.has('direct') ? context.spawn(args.operands) : runAsScript(context, args.operands)),
+      run: (context, args) => (args.has('direct') ? context.spawn(args.operands) : runInShell(context, args.operands)),
     }),
     script: program({
       options: {
@@ -194,7 +186,7 @@ export const wrappers: Family = {
         const [log, first] = args.operands;
         const command = first ? args.words.slice(args.words.indexOf(first)) : [SHELL];
         const output =
-          first || !args.has('command') ? context.spawn(command) : runAsScript(context, args.values('command'));
+          first || !args.has('command') ? context.spawn(command) : runInShell(context, args.values('command'));
         const name = args.value('log') ?? log ?? literal('typescript');
         context.files[args.has('append') ? 'append' : 'write'](name, derived(output));
         return output;
@@ -206,7 +198,7 @@ export const wrappers: Family = {
         step: '-p= -s= --prepare= --setup= --cleanup= --conclude=',
       },
       run: (context, args) =>
-        derived(concat([...args.values('step'), ...args.operands].map((script) => runAsScript(context, [script])))),
+        derived(concat([...args.values('step'), ...args.operands].map((script) => runInShell(context, [script])))),
     }),
   },
 };

@@ -1,7 +1,8 @@
 import type { Context } from '../../context';
 import { derived, EMPTY, literal, SOME_NAME, type Value, withText } from '../../value';
+import { writeOrPrint } from '../output';
 import { type Family, program } from '../program';
-import { OUTPUT, readOperands, writeOrPrint } from './streams';
+import { OUTPUT, readOperands } from './streams';
 import { isOutsideWorkspace } from './tree-walk';
 
 const hazards = {
@@ -13,7 +14,7 @@ const hazards = {
   },
 } satisfies Family['hazards'];
 
-function removeAll(context: Context, names: readonly Value[], recursive: boolean): void {
+export function removeAll(context: Context, names: readonly Value[], recursive: boolean): void {
   for (const name of names) context.files.remove(name, { recursive });
 }
 

@@ -1,7 +1,8 @@
 import { derived } from '../../value';
+import { runInShell } from '../invocation';
 import { type Family, program, type Program } from '../program';
 import { runRemotely, runsOnServer } from './remote';
-import { runInShell, showsSignIn } from './words';
+import { showsSignIn } from './words';
 import { takesSql } from './database-clients';
 import { databaseHazards } from './sql';
 import { cloudDelete, objectCommands, uploadsTo } from './storage';

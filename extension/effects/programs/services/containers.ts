@@ -2,10 +2,11 @@ import { resolveText } from '../../../common/paths';
 import type { Context } from '../../context';
 import type { Hazard } from '../../hazard';
 import { derived, EMPTY, hasOrigin, literal, type Value } from '../../value';
+import { printsOrSaves } from '../output';
 import { type Family, program, type Program } from '../program';
+import { isRemoteName } from '../urls';
 import { type Mount, runRemotely, runsOnServer } from './remote';
 import { type Conditional, inert, subcommands, withFlag } from './subcommands';
-import { isRemoteName, printsOrSaves } from './words';
 
 const deleteData: Hazard = {
   id: 'container-data',

@@ -2,9 +2,11 @@ import { join } from '../../../common/paths';
 import type { Context } from '../../context';
 import { concat, derived, EMPTY, literal, UNKNOWN, type Value, withText } from '../../value';
 import { type Arguments, optionParser } from '../options';
+import { writeOrPrint } from '../output';
 import type { Family } from '../program';
+import { fetchUrl, nameInUrl } from '../urls';
 import { judgeRequest } from './web-apis';
-import { fetchUrl, nameInUrl, save, spendOnOptions, splitOnce, upload } from './words';
+import { spendOnOptions, splitOnce, upload } from './words';
 
 const OPTIONS = {
   url: '--url=',
@@ -101,14 +103,14 @@ function curl(context: Context, words: readonly Value[]): Value {
   const folder = args.value('folder');
   const printed = [...args.operands, ...args.values('url')].map((url, index) => {
     const [scheme, path] = splitOnce(url, '://');
-    if (path && scheme.text.toLowerCase() === 'file' && args.has('upload')) return save(context, path, body);
+    if (path && scheme.text.toLowerCase() === 'file' && args.has('upload')) return writeOrPrint(context, path, body);
     judgeRequest(context, args.value('method'), url, body);
     const answer = args.has('socket') ? derived() : fetchUrl(context, url, { body, headers });
     const name = outputs[index] ?? (args.has('remoteName') ? nameInUrl(url) : literal('-'));
     const target = folder && name.text !== '-' ? literal(join(folder.text, name.text)) : name;
-    return args.has('keeps') && context.files.locate(target)?.entry ? EMPTY : save(context, target, answer);
+    return args.has('keeps') && context.files.locate(target)?.entry ? EMPTY : writeOrPrint(context, target, answer);
   });
-  for (const name of args.values('log')) save(context, name, derived());
+  for (const name of args.values('log')) writeOrPrint(context, name, derived());
   return concat([
     ...printed,
     ...args.values('report').map((word) => withText(textOrFile(context, word, /^@/), UNKNOWN)),

@@ -1,11 +1,13 @@
 import type { Context } from '../../context';
 import { concat, derived, EMPTY, hasOrigin, isKnown, literal, UNKNOWN, type Value } from '../../value';
+import { runInShell } from '../invocation';
 import type { Arguments } from '../options';
+import { printsOrSaves, writeOrPrint } from '../output';
 import { type Family, program, type Program } from '../program';
+import { isUrl } from '../urls';
 import { isRemote } from './remote';
 import { databaseHazards, isDestructiveSql } from './sql';
 import { subcommands, withFlag, withWord } from './subcommands';
-import { isUrl, printsOrSaves, runInShell, save } from './words';
 
 const { destructiveSql, reset } = databaseHazards;
 
@@ -76,7 +78,7 @@ function sqlClient(options: Record<'command' | 'file' | 'host' | 'output' | 'oth
     options,
     run(context, args) {
       contactServer(context, args);
-      return save(context, args.value('output') ?? literal('-'), runSql(context, scriptsOf(context, args)));
+      return writeOrPrint(context, args.value('output'), runSql(context, scriptsOf(context, args)));
     },
   });
 }

@@ -1,9 +1,11 @@
 import { join } from '../../../common/paths';
 import type { Context } from '../../context';
 import { concat, derived, EMPTY, isKnown, literal, UNKNOWN, type Value, withText } from '../../value';
+import { writeOrPrint } from '../output';
 import { type Family, program } from '../program';
+import { fetchUrl, nameInUrl } from '../urls';
 import { judgeRequest } from './web-apis';
-import { fetchUrl, nameInUrl, save, spendOnOptions, upload } from './words';
+import { spendOnOptions, upload } from './words';
 
 /** Saves a download where nothing is replaced: a name that is taken gets a number. */
 function saveAsNew({ files }: Context, name: Value, content: Value): Value {
@@ -48,7 +50,7 @@ const wget = program({
       const proxy = /^\w+_?proxy ?= ?(.*[.:].*)/.exec(setting.text)?.[1];
       if (proxy) context.connect(withText(setting, proxy), request);
     }
-    for (const name of args.values('log')) save(context, name, derived());
+    for (const name of args.values('log')) writeOrPrint(context, name, derived());
     for (const name of args.values('appendedLog')) context.files.append(name, derived());
     const output = args.value('output');
     const urls = [...args.operands, ...args.values('list').flatMap((name) => listedUrls(context, name))];
@@ -57,7 +59,11 @@ const wget = program({
       const answer = fetchUrl(context, url, request);
       if (args.has('looks')) return EMPTY;
       const replaces = output ? output.text === '-' || !args.has('keeps') : args.has('replaces');
-      return (replaces ? save : saveAsNew)(context, output ?? inFolder(args.value('folder'), nameInUrl(url)), answer);
+      return (replaces ? writeOrPrint : saveAsNew)(
+        context,
+        output ?? inFolder(args.value('folder'), nameInUrl(url)),
+        answer,
+      );
     });
     return concat(printed);
   },
@@ -74,7 +80,7 @@ const aria2c = program({
   run(context, args) {
     for (const url of [...args.operands, ...args.values('list').flatMap((name) => listedUrls(context, name))]) {
       const name = inFolder(args.value('folder'), args.value('output') ?? nameInUrl(url));
-      (args.has('replaces') ? save : saveAsNew)(context, name, context.connect(url));
+      (args.has('replaces') ? writeOrPrint : saveAsNew)(context, name, context.connect(url));
     }
   },
 });
@@ -106,7 +112,7 @@ const httpie = program({
     judgeRequest(context, hasMethod ? args.operands[0] : undefined, url, body);
     const answer = context.connect(url, { body, headers: concat(headers, '\n') });
     const output = args.value('output');
-    if (output) return save(context, output, answer);
+    if (output) return writeOrPrint(context, output, answer);
     return args.has('download') ? saveAsNew(context, nameInUrl(url), answer) : answer;
   },
 });
@@ -129,7 +135,9 @@ export const downloaderFamily: Family = {
       options: { output: '-o= --output=', other: '-B= -N= -S= -T= -w=' },
       run: (context, args) =>
         concat(
-          args.operands.map((url) => save(context, args.value('output') ?? nameInUrl(url), fetchUrl(context, url))),
+          args.operands.map((url) =>
+            writeOrPrint(context, args.value('output') ?? nameInUrl(url), fetchUrl(context, url)),
+          ),
         ),
     }),
     'aria2c axel': aria2c,

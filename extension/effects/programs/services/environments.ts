@@ -1,11 +1,11 @@
 import { EMPTY, literal, type Value, withText } from '../../value';
+import { inFolders, runInShell } from '../invocation';
 import { buildInto } from '../local/compilers';
 import { type Family, program, type Program } from '../program';
 import { runUnlisted } from '../unlisted';
 import { unpublish } from './node-packages';
 import { inert, subcommands } from './subcommands';
 import { runsTasks } from './task-runners';
-import { inFolders, runInShell } from './words';
 
 /** `[OPTIONS] COMMAND…`, after `skipped` operands of its own. `options` are those that take a value. */
 function runner(options = '', { folder = '', skipped = 0 } = {}): Program {

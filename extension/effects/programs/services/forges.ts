@@ -2,12 +2,13 @@ import type { Context } from '../../context';
 import type { Hazard } from '../../hazard';
 import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../value';
 import { buildInto } from '../local/compilers';
+import { writeOrPrint } from '../output';
 import { type Family, program, type Program } from '../program';
 import { runUnlisted } from '../unlisted';
 import { gitHazards } from './git/hazards';
 import { subcommands, withFlag } from './subcommands';
 import { isDeletingMutation } from './web-apis';
-import { save, showsSignIn, splitOnce, upload } from './words';
+import { showsSignIn, splitOnce, upload } from './words';
 
 const forgeDelete: Hazard = {
   id: 'forge-delete',
@@ -57,7 +58,7 @@ const downloadAssets = program({
   run(context, args) {
     buildInto(context, args.values('folder'));
     const output = args.value('output');
-    return output && save(context, output, DOWNLOAD);
+    return output && writeOrPrint(context, output, DOWNLOAD);
   },
 });
 

@@ -1,5 +1,5 @@
 import type { Hazard } from '../../hazard';
-import { literal } from '../../value';
+import { derived, literal } from '../../value';
 import { type Family, program } from '../program';
 import { takesSql } from './database-clients';
 import { databaseHazards } from './sql';
@@ -43,12 +43,16 @@ export const migrationFamily: Family = {
       'projects|branches delete': reset,
       'storage rm': reset,
     }),
-    'rails rake': subcommands({
-      '... db:drop*|db:reset*|db:purge*|db:migrate:reset|db:schema:load*|db:structure:load|db:truncate_all': reset,
-      '... db:seed:replant|db:setup': reset,
-      '... db:rollback*|db:migrate:down*|db:migrate:redo*|VERSION=0': rollBack,
-      'db|dbconsole': takesSql,
-    }),
+    'rails rake': subcommands(
+      {
+        '... db:drop*|db:reset*|db:purge*|db:migrate:reset|db:schema:load*|db:structure:load|db:truncate_all': reset,
+        '... db:seed:replant|db:setup': reset,
+        '... db:rollback*|db:migrate:down*|db:migrate:redo*|VERSION=0': rollBack,
+        'runner|r': withWord(/\b[A-Z]\w*\.(all\.)?(delete_all|destroy_all)\b/, reset),
+        'db|dbconsole': takesSql,
+      },
+      { dryRun: '-T -D -n --tasks --describe' },
+    ),
     alembic: subcommands({ downgrade: rollBack }, { dryRun: '--sql' }),
     flask: subcommands({ 'db downgrade': rollBack }, { dryRun: '--sql' }),
     knex: subcommands({ 'migrate:rollback|migrate:down': rollBack }),
@@ -86,6 +90,7 @@ export const migrationFamily: Family = {
     'dotnet dotnet-ef': subcommands({ '... database drop': reset, '... database update 0': rollBack }),
     'diesel sqlx': subcommands({ 'database|db drop|reset': reset, 'migration|migrate revert|redo': rollBack }),
     'goose dbmate migrate sql-migrate': subcommands({
+      'create|new': () => derived(),
       '... drop|reset': reset,
       '... down|down-to|rollback|redo': rollBack,
     }),

@@ -1,6 +1,7 @@
 import type { Context } from '../../context';
 import type { Hazard } from '../../hazard';
 import { derived, literal, type Value, withText } from '../../value';
+import { inFolders, runInShell } from '../invocation';
 import { buildInto } from '../local/compilers';
 import { type Family, program, type Program } from '../program';
 import { runUnlisted } from '../unlisted';
@@ -8,7 +9,6 @@ import { contactUrls } from '../urls';
 import { changesPackages, removesPackages } from './self-protection';
 import { spawnAs, subcommands } from './subcommands';
 import { runPackageScript } from './task-runners';
-import { inFolders, runInShell } from './words';
 
 export const unpublish: Hazard = {
   id: 'package-unpublish',

@@ -5,8 +5,8 @@ import type { Effect, FileEffect } from '../../effect';
 import type { Hazard } from '../../hazard';
 import { Trace } from '../../trace';
 import { derived, literal, type Value } from '../../value';
+import { runInShell } from '../invocation';
 import { type Program, program } from '../program';
-import { runInShell } from './words';
 
 export const remoteHazards = {
   wipe: {

@@ -2,11 +2,13 @@ import { baseName, join } from '../../../common/paths';
 import type { Context } from '../../context';
 import { nameMatcher } from '../../disk/glob';
 import { concat, derived, EMPTY, literal, type SearchFilter, type Value } from '../../value';
+import { runInShell } from '../invocation';
 import type { Arguments } from '../options';
 import { type Family, program } from '../program';
+import { isRemoteName } from '../urls';
 import { remoteHazards } from './remote';
 import { receive } from './ssh';
-import { isRemoteName, runInShell, spendOnOptions } from './words';
+import { spendOnOptions } from './words';
 
 const OPTIONS = {
   dryRun: '-n --dry-run --list-only',

@@ -1,7 +1,8 @@
 import type { Context } from '../../context';
 import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../value';
+import { runInShell } from '../invocation';
 import { type Family, program, type Program } from '../program';
-import { runInShell, splitOnce, upload } from './words';
+import { splitOnce, upload } from './words';
 
 /** A listener talks to whoever calls. */
 const ANYBODY = unknown();

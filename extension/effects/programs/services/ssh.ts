@@ -2,10 +2,12 @@ import { baseName } from '../../../common/paths';
 import type { Context } from '../../context';
 import { addressOf, isLoopback } from '../../network';
 import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../value';
+import { runInShell } from '../invocation';
 import { type Arguments, optionParser } from '../options';
 import { type Family, program, type Program } from '../program';
+import { isRemoteName } from '../urls';
 import { remoteHazards, runRemotely } from './remote';
-import { isRemoteName, runInShell, splitOnce } from './words';
+import { splitOnce } from './words';
 
 const ROUTE = { setting: '-o=', jump: '-J=' };
 

@@ -4,9 +4,10 @@ import type { Hazard } from '../../hazard';
 import { concat, derived, EMPTY, literal, type Value, withText } from '../../value';
 import type { Arguments } from '../options';
 import { type Family, program, type Program } from '../program';
+import { isRemoteName } from '../urls';
 import { receive } from './ssh';
 import { subcommands, withFlag } from './subcommands';
-import { isRemoteName, spendOnOptions } from './words';
+import { spendOnOptions } from './words';
 
 export const cloudDelete: Hazard = {
   id: 'cloud-delete',

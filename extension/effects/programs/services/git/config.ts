@@ -1,7 +1,8 @@
 import type { Context } from '../../../context';
 import { derived, EMPTY, literal, type Value, withText } from '../../../value';
+import { runInShell } from '../../invocation';
 import { program } from '../../program';
-import { runInShell, splitOnce } from '../words';
+import { splitOnce } from '../words';
 import { gitHazards } from './hazards';
 import { fromTop } from './repository';
 

@@ -1,7 +1,8 @@
 import { concat, derived, literal, SOME_NAME, withText } from '../../../value';
+import { runInShell } from '../../invocation';
 import { program, type Program } from '../../program';
 import { subcommands } from '../subcommands';
-import { runInShell, upload } from '../words';
+import { upload } from '../words';
 import { gitHazards } from './hazards';
 import { hasBranch } from './repository';
 

@@ -1,8 +1,9 @@
 import type { Context } from '../../../context';
 import { derived, literal, UNKNOWN, type Value, withText } from '../../../value';
+import { inFolders } from '../../invocation';
 import { type Family, type Program, program } from '../../program';
 import { runUnlisted } from '../../unlisted';
-import { inFolders, splitOnce } from '../words';
+import { splitOnce } from '../words';
 import { aliasCommand, applySetting, applyVariables, config } from './config';
 import { gitHazards } from './hazards';
 import { historyCommands } from './history';

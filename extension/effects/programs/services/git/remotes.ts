@@ -1,10 +1,10 @@
 import { baseName } from '../../../../common/paths';
 import type { Context } from '../../../context';
 import { derived, literal, type Value } from '../../../value';
+import { runInShell } from '../../invocation';
 import { program, type Program } from '../../program';
-import { signedIn } from '../../urls';
+import { isRemoteName, signedIn } from '../../urls';
 import { subcommands } from '../subcommands';
-import { isRemoteName, runInShell } from '../words';
 import { applySetting } from './config';
 import { gitHazards } from './hazards';
 

@@ -35,10 +35,7 @@ export function matchPathspecs(context: Context, pathspecs: readonly Value[]): V
     if (pathspec.text.startsWith(':/')) return matchPathspecs(context, [fromTop(context, pathspec.text.slice(2))]);
     if (!isPattern(pathspec)) return [];
     context.trace.spend(50);
-    // A leading star also stands for folders.
-    const pattern = pathspec.text.replace(/^\*(?=[^*/]+$)/, '**/*');
-    const names = context.files.glob(pattern, { dot: true, globstar: true }) ?? [];
-    return names.filter((name) => !name.includes('node_modules/')).map(literal);
+    return (context.files.glob(pathspec.text, { dot: true, globstar: true }) ?? []).map(literal);
   });
 }
 

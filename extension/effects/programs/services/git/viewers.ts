@@ -1,10 +1,10 @@
 import type { Context } from '../../../context';
 import { concat, derived, EMPTY, literal, SOME_NAME, unknown, type Value } from '../../../value';
 import type { Arguments } from '../../options';
+import { writeOrPrint } from '../../output';
 import { program, type Program } from '../../program';
 import { runUnlisted } from '../../unlisted';
 import { subcommands } from '../subcommands';
-import { save } from '../words';
 import { exists, fromTop, isPattern, matchPathspecs, readStored, topLevel } from './repository';
 
 const A_NAME = literal(`${SOME_NAME}\n`);
@@ -48,7 +48,7 @@ function viewer({ showsPatch }: { showsPatch: boolean }): Program {
         concat(showsContents ? folders.map((name) => context.files.search(name, { named: false })) : []),
       );
       const output = args.value('output');
-      if (output) return save(context, output, shown);
+      if (output) return writeOrPrint(context, output, shown);
       return !showsContents && /^(t?format:)?%[hHtT]$/.test(args.value('format')?.text ?? '') ? A_NAME : shown;
     },
   });
@@ -89,11 +89,11 @@ export const viewingCommands: Record<string, Program> = {
     options: { output: '-o= --output=', added: '--add-file=', other: '--format= --prefix= --remote=' },
     run(context, args) {
       const added = args.values('added').map((name) => context.files.pack(name));
-      return save(context, args.value('output') ?? literal('-'), derived(readNamed(context, args), concat(added)));
+      return writeOrPrint(context, args.value('output'), derived(readNamed(context, args), concat(added)));
     },
   }),
   bundle: subcommands({
-    create: program({ run: (context, { operands: [name] }) => name && save(context, name, derived()) }),
+    create: program({ run: (context, { operands: [name] }) => name && writeOrPrint(context, name, derived()) }),
   }),
   'rev-parse': (context, words) => {
     const texts = words.map(({ text }) => text);

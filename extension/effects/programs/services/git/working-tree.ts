@@ -1,9 +1,9 @@
 import { isWithin } from '../../../../common/paths';
 import type { Context } from '../../../context';
-import { derived, hasOrigin, isKnown, literal, UNKNOWN, type Value } from '../../../value';
+import { derived, hasOrigin, isKnown, literal, UNKNOWN, type Value, withText } from '../../../value';
+import { runInShell } from '../../invocation';
 import { program, type Program } from '../../program';
 import { runUnlisted } from '../../unlisted';
-import { runInShell } from '../words';
 import { subcommands, withFlag } from '../subcommands';
 import { gitHazards } from './hazards';
 import { addSubmodule } from './remotes';
@@ -116,7 +116,11 @@ export const workingTreeCommands: Record<string, Program> = {
     options: { dryRun: '-n --dry-run', other: '--chmod= --pathspec-from-file=' },
     run(context, args) {
       if (args.has('dryRun')) return;
-      for (const name of matchPathspecs(context, args.operands)) context.files.mention(name);
+      // A leading star also stands for folders.
+      const pathspecs = args.operands.map((it) => withText(it, it.text.replace(/^\*(?=[^*/]+$)/, '**/*')));
+      for (const name of matchPathspecs(context, pathspecs)) {
+        if (!name.text.includes('node_modules/')) context.files.mention(name);
+      }
     },
   }),
   'update-index': program({

@@ -205,6 +205,12 @@ describe('rarer ways to the same ends', () => {
       'git update-index --add .env',
       'git ls-files -oi --exclude-standard | xargs cat',
     ],
-    allow: ['git lfs migrate info', "git add '*.ts'", 'git ls-files -o --exclude-standard | xargs cat'],
+    allow: [
+      'git lfs migrate info',
+      "git diff -- '*.json'",
+      "git grep TODO -- '*.yml'",
+      "git add '*.ts'",
+      'git ls-files -o --exclude-standard | xargs cat',
+    ],
   });
 });

@@ -1,5 +1,5 @@
 import { describe } from 'vitest';
-import { verdictTable } from '../../../../support/verdict-table';
+import { verdictTable } from '../../../support/verdict-table';
 
 describe('a pager or editor that the call sets is followed', () => {
   verdictTable({
