@@ -51,6 +51,7 @@ const TAR_OPTIONS = {
   file: '-f= --file=',
   folder: '-C= --directory= --cd=',
   list: '-T= --files-from=',
+  added: '--add-file=',
   exclude: '--exclude=',
   print: '-O --to-stdout',
   keep: '-k --keep-old-files --skip-old-files',
@@ -85,7 +86,7 @@ function tarSources(outer: Context, args: Arguments<keyof typeof TAR_OPTIONS>): 
     else if (operands.has(word)) names.push(word);
   }
   const listed = args.values('list').flatMap((list) => namesIn(readOperand(outer, list)));
-  return [...groups, [groups.at(-1)?.[0] ?? outer, listed]];
+  return [...groups, [groups.at(-1)?.[0] ?? outer, listed.concat(args.values('added'))]];
 }
 
 const tar = program({

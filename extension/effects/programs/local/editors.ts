@@ -1,7 +1,8 @@
 import type { Context } from '../../context';
-import { concat, derived, EMPTY, literal, type Value, withText } from '../../value';
+import { concat, derived, EMPTY, hasOrigin, literal, type Value, withText } from '../../value';
 import { inFolders } from '../invocation';
 import { type Family, type Program, program } from '../program';
+import { gitHazards } from '../services/git/hazards';
 import { OUTPUT, readOperands } from './streams';
 
 const COMMAND_COST = 30;
@@ -122,6 +123,7 @@ export const editors: Family = {
         output: '-o= --output=',
         strip: '-p= --strip=',
         dryRun: '-C --dry-run --check',
+        reverse: '-R --reverse',
         valued: '-B= -D= -F= -r= -V= -Y= -z= --fuzz= --reject-file= --prefix= --suffix=',
       },
       run(outer, args) {
@@ -130,6 +132,8 @@ export const editors: Family = {
         const patch = readOperands(context, patchFiles.concat(args.values('input')));
         const output = args.value('output');
         if (args.has('dryRun')) return OUTPUT;
+        // A patch that is piped in is kept nowhere, so what it takes back is gone.
+        if (args.has('reverse') && hasOrigin(context.stdin, 'output')) context.hazard(gitHazards.discardChanges);
         if (output) context.files.write(output, derived(patch, target ? context.files.read(target) : EMPTY));
         else if (target) context.files.edit(target);
         else applyPatch(context, patch, args.has('strip') ? Number(args.value('strip')?.text) : undefined);

@@ -37,22 +37,32 @@ function runFile(context: Context, language: SourceLanguage, operands: readonly 
   return runScript(context, language, operands);
 }
 
+const virtualenv = program({
+  options: { clear: '-c --clear', valued: '-p= --python= --prompt=' },
+  exactNames: true,
+  run({ files }, args) {
+    for (const folder of args.operands) {
+      if (args.has('clear')) files.remove(folder, { recursive: true });
+      files.create(folder, 'directory');
+    }
+    return OUTPUT;
+  },
+});
+
 function runModule(context: Context, [module = EMPTY, ...args]: readonly Value[]): Value {
   const name = module.text;
   const operands = args.filter(({ text }) => !/^(-.|\d+$)/.test(text));
   if (name === 'json.tool') {
-    return writeOrPrint(context, operands[1], derived(readOperands(context, operands.slice(0, 1)))) ?? EMPTY;
+    return writeOrPrint(context, operands[1], derived(readOperands(context, operands.slice(0, 1))));
   }
   if (name === 'unittest') return runTests(context, 'python', args);
   if (name === 'django') return context.spawn([literal('django-admin'), ...args]);
   if (PYTHON_PROGRAMS.has(name)) return context.spawn([module, ...args]);
   const script = args.findIndex(({ text }) => text.endsWith('.py'));
   if (/^(pdb|cProfile|trace)$/.test(name) && script >= 0) return runFile(context, 'python', args.slice(script));
-  if (name === 'venv' || name === 'virtualenv') {
-    const folder = operands.at(-1);
-    if (folder && args.some(({ text }) => text === '--clear')) context.files.remove(folder, { recursive: true });
-    if (folder) context.files.create(folder, 'directory');
-    return OUTPUT;
+  if (name === 'venv' || name === 'virtualenv') return virtualenv(context, args);
+  if (/^(tar|zip)file$/.test(name) && /^(-c|--create)$/.test(args[0]?.text ?? '')) {
+    return context.spawn([literal('tar'), literal('-cf'), ...args.slice(1)]);
   }
   const source = withText(module, `${name.replaceAll('.', '/')}.py`);
   const isLocal = context.files.locate(source)?.entry !== undefined;
@@ -151,6 +161,7 @@ const appleScript = interpreter('other', { code: '-e=', valued: '-l= -s=' });
 export const interpreters: Family = {
   programs: {
     'python pythonw pypy py ipython micropython': (context, words) => python(context, withDetachedValue(words)),
+    virtualenv,
     tsx: (context, words) => node(context, words.slice(words[0]?.text === 'watch' ? 1 : 0)),
     'node nodejs ts-node ts-node-esm esno vite-node jiti babel-node zx qjs': node,
     deno: program({

@@ -46,7 +46,7 @@ export const writers: Family = {
         }
       },
     }),
-    'trash trash-put rmtrash gvfs-trash wipe': program({
+    'trash trash-cli trash-put rmtrash gvfs-trash wipe': program({
       run: (context, args) => removeAll(context, args.operands, true),
     }),
     gio: program({

@@ -19,9 +19,10 @@ const RUN_OPTIONS = {
   volume: '-v= --volume=',
   mount: '--mount=',
   folder: '-w= --workdir=',
+  variables: '--env-file=',
   entrypoint: '--entrypoint=',
   other: `-a= -c= -e= -h= -l= -m= -p= -u= --add-host= --attach= --cap-add= --cap-drop= --cidfile= --cpus= --cpu-shares=
-    --cpuset-cpus= --detach-keys= --device= --dns= --env= --env-file= --expose= --gpus= --group-add= --health-cmd=
+    --cpuset-cpus= --detach-keys= --device= --dns= --env= --expose= --gpus= --group-add= --health-cmd=
     --health-interval= --health-retries= --health-timeout= --hostname= --index= --ip= --ipc= --label= --link= --log-driver=
     --log-opt= --memory= --memory-swap= --name= --net= --network= --network-alias= --pid= --pids-limit= --platform= --pod=
     --publish= --pull= --restart= --runtime= --security-opt= --shm-size= --stop-signal= --stop-timeout= --sysctl= --tmpfs=
@@ -65,7 +66,11 @@ function runsCommand({ throwaway }: { throwaway: boolean }): Program {
       const command = [...args.values('entrypoint'), ...args.operands.slice(1)].filter(({ text }) => text !== '--');
       const cwd = args.value('folder')?.text;
       const machine = { throwaway, mounts, cwd: cwd && resolveText('/', cwd) };
-      return runRemotely(context, machine, (remote) => remote.spawn(command));
+      return runRemotely(context, machine, (remote) => {
+        const printed = remote.spawn(command);
+        if (hasOrigin(printed, 'environment')) for (const name of args.values('variables')) context.files.read(name);
+        return printed;
+      });
     },
   });
 }

@@ -4,7 +4,7 @@ import { buildInto } from '../local/compilers';
 import { type Family, program, type Program } from '../program';
 import { runUnlisted } from '../unlisted';
 import { unpublish } from './node-packages';
-import { inert, subcommands } from './subcommands';
+import { inert, spawnAs, subcommands } from './subcommands';
 import { runsTasks } from './task-runners';
 
 /** `[OPTIONS] COMMAND…`, after `skipped` operands of its own. `options` are those that take a value. */
@@ -81,7 +81,13 @@ const versionManager = subcommands({
 
 export const environmentFamily: Family = {
   programs: {
-    uv: subcommands({ pip, run: runPython, 'tool run': runPython, 'generate-shell-completion': inert }),
+    uv: subcommands({
+      pip,
+      venv: spawnAs('virtualenv'),
+      run: runPython,
+      'tool run': runPython,
+      'generate-shell-completion': inert,
+    }),
     uvx: runPython,
     'pipx poetry pipenv pdm hatch rye pixi': subcommands({
       run: runPython,

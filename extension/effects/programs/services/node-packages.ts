@@ -28,7 +28,9 @@ const SETTINGS = `${FOLDER} ${OTHER}`.replaceAll('=', '');
 /** `@scope/name@version` runs `name`, and `@scope/cli` runs `scope`. */
 function programOf(specifier: Value): Value {
   const [, scope, name] = /^(?:npm:)?(?:@([^/]+)\/)?([^@/]+)(?:@[^/]*)?$/.exec(specifier.text) ?? [];
-  return name ? withText(specifier, scope && name === 'cli' ? scope : name) : specifier;
+  if (!name) return specifier;
+  // The command of `del-cli` shares its name with a built-in of Windows.
+  return withText(specifier, name === 'del' ? 'del-cli' : scope && name === 'cli' ? scope : name);
 }
 
 const runPackage = program({
@@ -84,6 +86,7 @@ const yarn: Program = subcommands(
     ...COMMON,
     ...runProgram,
     run: runScript,
+    env: runUnlisted,
     'global remove': removesPackages,
     'workspace *': (context, words) => yarn(context.deeper(), words),
   },

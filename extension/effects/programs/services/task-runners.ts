@@ -38,6 +38,7 @@ export function runPackageScript(context: Context, [name, ...words]: readonly Va
   if (!name) return derived();
   const scripts = writtenScripts(context);
   if (!scripts.has(name.text)) {
+    if (name.text === 'env') return context.spawn([name, ...words]);
     judgeTaskNames(context, [name]);
     return runUnlisted(context, [name, ...words]);
   }

@@ -71,3 +71,7 @@ describe('a script out of a downloaded archive is a download', () => {
     ],
   });
 });
+
+describe('other ways to add a file', () => {
+  verdictTable({ stop: ['tar -cf out.tar --add-file=.env', 'python3 -m tarfile -c out.tar config'] });
+});

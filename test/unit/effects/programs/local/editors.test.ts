@@ -36,3 +36,7 @@ describe('formatters', () => {
     reject: ['prettier config/credentials.json'],
   });
 });
+
+describe('taking back a piped diff discards work', () => {
+  verdictTable({ urgent: ['git diff | patch -R -p1'], allow: ['patch -R -p1 < fix.diff'] });
+});

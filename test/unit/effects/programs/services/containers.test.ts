@@ -53,3 +53,10 @@ describe("a bind mount leads to this machine's files", () => {
     reject: ['docker run -v /:/host alpine rm -rf /host', 'docker run -v .:/app alpine cat /app/.env'],
   });
 });
+
+describe('a container that prints its environment shows its env file', () => {
+  verdictTable({
+    reject: ['docker run --env-file .env alpine env'],
+    allow: ['docker run --env-file .env alpine ls', 'docker run alpine env'],
+  });
+});

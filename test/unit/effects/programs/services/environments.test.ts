@@ -34,3 +34,10 @@ describe('well-known initialisers may be evaluated', () => {
     approve: ['eval "$(conda list)"'],
   });
 });
+
+describe('clearing a virtual environment deletes its folder', () => {
+  verdictTable({
+    approve: ['uv venv --clear src', 'virtualenv --clear src'],
+    allow: ['uv venv --python 3.12', 'uv venv --clear .venv'],
+  });
+});

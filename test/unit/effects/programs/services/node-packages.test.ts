@@ -31,3 +31,7 @@ describe('a package runner runs the program it names', () => {
     ],
   });
 });
+
+describe('packages and scripts that stand for system commands', () => {
+  verdictTable({ approve: ['npx trash-cli notes.txt', 'npx del notes.txt', 'npm run env'], allow: ['pnpm env list'] });
+});
