@@ -1,7 +1,8 @@
 import { isMap, isScalar, isSeq } from 'yaml';
 import type { Span } from '../policy/issue';
-import { MAX_POLICY_BYTES, parseYaml } from '../policy/parse';
+import { parseYaml } from '../policy/parse';
 import type { KeyPath } from '../policy/schema-lookup';
+import { refusalOf } from '../policy/syntax';
 
 /** A key or a plain value in a policy's text. For a key, `path` ends in it. */
 export interface Token {
@@ -32,5 +33,5 @@ function tokenIn(node: unknown, offset: number, path: KeyPath, isKey = false): T
 }
 
 export function tokenAt(text: string, offset: number): Token | undefined {
-  return text.length > MAX_POLICY_BYTES ? undefined : tokenIn(parseYaml(text).contents, offset, []);
+  return refusalOf(text) ? undefined : tokenIn(parseYaml(text).contents, offset, []);
 }

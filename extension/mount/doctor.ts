@@ -5,11 +5,12 @@ import { probeWindow } from '../bridge/client';
 import { listWindows } from '../bridge/discovery';
 import type { Environment } from '../common/environment';
 import type { Localized } from '../common/localized';
+import { describeError } from '../policy/layer-file';
 import { PolicyStore } from '../policy/store';
-import { BUILT_IN_ENTRIES } from '../rules/catalogue';
+import { ENTRY_IDS } from '../rules/policy-review';
 import { compareVersions, versionIn } from './mount';
 import type { GuardRow } from './patch-file';
-import { listProfiles, patchFileIn, type Profile, readIfThere, readPatchFile } from './profiles';
+import { listProfiles, mountedRequest, patchFileIn, type Profile, readIfThere, readPatchFile } from './profiles';
 
 export interface Check {
   status: 'ok' | 'warning' | 'error';
@@ -42,19 +43,15 @@ function problem(status: 'warning' | 'error', en: string, zh: string, fix: Local
 
 /** Looks at the mount in each profile, versions, live windows and policies. It changes no setting. */
 export async function diagnose(request: DiagnosisRequest): Promise<Check[]> {
-  const { checks, config } = checkMount(request);
   return [
-    ...checks,
+    ...checkMount(request),
     ...checkHarnessVersion(request),
     ...(await checkWindows(request)),
-    ...checkPolicy(request, config),
+    ...checkPolicy(request),
   ];
 }
 
-function checkMount({ environment: { harnessHome }, version }: DiagnosisRequest): {
-  checks: Check[];
-  config?: unknown;
-} {
+function checkMount({ environment: { harnessHome }, version }: DiagnosisRequest): Check[] {
   const file = patchFileIn(harnessHome);
   try {
     const patch = readPatchFile(file);
@@ -62,17 +59,14 @@ function checkMount({ environment: { harnessHome }, version }: DiagnosisRequest)
     const profiles = listProfiles(harnessHome);
     const profileChecks = profiles.map((profile) => checkProfile(profile, rows.length > 0, patch.disablesGuard()));
     const isMountedSomewhere = profileChecks.some(({ status }) => status === 'ok');
-    return {
-      checks: [checkHomeRows(file, rows, version, isMountedSomewhere), ...profileChecks],
-      config: rows[0]?.config,
-    };
+    return [checkHomeRows(file, rows, version, isMountedSomewhere), ...profileChecks];
   } catch (error) {
-    const { message } = error as Error;
+    const { en, zh } = describeError(error);
     const fix = {
       en: 'Fix that file: the Harness does not start with it.',
       zh: '请修复该文件，否则 Harness 无法启动。',
     };
-    return { checks: [problem('error', message, message, fix)] };
+    return [problem('error', en, zh, fix)];
   }
 }
 
@@ -188,9 +182,9 @@ async function checkWindows({ environment }: DiagnosisRequest): Promise<Check[]>
   );
 }
 
-function checkPolicy({ environment, workspace }: DiagnosisRequest, config: unknown): Check[] {
-  const store = new PolicyStore(environment.guardHome, { entryIds: BUILT_IN_ENTRIES.map(({ id }) => id) });
-  const request = { workspace, environment, config };
+function checkPolicy({ environment, workspace }: DiagnosisRequest): Check[] {
+  const store = new PolicyStore(environment.guardHome, { entryIds: ENTRY_IDS });
+  const request = mountedRequest({ workspace, environment });
   const { policy, problems } = store.resolve(request);
   const { untrusted } = store.explain(request);
   const checks = problems.map(({ severity, file, line, message, localized }) => {

@@ -36,7 +36,10 @@ export function mountPlugin(request: MountRequest): MountResult {
 
 export function unmountPlugin(environment: Environment): MountResult {
   const result = editPatches(environment, (patch) => patch.unmount());
-  fs.rmSync(path.dirname(copyOf(environment)), { recursive: true, force: true });
+  const folder = path.dirname(copyOf(environment));
+  fs.rmSync(copyOf(environment), { force: true });
+  // The folder may hold more: it is a likely choice for the guard's home.
+  if (fs.existsSync(folder) && fs.readdirSync(folder).length === 0) fs.rmSync(folder, { recursive: true });
   return result;
 }
 
@@ -84,9 +87,5 @@ function editPatches({ harnessHome }: Environment, editHome: (patch: PatchFile) 
 }
 
 function saveIfChanged(file: string, patch: PatchFile, edit: () => void): boolean {
-  const before = patch.toString();
-  edit();
-  const after = patch.toString();
-  if (after !== before) writeFileAtomic.sync(file, after);
-  return after !== before;
+  return patch.change(edit, (text) => writeFileAtomic.sync(file, text));
 }

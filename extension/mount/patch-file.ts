@@ -1,4 +1,7 @@
-import { type Document, isMap, isSeq, parseDocument, type YAMLMap, YAMLSeq } from 'yaml';
+import { type Document, isMap, isSeq, type Node, parse, parseDocument, type YAMLMap, YAMLSeq } from 'yaml';
+import { PolicyFileError } from '../policy/layer-file';
+import { NOT_UTF8 } from '../policy/syntax';
+import { ListText } from './list-text';
 
 const ROW_ID = 'tool-guard';
 
@@ -9,39 +12,68 @@ export interface GuardRow {
   config: unknown;
 }
 
+interface PlainRow extends Partial<GuardRow> {
+  id?: unknown;
+  insert?: unknown;
+}
+
 /** A Harness patch file, edited so that its other rows and its comments stay. */
 export class PatchFile {
   private readonly document: Document;
   private readonly patches: YAMLSeq;
+  private readonly listText: ListText;
 
   constructor(
-    file: string,
+    private readonly file: string,
     private readonly text: string,
   ) {
-    this.document = parseDocument(text.replaceAll('\r\n', '\n'));
-    const [error] = this.document.errors;
-    if (error) throw new Error(`${file} is not valid YAML, so it was left alone: ${error.message.split('\n')[0]}`);
-    if (!isSeq(this.document.contents) && this.document.toJS() !== null) {
-      throw new Error(`${file} is not a list of patches, so it was left alone.`);
+    const source = text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+    // Every value is kept as text: read as numbers, `0755` and a long id would be written back changed.
+    this.document = parseDocument(source, { schema: 'failsafe', keepSourceTokens: true });
+    const cause = this.document.errors[0]?.message.split('\n')[0]?.replace(/:$/, '');
+    if (cause) {
+      throw new PolicyFileError(file, {
+        en: `It is not valid YAML, so it was left alone: ${cause}.`,
+        zh: `不是有效的 YAML，因此未作改动：${cause}。`,
+      });
+    }
+    if (!isSeq(this.document.contents) && this.document.toJS()) {
+      throw new PolicyFileError(file, {
+        en: 'It is not a list of patches, so it was left alone.',
+        zh: '不是补丁列表，因此未作改动。',
+      });
     }
     if (!isSeq(this.document.contents)) this.document.contents = new YAMLSeq();
     this.patches = this.document.contents as YAMLSeq;
+    this.listText = new ListText(source, this.patches as YAMLSeq<Node>);
   }
 
   /** The guard's rows as the Harness would see them. Two stop it from starting. */
   guardRows(): GuardRow[] {
-    const overrides = this.overrides().map((row) => row.toJSON() as Partial<GuardRow>);
-    return this.insertedRows().map(({ row }) => {
-      const { name, disabled, config } = Object.assign(row.toJSON(), ...overrides) as Partial<GuardRow>;
+    const patches = this.plainPatches();
+    const isOurs = (row: PlainRow | null): boolean => row?.id === ROW_ID;
+    const rows = patches.flatMap((patch) => (Array.isArray(patch?.insert) ? (patch.insert as PlainRow[]) : []));
+    return rows.filter(isOurs).map((row) => {
+      const { name, disabled, config } = Object.assign({}, row, ...patches.filter(isOurs)) as PlainRow;
       return { name: String(name), disabled: Boolean(disabled), config };
     });
   }
 
   /** Whether a patch switches off a guard row that another file inserts. */
   disablesGuard(): boolean {
-    return this.patches.items.some(
-      (row) => isMap(row) && String(row.get('id')).includes(ROW_ID) && row.get('disabled') === true,
-    );
+    return this.plainPatches().some((patch) => String(patch?.id).includes(ROW_ID) && patch?.disabled === true);
+  }
+
+  /** Whether `edit` changed anything. If so, `save` is given the new text. */
+  change(edit: () => void, save: (text: string) => void): boolean {
+    const before = this.toString();
+    edit();
+    const after = this.toString();
+    if (after === before) return false;
+    // Bytes of another encoding were lost in reading, and would be lost on disk.
+    if (after.includes('\uFFFD')) throw new PolicyFileError(this.file, NOT_UTF8);
+    save(after);
+    return true;
   }
 
   /** Leaves exactly one enabled row, with the `config` that it had. */
@@ -78,9 +110,14 @@ export class PatchFile {
   }
 
   /** An empty list is written as `[]`: a file of comments alone stops the Harness. */
-  toString(): string {
-    const text = this.document.toString({ lineWidth: 0 });
+  private toString(): string {
+    const mark = this.text.startsWith('\uFEFF') ? '\uFEFF' : '';
+    const text = mark + (this.listText.edited() ?? this.document.toString({ lineWidth: 0 }));
     return this.text.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
+  }
+
+  private plainPatches(): (PlainRow | null)[] {
+    return parse(this.text.replace(/^\uFEFF/, ''), { merge: true, logLevel: 'error' }) ?? [];
   }
 
   private overrides(): YAMLMap[] {

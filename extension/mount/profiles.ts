@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { name as PACKAGE_NAME } from '../../package.json';
+import type { Place } from '../policy/layers';
+import type { PolicyRequest } from '../policy/store';
 import { PatchFile } from './patch-file';
 
 export interface Profile {
@@ -16,6 +18,16 @@ export function patchFileIn(folder: string): string {
 
 export function readPatchFile(file: string): PatchFile {
   return new PatchFile(file, readIfThere(file));
+}
+
+/** A place with the `config` that the home patch gives the plugin, for a host that no plugin has told. */
+export function mountedRequest(place: Place): PolicyRequest {
+  try {
+    return { ...place, config: readPatchFile(patchFileIn(place.environment.harnessHome)).guardRows()[0]?.config };
+  } catch {
+    // No Harness starts with a broken patch, and the doctor reports it.
+    return place;
+  }
 }
 
 export function readIfThere(file: string): string {

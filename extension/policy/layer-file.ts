@@ -1,9 +1,8 @@
 import fs from 'node:fs';
 import type { Localized } from '../common/localized';
 import type { Diagnostic } from './issue';
-import { MAX_POLICY_BYTES } from './parse';
 import type { PolicyProblem } from './policy';
-import { TOO_LARGE } from './syntax';
+import { MAX_POLICY_BYTES, TOO_LARGE } from './syntax';
 
 /** What a format makes of a text. */
 export interface Reading<T> {
@@ -34,6 +33,12 @@ export class PolicyFileError extends Error {
   ) {
     super(`${file}: ${localized.en}`);
   }
+}
+
+export function describeError(error: unknown): Localized {
+  if (error instanceof PolicyFileError) return { en: error.message, zh: `${error.file}: ${error.localized.zh}` };
+  const message = error instanceof Error ? error.message : String(error);
+  return { en: message, zh: message };
 }
 
 /** The text of a file of ours, or undefined if there is none. A pipe or a device is never opened. */
@@ -117,7 +122,7 @@ export class LayerFile<T> {
       return { stamp, ...(text === undefined ? { diagnostics: [] } : this.format.read(text)) };
     } catch (error) {
       // This also runs in a timer, where an exception would end the Harness.
-      const message = error instanceof PolicyFileError ? error.localized : { en: String(error), zh: String(error) };
+      const message = error instanceof PolicyFileError ? error.localized : describeError(error);
       return { stamp, diagnostics: [{ severity: 'error', message }] };
     }
   }

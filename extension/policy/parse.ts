@@ -3,10 +3,8 @@ import { type Diagnostic, type Issue, MAX_ISSUES, type Span } from './issue';
 import type { PolicyPatch } from './schema';
 import { typeAt } from './schema-lookup';
 import type { Setting } from './settings';
-import { ALIAS_BOMB, explainLine, MAX_ALIASES, NOT_UTF8, type SyntaxFault, syntaxFaults, TOO_LARGE } from './syntax';
+import { ALIAS_BOMB, explainLine, MAX_ALIASES, refusalOf, type SyntaxFault, syntaxFaults } from './syntax';
 import { validatePolicy } from './validate';
-
-export const MAX_POLICY_BYTES = 1024 * 1024;
 
 export interface ParsedPolicy {
   /** Absent if the text is invalid. */
@@ -17,10 +15,14 @@ export interface ParsedPolicy {
   locate(issue: Issue): Diagnostic;
 }
 
+/** The library does not take a lone CR as the end of a line, so one comment would swallow the whole file. */
+function withLineFeeds(text: string): string {
+  return text.replace(/\r(?!\n)/g, '\n');
+}
+
 /** Duplicate keys are left to `syntaxFaults`: the library's own check takes quadratic time. */
 export function parseYaml(text: string, lineCounter?: LineCounter): Document {
-  // The library does not take a lone CR as the end of a line, so one comment would swallow the whole file.
-  return parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
+  return parseDocument(withLineFeeds(text), {
     lineCounter,
     merge: true,
     uniqueKeys: false,
@@ -53,7 +55,7 @@ function placeOf(document: Document, { path, onKey }: Issue): { span: Span; exac
 
 /** Reads a policy's text. It never throws. Spans do not count a byte order mark. */
 export function parsePolicy(source: string, entryIds?: readonly string[]): ParsedPolicy {
-  const refusal = Buffer.byteLength(source) > MAX_POLICY_BYTES ? TOO_LARGE : source.includes('\0') && NOT_UTF8;
+  const refusal = refusalOf(withLineFeeds(source));
   const text = refusal ? '' : source.replace(/^\uFEFF/, '');
   const lines = new LineCounter();
   const document = parseYaml(text, lines);

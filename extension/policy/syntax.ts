@@ -1,13 +1,19 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, type YAMLError } from 'yaml';
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, Lexer, type YAMLError } from 'yaml';
 import type { Localized } from '../common/localized';
 import { type Diagnostic, excerpt, MAX_ISSUES, type Span } from './issue';
 
 export type SyntaxFault = Pick<Diagnostic, 'message' | 'span' | 'fix'>;
 
+export const MAX_POLICY_BYTES = 1024 * 1024;
+const MAX_COST = 16_000;
 export const MAX_ALIASES = 1000;
 const MAX_DEPTH = 64;
 
 export const TOO_LARGE: Localized = { en: 'The file is larger than 1 MiB.', zh: '文件大于 1 MiB。' };
+const TOO_MUCH: Localized = {
+  en: 'The file holds too much to be read quickly. A policy has room for about 2,500 short entries.',
+  zh: '文件内容过多，无法快速读取。一个策略大约可容纳 2500 个短条目。',
+};
 export const NOT_UTF8: Localized = {
   en: 'The file is not UTF-8 text. Save it as UTF-8.',
   zh: '文件不是 UTF-8 文本，请以 UTF-8 保存。',
@@ -124,6 +130,21 @@ function structureFaults(document: Document, text: string): SyntaxFault[] {
 
   check(document.contents, 0);
   return faults;
+}
+
+/** What a token costs the parser, if a short one costs 1. Each bad escape is an error of its own. */
+function costOf(token: string): number {
+  if (token.startsWith('#') || token.trim() === '') return 0.3 + token.length / 256;
+  return 1 + token.length / 32 + (token.startsWith('"') ? token.split('\\').length - 1 : 0);
+}
+
+/** Why a text is not even parsed. A megabyte of short tokens would stall the host for seconds. */
+export function refusalOf(text: string): Localized | undefined {
+  if (Buffer.byteLength(text) > MAX_POLICY_BYTES) return TOO_LARGE;
+  if (text.includes('\0')) return NOT_UTF8;
+  let cost = 0;
+  for (const token of new Lexer().lex(text)) if ((cost += costOf(token)) > MAX_COST) return TOO_MUCH;
+  return undefined;
 }
 
 /** What keeps a text from being plain data, in the order of the text. */

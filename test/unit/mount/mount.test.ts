@@ -19,7 +19,7 @@ const patchFile = () => path.join(project.home, '.dsh/cordis.patch.yml');
 const patchText = () => fs.readFileSync(patchFile(), 'utf8');
 const setPatch = (text) => project.write('.dsh/cordis.patch.yml', text);
 const rows = () =>
-  parse(patchText(), { logLevel: 'silent' })
+  parse(patchText().replace(/^\uFEFF/, ''), { logLevel: 'silent' })
     .flatMap((patch) => patch.insert ?? [])
     .filter(({ id }) => id === 'tool-guard');
 const mountedCode = () => fs.readFileSync(fileURLToPath(rows()[0].name), 'utf8');
@@ -40,7 +40,28 @@ const USERS_PATCH = `# My patches
   config: { timeoutMs: 1000 }
 `;
 
+const HANDWRITTEN = `---
+- insert:
+  - id: notes   # keep me
+    config:
+      account: 12345678901234567890
+      mode: 0755
+      text: >
+        one
+        two
+      empty:
+    # about notes
+
+
+-   id: bash
+    config: &limits {timeoutMs: 1000}
+- {id: pwsh, config: *limits}
+`;
+
 test.each([
+  ['handwritten', HANDWRITTEN],
+  ['byte order mark', `\uFEFF${HANDWRITTEN}`],
+  ['indented', USERS_PATCH.replace(/^(?=.)/gm, '  ')],
   ['LF', USERS_PATCH],
   ['CRLF', USERS_PATCH.replaceAll('\n', '\r\n')],
 ])('installing twice and uninstalling give back the same file (%s)', (_, text) => {
@@ -62,6 +83,41 @@ test.each(['', '# only a comment\n', '[]\n', '\uFEFF[]\r\n', '---\n'])(
   },
 );
 
+test.each([
+  '[{ insert: [{ id: a, config: { account: 12345678901234567890, mode: 0755, none: null, "n": "1" } }] }]',
+  '- insert:\n  - id: a\n    config: { account: 12345678901234567890, mode: 0755 }\n    none:\n  - { id: tool-guard, name: x }',
+  '- id: bash # no final line end',
+  '- id: bash\n# last\n...\n',
+])('the values of other rows stay as they are in %j', (text) => {
+  const others = (yaml) => parse(yaml, { intAsBigInt: true, version: '1.1' })[0].insert?.[0] ?? parse(yaml)[0];
+  setPatch(text);
+  mountPlugin(request);
+  expect([others(patchText()), mountedCode()]).toEqual([others(text), 'first']);
+});
+
+test('a patch in another encoding is left alone', () => {
+  const bytes = Buffer.from('# caf\u00e9\n- id: bash\n', 'latin1');
+  fs.writeFileSync(patchFile(), bytes);
+  expect(() => mountPlugin(request)).toThrow('Save it as UTF-8');
+  expect(fs.readFileSync(patchFile())).toEqual(bytes);
+});
+
+test('a linked patch stays a link, and keeps its permissions', () => {
+  const target = path.join(project.home, 'patch.yml');
+  fs.writeFileSync(target, USERS_PATCH, { mode: 0o640 });
+  fs.rmSync(patchFile(), { force: true });
+  fs.symlinkSync(target, patchFile());
+  mountPlugin(request);
+  expect([fs.readlinkSync(patchFile()), fs.statSync(target).mode & 0o777, rows().length]).toEqual([target, 0o640, 1]);
+});
+
+test('uninstalling spares what else is in the folder of the copy', () => {
+  mountPlugin(request);
+  project.write('.dsh/tool-guard/policy.yaml', 'securityLevel: strict');
+  unmountPlugin(project.environment);
+  expect(fs.readdirSync(path.join(project.home, '.dsh/tool-guard'))).toEqual(['policy.yaml']);
+});
+
 test('installing needs no Harness home, and uninstalling makes none', () => {
   fs.rmSync(path.dirname(patchFile()), { recursive: true });
   expect([unmountPlugin(project.environment).changed, fs.existsSync(path.dirname(patchFile()))]).toEqual([
@@ -74,7 +130,7 @@ test('installing needs no Harness home, and uninstalling makes none', () => {
 
 test.each(['- id: [unclosed', 'id: not-a-list'])('%j is named and left alone', async (text) => {
   setPatch(text);
-  expect(() => mountPlugin(request)).toThrow(/cordis\.patch\.yml is not/);
+  expect(() => mountPlugin(request)).toThrow(/cordis\.patch\.yml: It is not/);
   expect(patchText()).toBe(text);
   expect(await problems()).toEqual([expect.stringMatching(/^error: .*Fix that file/)]);
 });
