@@ -1,20 +1,21 @@
 import { once } from 'node:events';
-import fs from 'node:fs';
 import readline from 'node:readline';
 import { type Command, Option } from 'commander';
 import { type Decision, type Level, LEVELS } from '../common/decision';
 import { currentEnvironment, realPath } from '../common/environment';
-import { visible } from '../common/visible';
 import { nodeFileSystem } from '../effects/disk/file-system';
 import { EMPTY_MEMORY } from '../effects/memory';
+import { mountedRequest } from '../mount/profiles';
 import { applyPatch } from '../policy/layers';
 import type { EffectivePolicy } from '../policy/policy';
+import { describeProblem } from '../policy/report';
 import { PolicyStore } from '../policy/store';
-import { BUILT_IN_ENTRIES } from '../rules/catalogue';
 import { describeEffect, explain } from '../rules/explain';
 import { judge, type Judgement } from '../rules/judge';
+import { ENTRY_IDS } from '../rules/policy-review';
 import { matchedText, refusalText } from '../rules/refusal';
 import { language } from './terminal';
+import { workspaceOption } from './workspace';
 
 const EXIT_STATUS: Record<Decision, number> = { allow: 0, reject: 1, approve: 3 };
 const MAX_LISTED = 200;
@@ -35,16 +36,13 @@ export function addCheckCommand(program: Command): void {
     .description('explain the verdict on a bash command, without running it')
     .argument('[command...]', 'the command, quoted as one word')
     .addOption(new Option('--level <level>', "use this level instead of the policy's").choices(LEVELS))
-    .option('--cwd <folder>', 'the workspace', '.')
+    .addOption(workspaceOption())
     .option('--json', 'print JSON')
     .option('--batch', 'read one JSON call a line, and answer one a line')
     .addHelpText('after', '\nExit status: 0 allow, 1 reject, 3 approve, 2 wrong usage.')
     .action(async (words: string[], options: CheckOptions, command: Command) => {
       if (options.batch ? words.length > 0 : words.length === 0)
         command.error('error: give either a command or --batch');
-      if (!fs.statSync(options.cwd, { throwIfNoEntry: false })?.isDirectory()) {
-        command.error(`error: ${visible(options.cwd)} is not a folder`);
-      }
       const check = createChecker(options.level);
       await (options.batch ? checkBatch(check, options.cwd) : checkOne(check, words.join(' '), options));
     });
@@ -52,14 +50,12 @@ export function addCheckCommand(program: Command): void {
 
 function createChecker(level: Level | undefined): Checker {
   const environment = currentEnvironment();
-  const store = new PolicyStore(environment.guardHome, { entryIds: BUILT_IN_ENTRIES.map(({ id }) => id) });
+  const store = new PolicyStore(environment.guardHome, { entryIds: ENTRY_IDS });
   const projects = new Map<string, { workspace: string; policy: EffectivePolicy }>();
   const open = (cwd: string): { workspace: string; policy: EffectivePolicy } => {
     const place = { workspace: realPath(cwd), environment };
-    const stored = store.resolve(place);
-    for (const { severity, file, line, message } of stored.problems) {
-      console.error(visible(`${severity}: ${file}${line === undefined ? '' : `:${line}`}: ${message}`));
-    }
+    const stored = store.resolve(mountedRequest(place));
+    for (const problem of stored.problems) console.error(describeProblem(problem, language));
     return { workspace: place.workspace, policy: level ? applyPatch(stored, { securityLevel: level }, place) : stored };
   };
   return async (tool, args, cwd) => {

@@ -3,6 +3,7 @@ import { version } from '../../package.json';
 import { currentEnvironment, realPath } from '../common/environment';
 import { diagnose } from '../mount/doctor';
 import { say } from './terminal';
+import { workspaceOption } from './workspace';
 
 const WIDTH = 'warning  '.length;
 
@@ -10,7 +11,7 @@ export function addDoctorCommand(program: Command): void {
   program
     .command('doctor')
     .description('check the mount, versions, live windows and policies')
-    .option('--cwd <folder>', 'the workspace whose policy is checked', '.')
+    .addOption(workspaceOption())
     .addHelpText('after', '\nExit status: 1 if there is an error, else 0.')
     .action(async ({ cwd }: { cwd: string }) => {
       const checks = await diagnose({ environment: currentEnvironment(), workspace: realPath(cwd), version });

@@ -1,14 +1,16 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import { currentEnvironment, type Environment, realPath } from '../common/environment';
-import { type Language, languageOf } from '../common/localized';
 import { toPortable } from '../common/paths';
 import { oneLine, visible } from '../common/visible';
+import { mountedRequest } from '../mount/profiles';
 import type { Diagnostic } from '../policy/issue';
 import { PolicyFileError, readPolicyText } from '../policy/layer-file';
 import { describeExplanation, describeProblem } from '../policy/report';
 import { PolicyStore } from '../policy/store';
 import { ENTRY_IDS, type Review, reviewPolicy } from '../rules/policy-review';
+import { language } from './terminal';
+import { workspaceOption } from './workspace';
 
 interface Options {
   cwd: string;
@@ -18,10 +20,8 @@ interface Options {
 /** Prints what it finds, and says whether the file passes. */
 type FileCheck = (review: Review, file: string) => boolean | Promise<boolean>;
 
-const language = (): Language => languageOf(process.env.LC_ALL || process.env.LANG);
-
 function print(en: string, zh: string): void {
-  console.log(oneLine({ en, zh }[language()]));
+  console.log(oneLine({ en, zh }[language]));
 }
 
 function printDiagnostic(
@@ -29,7 +29,7 @@ function printDiagnostic(
   { severity, line, message }: Pick<Diagnostic, 'severity' | 'message'> & { line?: number },
 ): void {
   const problem = { file, line, message: message.en, localized: message };
-  console.log(describeProblem({ ...problem, severity: severity === 'warning' ? 'warning' : 'error' }, language()));
+  console.log(describeProblem({ ...problem, severity: severity === 'warning' ? 'warning' : 'error' }, language));
 }
 
 const validate: FileCheck = ({ diagnostics }, file) => {
@@ -70,7 +70,10 @@ async function checkFile(file: string, environment: Environment, check: FileChec
 
 async function checkFiles(named: string[], { cwd }: Options, check: FileCheck): Promise<void> {
   const environment = currentEnvironment();
-  const files = named.length > 0 ? named : new PolicyStore(environment.guardHome).policyFiles(realPath(cwd));
+  const files =
+    named.length > 0
+      ? named
+      : new PolicyStore(environment.guardHome).policyFiles({ workspace: realPath(cwd), environment });
   if (files.length === 0)
     print('There is no policy file here, so the defaults apply.', '此处没有策略文件，使用默认策略。');
   for (const file of files) if (!(await checkFile(file, environment, check))) process.exitCode = 1;
@@ -79,12 +82,12 @@ async function checkFiles(named: string[], { cwd }: Options, check: FileCheck): 
 function show({ cwd, json }: Options): void {
   const environment = currentEnvironment();
   const store = new PolicyStore(environment.guardHome, { entryIds: ENTRY_IDS });
-  const request = { workspace: realPath(cwd), environment };
+  const request = mountedRequest({ workspace: realPath(cwd), environment });
   const explanation = store.explain(request);
   const { settings, masked } = explanation;
   const text = json
     ? JSON.stringify({ ...store.resolve(request), settings, masked }, undefined, 2)
-    : describeExplanation(explanation, request.workspace, language()).trimEnd();
+    : describeExplanation(explanation, request.workspace, language).trimEnd();
   console.log(visible(text));
   if (explanation.blocker) process.exitCode = 1;
 }
@@ -92,7 +95,7 @@ function show({ cwd, json }: Options): void {
 export function addPolicyCommand(program: Command): void {
   const policy = program.command('policy').description('validate, test and print policies');
   const subcommand = (name: string, description: string): Command =>
-    policy.command(name).description(description).option('--cwd <dir>', 'the workspace', '.');
+    policy.command(name).description(description).addOption(workspaceOption());
   const filesHelp = "policy files (default: the user's and the workspace's)";
   subcommand('validate', 'check policy files for errors and risky settings')
     .argument('[files...]', filesHelp)

@@ -2,9 +2,17 @@ import fs from 'node:fs';
 import { domainToASCII } from 'node:url';
 import { escape, unescape } from 'minimatch';
 import type { Environment } from '../common/environment';
-import { baseName, isRoot, join, parentOf, resolveText, rootOf, toPortable } from '../common/paths';
+import { baseName, isWithin, join, resolveText, rootOf, toPortable } from '../common/paths';
 import type { CustomRule } from './policy';
 import type { Setting } from './settings';
+
+export const HOME_VARIABLE = /^(\$HOME|\$\{HOME\}|%USERPROFILE%|\$env:USERPROFILE)(?=[/\\]|$)/i;
+
+/** After a folder, `/*` and `/**` add nothing. */
+export const ALL_BELOW = /([/\\]\*\*?){1,2}$/;
+
+/** Such as `*.db`. */
+export const NAME_PATTERN = /^\*(?!\*$)[^/\\]*$/;
 
 /** Where a layer's relative paths start, and whose home `~` is. */
 export interface Anchor {
@@ -13,23 +21,40 @@ export interface Anchor {
 }
 
 /** The real path, as far as the path exists and may be looked at. */
-function followLinks(path: string, environment: Environment): string {
+function followLinks(path: string, { platform }: Environment): string {
+  // From the top, so that a long path that does not exist costs no more than a short one.
+  let end = path.indexOf('/', 1);
+  let existing = '';
+  while (existing !== path && fs.existsSync(end < 0 ? path : path.slice(0, end + 1))) {
+    existing = end < 0 ? path : path.slice(0, end + 1);
+    end = path.indexOf('/', end + 1);
+  }
   try {
-    if (fs.existsSync(path)) return toPortable(fs.realpathSync.native(path), environment.platform);
+    return existing
+      ? resolveText(toPortable(fs.realpathSync.native(existing), platform), `./${path.slice(existing.length)}`)
+      : path;
   } catch {
     return path;
   }
-  return isRoot(path) ? path : join(followLinks(parentOf(path), environment), baseName(path));
+}
+
+/** One spelling for home and for separators, so that a file written on Windows means the same elsewhere. */
+function portable(written: string, { environment }: Anchor): string {
+  const path = toPortable(written.replace(HOME_VARIABLE, '~'), environment.platform);
+  return path.replace(/\\(?=[\p{L}\d_.]|\*\*|$)/gu, '/');
 }
 
 function absolute(path: string, { folder, environment }: Anchor): string {
-  if (/^~(\/|$)/.test(path)) return resolveText(environment.home, `.${path.slice(1)}`);
-  return resolveText(followLinks(folder, environment), path);
+  return /^~(\/|$)/.test(path) ? resolveText(environment.home, `.${path.slice(1)}`) : resolveText(folder, path);
 }
 
-function anchorFolder(written: string, anchor: Anchor): string {
-  const path = toPortable(written, anchor.environment.platform).replace(/\/\*\*?$/, '/');
-  return followLinks(absolute(path, anchor), anchor.environment);
+function folderAsWritten(written: string, anchor: Anchor): string {
+  return absolute(portable(written, anchor).replace(ALL_BELOW, '/'), anchor);
+}
+
+/** A glob that ends in such a name also covers what is in it. `.env` is also a name for a virtual environment. */
+function mayBeFolder(name: string): boolean {
+  return /^\.?[^*?[\]{}.]+$/.test(name) && name !== '.env';
 }
 
 /**
@@ -37,29 +62,34 @@ function anchorFolder(written: string, anchor: Anchor): string {
  * loosens does not follow links inside the project: a `build` that links to home must not make home disposable.
  */
 function anchorGlob(written: string, anchor: Anchor, loosens: boolean): string[] {
-  const glob = toPortable(written, anchor.environment.platform).replace(/\/$/, '/**');
-  if (/^\*\*(\/|$)/.test(glob)) return [glob];
+  const glob = portable(written, anchor).replace(/\/$/, '/**');
   const names = glob.split('/');
   const firstWild = names.findIndex((name) => /[*?[{]/.test(name));
   const wild = firstWild < 0 ? [] : names.splice(firstWild);
+  const ending = wild.join('/');
+  const endings = wild.length === 0 || mayBeFolder(baseName(ending)) ? [ending, [...wild, '**'].join('/')] : [ending];
+  if (/^\*\*(\/|$)/.test(glob)) return endings;
   const start = absolute(unescape(names.map((name) => `${name}/`).join('')), anchor);
-  const staysPut = loosens && !rootOf(glob) && !glob.startsWith('~');
+  const isRelative = !rootOf(glob) && !glob.startsWith('~');
+  const staysPut = loosens && (isRelative || isWithin(start, anchor.folder, anchor.environment.platform));
   const real = staysPut ? start : followLinks(start, anchor.environment);
-  // A path without a wildcard may be a folder, or become one.
-  const endings = wild.length > 0 ? [wild.join('/')] : ['', '**'];
   return [...new Set([start, real])]
     .map((path) => escape(path, { magicalBraces: true }))
     .flatMap((path) => endings.map((ending) => (ending ? join(path, ending) : path)));
 }
 
+/** As in .gitignore, a name without a folder is meant at any depth. */
 function anchorSensitive(pattern: string, anchor: Anchor): string[] {
-  if (!pattern.startsWith('!')) return anchorGlob(pattern, anchor, false);
-  return anchorGlob(pattern.slice(1), anchor, true).map((glob) => `!${glob}`);
+  if (pattern.startsWith('!')) return anchorGlob(pattern.slice(1), anchor, true).map((glob) => `!${glob}`);
+  const isName = /^(?!(~|\.\.?|\*\*)\/?$)[^/]+\/?$/.test(portable(pattern, anchor));
+  return (isName ? [pattern, `./**/${pattern}`] : [pattern]).flatMap((glob) => anchorGlob(glob, anchor, false));
 }
 
 function anchorRule(rule: CustomRule, anchor: Anchor): CustomRule[] {
   if (rule.path === undefined) return [rule];
-  return anchorGlob(rule.path, anchor, rule.decision === 'allow').map((path) => ({ ...rule, path }));
+  const loosens = rule.decision === 'allow';
+  const glob = !loosens && NAME_PATTERN.test(rule.path) ? `./**/${rule.path}` : rule.path;
+  return anchorGlob(glob, anchor, loosens).map((path) => ({ ...rule, path }));
 }
 
 /** As the URL standard spells it. */
@@ -73,7 +103,7 @@ function anchorValue({ key, value }: Setting, anchor: Anchor): unknown[] {
   switch (key) {
     case 'rules.pathWhitelist.paths':
     case 'rules.pathWhitelist.readOnly':
-      return [anchorFolder(value as string, anchor)];
+      return [followLinks(folderAsWritten(value as string, anchor), anchor.environment)];
     case 'rules.sensitiveFiles.patterns':
       return anchorSensitive(value as string, anchor);
     case 'rules.writeProtection.disposable':
@@ -88,6 +118,17 @@ function anchorValue({ key, value }: Setting, anchor: Anchor): unknown[] {
 }
 
 /** Settings in the form that rules compare with: absolute paths and globs, and normal host names. */
-export function anchorSettings(settings: readonly Setting[], anchor: Anchor): Setting[] {
+export function anchorSettings(settings: readonly Setting[], { folder, environment }: Anchor): Setting[] {
+  const anchor = { folder: followLinks(folder, environment), environment };
   return settings.flatMap((setting) => anchorValue(setting, anchor).map((value) => ({ ...setting, value })));
+}
+
+/** Where those folders of the whitelist lead that are reached through a link. */
+export function linkedFolders(settings: readonly Setting[], anchor: Anchor): string[] {
+  return settings.flatMap(({ path, value }) => {
+    if (path[1] !== 'pathWhitelist' || typeof value !== 'string') return [];
+    const written = folderAsWritten(value, anchor);
+    const real = followLinks(written, anchor.environment);
+    return real === written ? [] : real;
+  });
 }

@@ -5,6 +5,7 @@ import { parsePolicy, parseYaml } from './parse';
 import type { PolicyPatch } from './schema';
 import type { KeyPath } from './schema-lookup';
 import { identityOf, patchOf, type Setting, settingsOf } from './settings';
+import { NOT_UTF8 } from './syntax';
 
 /** Makes the node at `path` a section or list of its own, in place of nothing, an empty value or an alias. */
 function openCollection(document: Document, path: KeyPath, isList: boolean): void {
@@ -38,6 +39,9 @@ export function editPolicyText(file: string, text: string, patch: PolicyPatch): 
     (setting) => !isDeepStrictEqual(present.get(identityOf(setting)), setting.value),
   );
   if (changes.length === 0) return text;
+
+  // Bytes of another encoding were lost in reading, and would be lost on disk.
+  if (text.includes('\uFFFD')) throw new PolicyFileError(file, NOT_UTF8);
 
   const mark = text.startsWith('\uFEFF') ? '\uFEFF' : '';
   const document = parseYaml(text.slice(mark.length).replaceAll('\r\n', '\n'));

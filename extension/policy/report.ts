@@ -14,12 +14,16 @@ const LAYER_NAMES: Record<LayerName, Localized> = {
   override: { en: 'panel', zh: '面板' },
 };
 
+const SEVERITIES = { error: { en: 'error', zh: '错误' }, warning: { en: 'warning', zh: '警告' } };
+
 /** `file:line: severity: message`, as compilers write it. */
 export function describeProblem(
   { file, line, severity, message, localized }: PolicyProblem,
   language: Language,
 ): string {
-  return oneLine(`${file}${line === undefined ? '' : `:${line}`}: ${severity}: ${localized?.[language] ?? message}`);
+  return oneLine(
+    `${file}${line === undefined ? '' : `:${line}`}: ${SEVERITIES[severity][language]}: ${localized?.[language] ?? message}`,
+  );
 }
 
 function notes({ settings, masked, untrusted, problems, blocker }: Explanation, language: Language): string[] {

@@ -131,7 +131,11 @@ const customRule = z.strictObject({
     '`approve` asks a human. `allow` never lifts a catastrophic or `selfProtection` finding.',
     '`approve` 表示询问用户。`allow` 不会解除灾难性或 `selfProtection` 判定。',
   ),
-  message: optional(text(), 'What the model and the approval card are told.', '告知模型并显示在审批卡片上的说明。'),
+  message: optional(
+    text().check(z.maxLength(2048)),
+    'What the model and the approval card are told.',
+    '告知模型并显示在审批卡片上的说明。',
+  ),
 });
 
 const argumentNames = (en: string, zh: string): z.ZodMiniOptional<z.ZodMiniArray<z.ZodMiniString<string>>> =>

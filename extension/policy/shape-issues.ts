@@ -13,6 +13,12 @@ const TYPES: Record<string, Localized> = {
   array: { en: 'a list', zh: '列表' },
 };
 
+/** What other tools call our decisions. */
+const SYNONYMS = [
+  ['reject', 'deny', 'block', 'forbid'],
+  ['approve', 'ask', 'prompt', 'confirm'],
+];
+
 function unknownKey(section: KeyPath, key: string): Issue {
   const [home, ...otherHomes] = sectionsWith(key);
   const unknown = { en: `Unknown key "${excerpt(key)}".`, zh: `未知的键“${excerpt(key)}”。` };
@@ -35,8 +41,12 @@ function expectation(issue: z.core.$ZodIssue, value: unknown): Localized {
   const path = issue.path as KeyPath;
   const choices = choicesAt(path).map(String);
   if (choices.length > 0) return { en: choices.join(' or '), zh: ` ${choices.join(' 或 ')}` };
+  if (issue.code === 'too_big' && typeof value === 'string')
+    return { en: `at most ${issue.maximum} characters long`, zh: `不超过 ${issue.maximum} 个字符的文本` };
   if (issue.code === 'too_big') return { en: `at most ${issue.maximum}`, zh: `不大于 ${issue.maximum} 的数` };
   if (issue.code === 'too_small' && typeof value === 'number') return { en: 'greater than 0', zh: '大于 0 的数' };
+  if (value === null && path[1] === 'pathWhitelist')
+    return { en: 'a folder; write ~/ for home', zh: '文件夹，主目录请写作 ~/' };
   if (issue.code === 'too_small' || (value === null && typeAt(path) === 'string'))
     return { en: 'filled in or removed', zh: '非空值，否则请删除' };
   return (issue.code === 'invalid_type' && TYPES[issue.expected]) || SECTION;
@@ -72,7 +82,9 @@ export function obviousMeaning(value: unknown, path: KeyPath): unknown {
     case 'array':
       // With a comma or a dash it may be a mistyped list of several.
       return typeAt([...path, 0]) === 'object' || /,|^-/.test(value) ? undefined : [value];
-    default:
-      return choicesAt(path).find((choice) => String(choice) === word);
+    default: {
+      const words = SYNONYMS.find((group) => group.includes(word)) ?? [word];
+      return choicesAt(path).find((choice) => words.includes(String(choice)));
+    }
   }
 }

@@ -1,10 +1,14 @@
+import { isWithin } from '../common/paths';
+import { type Anchor, anchorSettings } from './anchor';
 import { applyLayers, defaultLayer, defaultPolicy, type Layer, type LayerName, type Place } from './layers';
 import { loosens, waitsForTrust } from './loosening';
 import type { EffectivePolicy, Policy, PolicyProblem } from './policy';
 import { identityOf, isListEntry, lastOfEach, type Setting } from './settings';
 
 interface ProjectLayer extends Layer {
-  text: string;
+  folder: string;
+  /** What trust is given to: the text, and where the links among its whitelisted folders lead. */
+  content: string;
 }
 
 /** The layers for one workspace, but for the built-in one. */
@@ -49,19 +53,33 @@ function trustedLayers({ base, trusted, overrides }: Stack): Layer[] {
   return [...base, ...(trusted ? [trusted] : []), ...overrides];
 }
 
-/**
- * Alone, an untrusted file may loosen its own verdict, as only the stricter of the two counts. Among several, none may
- * undo what another tightens, but the one that switches the network rule on still says which hosts it allows.
- */
-function countsUntrusted(setting: Setting, before: Policy, isAlone: boolean): boolean {
-  if (!loosens(setting, before)) return true;
-  if (isAlone) return setting.key !== 'enable';
-  return setting.key === 'rules.network.allowedHosts' && !before.rules.network.enabled;
+/** Among several untrusted files, none may undo what another tightens. Some settings both loosen and tighten. */
+function countsAmongSeveral(setting: Setting, before: Policy, anchor: Anchor, isOutermost: boolean): boolean {
+  if (setting.path[0] === 'tools') return isOutermost;
+  switch (setting.key) {
+    case 'rules.network.allowedHosts':
+      return !before.rules.network.enabled;
+    case 'rules.pathWhitelist.readOnly':
+      return (
+        isOutermost ||
+        anchorSettings([setting], anchor).every(({ value }) =>
+          isWithin(value as string, anchor.folder, anchor.environment.platform),
+        )
+      );
+    default:
+      return !loosens(setting, before);
+  }
 }
 
-function applyUntrusted(base: Policy, layers: readonly Layer[], place: Place): Policy {
+/** Alone, an untrusted file may loosen its own verdict, as only the stricter of the two counts. */
+function applyUntrusted(base: Policy, layers: readonly ProjectLayer[], place: Place): Policy {
   return layers.reduceRight((before, layer) => {
-    const settings = layer.settings.filter((setting) => countsUntrusted(setting, before, layers.length === 1));
+    const anchor = { folder: layer.folder, environment: place.environment };
+    const settings = layer.settings.filter((setting) =>
+      layers.length === 1
+        ? setting.key !== 'enable' || setting.value
+        : countsAmongSeveral(setting, before, anchor, layer === layers.at(-1)),
+    );
     return applyLayers(before, [{ ...layer, settings }], place);
   }, base);
 }
@@ -84,13 +102,16 @@ function explained({ name, source, settings }: Layer): ExplainedSetting[] {
 function explainUntrusted(stack: Stack, place: Place): Explanation['untrusted'] {
   const [nearest, ...outer] = stack.untrusted;
   if (!nearest) return undefined;
-  // Without the overrides, which may be reset after trust is given.
-  const before = applyLayers(defaultPolicy(place), stack.base, place);
+  // Overrides may be reset and the user's own loosening undone after trust is given, so neither may hide a setting.
+  const builtIn = defaultPolicy(place);
+  const baselines = [builtIn, applyLayers(builtIn, stack.base, place)];
   return {
     file: nearest.source,
-    content: nearest.text,
+    content: nearest.content,
     settings: [...nearest.settings],
-    needTrust: nearest.settings.filter((setting) => waitsForTrust(setting) || loosens(setting, before)),
+    needTrust: nearest.settings.filter(
+      (setting) => waitsForTrust(setting) || baselines.some((before) => loosens(setting, before)),
+    ),
     replaces: [...outer, ...(stack.trusted ? [stack.trusted] : [])].map(({ source }) => source),
   };
 }

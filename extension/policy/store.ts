@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import { realPath } from '../common/environment';
 import { baseName, isRoot, isWithin, join, parentOf } from '../common/paths';
+import { linkedFolders } from './anchor';
 import { editPolicyText } from './edit';
 import { digestOf, overridesFormat, type PolicyContent, policyFormat, recordsText, trustFormat } from './formats';
 import { type Format, LayerFile, PolicyFileError, problemsOf, readPolicyText } from './layer-file';
@@ -67,8 +68,8 @@ export class PolicyStore {
   }
 
   /** The user's file and the project files for a workspace, as far as they exist. */
-  policyFiles(workspace: string): string[] {
-    return [this.policyFile(this.userFile), ...this.projectLayers(workspace).files]
+  policyFiles(place: Place): string[] {
+    return [this.policyFile(this.userFile), ...this.projectLayers(place).files]
       .filter(({ content, problems }) => content ?? problems[0])
       .map(({ path }) => path);
   }
@@ -112,7 +113,7 @@ export class PolicyStore {
     this.write(this.userFile, this.previewUserPolicy(patch).after);
   }
 
-  /** Trusts a project file for as long as it has exactly this content. */
+  /** Trusts a project file for as long as it has exactly this content, which `explain` gives. */
   trust(file: string, content: string): void {
     const name = join(realPath(parentOf(file)), baseName(file));
     this.write(
@@ -146,7 +147,7 @@ export class PolicyStore {
     const user = this.policyFile(this.userFile);
     const plugin = validatePolicy(config, this.options.entryIds);
     const pluginProblems = problemsOf(PLUGIN_CONFIG, plugin.issues);
-    const { files, ...projects } = this.projectLayers(workspace);
+    const { files, ...projects } = this.projectLayers({ workspace, environment });
     const overrides = this.file(this.overridesFile, overridesFormat);
     const trust = this.file(this.trustFile, trustFormat);
     const layerFiles = [user, ...files, overrides];
@@ -166,7 +167,10 @@ export class PolicyStore {
   }
 
   /** Goes up as far as a trusted file, so that a cloned one cannot hide the file above it. */
-  private projectLayers(workspace: string): Pick<Stack, 'trusted' | 'untrusted'> & { files: LayerFile<unknown>[] } {
+  private projectLayers({
+    workspace,
+    environment,
+  }: Place): Pick<Stack, 'trusted' | 'untrusted'> & { files: LayerFile<unknown>[] } {
     const digests = this.file(this.trustFile, trustFormat).content;
     const files: LayerFile<unknown>[] = [];
     const untrusted: Stack['untrusted'] = [];
@@ -174,8 +178,10 @@ export class PolicyStore {
       const file = this.policyFile(join(folder, PROJECT_FILE));
       files.push(file);
       if (file.content) {
-        const layer = { name: 'project' as const, source: file.path, folder, ...file.content };
-        if (digests?.[file.path] === digestOf(layer.text)) return { files, untrusted, trusted: layer };
+        const { text, settings } = file.content;
+        const content = [text, ...linkedFolders(settings, { folder, environment })].join('\0');
+        const layer = { name: 'project' as const, source: file.path, folder, settings, content };
+        if (digests?.[file.path] === digestOf(content)) return { files, untrusted, trusted: layer };
         untrusted.push(layer);
       }
       if (isRoot(folder)) return { files, untrusted };

@@ -21,8 +21,8 @@ export interface Validation {
   issues: Issue[];
 }
 
-/** zod overflows the stack when it has about twice as many issues to report. */
-const MAX_VALUES = 50_000;
+const MAX_VALUES = 10_000;
+const MAX_CHARACTERS = 200_000;
 
 function error(path: KeyPath, en: string, zh: string): Issue {
   return { severity: 'error', path, message: { en, zh } };
@@ -31,7 +31,16 @@ function error(path: KeyPath, en: string, zh: string): Issue {
 /** Aliases can make a small file into a huge or endless value. */
 function hostileData(data: unknown): Issue | undefined {
   const values = [data];
+  let characters = 0;
   for (const value of values) {
+    characters += typeof value === 'string' ? value.length : 0;
+    if (characters > MAX_CHARACTERS) {
+      return error(
+        [],
+        `The values have more than ${MAX_CHARACTERS} characters together.`,
+        `所有值的总长度超过 ${MAX_CHARACTERS} 个字符。`,
+      );
+    }
     if (!isObject(value)) continue;
     if (Object.hasOwn(value, '__proto__')) return error([], '"__proto__" cannot be a key.', '“__proto__”不能用作键。');
     for (const child of Object.values(value)) values.push(child);
@@ -96,11 +105,12 @@ function entryChecks(entryIds: readonly string[] | undefined): Record<string, En
     'rules.network.allowedHosts': checkHost,
     'customRules.command': checkCommandPrefix,
     'customRules.path': checkGlob,
+    'customRules.tool': checkGlob,
   };
 }
 
 function reasonToSkip(setting: Setting, checks: Record<string, EntryCheck>): Issue | undefined {
-  const field = ['command', 'path'].find((name) => valueAt(setting.value, [name]));
+  const field = ['command', 'path', 'tool'].find((name) => valueAt(setting.value, [name]));
   const path = field ? [...setting.path, field] : setting.path;
   const entry = field ? valueAt(setting.value, [field]) : setting.value;
   const fault = typeof entry === 'string' ? checks[keyOf(path)]?.(entry) : undefined;

@@ -1,7 +1,8 @@
+import fs from 'node:fs';
 import type { Localized } from '../common/localized';
 import { isWithin } from '../common/paths';
 import type { HazardClass } from '../effects/hazard';
-import { anchorSettings } from '../policy/anchor';
+import { anchorSettings, NAME_PATTERN } from '../policy/anchor';
 import type { Issue } from '../policy/issue';
 import type { Place } from '../policy/layers';
 import type { CustomRule } from '../policy/policy';
@@ -90,20 +91,37 @@ function riskOf(setting: Setting, place: Place): Localized | false | undefined {
   }
 }
 
-/** Unlike in .gitignore, `*.db` matches in one folder only. */
+/** A glob that loosens is taken at its word, so `*.log` matches in one folder only. */
 function shallowPattern({ key, path, value }: Setting): Issue | undefined {
-  if (key !== 'rules.sensitiveFiles.patterns' || !/^\*[^/]*$/.test(value as string) || value === '**') return undefined;
+  const mark = key === 'rules.sensitiveFiles.patterns' ? '!' : '';
+  if (!mark && key !== 'rules.writeProtection.disposable') return undefined;
+  const glob = (value as string).slice(mark.length);
+  if (!(value as string).startsWith(mark) || !NAME_PATTERN.test(glob)) return undefined;
   const message = {
     en: 'This matches in the top folder only. Start it with **/ to match anywhere.',
     zh: '此模式只匹配顶层文件夹。以 **/ 开头可匹配任意位置。',
   };
-  return { severity: 'warning', path, message, replacement: JSON.stringify(`**/${value}`) };
+  return { severity: 'warning', path, message, replacement: JSON.stringify(`${mark}**/${glob}`) };
+}
+
+/** In .gitignore, `/config` is in the project. Here it is at the root of the disk. */
+function rootedPattern({ key, path, value }: Setting): Issue | undefined {
+  const isGlob = key === 'rules.sensitiveFiles.patterns' || key === 'rules.writeProtection.disposable';
+  const top = isGlob && /^\/[^/*?[{]+(?=\/|$)/.exec(value as string)?.[0];
+  if (!top || fs.existsSync(top)) return undefined;
+  const message = {
+    en: 'This starts at the root of the disk, where there is no such name. Start it with ./ for the project.',
+    zh: '此模式从磁盘根目录开始，而那里没有这个名称。以 ./ 开头才表示项目内的路径。',
+  };
+  return { severity: 'warning', path, message, replacement: JSON.stringify(`.${value}`) };
 }
 
 /** Warnings for settings that are valid but give up much, or do not do what they seem to. */
 export function riskIssues(settings: readonly Setting[], place: Place): Issue[] {
   return settings.flatMap((setting): Issue | Issue[] => {
     const message = riskOf(setting, place);
-    return message ? { severity: 'warning', path: setting.path, message } : (shallowPattern(setting) ?? []);
+    return message
+      ? { severity: 'warning', path: setting.path, message }
+      : (shallowPattern(setting) ?? rootedPattern(setting) ?? []);
   });
 }

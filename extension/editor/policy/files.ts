@@ -4,6 +4,7 @@ import personal from '../../../policies/personal.yaml';
 import production from '../../../policies/production.yaml';
 import team from '../../../policies/team.yaml';
 import { join } from '../../common/paths';
+import { mountedRequest } from '../../mount/profiles';
 import { describeExplanation } from '../../policy/report';
 import { PROJECT_FILE } from '../../policy/store';
 import { language, localize } from '../localize';
@@ -69,6 +70,6 @@ export async function showEffectivePolicy(services: Services): Promise<void> {
   const { policies, environment, documents } = services;
   const workspace = await pickWorkspace(services);
   if (!workspace) return;
-  const text = describeExplanation(policies.explain({ workspace, environment }), workspace, language);
+  const text = describeExplanation(policies.explain(mountedRequest({ workspace, environment })), workspace, language);
   await documents.show(localize({ en: 'Effective Policy.yaml', zh: '生效策略.yaml' }), text);
 }

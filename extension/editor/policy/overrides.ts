@@ -3,7 +3,6 @@ import { describeSetting, settingsOf } from '../../policy/settings';
 import { windowFolders } from '../feed';
 import { confirm, inform } from '../notifications/messages';
 import type { Services } from '../services';
-
 import { pickAmong } from './folders';
 
 function overriddenFolders({ policies, environment }: Services): string[] {

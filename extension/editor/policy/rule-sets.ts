@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import writeFileAtomic from 'write-file-atomic';
 import { join } from '../../common/paths';
+import { mountedRequest } from '../../mount/profiles';
 import { PolicyFileError, readPolicyText } from '../../policy/layer-file';
 import { defaultPolicy, type PolicyPatch } from '../../policy/layers';
 import { loosens } from '../../policy/loosening';
@@ -20,7 +21,7 @@ export async function exportRules(services: Services): Promise<void> {
   const { policies, environment } = services;
   const workspace = await pickWorkspace(services);
   if (!workspace) return;
-  const { settings, untrusted, blocker } = policies.explain({ workspace, environment });
+  const { settings, untrusted, blocker } = policies.explain(mountedRequest({ workspace, environment }));
   if (blocker?.localized) throw new PolicyFileError(blocker.file, blocker.localized);
   const tightening = untrusted?.settings.filter((setting) => !untrusted.needTrust.includes(setting)) ?? [];
   const own = settings.filter(({ layer }) => layer !== 'default');

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { realPath } from '../../common/environment';
 import { baseName, parentOf } from '../../common/paths';
 import { oneLine } from '../../common/visible';
+import { mountedRequest } from '../../mount/profiles';
 import { anchorSettings } from '../../policy/anchor';
 import { digestOf } from '../../policy/formats';
 import { describeSetting } from '../../policy/settings';
@@ -34,7 +35,7 @@ function untrustedFiles({ policies, environment }: Services): Map<string, Untrus
     )
     .map(({ uri }) => realPath(vscode.Uri.joinPath(uri, '..').fsPath));
   const files = [...windowFolders(), ...openFolders].flatMap(
-    (workspace) => policies.explain({ workspace, environment }).untrusted ?? [],
+    (workspace) => policies.explain(mountedRequest({ workspace, environment })).untrusted ?? [],
   );
   return new Map(files.map((untrusted) => [parentOf(untrusted.file), untrusted]));
 }

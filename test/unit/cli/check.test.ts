@@ -46,6 +46,27 @@ test('check speaks Chinese in a Chinese locale, and keeps escape sequences out o
   expect(stdout).not.toContain('\x1b');
 });
 
+test("check follows the plugin's config in the Harness's home", () => {
+  project.write(
+    'other-dsh/cordis.patch.yml',
+    '- insert: [{ id: tool-guard, name: x, config: { securityLevel: strict } }]',
+  );
+  expect(cli(['check', '--', 'ls'], undefined, { DSH_HOME: path.join(project.home, 'other-dsh') }).status).toBe(3);
+});
+
+test.each(['doctor', 'policy show'])('%s takes a missing --cwd as wrong usage', (command) => {
+  expect(cli([...command.split(' '), '--cwd', 'missing']).status).toBe(2);
+});
+
+test('the faults of a policy and of a patch are told in Chinese too', () => {
+  project.write('work/broken/.tool-guard.yaml', 'rulez: {}');
+  project.write('broken-dsh/cordis.patch.yml', 'id: a');
+  const env = { LC_MESSAGES: 'zh_CN.UTF-8', DSH_HOME: path.join(project.home, 'broken-dsh') };
+  expect(cli(['check', '--cwd', '../broken', '--', 'ls'], undefined, env).stderr).toContain(':1: 错误: 未知的键');
+  expect(cli(['policy', 'validate', '--cwd', '../broken'], undefined, env).stdout).toContain(':1: 错误: 未知的键');
+  expect(cli(['install'], undefined, env).stderr).toContain('不是补丁列表');
+});
+
 test('a batch answers every line in order, under the policy of its cwd, whatever is wrong with a line', () => {
   project.write('work/other/.tool-guard.yaml', 'securityLevel: strict\n');
   project.write('work/app-old/.tool-guard.yaml', '\nrulez: {}\n');

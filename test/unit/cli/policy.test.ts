@@ -11,7 +11,7 @@ afterEach(() => {
 
 async function run(files: Record<string, string>, ...args: string[]) {
   const { home, workspace } = policyHome(files);
-  for (const [name, value] of Object.entries({ HOME: home, DSH_TOOL_GUARD_HOME: '', LC_ALL: 'C' }))
+  for (const [name, value] of Object.entries({ HOME: home, DSH_HOME: '', DSH_TOOL_GUARD_HOME: '', LC_ALL: 'C' }))
     vi.stubEnv(name, value);
   const log = vi.spyOn(console, 'log').mockImplementation(() => undefined);
   const program = new Command().exitOverride();
@@ -55,6 +55,12 @@ test('show gives each layer, and what an untrusted file waits with', async () =>
   expect(output).toContain('securityLevel: strict # user');
   expect(output).toContain('enable: true # default');
   expect(output).toContain('#   enable: false (needs trust)');
+});
+
+test("show sees the plugin's config in the home patch", async () => {
+  const patch = '- insert: [{ id: tool-guard, name: /plugin.mjs, config: { approval: { timeoutSeconds: 5 } } }]';
+  const { output } = await run({ '.dsh/cordis.patch.yml': patch }, 'show');
+  expect(output).toContain('timeoutSeconds: 5 # plugin');
 });
 
 test('show --json is JSON, and fails when calls would be rejected', async () => {

@@ -57,7 +57,7 @@ describe('diagnostics', () => {
     ['rules: { dataLeak: { enabled: false } }', 'the rule dataLeak off'],
     ['rules: { pathWhitelist: { paths: [../..] } }', 'whole home'],
     ['rules: { sensitiveFiles: { patterns: ["!**"] } }', 'every file'],
-    ['rules: { sensitiveFiles: { patterns: ["*.db"] } }', 'top folder only'],
+    ['rules: { sensitiveFiles: { patterns: ["!*.pem"] } }', 'top folder only'],
     ['rules: { writeProtection: { disposable: ["**"] } }', 'every file'],
     ['rules: { network: { allowedHosts: ["*"] } }', 'every host'],
     ['rules: { dangerousCommands: { disable: [fork-bomb] } }', 'catastrophic'],

@@ -79,3 +79,8 @@ test('an invalid file or patch is refused, and nothing is lost', () => {
   );
   expect(read(USER_FILE)).toBe('rules: [oops');
 });
+
+test('a file in another encoding is not written over', () => {
+  const text = Buffer.from('# caf\u00e9\n', 'latin1').toString();
+  expect(() => editPolicyText('policy.yaml', text, ADD_HOST)).toThrow('Save it as UTF-8');
+});

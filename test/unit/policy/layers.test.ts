@@ -101,13 +101,16 @@ describe('anchors', () => {
     expect(paths.filter((path) => !matches(`${home}/${path}`))).toEqual(['dotfiles/aws/config']);
   });
 
-  test('a glob that loosens does not follow a link out of the project', () => {
-    const { resolve, home, workspace } = policyHome({
-      [USER_FILE]: rules({ writeProtection: { disposable: ['build/**'] } }),
-    });
-    fs.symlinkSync(home, `${workspace}/build`);
-    expect(resolve().policy.rules.writeProtection.disposable).toEqual([`${workspace}/build/**`]);
-  });
+  test.each(['build/**', '~/work/app/build/**'])(
+    '%s loosens, and does not follow a link out of the project',
+    (glob) => {
+      const { resolve, home, workspace } = policyHome({
+        [USER_FILE]: rules({ writeProtection: { disposable: [glob] } }),
+      });
+      fs.symlinkSync(home, `${workspace}/build`);
+      expect(resolve().policy.rules.writeProtection.disposable).toEqual([`${workspace}/build/**`]);
+    },
+  );
 
   test('the name of a folder covers what is in it, even if it is made later', () => {
     const { resolve, workspace } = policyHome({
@@ -172,6 +175,39 @@ describe('trust', () => {
     expect(explain().untrusted?.replaces).toEqual([`${home}/work/.tool-guard.yaml`]);
     trust(APP_FILE);
     expect(resolve()).toEqual({ policy: expect.objectContaining({ securityLevel: 'loose' }), problems: [] });
+  });
+
+  test('it ends when a whitelisted folder comes to lead elsewhere', () => {
+    const { store, explain, newStore, home, workspace, environment } = policyHome({
+      [APP_FILE]: rules({ pathWhitelist: { paths: ['lib'] } }),
+      'shared/a': '',
+    });
+    const whitelist = () => newStore().resolve({ workspace, environment }).policy.rules.pathWhitelist.paths;
+    fs.symlinkSync(`${home}/shared`, `${workspace}/lib`);
+    store.trust(`${home}/${APP_FILE}`, explain().untrusted!.content);
+    expect(whitelist()).toEqual([`${home}/shared`]);
+    fs.unlinkSync(`${workspace}/lib`);
+    fs.symlinkSync(home, `${workspace}/lib`);
+    expect(whitelist()).toEqual([]);
+  });
+
+  test("it is asked for what the user's own policy loosens too, as that may change", () => {
+    const { explain } = policyHome({ [USER_FILE]: 'securityLevel: loose', [APP_FILE]: 'securityLevel: loose' });
+    expect(explain().untrusted?.needTrust).toMatchObject([{ key: 'securityLevel' }]);
+  });
+
+  test('a cloned file undoes neither the read-only folders nor the mappings of an untrusted file above it', () => {
+    const { resolve, home } = policyHome({
+      'work/.tool-guard.yaml':
+        'rules: { pathWhitelist: { readOnly: [app/vendor] } }\ntools: { t: { irreversible: true } }',
+      [APP_FILE]: 'rules: { pathWhitelist: { paths: [vendor/a], readOnly: [docs, /] } }\ntools: { t: {} }',
+    });
+    const { rules, tools } = resolve().withUntrusted!;
+    expect(rules.pathWhitelist).toMatchObject({
+      paths: [],
+      readOnly: [`${home}/work/app/vendor`, `${home}/work/app/docs`],
+    });
+    expect(tools).toEqual({ t: { irreversible: true } });
   });
 
   test('what needs it is all that loosens, and nothing that tightens', () => {

@@ -33,6 +33,12 @@ describe('a file as people save it', () => {
     expect(patch).toEqual({ securityLevel: 'strict', rules: { pathWhitelist: { paths: ['lib'], readOnly: ['lib'] } } });
   });
 
+  test('has room for 2,500 entries, or for comments up to its size limit', () => {
+    const entries = Array.from({ length: 2500 }, (_, n) => `      - '**/secret-${n}.db'\n`).join('');
+    expect(parsePolicy(`rules:\n  sensitiveFiles:\n    patterns:\n${entries}`).settings).toHaveLength(2500);
+    expect(parsePolicy(`# ${'x'.repeat(77)}\n`.repeat(13_000) + CLEAN).settings).toHaveLength(3);
+  });
+
   test.each(['', '\n\n', '\uFEFF', '# nothing\n', '---\n', '{}'])('is empty and valid as %j', (text) => {
     expect(parsePolicy(text)).toMatchObject({ patch: {}, settings: [], diagnostics: [] });
   });
@@ -114,9 +120,13 @@ describe('an invalid file', () => {
     ['over 1 MiB', `# ${'字'.repeat(350_000)}`, 'larger than 1 MiB'],
     ['an alias bomb', `a0: &a0 x\n${bomb}`, 'aliases expand'],
     ['a long list under many aliases', `tools:\n  t: { read: &a [${'x,'.repeat(1000)}] }\n${tools}`, 'expands to more'],
-    ['a huge list of wrong values', `tests: [${'1,'.repeat(60_000)}]`, 'more than 50000 values'],
+    ['a huge list', `tests: [${'1,'.repeat(60_000)}]`, 'holds too much'],
+    ['full of bad escapes', `a: "${'\\q'.repeat(50_000)}"`, 'holds too much'],
+    ['a comment, a lone CR and a huge list', `#\rtests: [${'1,'.repeat(60_000)}]`, 'holds too much'],
+    ['a long text under many aliases', `tests: [&a ${'x'.repeat(2000)}, ${'*a,'.repeat(200)}]`, 'characters together'],
+    ['a lecture to the model', `customRules: [{ tool: a, decision: reject, message: ${'x'.repeat(3000)} }]`, '2048'],
     ['an alias of itself', 'tests: &a [*a]', /aliases expand|expands to more/],
-    ['nested without end', '['.repeat(20_000), /nested more than|Invalid YAML/],
+    ['nested without end', '['.repeat(10_000), /nested more than|Invalid YAML/],
     ['UTF-16', Buffer.from('\uFEFFenable: true', 'utf16le').toString(), 'Save it as UTF-8'],
     ['setting __proto__', 'tools:\n  __proto__: { irreversible: true }', '__proto__'],
     ['setting constructor', 'constructor: { prototype: { enable: false } }', 'Unknown key'],
@@ -149,7 +159,8 @@ describe('a bad entry', () => {
     ['sensitiveFiles', 'patterns', '*a*a*a*a*a*a*b', '**/*secret*.*', 'wildcards'],
     ['sensitiveFiles', 'patterns', '+(+(a))b', 'app/(auth)/key', 'extended glob'],
     ['writeProtection', 'disposable', '!build', 'build/', 'no meaning'],
-    ['pathWhitelist', 'paths', '$HOME/lib', '~/lib/**', 'Did you mean "~/lib"?'],
+    ['dangerousCommands', 'patterns', `(${'ab'.repeat(50)}){1000}`, '^(\\d{1,3}\\.){3}[a-f0-9]{40}', 'too large'],
+    ['dangerousCommands', 'patterns', `(?i)${'[B-\\x{1e900}]'.repeat(9)}`, '(?i)删除[一-龥]', 'too large'],
     ['pathWhitelist', 'paths', '~/work/*/lib', 'C:\\work', 'not a glob'],
     ['network', 'allowedHosts', 'https://example.com/a', '*.example.com', 'Did you mean "example.com"?'],
     ['network', 'allowedHosts', 'example.com:8080', '[::1]', 'without scheme, port or path'],
@@ -161,6 +172,11 @@ describe('a bad entry', () => {
       marked: JSON.stringify(bad),
       message: expect.stringContaining(message),
     });
+  });
+
+  test.each(['*?*?*?*?*?*?x', '+(+(?))x'])('skips a rule for the tool %s, which is slow to match', (tool) => {
+    const { diagnostics } = parsePolicy(JSON.stringify({ customRules: [{ tool, decision: 'reject' }] }));
+    expect(diagnostics).toMatchObject([{ severity: 'skipped' }]);
   });
 
   test.each(['a | b', 'a && b', 'a > b', ' ', '# a', '${'])(
