@@ -12,8 +12,8 @@ export type Origin =
   /** The names of some of the files under a folder, as `grep -l` prints them. */
   | { kind: 'names'; path: string; filter?: SearchFilter }
   | { kind: 'environment' }
-  /** One inherited variable. */
-  | { kind: 'variable'; name: string }
+  /** One inherited variable. `hasDefault`: the script says what to use without it, and that is judged too. */
+  | { kind: 'variable'; name: string; hasDefault?: boolean }
   | { kind: 'download' }
   /** Process ids picked by name or listed wholesale. */
   | { kind: 'processes' }

@@ -1,7 +1,7 @@
 import type { ArithmeticExpression, TestBinaryExpression, TestExpression, Word } from 'unbash';
 import { EMPTY, isKnown, UNKNOWN, type Value } from '../value';
 import { calculate, evaluate, evaluateText, isTrue } from './expansion/arithmetic';
-import { Pattern } from './expansion/patterns';
+import { Pattern } from '../disk/pattern';
 import { expandPattern, expandValue } from './expansion/words';
 import { anyOf, type Field, negated, type Outcome, outcomeOf, scalar } from './state';
 import type { Step } from './step';

@@ -1,16 +1,16 @@
 import { type AndOr, type Case, type CompoundList, type Function as FunctionNode, type If, parse } from 'unbash';
 import type { ParsedScript, Pipeline, PipelineNode, Statement } from 'unbash';
 import type { Context } from '../context';
+import type { Branch } from '../disk/journal';
 import { LimitExceeded } from '../limits';
 import { derived, literal, type Value } from '../value';
 import { runCommand, spanOf } from './command';
 import { matchesPattern, runArithmetic, runConditional } from './conditions';
 import { isLeftToOtherRounds } from './deferred';
-
 import { expandValue } from './expansion/words';
 import { runArithmeticFor, runFor, runWhile } from './loops';
 import { withRedirects } from './redirects';
-import { deeper, perhaps, type Scope, tested, unless } from './scope';
+import { deeper, journalOf, perhaps, type Scope, tested, unless } from './scope';
 import { afterwards, bind, expected, isLive, join, joinOutcomes, Keys, list, negated, type Outcome } from './state';
 import { outcomeOf, Reach, reached, scalar, SOME_NUMBER, type State, withCell } from './state';
 import { forEachReading, type Step } from './step';
@@ -96,9 +96,11 @@ function runNode(node: Node, scope: Scope, state: State): Outcome {
         withRedirects(step, node.redirects, () => step.act((inner) => run(node.command, inner, step.state))),
       );
     case 'If':
-      return runIf(node, deeper(scope), state);
+      return journalOf(scope).exclusively((branch) => runIf(node, deeper(scope), state, branch));
     case 'Case':
-      return forEachReading(deeper(scope), state, node, (step) => runCase(node, step));
+      return forEachReading(deeper(scope), state, node, (step) =>
+        journalOf(scope).exclusively((branch) => runCase(node, step, branch)),
+      );
     case 'For':
     case 'Select':
       return forEachReading(deeper(scope), state, node, (step) => runFor(node, step));
@@ -150,6 +152,8 @@ function runAndOr({ commands, operators }: AndOr, scope: Scope, state: State): O
     const command = commands[index++];
     return command ? run(command, index < commands.length ? tested(inner) : inner, start) : outcomeOf(start);
   };
+  const journal = journalOf(scope);
+  let { mark } = journal;
   let outcome = runNext(scope, state);
   while (index < commands.length) {
     const operator = operators[index - 1];
@@ -164,7 +168,9 @@ function runAndOr({ commands, operators }: AndOr, scope: Scope, state: State): O
       }
       return { ok, failed };
     };
-    outcome = orient(continueChain(scope, orient(outcome)));
+    const follow = (): Outcome => orient(continueChain(scope, orient(outcome)));
+    outcome = operator === '&&' ? follow() : journal.afterFailure(mark, follow);
+    if (operator === '||') mark = journal.mark;
   }
   return outcome;
 }
@@ -201,7 +207,7 @@ function runLast(command: Node, scope: Scope, state: State, input: Stream | unde
   return joinOutcomes(outcome, outcomeOf(state));
 }
 
-function runIf(node: If, scope: Scope, state: State): Outcome {
+function runIf(node: If, scope: Scope, state: State, branch: Branch): Outcome {
   let taken: Outcome | undefined;
   let remaining = state;
   let elsewhere = reached(state, Reach.never);
@@ -209,7 +215,7 @@ function runIf(node: If, scope: Scope, state: State): Outcome {
     const { ok, failed } = unless(elsewhere, tested(scope), (inner) => run(clause, inner, remaining));
     taken = joinOutcomes(
       taken,
-      unless(isLive(failed) ? failed : elsewhere, scope, (inner) => run(then, inner, ok)),
+      branch(() => unless(isLive(failed) ? failed : elsewhere, scope, (inner) => run(then, inner, ok))),
     );
     if (isLive(ok)) elsewhere = ok;
     remaining = failed;
@@ -222,7 +228,7 @@ function runIf(node: If, scope: Scope, state: State): Outcome {
   );
 }
 
-function runCase({ word, items }: Case, step: Step): Outcome {
+function runCase({ word, items }: Case, step: Step, branch: Branch): Outcome {
   const value = expandValue(step, word);
   const truths = items.map(({ pattern }) => pattern.map((it) => matchesPattern(step, value, it)));
   let outcome: Outcome | undefined;
@@ -232,7 +238,8 @@ function runCase({ word, items }: Case, step: Step): Outcome {
     const mayMatch = truths[index]?.some((truth) => truth !== false);
     const start = join(fallingThrough, mayMatch ? unmatched : reached(unmatched, Reach.never));
     if (truths[index]?.includes(true)) unmatched = reached(unmatched, Reach.never);
-    const result = perhaps(step.scope, (inner) => run(body, inner, start));
+    const follow = (): Outcome => perhaps(step.scope, (inner) => run(body, inner, start));
+    const result = terminator === ';;' ? branch(follow) : follow();
     fallingThrough = terminator === ';&' ? afterwards(result) : undefined;
     if (terminator === ';;&') unmatched = join(unmatched, afterwards(result));
     else if (!fallingThrough || index === items.length - 1) outcome = joinOutcomes(outcome, result);

@@ -1,5 +1,5 @@
 import { join, parentOf } from '../../common/paths';
-import { derived, EMPTY, literal, type Value } from '../value';
+import { derived, EMPTY, literal, SOME_NAME, UNKNOWN, type Value } from '../value';
 import { namedStream } from './redirects';
 import { expected, Keys, type Outcome, outcomeOf } from './state';
 import type { Step } from './step';
@@ -24,6 +24,7 @@ export function runProgram(step: Step, [name = EMPTY, ...args]: readonly Value[]
 
 /** A name may be tied to a path with `hash`, or lead to a script that the session wrote into a folder it put on `PATH`. */
 function commandNamed(step: Step, name: Value): Value {
+  if (isUsersChoice(name)) return literal(name.text.replace(UNKNOWN, SOME_NAME));
   const { cells } = step.state;
   const hashed = cells.get(Keys.hashed) && valueOf(step, { name: Keys.hashed, subscript: name });
   if (hashed || !cells.get('PATH') || name.text.includes('/')) return hashed ?? name;
@@ -37,6 +38,11 @@ function commandNamed(step: Step, name: Value): Value {
     );
   };
   return folders.map((folder) => literal(join(folder || '.', name.text))).find(isWritten) ?? name;
+}
+
+/** In `${PYTHON:-python3}` the default is judged, and what the user's environment puts in its place is their own. */
+function isUsersChoice({ text, origins: [origin, other] }: Value): boolean {
+  return origin?.kind === 'variable' && origin.hasDefault === true && !other && text.split(UNKNOWN).length === 2;
 }
 
 /** A program can read what the shell has open under a name such as `/dev/fd/3`. */

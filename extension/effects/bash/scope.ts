@@ -1,4 +1,5 @@
 import type { Context } from '../context';
+import type { Journal } from '../disk/journal';
 import type { Origin, Value } from '../value';
 import { type Cell, isLive, type Outcome, type State } from './state';
 import type { Capture, Stream } from './streams';
@@ -56,7 +57,6 @@ interface Progress {
 export interface Scope {
   readonly context: Context;
   readonly process: Process;
-
   readonly progress: Progress;
   /** Where the unknown pieces in the script's own text came from. */
   readonly origins: readonly Origin[];
@@ -75,6 +75,10 @@ export interface Scope {
   readonly call?: Call;
   /** The aliases that are being expanded. */
   readonly aliases?: readonly string[];
+}
+
+export function journalOf({ context }: Scope): Journal {
+  return context.trace.disk.journal;
 }
 
 /** Follows code that may not run. */

@@ -1,7 +1,8 @@
 import { baseName, foldCase, join, type Platform, rootOf } from '../../common/paths';
 import { MAX_DISK_ENTRIES } from '../limits';
-import { concat, type Value } from '../value';
+import type { Value } from '../value';
 import type { EntryType, FileSystem, Metadata } from './file-system';
+import { Journal } from './journal';
 
 /** A file or folder as it would be at this point of the call. */
 export interface Entry {
@@ -35,19 +36,13 @@ export interface Descendant {
   entry: Entry;
 }
 
-interface Change {
-  folder: Entry;
-  key: string;
-  before: Entry | undefined;
-}
-
 const MAX_LINKS = 40;
 const FOLDER_COST = 10;
 
 /** The real disk, read lazily and once, with the call's own changes laid over it. */
 export class Disk {
+  readonly journal = new Journal();
   private readonly roots = new Map<string, Entry>();
-  private readonly journal: Change[] = [];
   private budget = MAX_DISK_ENTRIES;
 
   constructor(
@@ -165,23 +160,12 @@ export class Disk {
 
   /** Runs a branch that may not be taken. Afterwards what it removed or replaced may still be there. */
   perhaps<T>(branch: () => T): T {
-    const mark = this.journal.length;
-    const result = branch();
-    for (const { folder, key, before } of this.journal.splice(mark).reverse()) {
-      const after = folder.children?.get(key);
-      if (!before) continue;
-      const contents = [...new Set([before.content, after?.content])].filter((content) => content !== undefined);
-      const content = contents.length > 0 ? concat(contents, '\n') : undefined;
-      // Of the two, the one that is somebody's data counts.
-      const kept = after && (before.fresh || !after.fresh) ? after : before;
-      folder.children?.set(key, kept.content === content ? kept : { ...kept, content });
-    }
-    return result;
+    return this.journal.perhaps(branch);
   }
 
   private replace<E extends Entry | undefined>(folder: Entry, name: string, entry: E): E {
     const key = this.keyOf(name);
-    this.journal.push({ folder, key, before: this.child(folder, name) });
+    this.journal.note({ folder, key, entry: this.child(folder, name) });
     (folder.children ??= new Map()).set(key, entry);
     return entry;
   }

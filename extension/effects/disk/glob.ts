@@ -1,6 +1,7 @@
-import { Minimatch } from 'minimatch';
 import { join, rootOf } from '../../common/paths';
+import { LimitExceeded } from '../limits';
 import type { Disk } from './disk';
+import { Pattern } from './pattern';
 
 export interface GlobOptions {
   /** Wildcards match a leading dot too. */
@@ -11,12 +12,23 @@ export interface GlobOptions {
 }
 
 const HAS_WILDCARD = /(?<!\\)(?:\\\\)*(?:[*?[]|[+@!]\()/;
+const ASKS_FOR_DOT = /^(?:\\?\.|[@+?*]\((?:[^)]*\|)?\\?\.)/;
 
 /** A test of one file name against a shell pattern, in which a backslash quotes. */
 export function nameMatcher(pattern: string, { dot = true, nocase }: GlobOptions = {}): (name: string) => boolean {
-  const options = { dot, nocase, nobrace: true, nonegate: true, nocomment: true, noglobstar: true };
-  const matcher = new Minimatch(pattern, { ...options, platform: 'linux' });
-  return (name) => matcher.match(name);
+  const fold = (text: string): string => (nocase ? text.toLowerCase() : text);
+  const findsHidden = dot || ASKS_FOR_DOT.test(pattern);
+  // Each name earns steps in proportion to its length, so only a pattern that is made to explode runs out.
+  let steps = 10_000 + pattern.length;
+  const compiled = new Pattern(fold(pattern), {
+    spend(used) {
+      if ((steps -= used) < 0) throw new LimitExceeded('work');
+    },
+  });
+  return (name) => {
+    steps += 32 + 2 * name.length;
+    return (findsHidden || name[0] !== '.') && compiled.matches(fold(name));
+  };
 }
 
 /** The names that a shell pattern matches, spelled as the pattern spells them; undefined past the disk budget. */

@@ -1,4 +1,4 @@
-import { parentOf } from '../../../common/paths';
+import { posix } from 'node:path';
 import { concat, literal, UNKNOWN, type Value, withText } from '../../value';
 import { type Field, INHERITED } from '../state';
 import type { Step } from '../step';
@@ -86,9 +86,9 @@ function addMatches(step: Step, pieces: readonly Piece[], fields: Field[]): void
 
   const pattern = patternOf(pieces);
   step.spend(pattern.length / 8);
-  const isEverything = ONLY_WILDCARDS.test(pattern.slice(pattern.lastIndexOf('/') + 1));
+  const isEverything = ONLY_WILDCARDS.test(posix.basename(pattern));
   const add = (field: Field, name: string): void =>
-    void fields.push(isEverything ? { ...field, everythingIn: folderOf(name) } : field);
+    void fields.push(isEverything ? { ...field, everythingIn: posix.dirname(name) } : field);
   const ignores = step.binding('GLOBIGNORE');
   const options = {
     dot: step.hasOption('dotglob') || (ignores !== INHERITED && ignores.items.length > 0),
@@ -103,10 +103,6 @@ function addMatches(step: Step, pieces: readonly Piece[], fields: Field[]): void
   step.spend(matches.length);
   for (const name of matches) add(literal(name), name);
   if (matches.length === 0 && !step.hasOption('nullglob')) add(word, word.text);
-}
-
-function folderOf(name: string): string {
-  return name.includes('/') ? parentOf(name) : '.';
 }
 
 /** The pieces as one value, as an assignment takes them. */

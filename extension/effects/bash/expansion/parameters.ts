@@ -134,7 +134,9 @@ function addWithDefault(
   }
   if (isMissing === operator.endsWith('+')) {
     if (isDecided && /\$\(|`/.test(operand.text)) judgeUnused(step, operand);
-    return addSelection(step, isMissing ? { ...selection, values: [] } : selection, isQuoted, pieces);
+    const kept = isMissing ? [] : isDecided || operand.text === '' ? values : values.map(withDefault);
+    if (operator.endsWith('=') && reference && kept[0] && kept !== values) assign(step, reference, kept[0]);
+    return addSelection(step, { ...selection, values: kept }, isQuoted, pieces);
   }
   const replacement = isQuoted ? quotedOperand(step, operand) : expandPieces(step, operand);
   if (operator.endsWith('?')) {
@@ -143,6 +145,10 @@ function addWithDefault(
   }
   if (operator.endsWith('=') && reference) assign(step, reference, joinPieces(replacement));
   for (const piece of replacement) pieces.push(piece.kind === 'bare' ? { ...piece, kind: 'expanded' } : piece);
+}
+
+function withDefault(value: Field): Field {
+  return { ...value, origins: value.origins.map((it) => (it.kind === 'variable' ? { ...it, hasDefault: true } : it)) };
 }
 
 /** Every branch counts, also the default of a variable that is set. */

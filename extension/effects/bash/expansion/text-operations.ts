@@ -3,7 +3,7 @@ import { concat, literal, UNKNOWN, type Value, withText } from '../../value';
 import { decodeEscapes, quote } from '../printing';
 import type { Step } from '../step';
 import { patternOf } from './fields';
-import { Pattern } from './patterns';
+import { Pattern } from '../../disk/pattern';
 import { expandPattern, expandPieces, expandText } from './words';
 
 type Editor = (value: Value) => Value;

@@ -426,3 +426,41 @@ describe('a function that starts copies of itself is a fork bomb', () => {
     { rule: 'fork-bomb' },
   );
 });
+
+describe('branches that exclude each other do not meet', () => {
+  verdictTable({
+    allow: [
+      'if some-test; then mv notes.txt out; else mv README.md out; fi',
+      'case $(uname) in Linux) mv notes.txt out;; *) mv README.md out;; esac',
+      'git mv notes.txt b.txt || mv notes.txt b.txt',
+      'mv notes.txt b.txt || exit 1; echo new > notes.txt',
+      'mv notes.txt b.txt && npm test || mv b.txt notes.txt',
+    ],
+    approve: [
+      'mv notes.txt b.txt || echo > notes.txt',
+      'if some-test; then mv notes.txt out; else echo > out; fi; rm out',
+      'if some-test; then echo > out; else mv notes.txt out; fi; rm out',
+      'case $(uname) in Linux) mv notes.txt out;& *) mv README.md out;; esac',
+      'for f in notes.txt README.md; do if some-test; then mv $f out; else :; fi; done',
+    ],
+    reject: ['mkdir t; rmdir t; cd t; rm -rf *'],
+  });
+});
+
+describe('a default is judged in place of the program that the user may have set', () => {
+  verdictTable({
+    allow: ['${PYTHON:-python3} -m pytest', 'PY=${PYTHON:-python3}; $PY -m pytest', ': "${CC:=gcc}"; $CC main.c'],
+    approve: ['${A:-make}$B', '${CMD:-} x', 'c=$(some-program); ${c:-true}', 'rm -rf "${OUT:-dist}"'],
+    reject: ['${RM:-rm} -rf ~'],
+  });
+});
+
+describe('patterns', () => {
+  verdictTable({
+    allow: [
+      `python3 -c "import glob, os; [os.remove(f) for f in glob.glob('${'a'.repeat(70_000)}*')]"`,
+      `grep -r --exclude='${'*a'.repeat(35_000)}' x src`,
+    ],
+    reject: ['rm -rf */', 'rm -rf ./*/', 'cd ~ && rm -rf */', 'shopt -s extglob; cat @(x|.env)'],
+  });
+});

@@ -1,4 +1,4 @@
-import type { Trace } from '../../trace';
+import { LimitExceeded, MAX_NESTING } from '../limits';
 
 type Token =
   | { kind: 'character'; accepts: (character: string) => boolean }
@@ -30,10 +30,10 @@ export class Pattern {
 
   constructor(
     private readonly source: string,
-    private readonly trace: Trace,
+    private readonly budget: { spend(steps: number): void },
   ) {
-    trace.spend(source.length / 4);
-    this.tokens = this.parseSequence(false);
+    budget.spend(source.length / 4);
+    this.tokens = this.parseSequence(0);
   }
 
   matches(text: string): boolean {
@@ -58,7 +58,7 @@ export class Pattern {
       if (token.kind === 'star') positions = range(first, text.length);
       else if (token.kind === 'group') positions = this.advanceGroup(token, text, positions);
       else positions = positions.filter((at) => at < text.length && token.accepts(text.charAt(at))).map((at) => at + 1);
-      this.trace.spend((1 + positions.length) / 16);
+      this.budget.spend((1 + positions.length) / 16);
     }
     return positions;
   }
@@ -73,7 +73,7 @@ export class Pattern {
     for (const start of pending) {
       const matched = new Set(alternatives.flatMap((tokens) => this.advance(tokens, text, [start])));
       const found = operator === '!' ? range(start, text.length).filter((end) => !matched.has(end)) : [...matched];
-      this.trace.spend(1 + found.length / 8);
+      this.budget.spend(1 + found.length / 8);
       for (const end of found) {
         ends.add(end);
         if ('*+'.includes(operator)) pending.add(end);
@@ -82,23 +82,25 @@ export class Pattern {
     return [...ends].sort((a, b) => a - b);
   }
 
-  private parseSequence(isInGroup: boolean): Token[] {
+  private parseSequence(depth: number): Token[] {
+    if (depth > MAX_NESTING) throw new LimitExceeded('nesting');
     const { source } = this;
     const tokens: Token[] = [];
-    while (this.position < source.length && !(isInGroup && '|)'.includes(source.charAt(this.position)))) {
-      tokens.push(this.parseBracket() ?? this.parseToken());
+    while (this.position < source.length && !(depth > 0 && '|)'.includes(source.charAt(this.position)))) {
+      const token = this.parseBracket() ?? this.parseToken(depth);
+      if (token.kind !== 'star' || tokens.at(-1)?.kind !== 'star') tokens.push(token);
     }
     return tokens;
   }
 
-  private parseToken(): Token {
+  private parseToken(depth: number): Token {
     const { source } = this;
     const character = source.charAt(this.position++);
     if ('?*+@!'.includes(character) && source[this.position] === '(') {
       const alternatives: Token[][] = [];
       do {
         this.position++;
-        alternatives.push(this.parseSequence(true));
+        alternatives.push(this.parseSequence(depth + 1));
       } while (source[this.position] === '|');
       this.position++;
       return { kind: 'group', operator: character, alternatives };
@@ -124,7 +126,9 @@ export class Pattern {
 }
 
 function range(first: number, last: number): number[] {
-  return Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
+  const numbers: number[] = [];
+  for (let number = first; number <= last; number++) numbers.push(number);
+  return numbers;
 }
 
 function reversed(tokens: readonly Token[]): Token[] {
