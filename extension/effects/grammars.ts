@@ -11,6 +11,8 @@ const PACKED_GRAMMARS = {
   python: (): Packed => import('@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm'),
   // It reads plain JavaScript too.
   typescript: (): Packed => import('@vscode/tree-sitter-wasm/wasm/tree-sitter-typescript.wasm'),
+  // JSX takes the place of TypeScript's `<Type>value`.
+  tsx: (): Packed => import('@vscode/tree-sitter-wasm/wasm/tree-sitter-tsx.wasm'),
 };
 /** Recovering from syntax errors can take far longer than the text's length suggests. */
 const MAX_PARSE_MICROS = 800_000;

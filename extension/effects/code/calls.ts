@@ -22,9 +22,10 @@ export class Calls {
   constructor(private readonly evaluator: Evaluator) {}
 
   define(code: FunctionCode): Closure {
-    const { scope, process } = this.evaluator;
+    const { scope, process, modules } = this.evaluator;
     const closure: Closure = { kind: 'function', value: computed(), code, scope, script: process.context.state.script };
-    if (!this.timesCalled.has(code)) this.uncalled.set(code, closure);
+    // Of an imported module, only what the script calls counts.
+    if (!this.timesCalled.has(code) && !modules.isLoading) this.uncalled.set(code, closure);
     return closure;
   }
 

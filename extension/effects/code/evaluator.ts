@@ -4,6 +4,7 @@ import { concat, hasOrigin, isKnown, literal, type Origin, type Value } from '..
 import { Calls } from './calls';
 import type { Language } from './language';
 import { Members } from './members';
+import { Modules } from './modules';
 import { operate, test } from './operators';
 import { NO_SUCH_FILE } from './paths';
 import type { ScriptProcess } from './process';
@@ -16,6 +17,7 @@ import { type RecordThing, type Thing, valuesOf } from './things';
 export class Evaluator {
   readonly assignments = new Assignments<Thing>(oneOf);
   readonly members = new Members(this);
+  readonly modules = new Modules(this);
   readonly calls = new Calls(this);
   scope = new Scope<Thing>();
   /** What the function being followed may return. */
@@ -35,22 +37,25 @@ export class Evaluator {
   ) {}
 
   /** Follows the script that the process's context has entered. */
-  follow(script: Value): Thing {
+  follow(script: Value, fileName = ''): Thing {
     const { context } = this.process;
     const translator = new Translator(script.text, this.language.translations, context.trace);
     const parsable = script.text.replace(/[\uFFFE\uFFFF]/g, '_');
-    const { code, hasError } = withSyntaxTree(this.language.grammar, parsable, (root) => ({
+    const { code, hasError } = withSyntaxTree(this.language.grammarFor(fileName), parsable, (root) => ({
       code: translator.code(root),
       hasError: root.hasError,
     }));
     if (translator.hasUnknownCode) context.unknown('command');
     else if (hasError) context.unknown('syntax');
+    const outer = this.scriptOrigins;
     this.scriptOrigins = script.origins;
-    return this.evaluate(code);
+    const result = this.evaluate(code);
+    if (this.modules.isLoading) this.scriptOrigins = outer;
+    return result;
   }
 
-  /** `eval` and `exec`. */
-  followInner(script: Value): Thing {
+  /** `eval`, `exec` and imports. */
+  followInner(script: Value, fileName?: string): Thing {
     const outer = this.process.context;
     // Somebody else's file is as far beyond sight here as when it is run.
     if (script.text.length === 1 && script.origins.length > 0 && script.origins.every(({ kind }) => kind === 'file')) {
@@ -60,7 +65,7 @@ export class Evaluator {
     if (!inner) return data(script);
     if (hasOrigin(script, 'output')) inner.unknown('command');
     this.process.context = inner;
-    const result = this.follow(script);
+    const result = this.follow(script, fileName);
     this.process.context = outer.with({ cwd: this.process.context.cwd });
     return result;
   }
@@ -194,6 +199,15 @@ export class Evaluator {
         return this.calls.defineClass(code.body);
       case 'block':
         return code.scoped ? this.inScope(new Scope(this.scope), () => this.block(code.body)) : this.block(code.body);
+      case 'try':
+        // However one part ends, the next may run.
+        for (const part of code.parts) {
+          this.evaluate(part);
+          this.isLeaving = false;
+        }
+        return NONE;
+      case 'main':
+        return this.modules.isLoading ? NONE : this.evaluate(code.body);
       case 'if':
         return oneOf(this.branches(code, (branch) => [this.evaluate(branch)]));
       case 'loop':
@@ -243,7 +257,12 @@ export class Evaluator {
   private branches({ condition, then, otherwise }: Code & { kind: 'if' }, follow: (branch: Code) => Thing[]): Thing[] {
     const decision = this.decides(this.evaluate(condition));
     if (decision !== undefined) return follow(decision ? then : otherwise);
-    return [then, otherwise].flatMap((branch) => (branch === NOTHING ? [] : this.perhaps(() => follow(branch))));
+    const maybe = (code: Code): Thing[] => (code === NOTHING ? [] : this.perhaps(() => follow(code)));
+    if (otherwise === NOTHING) return maybe(then);
+    return this.process.context.trace.disk.journal.exclusively((branch) => [
+      ...branch(() => maybe(then)),
+      ...maybe(otherwise),
+    ]);
   }
 
   private perhaps<T>(branch: () => T): T {

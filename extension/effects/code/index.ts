@@ -5,6 +5,7 @@ import { Evaluator } from './evaluator';
 import { javaScript } from './javascript/library';
 import type { Language } from './language';
 import { ScriptProcess } from './process';
+import { importsOwnModule } from './python/imports';
 import { python } from './python/library';
 import { mayHaveEffects } from './python/scan';
 import { ENVIRONMENT, isLibrary } from './things';
@@ -19,7 +20,7 @@ const PAST_THE_BINDINGS = new Set(
 );
 
 export const runPython: Interpreter = (context, script, args) =>
-  mayHaveEffects(script.text)
+  mayHaveEffects(script.text) || importsOwnModule(context, script)
     ? follow(python, context, script, args)
     : derived(context.stdin, script, ...args.slice(0, 64));
 
@@ -43,7 +44,7 @@ function follow(
   onReach?: (name: string) => void,
 ): Value {
   const evaluator = new Evaluator(language, new ScriptProcess(context, args), onReach);
-  const last = evaluator.follow(script);
+  const last = evaluator.follow(script, args[0]?.text);
   // `node -p` prints the last expression.
   if (isLibrary(last, ENVIRONMENT) && args[0]?.text === '-e') evaluator.process.print(last.value);
   evaluator.calls.followUncalled();

@@ -3,6 +3,7 @@ import type { Grammar } from '../grammars';
 import type { Value } from '../value';
 import type { Evaluator } from './evaluator';
 import type { ScriptProcess } from './process';
+import type { Scope } from './scope';
 import type { Translations } from './syntax';
 import { NONE, type Thing } from './things';
 
@@ -14,13 +15,17 @@ export type Action = (call: Call) => Thing | Value | void;
 export type Actions = Record<string, Action>;
 
 export interface Language {
-  grammar: Grammar;
+  grammarFor(fileName: string): Grammar;
   translations: Translations;
   functions: ReadonlyMap<string, Action>;
   /** What a name stands for when it is merely looked up, such as `sys.argv`. */
   properties: ReadonlyMap<string, Action>;
   /** The name under which the tables know something that can be reached in several ways. */
   canonical(name: string): string;
+  /** The relative names under which an imported module may lie. */
+  filesOf(specifier: string): string[];
+  /** Follows a module with `run`, in a scope of its own, and gives what an importer gets. */
+  exportsOf(scope: Scope<Thing>, run: () => void): Thing;
   /** Modules of which any function may do harm, so that calling a computed one is unknown. */
   powerfulModules: RegExp;
 }

@@ -10,6 +10,8 @@ const MAX_NAME_LENGTH = 120;
 export class Members {
   /** From `from module import *`. */
   private readonly openModules = new Set<string>();
+  /** The session's own modules in packages that are not its own, by their dotted names. */
+  private readonly submodules = new Map<string, Thing>();
 
   constructor(private readonly evaluator: Evaluator) {}
 
@@ -23,8 +25,22 @@ export class Members {
   }
 
   module(name: string, importsAll = false): Thing {
-    if (importsAll && this.evaluator.language.powerfulModules.test(name)) this.openModules.add(name);
-    return this.named(name);
+    const { language, modules, scope } = this.evaluator;
+    const own = modules.load(name);
+    const isPowerful = language.powerfulModules.test(name);
+    if (importsAll && isPowerful) this.openModules.add(name);
+    if (!own || isPowerful) return this.named(name);
+    if (importsAll && own.kind === 'record') for (const [key, field] of own.fields) scope.bindings.set(key, field);
+    this.addToPackage(name, own);
+    return own;
+  }
+
+  /** After `import a.b`, the package `a` has a member `b`. */
+  private addToPackage(name: string, module: Thing): void {
+    const [, parent, last = ''] = /^(.+?)\.?(?<=\.)(\w+)$/.exec(name) ?? [];
+    const owner = parent === undefined ? undefined : this.evaluator.modules.load(parent);
+    if (owner?.kind !== 'record') this.submodules.set(`${parent}.${last}`, module);
+    else if (!owner.fields.has(last)) owner.fields.set(last, module);
   }
 
   get(object: Thing, key: Thing): Thing {
@@ -52,7 +68,8 @@ export class Members {
       if (key === SOME_VARIABLE_NAME) return data(owner.value);
       return data(name === UNKNOWN ? unknown() : process.context.variable(name));
     }
-    if (owner.kind === 'library') return this.named(`${owner.name}.${name}`, owner);
+    if (owner.kind === 'library')
+      return this.submodules.get(`${owner.name}.${name}`) ?? this.named(`${owner.name}.${name}`, owner);
     if (owner.kind === 'record') {
       const field = owner.fields.get(name);
       if (field) return field.kind === 'function' && (field.self || !owner.isClass) ? { ...field, self: owner } : field;

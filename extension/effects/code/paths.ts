@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { escape } from 'minimatch';
 import { fromWindows, rootOf } from '../../common/paths';
 import type { Context } from '../context';
-import { concat, literal, SOME_NAME, UNKNOWN, unknown, type Value, withText } from '../value';
+import { concat, isKnown, literal, type Origin, SOME_NAME, UNKNOWN, unknown, type Value, withText } from '../value';
 
 /** Past this many, the files of a listing are not followed one by one. */
 export const MAX_LISTED = 300;
@@ -54,7 +54,12 @@ export function matches(context: Context, pattern: Value, { dot }: { dot: boolea
   const text = context.state.windowsPaths ? fromWindows(pattern.text) : pattern.text;
   const found = context.files.glob(text, { dot, globstar: true });
   if (found && found.length <= MAX_LISTED) return found.map(literal);
-  return [withText(pattern, text.replace(/[*?]+/g, UNKNOWN))];
+  // What is read from them still counts as read from somewhere under the folder.
+  const wildcardAt = text.search(/[*?[]/);
+  const folder = context.files.locate(literal(text.slice(0, text.lastIndexOf('/', wildcardAt) + 1) || '.'));
+  const filter = { include: [posix.basename(text)], skipsHidden: !dot };
+  const origins: Origin[] = folder && isKnown(pattern) ? [{ kind: 'names', path: folder.path, filter }] : [];
+  return [{ text: text.replace(/[*?]+/g, UNKNOWN), origins: [...pattern.origins, ...origins] }];
 }
 
 /** The paths under a folder that a relative pattern matches. */

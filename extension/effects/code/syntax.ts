@@ -22,6 +22,9 @@ export type Code =
   | FunctionCode
   | { kind: 'class'; body: Code }
   | { kind: 'block'; body: Code[]; scoped?: boolean }
+  | { kind: 'try'; parts: Code[] }
+  /** What runs only if the script is not imported. */
+  | { kind: 'main'; body: Code }
   | { kind: 'if'; condition: Code; then: Code; otherwise: Code }
   /** Gives the list of its body's results, as a comprehension does. */
   | { kind: 'loop'; target: Code; source: Code; body: Code }
@@ -57,6 +60,7 @@ export const ANYTHING: Code = { kind: 'other', parts: [] };
 export const MAX_SYNTAX_DEPTH = 400;
 
 const NODE_COST = 3;
+const RUNS_AS_MAIN = /^if ?\(?(?:__name__ ?== ?['"]__main__['"]|require\.main ?===? ?module|import\.meta\.main)[):]/;
 const ESCAPE = /\\(?:x(\p{AHex}{2})|u\{(\p{AHex}{1,5})\}|u(\p{AHex}{4})|U000(\p{AHex}{5})|([0-7]{1,3})|(\r\n|[^]))/gu;
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t', '\n': '', '\r\n': '' };
 
@@ -145,6 +149,13 @@ export class Translator {
 
   operator(node: SyntaxNode, operator = this.word(node.childForFieldName('operator'))): Code & { kind: 'operator' } {
     return { kind: 'operator', operator, left: this.field(node, 'left'), right: this.field(node, 'right') };
+  }
+
+  /** The body of an `if`, which may be the usual test of whether the script is run rather than imported. */
+  consequence(node: SyntaxNode): Code {
+    const body = this.field(node, 'consequence');
+    const start = node.startIndex;
+    return RUNS_AS_MAIN.test(this.source.slice(start, start + 100)) ? { kind: 'main', body } : body;
   }
 
   /** `a += b` and its kin. */

@@ -1,10 +1,11 @@
 import { byNames } from '../by-names';
 import { absolute, expandHome, partOf } from '../code/paths';
 import type { Context } from '../context';
-import { concat, derived, isKnown, literal, type Value } from '../value';
+import { concat, derived, isKnown, literal, type Value, withText } from '../value';
 import { type Argument, bind, type Cmdlet, Invocation, parametersOf } from './cmdlet';
 import { fileCmdlets } from './cmdlets/files';
 import { languageCmdlets } from './cmdlets/language';
+import { locationCmdlets } from './cmdlets/locations';
 import { systemCmdlets } from './cmdlets/system';
 import { allOptions, asLines, asText, computed, type Item, plain, SCRIPT_BLOCK } from './items';
 import { expandWildcards, filePath } from './paths';
@@ -12,26 +13,13 @@ import type { Shell } from './shell';
 import type { Syntax } from './syntax';
 
 const CMDLETS = new Map(
-  Object.entries({ ...fileCmdlets, ...languageCmdlets, ...systemCmdlets }).flatMap(([names, cmdlet]) => [
-    ...byNames({ [names.toLowerCase()]: cmdlet }),
-  ]),
+  Object.entries({ ...fileCmdlets, ...locationCmdlets, ...languageCmdlets, ...systemCmdlets }).flatMap(
+    ([names, cmdlet]) => [...byNames({ [names.toLowerCase()]: cmdlet })],
+  ),
 );
+const ON_FILES = new Set(Object.values(fileCmdlets));
 /** Aliases on Windows that are programs elsewhere. Their options tell which is meant. */
-const ALSO_PROGRAMS = new Set([
-  'rm',
-  'rmdir',
-  'cp',
-  'mv',
-  'cat',
-  'ls',
-  'tee',
-  'kill',
-  'ps',
-  'sort',
-  'mkdir',
-  'curl',
-  'wget',
-]);
+const ALSO_PROGRAMS = new Set('rm rmdir cp mv cat ls tee kill ps sort mkdir curl wget'.split(' '));
 const MAX_RECURSION = 2;
 
 /** Runs what a command's name stands for: a script block, an alias, a function, a cmdlet, a script or a program. */
@@ -49,9 +37,9 @@ export class Commands {
     if (/^[a-z]:$/.test(name)) return this.run(context, literal('Set-Location'), [{ items: [command] }]);
     if (name.endsWith('.ps1')) return this.runFile(context, filePath(context, command), args, isDotSourced);
     const cmdlet = CMDLETS.get(name) ?? CMDLETS.get(name.replace(/^(remove-(?:az|s3|ec2|rds)).*/, '$1*'));
-    return (
-      (cmdlet && this.runCmdlet(context, name, cmdlet, args, input)) ?? this.runProgram(context, command, args, input)
-    );
+    const follow = (it: Context): Item[] =>
+      (cmdlet && this.runCmdlet(it, name, cmdlet, args, input)) ?? this.runProgram(it, command, args, input);
+    return cmdlet && !ON_FILES.has(cmdlet) ? follow(context) : this.shell.failedChange.inEachFolder(context, follow);
   }
 
   /** A script is followed if the session wrote it. */
@@ -120,7 +108,9 @@ export class Commands {
     const call = new Invocation(this.shell, outer.running([name, ...words]), cmdlet, args, input);
     if (call.isOn('whatif')) return [];
     const output = cmdlet.run(call) ?? [];
-    return Array.isArray(output) ? output : [output];
+    const items = Array.isArray(output) ? output : [output];
+    if (call.has('outvariable')) this.shell.variables.set(call.value('outvariable').text.toLowerCase(), items);
+    return items;
   }
 
   private meansCmdlet(context: Context, name: string, cmdlet: Cmdlet, args: readonly Argument[]): boolean {
@@ -136,9 +126,11 @@ export class Commands {
     const blocks = isCmdlet ? args.flatMap(({ items = [] }) => items.filter(({ type }) => type === SCRIPT_BLOCK)) : [];
     const results = blocks.flatMap((block) => this.runBlock(block, [], input, false));
     const stdin = input.length > 0 ? concat([asLines(input), literal('\n')]) : asText([]);
+    const output = context.with({ stdin }).spawn([expandHome(context, plain(command)), ...this.wordsOf(context, args)]);
+    // Lines become items, without their ends.
     return [
       ...results,
-      context.with({ stdin }).spawn([expandHome(context, plain(command)), ...this.wordsOf(context, args)]),
+      ...(isKnown(output) ? (output.text.match(/[^\r\n]+/g) ?? []).map((line) => withText(output, line)) : [output]),
     ];
   }
 

@@ -4,7 +4,18 @@ import { members } from '../code/language';
 import { absolute, currentFolder, homeFolder, joinAll, joinPaths, matchesIn, partOf } from '../code/paths';
 import type { Context } from '../context';
 import { commonHazards } from '../hazard';
-import { derived, EMPTY, hasOrigin, isKnown, literal, unknown, type Value, withText } from '../value';
+import {
+  concat,
+  derived,
+  EMPTY,
+  hasOrigin,
+  isKnown,
+  literal,
+  SOME_NAME,
+  unknown,
+  type Value,
+  withText,
+} from '../value';
 import { splitWords } from './cmd/words';
 import { deleteFromRegistry } from './hazards';
 import { allOptions, asFile, asLines, asText, computed, entryOf, FILE, holds, type Item, outcome } from './items';
@@ -25,6 +36,8 @@ type Member = (access: Access) => Item[] | Item | void;
 
 /** The type of `[io.file]` itself, whose members are static. */
 export const staticType = (name: string): string => `[${name}]`;
+export const COMMAND = 'commandinfo';
+export const WMI_OBJECT = 'wmi';
 const MAX_TEXT_LENGTH = 1024;
 
 const isTrue = ({ text }: Value): boolean => text !== '' && text !== 'False';
@@ -41,7 +54,9 @@ const onText =
   ({ self, at }) =>
     [self, at(0), at(1)].every((it) => isKnown(it) && it.text.length < MAX_TEXT_LENGTH)
       ? compute(self.text, at(0).text, at(1).text)
-      : undefined;
+      : self.text === SOME_NAME && !/[/\\]/.test(at(1).text)
+        ? SOME_NUMBER
+        : undefined;
 
 const read: Member = ({ shell, context, at }) => shell.read(context, at(0));
 const truncate: Member = ({ context, at }) => {
@@ -63,6 +78,11 @@ const open: Member = (access) =>
       : read(access);
 const list: Member = ({ context, at }) =>
   matchesIn(context, at(0), `${isTrue(at(2)) ? '**/' : ''}${at(1).text || '*'}`).map(asFile);
+
+/** Changes an object in place, as its methods do. */
+function absorb(self: Item, added: readonly Item[]): void {
+  Object.assign(self, { origins: computed([self, ...added]).origins });
+}
 
 const SPECIAL_FOLDERS = byNames({
   userprofile: '',
@@ -95,6 +115,9 @@ const MEMBERS = byNames<Member>({
   },
   [members('[io.directory]', 'getfiles getdirectories enumeratefiles getfilesystementries')]: list,
   '[io.compression.zipfile].createfromdirectory': ({ context: { files }, at }) => files.write(at(1), files.pack(at(0))),
+  [members('xml xml.xmldocument', 'load')]: ({ shell, context, self, at }) =>
+    absorb(self, [shell.read(context, at(0))]),
+  [members('xml xml.xmldocument', 'save')]: ({ shell, context, self, at }) => shell.write(context, at(0), self),
   '[io.fileinfo].new [io.directoryinfo].new': ({ at }) => asFile(at(0)),
 
   [members(FILE, 'fullname path pspath providerpath tostring')]: ({ self }) => ({ ...self, type: FILE }),
@@ -113,6 +136,12 @@ const MEMBERS = byNames<Member>({
   '[io.path].join': ({ args }) => joinAll(args.flat()),
   '[io.path].getfullpath': ({ context, at }) => absolute(context, [at(0)]),
   '[io.path].getfilename': part('base'),
+  '[io.path].getfilenamewithoutextension': part('name'),
+  '[io.path].getextension': part('ext'),
+  '[io.path].changeextension': ({ context, at }) => {
+    const extension = withText(at(1), at(1).text.replace(/^(?=[^.])/, '.'));
+    return joinAll([partOf(context, at(0), 'dir'), concat([partOf(context, at(0), 'name'), extension])]);
+  },
   '[io.path].getdirectoryname': part('dir'),
   '[io.path].gettemppath': ({ context }) => literal(`${context.trace.environment.tempFolder}/`),
   '[io.path].gettempfilename': ({ context }) => context.files.createTemporary('file'),
@@ -120,6 +149,16 @@ const MEMBERS = byNames<Member>({
   '[environment].currentdirectory [io.directory].getcurrentdirectory': ({ context }) => currentFolder(context),
   '[environment].getenvironmentvariables': () => unknown({ kind: 'environment' }),
   '[environment].getenvironmentvariable': ({ shell, at }) => shell.variables.get(`env:${at(0).text.toLowerCase()}`),
+  '[environment].setenvironmentvariable': ({ shell, at }) =>
+    shell.variables.set(`env:${at(0).text.toLowerCase()}`, [at(1)]),
+  '[environment].expandenvironmentvariables': ({ shell, at }) =>
+    concat(
+      at(0)
+        .text.split(/%(\w+)%/)
+        .map((piece, index) =>
+          index % 2 ? asText(shell.variables.get(`env:${piece.toLowerCase()}`)) : withText(at(0), piece),
+        ),
+    ),
   '[environment].getfolderpath': ({ context, at }) => {
     const folder = SPECIAL_FOLDERS.get(at(0).text.toLowerCase());
     return folder === undefined ? undefined : joinAll([homeFolder(context), literal(folder)]);
@@ -140,7 +179,9 @@ const MEMBERS = byNames<Member>({
   '[diagnostics.process].getprocessesbyname': () => unknown({ kind: 'processes' }),
   '*.kill *.terminate': ({ context, self }) =>
     hasOrigin(self, 'processes') ? context.hazard(commonHazards.killByName) : undefined,
-  '*.win32shutdown': ({ context }) => context.hazard(commonHazards.power),
+  [`*.win32shutdown ${members(WMI_OBJECT, 'reboot shutdown')}`]: ({ context }) => context.hazard(commonHazards.power),
+  [`${WMI_OBJECT}.create`]: ({ context, at }) => context.spawn(splitWords(at(0))),
+  [members(COMMAND, 'source path name definition')]: ({ self }) => self,
   '*.deletesubkey *.deletesubkeytree': ({ context }) => deleteFromRegistry(context),
 
   [`*.downloadstring *.downloaddata *.getstringasync *.getasync net.webclient.openread
@@ -153,6 +194,18 @@ const MEMBERS = byNames<Member>({
   '*.tostring *.trim *.guid': ({ self }) => withText(self, self.text.trim()),
   '*.path *.filename *.linenumber': ({ self }) => (hasOrigin(self, 'matches') ? computed() : undefined),
   '*.name *.key *.keys': ({ self }) => (hasOrigin(self, 'environment') ? computed() : undefined),
+  '[string].concat': ({ args }) => asText(args.flat(), ''),
+  '[string].join': ({ args, at }) =>
+    at(0).text.length < MAX_TEXT_LENGTH ? asText(args.slice(1).flat(), at(0).text) : undefined,
+  // A builder or a list keeps the data that is put into it.
+  [members('*', 'append appendline add addrange insert')]: ({ self, args }) =>
+    self.type === undefined || isKnown(self) ? undefined : absorb(self, args.flat()),
+  '*.substring': onText((text, start, length) =>
+    /^\d+$/.test(start + length)
+      ? [literal(text.slice(Number(start)).slice(0, length ? Number(length) : undefined))]
+      : [computed()],
+  ),
+  '*.contains': onText((text, piece) => (/[/\\]/.test(piece) ? outcome(undefined) : outcome(text.includes(piece)))),
   '*.tolower': onText((text) => [literal(text.toLowerCase())]),
   '*.replace': onText((text, old, replacement) => [literal(text.split(old).join(replacement))]),
   '*.endswith': onText((text, end) => outcome(text.endsWith(end))),
@@ -171,7 +224,8 @@ export function memberOf(shell: Shell, context: Context, objects: Item[], writte
     const member = MEMBERS.get(`${self.type}.${name}`) ?? MEMBERS.get(`*.${name}`);
     const entry = args ? undefined : entryOf(self, name);
     if (entry) return entry;
-    if (!member && name === 'delete' && args) context.unknown('delete');
+    // A method that is only named may be called later, through `Invoke`.
+    if (name === 'delete' && (member ? !args : args)) context.unknown('delete');
     // The members of an enumeration stand for their names.
     if (!member && !args && /^\[.*(mode|option|specialfolder)\]$/.test(self.type ?? '')) return literal(written);
     const [first = [], ...rest] = args ?? [];

@@ -12,6 +12,8 @@ export interface Item extends Value {
   foundIn?: { folder: string; filter: SearchFilter };
   /** The outcome of a test. */
   holds?: boolean;
+  /** The test has the outcome `when` only if the file at this real path is not there. */
+  missing?: { path: string; when: boolean };
 }
 
 export const FILE = 'io.fileinfo';

@@ -1,27 +1,35 @@
 import { fill } from '../code/operators';
+import { regexFor } from '../code/regex';
 import { data } from '../code/things';
 import { nameMatcher } from '../disk/glob';
+import type { Trace } from '../trace';
 import { isKnown, literal, SOME_NAME, withText } from '../value';
-import { asText, computed, holds, type Item, joined, oneOf, outcome, SOME_NUMBER } from './items';
+import { asText, computed, holds, type Item, joined, oneOf, outcome, SCRIPT_BLOCK, SOME_NUMBER } from './items';
+import type { Shell } from './shell';
 
 const isNumber = (items: Item[]): boolean => items.length <= 1 && /^[\d\uFFFE]*$/.test(items[0]?.text ?? '');
 const MAX_OPERAND_LENGTH = 1024;
+const MAX_REPLACEMENT_LENGTH = 256;
 
 /** Whether a name fits a wildcard pattern. Unlike in a path, a wildcard matches separators too. */
 export function isLike(text: string, pattern: string): boolean {
-  const flat = (it: string): string => it.replace(/[/\\]/g, '\0');
-  return nameMatcher(flat(pattern), { nocase: true })(flat(text));
+  return nameMatcher(pattern.replaceAll('\\', '/'), { nocase: true })(text.replaceAll('\\', '/'));
 }
 
-const TESTS: Record<string, (text: string, operand: string) => boolean | undefined> = {
-  eq: (text, operand) => text.toLowerCase() === operand.toLowerCase(),
-  like: isLike,
-  // Only patterns that are plain words or endings are tried, because the user's may take for ever.
-  match: (text, pattern) =>
-    /^\^?(?:[\w |/-]|\\[.\\]|\$(?=\||$))*$/.test(pattern) ? new RegExp(pattern, 'i').test(text) : undefined,
+const TESTS: Record<string, (subject: Item, operand: Item, trace: Trace) => boolean | undefined> = {
+  eq: (subject, operand) => subject.text.toLowerCase() === operand.text.toLowerCase(),
+  like: (subject, pattern) => isLike(subject.text, pattern.text),
+  match(subject, pattern, trace) {
+    // Paths are held with forward slashes.
+    const portable = withText(pattern, pattern.text.replaceAll('\\\\', '/'));
+    return regexFor(trace, portable, subject, { ignoresCase: true })
+      ?.matcher(subject.text.replaceAll('\\', '/'))
+      .find();
+  },
 };
 
-export function operate(written: string, left: Item[], right: Item[]): Item[] {
+export function operate(shell: Shell, written: string, left: Item[], right: Item[]): Item[] {
+  const { trace } = shell.context;
   const operator = written.replace(/^-[ci](?=eq|ne|like|notlike|match|notmatch|replace|split)/, '-');
   switch (operator) {
     case '+':
@@ -43,7 +51,10 @@ export function operate(written: string, left: Item[], right: Item[]): Item[] {
       return [fill(asText(left), /\{(\d+)[^{}]{0,32}\}/g, right.map(data))];
     case '!':
     case '-not':
-      return outcome(negate(holds(right)));
+      return outcome(negate(holds(right))).map((item) => {
+        const missing = right.length === 1 ? right[0]?.missing : undefined;
+        return missing ? { ...item, missing: { ...missing, when: !missing.when } } : item;
+      });
     case '-and':
     case '-or': {
       const decisive = operator === '-or';
@@ -52,33 +63,39 @@ export function operate(written: string, left: Item[], right: Item[]): Item[] {
     }
     case '-in':
     case '-notin':
-      return compare(operator === '-in' ? '-eq' : '-ne', left, right);
+      return compare(trace, operator === '-in' ? '-eq' : '-ne', left, right);
+    case '-contains':
+    case '-notcontains':
+      return compare(trace, operator === '-contains' ? '-eq' : '-ne', right, left);
     case '-replace':
-      return left.map((item) => replace(item, right));
+      return right[1]?.type === SCRIPT_BLOCK
+        ? [computed([...left, ...shell.runOn(right[1], computed(left))])]
+        : left.map((item) => replace(trace, item, right));
   }
   if (isNumber(left) && isNumber(right)) return [SOME_NUMBER];
-  return compare(operator, left, right);
+  return compare(trace, operator, left, right);
 }
 
 function negate(outcome: boolean | undefined): boolean | undefined {
   return outcome === undefined ? undefined : !outcome;
 }
 
-function compare(operator: string, left: Item[], right: Item[]): Item[] {
+function compare(trace: Trace, operator: string, left: Item[], right: Item[]): Item[] {
   const [, not, name = ''] = /^-(not)?(\w+)$/.exec(operator.replace(/^-ne$/, '-noteq')) ?? [];
   const test = Object.hasOwn(TESTS, name) ? TESTS[name] : undefined;
   const [subject] = left;
   const isSimple = [...left, ...right].every((item) => isKnown(item) && item.text.length < MAX_OPERAND_LENGTH);
   // Over a list, a comparison picks the items that pass.
   if (!test || !subject || left.length > 1 || !isSimple) return [computed([...left, ...right])];
-  const results = right.map(({ text }) => test(subject.text, text));
+  const results = right.map((operand) => test(subject, operand, trace));
   const passes = results.includes(true) || (results.includes(undefined) ? undefined : false);
   return outcome(not ? negate(passes) : passes);
 }
 
-function replace(item: Item, [pattern = computed(), replacement = literal('')]: Item[]): Item {
-  const isPlain = /^(?:[\w /-]|\\\.)+$/.test(pattern.text) && !replacement.text.includes('$');
-  if (!isPlain || !isKnown(item) || item.text.length + replacement.text.length > MAX_OPERAND_LENGTH)
-    return computed([item, replacement]);
-  return withText(asText([item, replacement]), item.text.replace(new RegExp(pattern.text, 'gi'), replacement.text));
+function replace(trace: Trace, item: Item, [pattern = computed(), replacement = literal('')]: Item[]): Item {
+  const isPlain = replacement.text.length < MAX_REPLACEMENT_LENGTH && !replacement.text.includes('$');
+  const regex = isPlain ? regexFor(trace, pattern, item, { ignoresCase: true }) : undefined;
+  if (!regex) return computed([item, replacement]);
+  trace.spend(item.text.length);
+  return withText(asText([item, replacement]), regex.split(item.text, -1).join(replacement.text));
 }

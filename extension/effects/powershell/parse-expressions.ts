@@ -212,8 +212,13 @@ export class Expressions {
   }
 }
 
+/** Without `System.`, and with the namespace that a `using` lets a script leave out. */
 export function shortTypeName(name: string): string {
-  return name.toLowerCase().replace(/^system\./, '');
+  return name
+    .toLowerCase()
+    .replace(/^system\./, '')
+    .replace(/^(?:(?:file|directory)(?:info)?|path|filestream|stream(?:reader|writer))$/, 'io.$&')
+    .replace(/^process$/, 'diagnostics.$&');
 }
 
 function variable(written: string): Syntax {

@@ -1,10 +1,20 @@
 import type { Trace } from '../trace';
 import { Expressions } from './parse-expressions';
 import { InvalidSyntax, Scanner } from './scanner';
-import { NOTHING, type Redirect, sequence, type Stage, type Syntax, text, type Word } from './syntax';
+import {
+  branch,
+  type Clause,
+  NOTHING,
+  type Redirect,
+  sequence,
+  type Stage,
+  type Syntax,
+  text,
+  type Word,
+} from './syntax';
 
 const KEYWORD =
-  /(?:if|elseif|while|until|for|foreach|param)(?=\s*\()|(?:else|do|try|catch|finally|trap|begin|process|end|clean)(?=\s*[{[])|(?:switch|function|filter|class|enum|using|return|throw|exit|break|continue)(?![\w.-])/iy;
+  /(?:if|while|until|for|foreach|param)(?=\s*\()|(?:do|try|catch|finally|trap|begin|process|end|clean)(?=\s*[{[])|(?:switch|function|filter|class|enum|using|return|throw|exit|break|continue)(?![\w.-])/iy;
 const STAGE_END = /[\r\n;|)}\]]|&|$/y;
 const COMMAND_END = /[\r\n;|)}&]|$/y;
 const STARTS_EXPRESSION =
@@ -55,13 +65,14 @@ class Parser {
     }
     const keyword = scanner.take(KEYWORD)?.toLowerCase();
     if (keyword) return this.afterKeyword(keyword);
-    const chain = [this.pipeline()];
+    let chain = this.pipeline();
     for (let operator; (operator = scanner.skipBlanks().take(/&&|\|\|/y));) {
       scanner.skipLines();
-      chain.push(operator === '&&' ? this.pipeline() : { kind: 'branch', condition: NOTHING, body: this.pipeline() });
+      const then = this.pipeline();
+      chain = operator === '&&' ? { kind: 'and', first: chain, then } : sequence([chain, branch(then)]);
     }
     if (!scanner.take(/&/y) && !scanner.sees(STAGE_END)) throw new InvalidSyntax();
-    return sequence(chain);
+    return chain;
   }
 
   private afterKeyword(keyword: string): Syntax {
@@ -70,9 +81,11 @@ class Parser {
       case 'param':
         scanner.skipLines().expect(/\(/y);
         return { kind: 'parameters', parameters: expressions.parameters() };
+      case 'if':
+        return this.ifStatement();
       case 'function':
       case 'filter':
-        return this.functionDefinition();
+        return this.functionDefinition(keyword === 'filter');
       case 'foreach': {
         const variable =
           scanner
@@ -91,13 +104,15 @@ class Parser {
       case 'using':
         scanner.take(/[^\r\n;]*/y);
         return NOTHING;
-      case 'return':
       case 'throw':
       case 'exit':
+        return this.optionalPipeline();
+      case 'return':
       case 'break':
       case 'continue':
-        return scanner.skipBlanks().sees(STAGE_END) ? NOTHING : this.pipeline();
+        return { kind: 'leave', body: this.optionalPipeline() };
       case 'try':
+        return { kind: 'try', body: this.block() };
       case 'finally':
       case 'begin':
       case 'end':
@@ -109,7 +124,21 @@ class Parser {
     const condition = scanner.take(/\(/y) ? this.until(/\)/y) : NOTHING;
     // The `while` of a `do` has no body.
     const body = scanner.takeAhead(/\{/y) ? this.until(/\}/y) : NOTHING;
-    return { kind: 'branch', condition, body };
+    return branch(body, condition);
+  }
+
+  private ifStatement(): Syntax {
+    const { scanner } = this;
+    const clauses: Clause[] = [];
+    do {
+      scanner.skipLines().expect(/\(/y);
+      clauses.push({ condition: this.until(/\)/y), body: this.block() });
+    } while (scanner.takeAhead(/elseif\b/iy));
+    return { kind: 'branches', clauses, otherwise: scanner.takeAhead(/else\b/iy) ? this.block() : undefined };
+  }
+
+  private optionalPipeline(): Syntax {
+    return this.scanner.skipBlanks().sees(STAGE_END) ? NOTHING : this.pipeline();
   }
 
   private block(): Syntax {
@@ -117,7 +146,7 @@ class Parser {
     return this.until(/\}/y);
   }
 
-  private functionDefinition(): Syntax {
+  private functionDefinition(isFilter: boolean): Syntax {
     const { scanner } = this;
     const name = scanner
       .skipLines()
@@ -129,11 +158,8 @@ class Parser {
     const list = scanner.source.slice(listStart, scanner.position);
     const bodyStart = scanner.skipLines().position + 1;
     this.block();
-    return {
-      kind: 'function',
-      name,
-      source: (list && `param${list};`) + scanner.source.slice(bodyStart, scanner.position - 1),
-    };
+    const body = scanner.source.slice(bodyStart, scanner.position - 1);
+    return { kind: 'function', name, source: (list && `param${list};`) + (isFilter ? `process{${body}}` : body) };
   }
 
   private switchStatement(): Syntax {
@@ -152,7 +178,7 @@ class Parser {
     const clauses: Syntax[] = [];
     scanner.skipLines().expect(/\{/y);
     while (!scanner.skipLines().take(/\}/y)) {
-      if (!scanner.take(/;/y)) clauses.push({ kind: 'branch', condition: expressions.argument(), body: this.block() });
+      if (!scanner.take(/;/y)) clauses.push(expressions.argument(), branch(this.block()));
     }
     return {
       kind: 'foreach',
@@ -174,7 +200,7 @@ class Parser {
       else if (scanner.take(/=\s*/y)) members.push(expressions.expression());
       else scanner.expect(/[\w$;:]+/y);
     }
-    return { kind: 'branch', condition: NOTHING, body: sequence(members) };
+    return branch(sequence(members));
   }
 
   private pipeline(): Syntax {
@@ -200,10 +226,10 @@ class Parser {
       : { kind: 'pipeline', stages };
   }
 
-  /** A statement with its later clauses, as in `$x = if (…) {…} else {…}`. */
+  /** A statement with its later clauses, as in `$x = try {…} catch {…}`. */
   assigned(): Syntax {
     const clauses = [this.one()];
-    for (let keyword; (keyword = this.scanner.takeAhead(/(?:elseif|else|catch|finally)(?=\s*[({[])/iy));) {
+    for (let keyword; (keyword = this.scanner.takeAhead(/(?:catch|finally)(?=\s*[{[])/iy));) {
       clauses.push(this.afterKeyword(keyword.toLowerCase()));
     }
     return clauses.length > 1

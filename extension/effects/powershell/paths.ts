@@ -3,11 +3,12 @@ import { absolute, expandHome, MAX_LISTED, NO_SUCH_FILE } from '../code/paths';
 import type { Context } from '../context';
 import { literal, UNKNOWN, type Value, withText } from '../value';
 import type { Invocation } from './cmdlet';
-import { allOptions, asFile, FILE, type Item, SCRIPT_BLOCK } from './items';
+import { allOptions, asFile, entryOf, FILE, type Item, SCRIPT_BLOCK } from './items';
 import { isLike } from './operators';
 
 /** The parameters that `pathsOf` reads. */
 export const PATH_PARAMETERS = 'Path= LiteralPath|PSPath|LP= Filter= Include= Exclude= Force';
+export const ON_PATHS = { parameters: PATH_PARAMETERS, positional: 'Path' };
 
 const PROVIDER = /^(?:[\w.]+\\)?(env|hk[a-z]{1,2}|registry|variable|function|alias|cert|wsman):+[\\/]?/i;
 const MAX_VISITED = 5000;
@@ -17,6 +18,17 @@ const MAX_PATTERN_LENGTH = 4096;
 export function providerOf({ text }: Value): { drive: string; rest: string } | undefined {
   const [whole, drive] = PROVIDER.exec(text) ?? [];
   return whole && drive ? { drive: drive.toLowerCase(), rest: text.slice(whole.length) } : undefined;
+}
+
+/** The name under which `Variables` keeps what a path such as `Env:PATH` or `Function:f` stands for. */
+export function variableAt(path: Value): string | undefined {
+  const { drive = '', rest = '' } = providerOf(path) ?? {};
+  return /^(env|function|alias|variable)$/.test(drive) ? `${drive}:${rest.toLowerCase()}` : undefined;
+}
+
+/** A parameter's value as a path. */
+export function pathIn(call: Invocation, name: string): Value {
+  return filePath(call.context, call.value(name));
 }
 
 /** With `~` and PowerShell's own prefixes resolved. */
@@ -29,7 +41,7 @@ export function filePath(context: Context, name: Value): Value {
 
 /** What a pattern with wildcards matches. If that cannot be listed, a name with unknown pieces stands for it. */
 export function expandWildcards(context: Context, pattern: Value, showsHidden: boolean): Value[] {
-  if (pattern.text.length > MAX_PATTERN_LENGTH || !/[*?]|\[.+\]/.test(pattern.text)) return [pattern];
+  if (pattern.text.length > MAX_PATTERN_LENGTH || !/[*?]|\[[^[]+\]/.test(pattern.text)) return [pattern];
   const found = context.files.glob(pattern.text.replace(/(^|\/)\*\.\*$/, '$1*'), { dot: true, nocase: true });
   if (!found) return [withText(pattern, pattern.text.replace(/[*?]+/g, UNKNOWN))];
   const everythingIn = /^(|.*\/)\*(?:\.\*)?$/.exec(pattern.text)?.[1];
@@ -71,7 +83,7 @@ export function namedPaths(call: Invocation): Item[] {
   return allOptions(isLiteral ? call.items('literalpath') : call.piped('path')).flatMap((item) => {
     if (item.type === SCRIPT_BLOCK) return (call.input ?? []).flatMap((input) => call.shell.runOn(item, input));
     if (item.type === FILE || providerOf(item)) return [item];
-    const path = filePath(context, item);
+    const path = filePath(context, entryOf(item, 'path')?.[0] ?? item);
     return isLiteral ? [path] : expandWildcards(context, path, call.has('force'));
   });
 }
@@ -96,7 +108,7 @@ export function childrenOf(call: Invocation, folder: Value, recurses: boolean): 
         filter: { ...(include.length > 0 && { include }), exclude: texts('exclude'), skipsHidden },
       }
     : undefined;
-  const everythingIn = isNarrowed(call) || call.has('file') || call.has('directory') ? undefined : folder.text;
+  const everythingIn = isNarrowed(call) || call.has('file') ? undefined : folder.text;
   const base = absolute(context, [folder]).text;
   const child = (relative: string): Item => ({ ...asFile(literal(join(base, relative))), foundIn, everythingIn });
   if (!location) return [child(UNKNOWN)];

@@ -7,9 +7,11 @@ import type { Argument } from './cmdlet';
 import { Commands } from './commands';
 import { construct, memberOf, staticType } from './dotnet';
 import { allOptions, asFile, asLines, asText, computed, FILE, hashtable, holds, type Item, joined } from './items';
-import { SCRIPT_BLOCK } from './items';
+import { oneOf, outcome, SCRIPT_BLOCK } from './items';
+import { FailedChange } from './location';
 import { operate } from './operators';
 import { parse } from './parse';
+import { shortTypeName } from './parse-expressions';
 import { filePath } from './paths';
 import type { Stage, Syntax, Word } from './syntax';
 import { type SavedVariables, Variables } from './variables';
@@ -24,12 +26,15 @@ export class Shell {
   readonly variables: Variables;
   readonly commands = new Commands(this);
   readonly folderStack: Value[];
+  readonly failedChange = new FailedChange();
   context: Context;
   private readonly printed: Item[][] = [];
   private readonly parsed = new Map<string, ReturnType<typeof parse>>();
   private readonly pathsRead = new Set<string>();
   /** Only while files found on the disk are gone through do tests pick a branch: they choose among those files. */
   private listings = 0;
+  /** The rest of the loop body or script block is not reached. */
+  private isLeaving = false;
   private depth = 0;
   private script: Value = EMPTY;
 
@@ -56,8 +61,8 @@ export class Shell {
     this.printed.push(items);
   }
 
-  changeFolder(name: Value): void {
-    this.context = this.context.inFolder(name);
+  changeFolder(name: Value, { mayGoOn = false } = {}): void {
+    this.context = this.failedChange.enter(this.context, name, mayGoOn);
   }
 
   read(context: Context, name: Value): Value {
@@ -94,6 +99,7 @@ export class Shell {
     this.script = script;
     const output = this.evaluate(parsed.script);
     this.script = outer;
+    this.isLeaving = false;
     return output;
   }
 
@@ -110,12 +116,17 @@ export class Shell {
     const isListing = items.some(({ type }) => type === FILE);
     if (isListing) this.listings++;
     if (items.length === 0) this.perhaps(() => visit(asFile(NO_SUCH_FILE)));
-    const output = items.flatMap((item) => (isKnown(item) ? visit(item) : this.perhaps(() => visit(item))));
+    const output = items.flatMap((item) => {
+      const visited = isKnown(item) ? visit(item) : this.perhaps(() => visit(item));
+      this.isLeaving = false;
+      return visited;
+    });
     if (isListing) this.listings--;
     return output;
   }
 
   evaluate(syntax: Syntax): Item[] {
+    if (this.isLeaving) return [];
     if (++this.depth > MAX_SYNTAX_DEPTH) throw new LimitExceeded('nesting');
     const items = this.evaluateByKind(syntax);
     this.depth--;
@@ -155,16 +166,26 @@ export class Shell {
           : memberOf(this, context, objects, name, args);
       }
       case 'operator':
-        return operate(syntax.operator, this.evaluate(syntax.left), this.evaluate(syntax.right));
+        return operate(this, syntax.operator, this.evaluate(syntax.left), this.evaluate(syntax.right));
       case 'assign':
         this.assign(syntax.target, this.evaluate(syntax.value));
         return [];
       case 'pipeline':
         return syntax.stages.reduce<Item[] | undefined>((input, stage) => this.stage(stage, input), undefined) ?? [];
-      case 'branch': {
-        const decision = holds(this.evaluate(syntax.condition));
-        if (this.listings > 0 && decision === false) return [];
-        return this.perhaps(() => this.evaluate(syntax.body));
+      case 'branches':
+        return this.branches(syntax);
+      case 'and':
+        return this.failedChange
+          .onSuccess(
+            () => this.evaluate(syntax.first),
+            () => this.evaluate(syntax.then),
+          )
+          .flat();
+      case 'try':
+      case 'leave': {
+        const result = this.evaluate(syntax.body);
+        this.isLeaving = syntax.kind === 'leave' && this.listings > 0;
+        return result;
       }
       case 'foreach':
         return this.each(this.evaluate(syntax.source), (item) => {
@@ -180,12 +201,37 @@ export class Shell {
     }
   }
 
+  private branches({ clauses, otherwise }: Syntax & { kind: 'branches' }): Item[] {
+    const { disk } = this.context.trace;
+    const outputs: Item[][] = [];
+    /** A file that an earlier clause's test would have found. */
+    let notFound: string | undefined;
+    disk.journal.exclusively((branch) => {
+      for (const { condition, body } of otherwise ? [...clauses, { body: otherwise, condition: undefined }] : clauses) {
+        const test = condition ? this.evaluate(condition) : outcome(true);
+        const decision = this.listings > 0 ? holds(test) : undefined;
+        const missing = test.length === 1 ? test[0]?.missing : undefined;
+        const follow = (): Item[] => {
+          const path = missing?.when ? missing.path : notFound;
+          if (path !== undefined) disk.place(path, undefined);
+          return this.evaluate(body);
+        };
+        if (decision && outputs.length === 0) return void outputs.push(this.evaluate(body));
+        if (decision !== false) outputs.push(branch(() => this.perhaps(follow)));
+        if (missing?.when === false) notFound = missing.path;
+      }
+    });
+    return outputs.length > 1 ? oneOf(outputs) : outputs.flat();
+  }
+
   private textOf(syntax: Syntax): string {
     return asText(this.evaluate(syntax)).text;
   }
 
   private cast(type: string, items: Item[]): Item[] {
     if (type === 'void') return [];
+    if (type === 'type') return items.map(({ text }) => ({ ...computed(), type: staticType(shortTypeName(text)) }));
+    if (type === 'xml') return [{ ...computed(items), type }];
     if (type === 'char')
       return items.map((item) =>
         /^\d{1,4}$/.test(item.text) ? literal(String.fromCharCode(Number(item.text))) : item,
@@ -195,9 +241,12 @@ export class Shell {
 
   private assign(target: Syntax, items: Item[]): void {
     if (target.kind === 'variable') this.variables.set(target.name, items);
-    else if (target.kind === 'cast') this.assign(target.value, items);
+    else if (target.kind === 'cast') this.assign(target.value, this.cast(target.type, items));
     else if (target.kind === 'sequence')
-      target.items.forEach((part, index) => this.assign(part, items.slice(index, index + 1)));
+      // The last name takes all the rest.
+      target.items.forEach((part, index, { length }) =>
+        this.assign(part, items.slice(index, index < length - 1 ? index + 1 : undefined)),
+      );
     else if (target.kind === 'member') {
       const [table, ...others] = this.evaluate(target.object);
       const key = this.textOf(target.name).toLowerCase();
@@ -217,10 +266,12 @@ export class Shell {
       : heads;
     for (const { target, appends, takesOutput } of redirects) {
       const content = takesOutput ? concat([asLines(output), literal('\n')]) : derived();
-      for (const item of allOptions(this.evaluate(target)).filter(({ text }) => !/^nul$/i.test(text))) {
-        if (appends) context.files.append(filePath(context, item), content);
-        else this.write(context, filePath(context, item), content);
-      }
+      const names = allOptions(this.evaluate(target)).filter(({ text }) => !/^nul$/i.test(text));
+      this.failedChange.inEachFolder(context, (it) =>
+        names.map((name) =>
+          appends ? it.files.append(filePath(it, name), content) : this.write(it, filePath(it, name), content),
+        ),
+      );
       if (takesOutput) output = [];
     }
     this.context = outer.with({ cwd: this.context.cwd });
@@ -240,6 +291,7 @@ export class Shell {
     const { cwd, trace } = this.context;
     const result = this.variables.assignments.perhaps(() => trace.disk.perhaps(branch));
     if (this.context.cwd !== cwd) this.context = this.context.with({ cwd: undefined });
+    this.isLeaving = false;
     return result;
   }
 }

@@ -15,11 +15,22 @@ export type Syntax =
   | { kind: 'cast'; type: string; value: Syntax }
   | { kind: 'assign'; target: Syntax; value: Syntax }
   | { kind: 'pipeline'; stages: Stage[] }
-  /** A body that may or may not run. */
-  | { kind: 'branch'; condition: Syntax; body: Syntax }
+  /** At most one of the bodies runs. */
+  | { kind: 'branches'; clauses: Clause[]; otherwise?: Syntax }
+  /** However it ends, the clauses after it may run. */
+  | { kind: 'try'; body: Syntax }
+  /** `first && then`. */
+  | { kind: 'and'; first: Syntax; then: Syntax }
+  /** `return`, `continue` or `break`. */
+  | { kind: 'leave'; body: Syntax }
   | { kind: 'foreach'; variable: string; source: Syntax; body: Syntax }
   | { kind: 'function'; name: string; source: string }
   | { kind: 'parameters'; parameters: Syntax[] };
+
+export interface Clause {
+  condition: Syntax;
+  body: Syntax;
+}
 
 interface Span {
   start: number;
@@ -53,5 +64,9 @@ export interface Redirect {
 
 export const NOTHING: Syntax = { kind: 'sequence', items: [] };
 export const text = (value: string): Syntax => ({ kind: 'text', text: value });
+export const branch = (body: Syntax, condition: Syntax = NOTHING): Syntax => ({
+  kind: 'branches',
+  clauses: [{ condition, body }],
+});
 export const sequence = (items: Syntax[]): Syntax =>
   items.length === 1 && items[0] ? items[0] : { kind: 'sequence', items };

@@ -9,6 +9,8 @@ export type SavedVariables = [name: string, items: Item[]][];
 const SCOPE_PREFIX = /^(global|script|local|private|using|variable):/;
 /** `${C:\notes.txt}` stands for the contents of that file. */
 const FILE_VARIABLE = /^[a-z]:[\\/]/;
+/** Assigning to one of these fails, and the script goes on with the old value. */
+const READ_ONLY = new Set(['null', 'true', 'false', 'home', 'pid']);
 const MAX_SAVED_LENGTH = 20_000;
 
 /** An inherited variable, whose name ignores case. Well-known folders are known even where they are not set. */
@@ -24,6 +26,7 @@ export function inheritedVariable(context: Context, written: string): Value {
     ['LOCALAPPDATA', `${home}/AppData/Local`],
     ['TEMP', tempFolder],
     ['TMP', tempFolder],
+    ['COMSPEC', 'C:/Windows/System32/cmd.exe'],
     ['SYSTEMDRIVE', 'C:'],
     ['SYSTEMROOT', 'C:/Windows'],
     ['WINDIR', 'C:/Windows'],
@@ -53,13 +56,14 @@ export class Variables {
   }
 
   get(name: string): Item[] {
-    return this.find(name) ?? this.automatic(name);
+    return this.find(name) ?? this.automatic(name.replace(SCOPE_PREFIX, ''));
   }
 
   set(name: string, items: Item[]): void {
     if (FILE_VARIABLE.test(name)) return this.context().files.write(literal(name), asText(items));
     const scope = /^(global|script|env):/.test(name) ? this.global : this.scope;
-    if (name !== 'null') this.assignments.set(scope.bindings, name.replace(SCOPE_PREFIX, ''), items);
+    const plainName = name.replace(SCOPE_PREFIX, '');
+    if (!READ_ONLY.has(plainName)) this.assignments.set(scope.bindings, plainName, items);
   }
 
   /** What a program inherits. */

@@ -3,8 +3,10 @@ import { concat, EMPTY, isKnown, literal, type Value } from '../../value';
 import * as common from '../common-actions';
 import { type Action, type Actions, type Call, type Language, members } from '../language';
 import { absolute, currentFolder, homeFolder, joinAll, matches, matchesIn, partOf } from '../paths';
+import { regexFor } from '../regex';
 import { computed, data, ENVIRONMENT, fieldOf, itemsOf, library, list, NONE, outcome, record } from '../things';
 import { SOME_NUMBER, type Thing, valuesOf } from '../things';
+import { exportsOf, filesOf, isPath } from './imports';
 import { javaScriptTranslations } from './translations';
 
 /** An option in the object that is passed after the leading arguments. */
@@ -18,9 +20,10 @@ const load: Action = (call) => {
   if (!isKnown(name)) return call.context.unknown('command');
   if (/^https?:/.test(name.text)) return call.evaluator.followInner(call.context.connect(name));
   if (name.text.startsWith('data:')) return call.context.unknown('command');
-  if (!/^\.{0,2}\//.test(name.text)) return call.evaluator.members.module(name.text.replace(/^(node|npm):/, ''));
+  if (!isPath(name.text)) return call.evaluator.members.module(name.text.replace(/^(node|npm):/, ''));
   const file = name.text[0] === '/' ? name : joinAll([partOf(call.context, scriptPath(call), 'dir'), name]);
-  return name.text.endsWith('.json') ? call.process.read(file) : call.context.interpretFile('javascript', file);
+  if (name.text.endsWith('.json')) return call.process.read(file);
+  return call.evaluator.modules.load(name.text) ?? call.context.interpretFile('javascript', file);
 };
 
 const remove: Action = (call) => {
@@ -162,7 +165,17 @@ const helpers: Actions = {
     const encoding = call.value(1).text;
     return encoding === 'base64' || encoding === 'hex' ? common.decode(call.value(0), encoding) : call.value(0);
   },
+  RegExp: (call) =>
+    library(
+      '<pattern>',
+      computed(call.args),
+      concat([literal(call.value(1).text.includes('i') ? '(?i)' : ''), call.value(0)]),
+    ),
   '<pattern>.exec': (call) => computed(call.args),
+  '<pattern>.test': (call) =>
+    outcome(
+      call.target && regexFor(call.context.trace, call.target, call.value(0))?.matcher(call.value(0).text).find(),
+    ),
   atob: (call) => common.decode(call.value(0), 'base64'),
   'Date.now Math.random Math.floor Number parseInt Boolean crypto.randomUUID *.toISOString *.getTime': () =>
     SOME_NUMBER,
@@ -217,7 +230,7 @@ const properties: Actions = {
 };
 
 export const javaScript: Language = {
-  grammar: 'typescript',
+  grammarFor: (fileName) => (/\.[jt]sx$/.test(fileName) ? 'tsx' : 'typescript'),
   translations: javaScriptTranslations,
   functions: byNames({ ...helpers, ...files, ...programs, ...network }),
   properties: byNames(properties),
@@ -228,5 +241,7 @@ export const javaScript: Language = {
         '',
       )
       .replace(/^(?:fs-extra|graceful-fs)$/, 'fs'),
+  filesOf,
+  exportsOf,
   powerfulModules: /^(fs|child_process|process|Deno|Bun|vm|https?|net)\.|^\uFFFF/,
 };

@@ -7,11 +7,14 @@ const decode = (source: string): string => unescape(source, (character) => chara
 const isText = (code: Code, word: string): boolean => code.kind === 'text' && code.text === word;
 
 export const javaScriptTranslations = byNames<Translation>({
-  'program statement_block': (node, t) => ({ kind: 'block', scoped: true, body: hoisted(node, t) }),
+  program: (node, t) => block(hoisted(node, t)),
+  statement_block: (node, t) => ({ kind: 'block', scoped: true, body: hoisted(node, t) }),
+  try_statement: (node, t) => ({ kind: 'try', parts: t.parts(node) }),
+  export_statement: exportNames,
   [`parenthesized_expression await_expression else_clause finally_clause computed_property_name
     as_expression satisfies_expression non_null_expression`]: (node, t) => t.first(node),
-  [`expression_statement sequence_expression lexical_declaration variable_declaration try_statement export_statement
-    class_body type_assertion`]: (node, t) => block(t.parts(node)),
+  [`expression_statement sequence_expression lexical_declaration variable_declaration class_body
+    type_assertion`]: (node, t) => block(t.parts(node)),
   'switch_case switch_default while_statement do_statement for_statement': (node, t) =>
     perhaps({ kind: 'block', scoped: true, body: t.parts(node) }),
   [`null undefined false hash_bang_line type_annotation type_arguments type_alias_declaration interface_declaration
@@ -41,7 +44,10 @@ export const javaScriptTranslations = byNames<Translation>({
     const isClassName = object.kind === 'member' && isText(object.key, 'constructor') && isText(key, 'name');
     return isClassName ? block([object.object, ANYTHING]) : { kind: 'member', object, key };
   },
-  regex: () => ({ kind: 'module', name: '<pattern>' }),
+  regex: (node, t) => ({
+    ...call(node, { kind: 'module', name: 'RegExp' }, t),
+    args: ['pattern', 'flags'].map((name) => text(t.word(node.childForFieldName(name)))),
+  }),
   catch_clause: (node, t) =>
     perhaps({
       kind: 'block',
@@ -62,7 +68,7 @@ export const javaScriptTranslations = byNames<Translation>({
   'if_statement ternary_expression': (node, t) => ({
     kind: 'if',
     condition: t.field(node, 'condition'),
-    then: t.field(node, 'consequence'),
+    then: t.consequence(node),
     otherwise: t.field(node, 'alternative'),
   }),
   variable_declarator: (node, t) => ({
@@ -159,6 +165,14 @@ function functionOf(node: SyntaxNode, t: Translator): Code {
 function classOf(node: SyntaxNode, t: Translator): Code {
   const heritage = t.children(node).find((child) => child.type === 'class_heritage');
   return block([t.code(heritage), { kind: 'class', body: t.field(node, 'body') }]);
+}
+
+/** A module gives all its names to an importer, so only the default export and re-exports need work. */
+function exportNames(node: SyntaxNode, t: Translator): Code {
+  const source = node.childForFieldName('source');
+  if (source) return { ...call(node, { kind: 'name', name: 'import' }, t), args: [t.code(source)] };
+  const exported = block(t.parts(node));
+  return node.child(1)?.type === 'default' ? declare({ kind: 'name', name: 'default' }, exported) : exported;
 }
 
 /** As `const … = require(…)`. */

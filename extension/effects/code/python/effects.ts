@@ -155,7 +155,7 @@ export const pythonEffects: Actions = {
     call.process.append(call.target ?? EMPTY, call.context.files.pack(common.pathOf(call))),
 
   [`${members('subprocess', 'run call check_call check_output Popen')} pty.spawn`]: runProcess,
-  [`os.system os.popen ${members('subprocess', 'getoutput getstatusoutput')} asyncio.create_subprocess_shell pexpect.run pexpect.spawn`]:
+  [`os.system os.popen ctypes.CDLL().system ${members('subprocess', 'getoutput getstatusoutput')} asyncio.create_subprocess_shell pexpect.run pexpect.spawn`]:
     runShell,
   'asyncio.create_subprocess_exec': (call) => common.launch(call, list([...call.args]), { shell: false }),
   [members('os', 'execl execlp execv execvp execve execvpe posix_spawn posix_spawnp')]: replaceProcess(0),

@@ -16,9 +16,11 @@ import {
   matchesIn,
   partOf,
 } from '../paths';
+import { regexFor } from '../regex';
 import { computed, data, ENVIRONMENT, itemsOf, library, list, NONE, oneOf, outcome, PATH, record } from '../things';
 import { SOME_NUMBER, string, type Thing, valuesOf } from '../things';
 import { pythonEffects } from './effects';
+import { filesOf } from './imports';
 import { pythonTranslations } from './translations';
 
 const path = (value: Value): Thing => library(PATH, value);
@@ -148,6 +150,11 @@ const helpers: Actions = {
         ? nameMatcher(call.value(1).text)(partOf(call.context, call.value(0), 'base').text)
         : undefined,
     ),
+  're.search re.match re.fullmatch': (call) => {
+    const matcher = call.given.length === 2 ? regexFor(call.context.trace, call.value(0), call.value(1)) : undefined;
+    // Where nothing is found anywhere, none of the three matches.
+    return matcher?.matcher(call.value(1).text).find() === false ? outcome(false) : undefined;
+  },
   'os.getcwd': ({ context }) => currentFolder(context),
   'os.chdir contextlib.chdir': common.changeFolder,
   'os.listdir': (call) =>
@@ -220,7 +227,7 @@ const properties: Actions = {
 };
 
 export const python: Language = {
-  grammar: 'python',
+  grammarFor: () => 'python',
   translations: pythonTranslations,
   functions: byNames({ ...helpers, ...pythonEffects }),
   properties: byNames(properties),
@@ -229,6 +236,11 @@ export const python: Language = {
       .replace(/^(?:builtins|__builtins__|sys\.modules|globals\(\))\.|\.__(?:dict|call)__$/, '')
       .replace(/^(?:posix|nt)$|^.+\._?os$/, 'os')
       .replace(/^(?:posixpath|ntpath)$/, 'os.path'),
+  filesOf,
+  exportsOf(scope, run) {
+    run();
+    return record(scope.bindings);
+  },
   powerfulModules:
     /^(os|shutil|subprocess|pathlib|glob|tempfile|sys|socket|requests|urllib|builtins|__builtins__)\b|^\uFFFF/,
 };

@@ -7,8 +7,8 @@ export const pythonTranslations = byNames<Translation>({
   'module block': (node, t) => block(t.parts(node)),
   'parenthesized_expression await else_clause finally_clause as_pattern_target typed_parameter': (node, t) =>
     t.first(node),
-  'expression_statement with_statement with_clause with_item try_statement decorated_definition': (node, t) =>
-    block(t.parts(node)),
+  'expression_statement with_statement with_clause with_item decorated_definition': (node, t) => block(t.parts(node)),
+  try_statement: (node, t) => ({ kind: 'try', parts: t.parts(node) }),
   'except_clause case_clause': (node, t) => perhaps(block(t.parts(node))),
   'none false type keyword_separator positional_separator': () => NOTHING,
   true: () => text('true'),
@@ -64,7 +64,7 @@ export const pythonTranslations = byNames<Translation>({
       (otherwise, clause) =>
         clause.type === 'else_clause'
           ? t.code(clause)
-          : { kind: 'if', condition: t.field(clause, 'condition'), then: t.field(clause, 'consequence'), otherwise },
+          : { kind: 'if', condition: t.field(clause, 'condition'), then: t.consequence(clause), otherwise },
       NOTHING,
     ),
   while_statement: (node, t) => perhaps(block(t.parts(node))),
@@ -121,7 +121,8 @@ function importModule(node: SyntaxNode, t: Translator): Code {
   const alias = node.childForFieldName('alias');
   if (alias) return declare(t.code(alias), { kind: 'module', name: t.word(node.childForFieldName('name')) });
   const name = t.word(node.firstChild);
-  return declare({ kind: 'name', name }, { kind: 'module', name });
+  const declared = declare({ kind: 'name', name }, { kind: 'module', name });
+  return name === t.word(node) ? declared : block([{ kind: 'module', name: t.word(node) }, declared]);
 }
 
 function importNames(node: SyntaxNode, t: Translator): Code {
@@ -131,7 +132,10 @@ function importNames(node: SyntaxNode, t: Translator): Code {
     imported.map((child) => {
       if (child.type === 'wildcard_import') return { ...module, importsAll: true };
       const name = t.word(child.childForFieldName('name') ?? child);
-      return declare({ kind: 'name', name: t.word(child.childForFieldName('alias')) || name }, member(module, name));
+      // The name may be that of a module in a package.
+      const submodule: Code = { kind: 'module', name: module.name.replace(/[^.]$/, '$&.') + name };
+      const value = block([submodule, member(module, name)]);
+      return declare({ kind: 'name', name: t.word(child.childForFieldName('alias')) || name }, value);
     }),
   );
 }

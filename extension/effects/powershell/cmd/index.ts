@@ -1,9 +1,11 @@
 import { fromWindows } from '../../../common/paths';
-import { currentFolder } from '../../code/paths';
+import { currentFolder, joinAll, matchesIn } from '../../code/paths';
 import type { Context } from '../../context';
+import { commonHazards } from '../../hazard';
 import { LimitExceeded, MAX_NESTING } from '../../limits';
 import type { Interpreter } from '../../trace';
 import { concat, derived, EMPTY, literal, unknown, UNKNOWN, type Value, withText } from '../../value';
+import { FailedChange } from '../location';
 import { expandWildcards } from '../paths';
 import { inheritedVariable } from '../variables';
 import { argumentsOf, BUILT_INS } from './built-ins';
@@ -13,6 +15,8 @@ import { splitWords } from './words';
 const REFERENCE = /%%?~?[a-z]*\b(?![%:\w])|%[^%\s]+%|![\w]+!|%~?[a-z]*\d|%\*/gi;
 const CONDITION =
   /^if\s+(?:\/i\s+)?(?:not\s+)?(?:(?:exist|defined|errorlevel)\s+(?:"[^"]*"|\S+)|(?:"[^"]*"|[^\s=]+)\s*(?:==|equ|neq|lss|leq|gtr|geq)\s*(?:"[^"]*"|\S+))\s*/i;
+const IF_MISSING = /^if\s+not\s+exist\s+(\S.*)/i;
+const FORK_BOMB = /^@?%0 ?\| ?%0/m;
 const LOOP = /^for\s+((?:(?:\/\w|"[^"]*"|[^\s%"/][^\s"]*)\s+)*)%%?(\w)\s+in\s*\(([^)]*)\)\s*do\s*/i;
 
 export const runCmd: Interpreter = (context, script, args) =>
@@ -22,6 +26,9 @@ export const runCmd: Interpreter = (context, script, args) =>
 class Batch {
   private readonly variables = new Map<string, Value>();
   private readonly folders: Value[] = [];
+  private readonly failedChange = new FailedChange();
+  /** What follows the command that is being followed. */
+  private separator = '';
 
   constructor(
     private context: Context,
@@ -32,7 +39,10 @@ class Batch {
   run(): Value {
     const printed: Value[] = [];
     let stdin = this.context.stdin;
-    for (const { text, redirects, isPiped } of commandsIn(this.script.text, this.context.trace)) {
+    if (FORK_BOMB.test(this.script.text)) this.context.hazard(commonHazards.forkBomb);
+    for (const { text, redirects, separator } of commandsIn(this.script.text, this.context.trace)) {
+      const isPiped = separator === '|';
+      this.separator = separator;
       const { files } = this.context;
       const targets = redirects
         .map(({ operator, target }) => ({ operator, name: splitWords(this.expand(target))[0] ?? EMPTY }))
@@ -54,7 +64,7 @@ class Batch {
     const text = written.replace(/^[\s@,;]+/, '');
     const inner = (rest: string): Value => this.command(rest, stdin, depth + 1);
     const prefix = (CONDITION.exec(text) ?? /^(?:else|call|start(?:\s+(?:\/\w+|"[^"]*"(?=\s)))*)\s+/i.exec(text))?.[0];
-    if (prefix) return this.context.trace.disk.perhaps(() => inner(text.slice(prefix.length)));
+    if (prefix) return this.conditionally(prefix, () => inner(text.slice(prefix.length)));
     const [loop, options = '', name = '', set = ''] = LOOP.exec(text.slice(0, 2000)) ?? [];
     if (!loop) return this.simple(this.expand(text), stdin);
     const outputs = this.loopItems(options, set, inner).map((item) => {
@@ -64,12 +74,26 @@ class Batch {
     return concat(outputs);
   }
 
+  /** What runs only if a file is not there is judged without it. */
+  private conditionally(condition: string, follow: () => Value): Value {
+    const { files, trace } = this.context;
+    const [name] = splitWords(this.expand(IF_MISSING.exec(condition)?.[1] ?? ''));
+    const tested = name && files.locate(name);
+    return trace.disk.perhaps(() => {
+      if (tested?.entry?.type === 'file') trace.disk.place(tested.path, undefined);
+      return follow();
+    });
+  }
+
   private loopItems(options: string, set: string, run: (command: string) => Value): Value[] {
     const names = splitWords(this.expand(set.replaceAll(',', ' '))).map((name) =>
       withText(name, fromWindows(name.text)),
     );
     if (/\/l/i.test(options)) return [literal('1')];
-    if (/\/r/i.test(options)) return [unknown()];
+    if (/\/r/i.test(options)) {
+      const [top = literal('.')] = argumentsOf(splitWords(this.expand(options))).operands;
+      return names.flatMap(({ text }) => matchesIn(this.context, top, text === '.' ? '**/' : `**/${text}`));
+    }
     if (!/\/f/i.test(options)) return names.flatMap((name) => expandWildcards(this.context, name, true));
     return [
       derived(
@@ -87,8 +111,10 @@ class Batch {
     const rest = withText(line, tail.trim());
     const builtIn = BUILT_INS.get(name);
     const words = splitWords(rest);
-    if (builtIn)
-      return builtIn(this.context.running([name, ...words.map(({ text }) => text)]), argumentsOf(words)) ?? EMPTY;
+    if (builtIn) {
+      const running = this.context.running([name, ...words.map(({ text }) => text)]);
+      return concat(this.failedChange.inEachFolder(running, (it) => [builtIn(it, argumentsOf(words)) ?? EMPTY]));
+    }
     switch (name) {
       case 'echo':
         return withText(line, `${rest.text}\n`);
@@ -108,11 +134,23 @@ class Batch {
         return derived();
     }
     if (/^[a-z]:\s*$/i.test(line.text)) return this.changeFolder(literal(line.text.trim()));
-    return this.context.with({ stdin }).spawn(splitWords(line));
+    const [program = EMPTY, ...args] = splitWords(line);
+    const run = (context: Context): Value[] => [context.spawn([this.batchFileFor(program) ?? program, ...args])];
+    return concat(this.failedChange.inEachFolder(this.context.with({ stdin }), run));
+  }
+
+  /** The current folder is searched first. */
+  private batchFileFor({ text }: Value): Value | undefined {
+    if (/[/\\]/.test(text)) return undefined;
+    const names = /\.(bat|cmd)$/i.test(text) ? [text] : [`${text}.bat`, `${text}.cmd`];
+    return names
+      .map((name) => joinAll([literal('.'), literal(name)]))
+      .find((name) => this.context.files.locate(name)?.entry);
   }
 
   private changeFolder(name: Value): Value {
-    if (name.text !== '') this.context = this.context.inFolder(name);
+    if (name.text !== '')
+      this.context = this.failedChange.enter(this.context, name, !/^(&&|\|\|)$/.test(this.separator));
     return EMPTY;
   }
 

@@ -1,13 +1,13 @@
 import { baseName } from '../../../common/paths';
-import { absolute, currentFolder, joinAll, joinPaths, partOf } from '../../code/paths';
+import { absolute, joinAll, joinPaths, partOf } from '../../code/paths';
 import { concat, EMPTY, isKnown, literal, SOME_NAME, UNKNOWN, unknown, type Value, withText } from '../../value';
 import type { Cmdlet, Cmdlets, Invocation } from '../cmdlet';
 import { deleteFromRegistry } from '../hazards';
-import { allOptions, asFile, asLines, computed, FILE, type Item, joined, outcome, SCRIPT_BLOCK } from '../items';
-import { childrenOf, filePath, isNarrowed, namedPaths, passes, PATH_PARAMETERS, pathsOf, providerOf } from '../paths';
+import { allOptions, asFile, asLines, computed, FILE, type Item, outcome, SCRIPT_BLOCK } from '../items';
+import { childrenOf, filePath, isNarrowed, namedPaths, ON_PATHS, passes, PATH_PARAMETERS, pathIn } from '../paths';
+import { pathsOf, providerOf, variableAt } from '../paths';
 
 const isRegistry = (path: Value): boolean => /^(hk|registry)/.test(providerOf(path)?.drive ?? '');
-const pathIn = (call: Invocation, name: string): Value => filePath(call.context, call.value(name));
 
 /** One variable or all of them for a path on `Env:`; nothing of interest on the other drives that hold no files. */
 function fromProvider({ shell }: Invocation, path: Value): Item[] | undefined {
@@ -27,6 +27,16 @@ function read(call: Invocation): Item[] {
   });
 }
 
+function define(call: Invocation, path: Value): void {
+  const name = variableAt(path);
+  const items = call.piped('value');
+  if (name)
+    call.shell.variables.set(
+      name,
+      name.startsWith('function:') ? items.map((it) => ({ ...it, type: SCRIPT_BLOCK })) : items,
+    );
+}
+
 function writer(parameters: string, positional: string, mode: 'replaces' | 'appends' | 'passesOn'): Cmdlet {
   return {
     parameters: `${parameters} LiteralPath|PSPath|LP= Filter= Include= Exclude= Force Append
@@ -37,9 +47,7 @@ function writer(parameters: string, positional: string, mode: 'replaces' | 'appe
       const content = concat([asLines(call.piped('value')), literal('\n')]);
       const isNamed = call.has('path') || call.has('literalpath');
       for (const path of isNamed || call.has('value') ? pathsOf(call) : []) {
-        const provider = providerOf(path);
-        if (provider?.drive === 'env') shell.variables.set(`env:${provider.rest.toLowerCase()}`, call.piped('value'));
-        else if (provider) continue;
+        if (providerOf(path)) define(call, path);
         else if (mode === 'appends' || call.isOn('append')) context.files.append(path, content);
         else if (!call.isOn('noclobber') || !context.files.locate(path)?.entry) shell.write(context, path, content);
       }
@@ -60,7 +68,7 @@ function remove(call: Invocation): void {
     // Without -Recurse, PowerShell offers to delete a folder's content, and the default answer is yes.
     const entry = path.everythingIn === undefined && files.locate(path, false)?.entry;
     const isFullFolder = entry && entry.type === 'directory' && trace.disk.list(entry)?.length !== 0;
-    files.remove(path, { recursive: recurses || Boolean(isFullFolder) });
+    files.remove(path, { recursive: recurses || Boolean(isFullFolder || (path.foundIn && path.everythingIn)) });
   }
 }
 
@@ -121,14 +129,14 @@ function create(call: Invocation, type = call.value('itemtype').text.toLowerCase
   const { context } = call;
   const { files } = context;
   const folders = call.has('path') ? allOptions(call.items('path')) : [literal('.')];
+  for (const path of folders) define(call, concat([path, call.value('name')]));
   return folders
     .filter((path) => !providerOf(path))
     .map((folder) => {
       const path = filePath(context, joinAll([folder, call.value('name')]));
       const value = asLines(call.piped('value'));
       if (type.startsWith('d')) files.create(path, 'directory');
-      else if (/^[sj]/.test(type)) files.symlink(filePath(context, value), path, { overwrites: call.has('force') });
-      else if (type.startsWith('h')) files.copy(filePath(context, value), path, { overwrites: call.has('force') });
+      else if (/^[sjh]/.test(type)) files.symlink(filePath(context, value), path, { overwrites: call.has('force') });
       else if (call.has('force') || (isKnown(path) && !files.locate(path)?.entry)) files.write(path, value);
       return asFile(absolute(context, [path]));
     });
@@ -148,14 +156,7 @@ function search(call: Invocation): Item[] {
   return call.has('quiet') ? outcome(undefined) : found;
 }
 
-function changeLocation(call: Invocation): void {
-  const [path = literal('~'), ...others] = pathsOf(call);
-  const isLost = others.length > 0 || providerOf(path) !== undefined || /^[-+]$/.test(path.text);
-  call.shell.changeFolder(isLost ? unknown() : filePath(call.context, path));
-}
-
 const NEW_ITEM = { parameters: 'Path= Name= ItemType|Type= Value|Target= Force', positional: 'Path' };
-const ON_PATHS = { parameters: PATH_PARAMETERS, positional: 'Path' };
 
 export const fileCmdlets: Cmdlets = {
   'Get-Content gc cat type': {
@@ -163,6 +164,11 @@ export const fileCmdlets: Cmdlets = {
       AsByteStream`,
     positional: 'Path',
     run: read,
+  },
+  'Select-Xml': {
+    parameters: `XPath= ${PATH_PARAMETERS}`,
+    positional: 'XPath Path',
+    run: (call) => computed(call.has('path') || call.has('literalpath') ? read(call) : call.input),
   },
   'Import-Csv ipcsv Import-Clixml Import-PowerShellDataFile Format-Hex fhx more': {
     parameters: `${PATH_PARAMETERS} Delimiter= Header= Count= Offset=`,
@@ -177,7 +183,7 @@ export const fileCmdlets: Cmdlets = {
   },
   'Set-Content sc Set-Item si': writer('Path= Value= Stream=', 'Path Value', 'replaces'),
   'Add-Content ac': writer('Path= Value= Stream=', 'Path Value', 'appends'),
-  'Out-File Export-Csv epcsv Export-Clixml Start-Transcript': writer(
+  'Out-File Export-Csv epcsv Export-Clixml Export-Alias Start-Transcript': writer(
     'Path|FilePath= Value|InputObject= Width= Depth= Delimiter=',
     'Path Delimiter',
     'replaces',
@@ -257,37 +263,6 @@ export const fileCmdlets: Cmdlets = {
       const folder = pathIn(call, 'destinationpath');
       if (files.isFolder(folder)) files.record('edit', folder);
       else files.create(folder, 'directory');
-    },
-  },
-  'Set-Location sl cd chdir': { ...ON_PATHS, run: changeLocation },
-  'Push-Location pushd': {
-    parameters: `${PATH_PARAMETERS} StackName=`,
-    positional: 'Path',
-    run(call) {
-      call.shell.folderStack.push(currentFolder(call.context));
-      if (call.has('path') || call.has('literalpath')) changeLocation(call);
-    },
-  },
-  'Pop-Location popd': { run: ({ shell }) => shell.changeFolder(shell.folderStack.pop() ?? literal('.')) },
-  'cd..': { run: ({ shell }) => shell.changeFolder(literal('..')) },
-  'cd\\': { run: ({ shell }) => shell.changeFolder(literal('/')) },
-  'Get-Location gl pwd': { run: ({ context }) => asFile(currentFolder(context)) },
-  'Join-Path': {
-    parameters: 'Path|PSPath= ChildPath= AdditionalChildPath= Resolve',
-    positional: 'Path ChildPath AdditionalChildPath',
-    run: (call) =>
-      call
-        .piped('path')
-        .flatMap((path) =>
-          joined([[path], call.items('childpath'), ...call.items('additionalchildpath').map((it) => [it])], '/'),
-        ),
-  },
-  'Split-Path': {
-    parameters: `${PATH_PARAMETERS} Parent Leaf LeafBase Extension Resolve`,
-    positional: 'Path',
-    run(call) {
-      const part = call.has('leaf') ? 'base' : call.has('leafbase') ? 'name' : call.has('extension') ? 'ext' : 'dir';
-      return pathsOf(call).map((path) => partOf(call.context, path, part));
     },
   },
 };

@@ -1,7 +1,7 @@
-import { concat, derived, isKnown, literal, unknown } from '../../value';
+import { concat, derived, isKnown, unknown } from '../../value';
 import type { Cmdlet, Cmdlets, Invocation } from '../cmdlet';
-import { construct, memberOf } from '../dotnet';
-import { asLines, asText, computed, holds, type Item, SCRIPT_BLOCK, SOME_NUMBER } from '../items';
+import { COMMAND, construct, memberOf } from '../dotnet';
+import { asLines, asText, computed, hashtable, holds, type Item, SCRIPT_BLOCK, SOME_NUMBER } from '../items';
 import { operate } from '../operators';
 import { shortTypeName } from '../parse-expressions';
 import { filePath } from '../paths';
@@ -19,7 +19,7 @@ function where(call: Invocation): Item[] {
   const outcomeFor = (item: Item): Item[] => {
     if (test.type === SCRIPT_BLOCK) return shell.runOn(test, item);
     return comparison
-      ? operate(`-${comparison}`, memberOf(shell, context, [item], test.text), call.items('value'))
+      ? operate(shell, `-${comparison}`, memberOf(shell, context, [item], test.text), call.items('value'))
       : [];
   };
   return narrowed(shell.each(call.piped('inputobject'), (item) => (holds(outcomeFor(item)) === false ? [] : [item])));
@@ -45,11 +45,22 @@ function forEach(call: Invocation): Item[] {
   ];
 }
 
+/** Follows the script blocks that compute a key or a column from each item, and returns what they give. */
+function calculated({ shell, args, input = [] }: Invocation): Item[] {
+  const blocks = args
+    .flatMap(({ items = [] }) => items)
+    .flatMap((item) => item.entries?.flatMap(([, items]) => items) ?? item)
+    .filter(({ type }) => type === SCRIPT_BLOCK);
+  return blocks.length === 0 ? [] : shell.each(input, (item) => blocks.flatMap((block) => shell.runOn(block, item)));
+}
+
 function select(call: Invocation): Item[] {
+  const columns = computed(calculated(call));
   const input = call.piped('inputobject');
   const property = call.has('expandproperty') ? call.value('expandproperty') : call.value('property');
   const picksOne = call.has('expandproperty') || /^(name|key)$/i.test(property.text);
-  return narrowed(picksOne ? memberOf(call.shell, call.context, input, property.text) : input);
+  const selected = narrowed(picksOne ? memberOf(call.shell, call.context, input, property.text) : input);
+  return columns.origins.length > 0 ? [...selected, columns] : selected;
 }
 
 const printing: Cmdlet = {
@@ -66,18 +77,41 @@ export const languageCmdlets: Cmdlets = {
   },
   'Write-Host Write-Error Write-Warning Write-Verbose Write-Debug Write-Information Out-Host oh Out-Default': printing,
   'Out-Null Start-Sleep sleep Clear-Host cls clear Set-StrictMode Write-Progress': { run: () => [] },
-  'Test-Path Measure-Object measure Get-Date Get-Random New-Guid Get-FileHash Get-Acl Get-Member gm': {
+  'Get-Date Get-Random New-Guid Get-FileHash Get-Acl Get-Member gm': {
     run: () => SOME_NUMBER,
   },
-  'Get-Command gcm': { parameters: 'Name=', positional: 'Name', run: (call) => call.items('name') },
-  'Get-Help help man Get-ItemProperty gp Get-Alias gal Read-Host Get-Clipboard': { run: () => derived() },
-  'Sort-Object sort Get-Unique gu Format-Table ft Format-List fl Format-Wide fw': { run: ({ input }) => input ?? [] },
+  'Measure-Object measure': {
+    run(call) {
+      calculated(call);
+      return SOME_NUMBER;
+    },
+  },
+  'Get-Command gcm Get-Alias gal': {
+    parameters: 'Name=',
+    positional: 'Name',
+    run: (call) => call.items('name').map((name) => (/[*?]/.test(name.text) ? computed() : { ...name, type: COMMAND })),
+  },
+  'Get-Variable gv': {
+    parameters: 'Name= Scope= ValueOnly',
+    positional: 'Name',
+    run(call) {
+      const items = call.shell.variables.get(call.value('name').text.toLowerCase());
+      return call.has('valueonly') ? items : hashtable([['value', items]]);
+    },
+  },
+  'Get-Help help man Get-ItemProperty gp Read-Host Get-Clipboard': { run: () => derived() },
+  'Sort-Object sort Get-Unique gu Format-Table ft Format-List fl Format-Wide fw': {
+    run(call) {
+      calculated(call);
+      return call.input ?? [];
+    },
+  },
   'Out-String': { run: (call) => asLines(call.input ?? []) },
   'ConvertTo-Json ConvertTo-Csv ConvertTo-SecureString': {
     run: (call) => concat([unknown(), asText(call.input ?? given(call))]),
   },
   'ConvertFrom-Json ConvertFrom-Csv ConvertFrom-StringData Group-Object group Compare-Object compare': {
-    run: (call) => computed(given(call)),
+    run: (call) => computed([...given(call), ...calculated(call)]),
   },
   'Where-Object where ?': {
     parameters: `Property|FilterScript= Value= InputObject= ${COMPARISONS.join(' ')}`,
@@ -154,9 +188,10 @@ export const languageCmdlets: Cmdlets = {
   'Add-Type': {
     parameters: 'TypeDefinition|MemberDefinition= AssemblyName= Path= Name= Namespace= Language=',
     positional: 'TypeDefinition',
-    run: (call) =>
-      /\b(Delete|Process|Write\w*Bytes|WriteAll)|\uFFFF/.test(call.value('typedefinition').text)
-        ? call.context.unknown('command')
-        : literal(''),
+    run(call) {
+      const source = call.value('typedefinition');
+      if (call.context.enter(source) && /\b(Delete|Process|Write\w*Bytes|WriteAll)|\uFFFF/.test(source.text))
+        call.context.unknown('command');
+    },
   },
 };

@@ -3,13 +3,12 @@ import { databaseHazards, isDestructiveSql } from '../../programs/services/sql';
 import { concat, derived, EMPTY, hasOrigin, literal, unknown, type Value } from '../../value';
 import type { Cmdlet, Cmdlets, Invocation } from '../cmdlet';
 import { splitWords } from '../cmd/words';
-import { memberOf } from '../dotnet';
+import { memberOf, WMI_OBJECT } from '../dotnet';
 import { hazards } from '../hazards';
-import { asText, computed, FILE } from '../items';
-import { filePath } from '../paths';
+import { asText, computed, entryOf, FILE } from '../items';
+import { filePath, pathIn } from '../paths';
 
 const always = (hazard: Hazard): Cmdlet => ({ run: ({ context }) => context.hazard(hazard) });
-const pathIn = (call: Invocation, name: string): Value => filePath(call.context, call.value(name));
 
 function request(call: Invocation): Value {
   const { context } = call;
@@ -94,7 +93,12 @@ export const systemCmdlets: Cmdlets = {
   'Get-CimInstance gcim Get-WmiObject gwmi': {
     parameters: 'ClassName|Query= Filter=',
     positional: 'ClassName',
-    run: (call) => (/win32_process\b/i.test(call.value('classname').text) ? unknown({ kind: 'processes' }) : derived()),
+    run: (call) => [
+      {
+        ...(/win32_process\b/i.test(call.value('classname').text) ? unknown({ kind: 'processes' }) : derived()),
+        type: WMI_OBJECT,
+      },
+    ],
   },
   'Stop-Process spps kill': {
     parameters: 'Id|InputObject= Name|ProcessName= Force',
@@ -105,8 +109,16 @@ export const systemCmdlets: Cmdlets = {
     },
   },
   'Invoke-CimMethod Invoke-WmiMethod': {
-    parameters: 'MethodName|Name= InputObject= ClassName= Arguments=',
-    run: (call) => memberOf(call.shell, call.context, call.input ?? [computed()], call.value('methodname').text, []),
+    parameters: 'MethodName|Name= InputObject= ClassName= Arguments|ArgumentList=',
+    positional: 'ClassName Arguments MethodName',
+    run(call) {
+      const objects = (call.input ?? [computed(call.items('inputobject'))]).map((it) => ({ ...it, type: WMI_OBJECT }));
+      const args = call.items('arguments').map((item) => entryOf(item, 'commandline') ?? [item]);
+      return memberOf(call.shell, call.context, objects, call.value('methodname').text, args);
+    },
+  },
+  'Remove-CimInstance rcim Remove-WmiObject rwmi': {
+    run: ({ shell, context, input = [] }) => memberOf(shell, context, input, 'terminate', []),
   },
   'Invoke-Sqlcmd': {
     parameters: 'Query= ServerInstance= Database= InputFile= ConnectionString= Username= Password=',

@@ -1,0 +1,70 @@
+import { parentOf, resolveText } from '../../common/paths';
+import type { Context } from '../context';
+import { literal, type Value } from '../value';
+import type { Evaluator } from './evaluator';
+import { Scope } from './scope';
+import { record, string, type Thing } from './things';
+
+/** The real folder against which a script's imports are resolved. Inline code has a name without a folder. */
+function importFolder({ files }: Context, scriptName: Value | undefined): string | undefined {
+  const path = files.locate(scriptName?.text ? scriptName : literal('-'))?.path;
+  return path && parentOf(path);
+}
+
+/** The first of the relative `names` that the session may have written, as a real path. The disk is not looked at. */
+function findWritten(
+  { trace }: Context,
+  folders: readonly (string | undefined)[],
+  names: readonly string[],
+): string | undefined {
+  trace.spend(names.length);
+  return folders
+    .flatMap((folder) => (folder === undefined ? [] : names.map((name) => resolveText(folder, name))))
+    .find((path) => trace.touched.has(path) || Object.hasOwn(trace.memory.files, path));
+}
+
+/** Follows the modules whose text the session wrote. Anybody else's are beyond sight. */
+export class Modules {
+  private readonly loaded = new Map<string, Thing>();
+  /** The folders of the modules that are being loaded, innermost last. */
+  private readonly loading: string[] = [];
+
+  constructor(private readonly evaluator: Evaluator) {}
+
+  get isLoading(): boolean {
+    return this.loading.length > 0;
+  }
+
+  /** What a module defines, if the session wrote it. */
+  load(specifier: string): Thing | undefined {
+    const { language, process } = this.evaluator;
+    const { context } = process;
+    const names = language.filesOf(specifier);
+    if (names.length === 0) return undefined;
+    const root = importFolder(context, process.args[0]);
+    const path = findWritten(
+      context,
+      specifier[0] === '.' ? [this.loading.at(-1) ?? root] : [root, context.cwd],
+      names,
+    );
+    return path === undefined ? undefined : (this.loaded.get(path) ?? this.follow(path));
+  }
+
+  private follow(path: string): Thing | undefined {
+    const { evaluator } = this;
+    const script = evaluator.process.context.files.script(literal(path));
+    if (!script) return undefined;
+    const scope = new Scope<Thing>();
+    // A module that is imported in a circle is seen as far as it has got.
+    this.loaded.set(path, record(scope.bindings));
+    for (const name of ['__file__', '__filename']) scope.bindings.set(name, string(path));
+    scope.bindings.set('__dirname', string(parentOf(path)));
+    this.loading.push(parentOf(path));
+    const exported = evaluator.language.exportsOf(scope, () =>
+      evaluator.inScope(scope, () => evaluator.followInner(script, path)),
+    );
+    this.loading.pop();
+    this.loaded.set(path, exported);
+    return exported;
+  }
+}
