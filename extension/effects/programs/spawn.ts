@@ -1,4 +1,5 @@
 import { baseName, isWithin } from '../../common/paths';
+import { byNames } from '../by-names';
 import type { Context } from '../context';
 import type { SourceLanguage } from '../trace';
 import { EMPTY, hasOrigin, UNKNOWN, type Value } from '../value';
@@ -7,16 +8,7 @@ import { families } from './families';
 import type { Program } from './program';
 import { runUnlisted } from './unlisted';
 
-const PROGRAMS = new Map<string, Program>(
-  families.flatMap(({ programs }) =>
-    Object.entries(programs).flatMap(([names, run]) =>
-      names
-        .trim()
-        .split(/\s+/)
-        .map((name) => [name, run] as const),
-    ),
-  ),
-);
+const PROGRAMS = new Map<string, Program>(families.flatMap(({ programs }) => [...byNames(programs)]));
 
 /** System programs' names that projects also give to scripts of their own, such as `./install`. */
 const GENERIC_NAMES = new Set('install init format reboot shutdown halt sync link patch split watch script'.split(' '));
@@ -43,7 +35,7 @@ export function spawn(outer: Context, argv: readonly Value[]): Value {
     return runUnlisted(context, words);
   }
   const script = /[/\\]/.test(command.text) ? context.files.script(command) : undefined;
-  if (script) return context.interpret(languageOf(name, script), script, argv);
+  if (script) return context.interpret(languageOf(command.text, script), script, argv);
   return (programAt(context, command, name) ?? runUnlisted)(context, words);
 }
 
@@ -74,6 +66,6 @@ function findProgram(name: string): Program | undefined {
 function languageOf(name: string, script: Value): SourceLanguage {
   const shebang = /^#!.*/.exec(script.text)?.[0];
   if (shebang) return SHEBANG_LANGUAGES.find(([pattern]) => pattern.test(shebang))?.[1] ?? 'other';
-  if (name.endsWith('.ps1')) return 'powershell';
-  return name.endsWith('.bat') ? 'cmd' : 'bash';
+  if (/\.ps1$/i.test(name)) return 'powershell';
+  return /\.(bat|cmd)$/i.test(name) ? 'cmd' : 'bash';
 }

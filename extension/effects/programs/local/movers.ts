@@ -117,8 +117,11 @@ export const movers: Family = {
         const options = { overwrites: args.has('force') };
         for (const [target, name] of transfers(context, args, { operands, exact: args.has('exact') || replacesLink })) {
           backUp(context, args, name);
-          const absolute = args.has('relative') ? files.locate(target)?.path : undefined;
-          if (args.has('symbolic')) files.symlink(absolute ? literal(absolute) : target, name, options);
+          const { path, entry } = files.locate(target) ?? {};
+          // Writing through a hard link changes the original, as it does through a symbolic one.
+          const isShared = !args.has('symbolic') && entry?.type === 'file' && !entry.fresh;
+          const absolute = isShared || args.has('relative') ? path : undefined;
+          if (isShared || args.has('symbolic')) files.symlink(absolute ? literal(absolute) : target, name, options);
           else files.copy(target, name, options);
         }
       },

@@ -54,7 +54,11 @@ export const processes: Family = {
       return EMPTY;
     },
     killall5: harmfulWhen([[/^/, hazards.killAll]]),
-    taskkill: harmfulWhen([[/(^| )(\/\/?|-)(im|fi) /, killByName]]),
+    taskkill(context, words) {
+      const isByName = words.some((word) => /^(\/\/?|-)(im|fi)$/i.test(word.text) || hasOrigin(word, 'processes'));
+      if (isByName) context.hazard(killByName);
+      return OUTPUT;
+    },
     pgrep: (_, words) => (parseSelection(words).has('related', 'count') ? TAME_LINE : PROCESS_IDS),
     pidof: () => PROCESS_IDS,
     'top htop tasklist jps pstree': () => PROCESS_TABLE,

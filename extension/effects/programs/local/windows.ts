@@ -1,8 +1,9 @@
 import type { Context } from '../../context';
-import { derived, type Value } from '../../value';
+import { derived, UNKNOWN, type Value, withText } from '../../value';
 import { inFolders, runInShell } from '../invocation';
 import { writeOrPrint } from '../output';
 import { type Family, program } from '../program';
+import { runForEach } from './for-each';
 import { harmfulWhen } from './harmful-when';
 import { below, HERE, OUTPUT, readOperands } from './streams';
 
@@ -56,6 +57,21 @@ function changePermissions({ files }: Context, name: Value | undefined, recursiv
   return OUTPUT;
 }
 
+/** Runs a command for each file that fits a mask. */
+function forfiles(outer: Context, words: readonly Value[]): Value {
+  const valueOf = (letter: string): Value | undefined =>
+    words.find((_, index) => words[index - 1]?.text.toLowerCase().replace(/^(\/\/?|-)/, '/') === `/${letter}`);
+  const command = valueOf('c');
+  if (!command) return OUTPUT;
+  const context = outer.inFolder(valueOf('p') ?? HERE);
+  const pattern = (parseSwitches(words).has('s') ? '**/' : '') + (valueOf('m')?.text ?? '*');
+  const names = context.files.glob(pattern, { dot: true, globstar: true }) ?? [UNKNOWN];
+  return runForEach(names, UNKNOWN, (name) => {
+    const script = command.text.replace(/^cmd(\.exe)? \/c /i, '').replace(/@(file|path|relpath)/gi, () => `"${name}"`);
+    return context.interpret('cmd', withText(command, script));
+  });
+}
+
 /** Windows' own programs. What is built into `cmd` is followed with that language. */
 export const windows: Family = {
   hazards,
@@ -85,7 +101,7 @@ export const windows: Family = {
       const [input, output] = operands;
       if (!input || !has('urlcache', 'encode', 'decode', 'encodehex', 'decodehex', 'dump')) return OUTPUT;
       const content = has('urlcache') ? context.connect(input) : derived(context.files.read(input));
-      return writeOrPrint(context, output, content) ?? OUTPUT;
+      return writeOrPrint(context, output, content);
     },
     'icacls cacls': (context, words) => {
       const { operands, has } = parseSwitches(words);
@@ -116,6 +132,7 @@ export const windows: Family = {
         return isScript ? runInShell(inside, args.operands) : inside.spawn(args.operands);
       },
     }),
+    forfiles,
     reg: harmfulWhen([[/^delete /, hazards.deleteRegistry]]),
     bcdedit: harmfulWhen([[/[/-]delete/, hazards.bootConfiguration]]),
   },

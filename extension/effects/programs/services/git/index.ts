@@ -1,3 +1,4 @@
+import { byNames } from '../../../by-names';
 import type { Context } from '../../../context';
 import { derived, literal, UNKNOWN, type Value, withText } from '../../../value';
 import { inFolders } from '../../invocation';
@@ -11,11 +12,7 @@ import { remoteCommands } from './remotes';
 import { viewingCommands } from './viewers';
 import { workingTreeCommands } from './working-tree';
 
-const COMMANDS = new Map(
-  Object.entries({ ...workingTreeCommands, ...historyCommands, ...viewingCommands, ...remoteCommands, config }).flatMap(
-    ([names, run]) => names.split(' ').map((name) => [name, run] as const),
-  ),
-);
+const COMMANDS = byNames({ ...workingTreeCommands, ...historyCommands, ...viewingCommands, ...remoteCommands, config });
 
 function runSubcommand(context: Context, [name, ...words]: readonly Value[], settings: Value[]): Value {
   if (!name || words[0]?.text === '--help' || (words.length === 1 && words[0]?.text === '-h')) return derived();

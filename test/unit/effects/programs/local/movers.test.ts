@@ -54,3 +54,7 @@ describe('a name is free only once its file has surely gone', () => {
     allow: ['mkdir old && mv notes.txt old/ && echo x > notes.txt'],
   });
 });
+
+describe('a hard link is the same file', () => {
+  verdictTable({ approve: ['ln notes.txt twin && echo x > twin'], allow: ['ln notes.txt twin && rm twin'] });
+});

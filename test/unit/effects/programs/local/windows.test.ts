@@ -26,3 +26,14 @@ describe('Windows programs', () => {
     ],
   });
 });
+
+describe('files and processes that another command picks', () => {
+  verdictTable({
+    approve: [
+      "forfiles /p src /m '*.ts' /c 'cmd /c del @file'",
+      'taskkill //pid $(pgrep node)',
+      "echo 'del notes.txt' > tidy.cmd && ./tidy.cmd",
+    ],
+    allow: ["forfiles /p src /m '*.log' /c 'cmd /c del @file'", "forfiles /s /c 'cmd /c echo @path'"],
+  });
+});
