@@ -19,6 +19,8 @@ interface PlainRow extends Partial<GuardRow> {
 
 /** A Harness patch file, edited so that its other rows and its comments stay. */
 export class PatchFile {
+  /** The text with plain line ends and no byte order mark. */
+  private readonly source: string;
   private readonly document: Document;
   private readonly patches: YAMLSeq;
   private readonly listText: ListText;
@@ -27,9 +29,9 @@ export class PatchFile {
     private readonly file: string,
     private readonly text: string,
   ) {
-    const source = text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+    this.source = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
     // Every value is kept as text: read as numbers, `0755` and a long id would be written back changed.
-    this.document = parseDocument(source, { schema: 'failsafe', keepSourceTokens: true });
+    this.document = parseDocument(this.source, { schema: 'failsafe', keepSourceTokens: true });
     const cause = this.document.errors[0]?.message.split('\n')[0]?.replace(/:$/, '');
     if (cause) {
       throw new PolicyFileError(file, {
@@ -45,7 +47,7 @@ export class PatchFile {
     }
     if (!isSeq(this.document.contents)) this.document.contents = new YAMLSeq();
     this.patches = this.document.contents as YAMLSeq;
-    this.listText = new ListText(source, this.patches as YAMLSeq<Node>);
+    this.listText = new ListText(this.source, this.patches as YAMLSeq<Node>);
   }
 
   /** The guard's rows as the Harness would see them. Two stop it from starting. */
@@ -113,11 +115,11 @@ export class PatchFile {
   private toString(): string {
     const mark = this.text.startsWith('\uFEFF') ? '\uFEFF' : '';
     const text = mark + (this.listText.edited() ?? this.document.toString({ lineWidth: 0 }));
-    return this.text.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
+    return text.replaceAll('\n', /\r\n?/.exec(this.text)?.[0] ?? '\n');
   }
 
   private plainPatches(): (PlainRow | null)[] {
-    return parse(this.text.replace(/^\uFEFF/, ''), { merge: true, logLevel: 'error' }) ?? [];
+    return parse(this.source, { merge: true, logLevel: 'error' }) ?? [];
   }
 
   private overrides(): YAMLMap[] {

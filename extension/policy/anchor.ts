@@ -18,6 +18,8 @@ export const NAME_PATTERN = /^\*(?!\*$)[^/\\]*$/;
 export interface Anchor {
   folder: string;
   environment: Environment;
+  /** The layer holds for every project, so nobody has seen where the links of this one lead. */
+  isGeneral?: boolean;
 }
 
 /** The real path, as far as the path exists and may be looked at. */
@@ -44,12 +46,25 @@ function portable(written: string, { environment }: Anchor): string {
   return path.replace(/\\(?=[\p{L}\d_.]|\*\*|$)/gu, '/');
 }
 
+function isRelative(path: string): boolean {
+  return !rootOf(path) && !path.startsWith('~');
+}
+
 function absolute(path: string, { folder, environment }: Anchor): string {
   return /^~(\/|$)/.test(path) ? resolveText(environment.home, `.${path.slice(1)}`) : resolveText(folder, path);
 }
 
 function folderAsWritten(written: string, anchor: Anchor): string {
   return absolute(portable(written, anchor).replace(ALL_BELOW, '/'), anchor);
+}
+
+function anchorFolder(written: string, anchor: Anchor): string {
+  const path = folderAsWritten(written, anchor);
+  const staysPut =
+    anchor.isGeneral &&
+    isRelative(portable(written, anchor)) &&
+    isWithin(path, anchor.folder, anchor.environment.platform);
+  return staysPut ? path : followLinks(path, anchor.environment);
 }
 
 /** A glob that ends in such a name also covers what is in it. `.env` is also a name for a virtual environment. */
@@ -70,8 +85,7 @@ function anchorGlob(written: string, anchor: Anchor, loosens: boolean): string[]
   const endings = wild.length === 0 || mayBeFolder(baseName(ending)) ? [ending, [...wild, '**'].join('/')] : [ending];
   if (/^\*\*(\/|$)/.test(glob)) return endings;
   const start = absolute(unescape(names.map((name) => `${name}/`).join('')), anchor);
-  const isRelative = !rootOf(glob) && !glob.startsWith('~');
-  const staysPut = loosens && (isRelative || isWithin(start, anchor.folder, anchor.environment.platform));
+  const staysPut = loosens && (isRelative(glob) || isWithin(start, anchor.folder, anchor.environment.platform));
   const real = staysPut ? start : followLinks(start, anchor.environment);
   return [...new Set([start, real])]
     .map((path) => escape(path, { magicalBraces: true }))
@@ -103,7 +117,7 @@ function anchorValue({ key, value }: Setting, anchor: Anchor): unknown[] {
   switch (key) {
     case 'rules.pathWhitelist.paths':
     case 'rules.pathWhitelist.readOnly':
-      return [followLinks(folderAsWritten(value as string, anchor), anchor.environment)];
+      return [anchorFolder(value as string, anchor)];
     case 'rules.sensitiveFiles.patterns':
       return anchorSensitive(value as string, anchor);
     case 'rules.writeProtection.disposable':
@@ -118,8 +132,8 @@ function anchorValue({ key, value }: Setting, anchor: Anchor): unknown[] {
 }
 
 /** Settings in the form that rules compare with: absolute paths and globs, and normal host names. */
-export function anchorSettings(settings: readonly Setting[], { folder, environment }: Anchor): Setting[] {
-  const anchor = { folder: followLinks(folder, environment), environment };
+export function anchorSettings(settings: readonly Setting[], given: Anchor): Setting[] {
+  const anchor = { ...given, folder: followLinks(given.folder, given.environment) };
   return settings.flatMap((setting) => anchorValue(setting, anchor).map((value) => ({ ...setting, value })));
 }
 

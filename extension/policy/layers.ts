@@ -45,12 +45,12 @@ export function defaultLayer(): Layer {
 
 export function applyLayers(
   policy: Policy,
-  layers: readonly Pick<Layer, 'folder' | 'settings'>[],
+  layers: readonly (Partial<Layer> & Pick<Layer, 'settings'>)[],
   place: Place,
 ): Policy {
   const { workspace, environment } = place;
-  const anchored = layers.flatMap(({ settings, folder = workspace }) =>
-    anchorSettings(settings, { folder, environment }),
+  const anchored = layers.flatMap(({ name, settings, folder = workspace }) =>
+    anchorSettings(settings, { folder, environment, isGeneral: name === 'user' || name === 'plugin' }),
   );
   return assign(structuredClone(policy), anchored);
 }

@@ -19,7 +19,12 @@ const patchFile = () => path.join(project.home, '.dsh/cordis.patch.yml');
 const patchText = () => fs.readFileSync(patchFile(), 'utf8');
 const setPatch = (text) => project.write('.dsh/cordis.patch.yml', text);
 const rows = () =>
-  parse(patchText().replace(/^\uFEFF/, ''), { logLevel: 'silent' })
+  parse(
+    patchText()
+      .replace(/^\uFEFF/, '')
+      .replace(/\r\n?/g, '\n'),
+    { logLevel: 'silent' },
+  )
     .flatMap((patch) => patch.insert ?? [])
     .filter(({ id }) => id === 'tool-guard');
 const mountedCode = () => fs.readFileSync(fileURLToPath(rows()[0].name), 'utf8');
@@ -62,6 +67,7 @@ test.each([
   ['handwritten', HANDWRITTEN],
   ['byte order mark', `\uFEFF${HANDWRITTEN}`],
   ['indented', USERS_PATCH.replace(/^(?=.)/gm, '  ')],
+  ['CR', USERS_PATCH.replaceAll('\n', '\r')],
   ['LF', USERS_PATCH],
   ['CRLF', USERS_PATCH.replaceAll('\n', '\r\n')],
 ])('installing twice and uninstalling give back the same file (%s)', (_, text) => {

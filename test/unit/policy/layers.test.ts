@@ -112,6 +112,14 @@ describe('anchors', () => {
     },
   );
 
+  test("a project's link does not widen a relative folder of the user's whitelist", () => {
+    const { resolve, home, workspace } = policyHome({
+      [USER_FILE]: rules({ pathWhitelist: { readOnly: ['vendor'] } }),
+    });
+    fs.symlinkSync(home, `${workspace}/vendor`);
+    expect(resolve().policy.rules.pathWhitelist.readOnly).toEqual([`${workspace}/vendor`]);
+  });
+
   test('the name of a folder covers what is in it, even if it is made later', () => {
     const { resolve, workspace } = policyHome({
       [USER_FILE]: rules({ sensitiveFiles: { patterns: ['vault', 'keys/'] } }),
