@@ -156,6 +156,34 @@ describe('in a trusted workspace', () => {
   });
 });
 
+describe('in a multi-root window', () => {
+  const desk = Desk.shared();
+
+  test('each folder has its own policy, trust is for the folder that was picked, and the plugin config shows', async () => {
+    const { workbench, scratch } = desk;
+    const { page } = workbench;
+    const [first, second] = [1, 2].map(() => scratch.workspace({ [POLICY]: LOOSENING, '.env': 'COLOR=teal' }));
+    const file = path.join(scratch.home, 'both.code-workspace');
+    fs.writeFileSync(file, JSON.stringify({ folders: [{ path: first }, { path: second }] }));
+    await page.goto(`${new URL(page.url()).origin}/?workspace=${encodeURIComponent(file)}`);
+    for (const folder of [first, second]) await workbench.toast(`policy of ${path.basename(folder)} has`).waitFor();
+
+    await workbench.runCommand('Tool Guard: Trust Project Policy');
+    await workbench.pick(path.basename(second));
+    await textOf(workbench.modal).toContain(path.join(second, POLICY));
+    await workbench.screenshot('policy-multi-root');
+    await workbench.answerModal(/^Trust$/);
+    const readSecret = async (workspace: string) => (await desk.harness.session({ workspace })).bash('cat .env');
+    await expect.poll(() => readSecret(second), { timeout: 60_000 }).toContain('teal');
+    expect(await readSecret(first)).toContain('sensitiveFiles');
+
+    scratch.mountPlugin({ enable: true });
+    await workbench.runCommand('Tool Guard: Show Effective Policy');
+    await workbench.pick(path.basename(second));
+    await textOf(page.locator('.editor-instance .view-line')).toMatch(/#\splugin:\splugin\sconfig/);
+  });
+});
+
 describe('in Restricted Mode', () => {
   const desk = Desk.shared({
     settings: { 'security.workspace.trust.enabled': true, 'security.workspace.trust.startupPrompt': 'never' },
