@@ -22,10 +22,12 @@ export async function editor(commands: string[], workspace: string, scratch: Scr
   const server = await startCodeServer({ profile, vsix, env: { ...scratch.env, PROBE_PORT_FILE: portFile } });
   try {
     const workbench = await Workbench.open(server.url, workspace);
+    const started = await activation(workbench, profile);
     await workbench.runCommand('Tool Guard: Show Dashboard');
     await workbench.panel.getByText('No Harness connected').first().waitFor();
+    await workbench.panel.getByRole('tab', { name: 'Activity' }).click();
     const port = await until(() => fs.existsSync(portFile) && fs.readFileSync(portFile, 'utf8'));
-    const rows = [activation(profile), ...(await load(commands, workspace, `http://127.0.0.1:${port}/`))];
+    const rows = [started, ...(await load(commands, workspace, `http://127.0.0.1:${port}/`))];
     await workbench.screenshot('load');
     await workbench.close();
     return rows;
@@ -34,15 +36,18 @@ export async function editor(commands: string[], workspace: string, scratch: Scr
   }
 }
 
-function activation(profile: string): Row {
+/** As VS Code reports it, loading the code included. */
+async function activation(workbench: Workbench, profile: string): Promise<Row> {
+  await workbench.runCommand('Developer: Show Running Extensions');
+  const entry = workbench.page.locator('.runtime-extensions-editor .extension', { hasText: 'Tool Guard' }).last();
+  const activated = Number(/(\d+) ?ms/.exec(await entry.locator('.activation-time').innerText())![1]);
+  await workbench.runCommand('View: Close All Editors');
   const logs = path.join(profile, 'user-data/logs');
-  const name = fs
+  const log = fs
     .readdirSync(logs, { recursive: true, encoding: 'utf8' })
     .find((file) => file.endsWith('Tool Guard.log'))!;
-  const [activated, ready] = [...fs.readFileSync(path.join(logs, name), 'utf8').matchAll(/(\d+) ms\./g)].map((match) =>
-    Number(match[1]),
-  );
-  const result = `${activated} ms; ready for calls after ${ready} ms`;
+  const ready = /Ready for calls after (\d+)/.exec(fs.readFileSync(path.join(logs, log), 'utf8'))![1];
+  const result = `${activated} ms; the guard is loaded and listening ${ready} ms later`;
   return { measure: 'Extension activation', result, target: 'at most 100 ms', met: activated <= 100 };
 }
 
@@ -63,7 +68,8 @@ async function load(commands: string[], workspace: string, probeUrl: string): Pr
     await Promise.all(Array.from({ length: SESSIONS }, session));
     readings.push(await probe());
   }
-  const recorded = await plugin.countRecorded(Array.from({ length: SESSIONS }, (_, index) => `session-${index}`));
+  let recorded = 0;
+  for (let index = 0; index < SESSIONS; index++) recorded += await plugin.countRecorded(`session-${index}`);
   plugin.close();
   const heaps = readings.map(({ heapMegabytes }) => heapMegabytes);
   const stalls = readings.map(({ longestStall }) => longestStall);

@@ -17,10 +17,11 @@ export async function connectAsPlugin(workspace: string) {
   setMaxListeners(0, signal);
   return {
     close: () => client.close(),
-    async countRecorded(sessionIds: string[]) {
-      const request = { callId: 'stats', turnIndex: 1, tool: 'guard_stats', args: {}, workspace };
-      const stats: any[] = await Promise.all(sessionIds.map((sessionId) => client.runTool({ ...request, sessionId })));
-      return stats.reduce((sum, { totalChecked }) => sum + totalChecked, 0);
+    /** The calls that the window has counted for a session, without this question itself. */
+    async countRecorded(sessionId: string): Promise<number> {
+      const request = { sessionId, callId: 'stats', turnIndex: 1, tool: 'guard_stats', args: {}, workspace };
+      await client.check(request, signal);
+      return ((await client.runTool(request)) as any).totalChecked - 1;
     },
     /** Gives the milliseconds to the verdict. The outcome follows, as it does once a tool has run. */
     async check(command: string, sessionId = 'bench') {
