@@ -12,7 +12,7 @@ import { describeProblem } from '../policy/report';
 import { PolicyStore } from '../policy/store';
 import { describeEffect, explain } from '../rules/explain';
 import { judge, type Judgement } from '../rules/judge';
-import { ENTRY_IDS } from '../rules/policy-review';
+import { ENTRY_IDS } from '../rules/catalogue';
 import { matchedText, refusalText } from '../rules/refusal';
 import { language } from './terminal';
 import { workspaceOption } from './workspace';

@@ -8,7 +8,8 @@ import type { Diagnostic } from '../policy/issue';
 import { PolicyFileError, readPolicyText } from '../policy/layer-file';
 import { describeExplanation, describeProblem } from '../policy/report';
 import { PolicyStore } from '../policy/store';
-import { ENTRY_IDS, type Review, reviewPolicy } from '../rules/policy-review';
+import { ENTRY_IDS } from '../rules/catalogue';
+import { type Review, reviewPolicy } from '../rules/policy-review';
 import { language } from './terminal';
 import { workspaceOption } from './workspace';
 

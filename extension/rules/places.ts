@@ -34,14 +34,18 @@ export function isSystemFolder(path: string): boolean {
 
 /** What kind of place a real path is, for one call under one policy. */
 export class Places {
-  private listed: { writable: string[]; readOnly: string[] } | undefined;
+  private readonly writable: string[];
+  private readonly readOnly: string[];
 
   constructor(
     private readonly environment: Environment,
     private readonly workspace: string,
-    private readonly whitelist: Policy['rules']['pathWhitelist'],
+    whitelist: Policy['rules']['pathWhitelist'],
     private readonly fileSystem: FileSystem,
-  ) {}
+  ) {
+    this.writable = [workspace, ...whitelist.paths];
+    this.readOnly = whitelist.readOnly;
+  }
 
   within(path: string, folder: string): boolean {
     return isWithin(path, folder, this.environment.platform);
@@ -51,22 +55,20 @@ export class Places {
     return path.length === other.length && this.within(path, other);
   }
 
-  /** Where a path leads on the disk as it is now. The call's own links must not move a whitelisted folder. */
+  /** Where a path leads on the disk before the call changes it. */
   real(path: string): string {
     return new Disk(this.fileSystem, this.environment.platform).locate(path).path;
   }
 
   isReadable(path: string): boolean {
-    if (this.within(path, this.workspace)) return true;
-    const { writable, readOnly } = this.folders();
-    return [...writable, ...readOnly].some((folder) => this.within(path, folder));
+    return [...this.writable, ...this.readOnly].some((folder) => this.within(path, folder));
   }
 
   /** The innermost listed folder decides, so a read-only folder may lie in the workspace, or around it. */
   isWritable(path: string): boolean {
     const depthIn = (folders: string[]): number =>
       Math.max(0, ...folders.filter((folder) => this.within(path, folder)).map(({ length }) => length));
-    const { writable, readOnly } = this.folders();
+    const { writable, readOnly } = this;
     return depthIn(writable) > depthIn(readOnly);
   }
 
@@ -79,7 +81,7 @@ export class Places {
     const temp = this.tempFolders().find((folder) => this.within(path, folder));
     if (temp === undefined) return false;
     const { home, harnessHome, guardHome } = this.environment;
-    const { writable, readOnly } = this.folders();
+    const { writable, readOnly } = this;
     return ![home, harnessHome, guardHome, ...writable, ...readOnly].some(
       (kept) => this.within(kept, temp) && (this.within(path, kept) || this.within(kept, path)),
     );
@@ -127,12 +129,5 @@ export class Places {
 
   private tempFolders(): string[] {
     return [this.environment.tempFolder, ...SHARED_TEMP_FOLDERS];
-  }
-
-  private folders(): { writable: string[]; readOnly: string[] } {
-    return (this.listed ??= {
-      writable: [this.workspace, ...this.whitelist.paths.map((folder) => this.real(folder))],
-      readOnly: this.whitelist.readOnly.map((folder) => this.real(folder)),
-    });
   }
 }

@@ -4,11 +4,9 @@ import { type Diagnostic, type Issue, MAX_ISSUES } from '../policy/issue';
 import type { Place } from '../policy/layers';
 import { type ParsedPolicy, parsePolicy } from '../policy/parse';
 import { PROJECT_FILE } from '../policy/store';
-import { BUILT_IN_ENTRIES } from './catalogue';
+import { ENTRY_IDS } from './catalogue';
 import { type ExampleResult, runExamples } from './policy-examples';
 import { riskIssues } from './policy-risks';
-
-export const ENTRY_IDS: readonly string[] = BUILT_IN_ENTRIES.map(({ id }) => id);
 
 export interface Review {
   parsed: ParsedPolicy;

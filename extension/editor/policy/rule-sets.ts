@@ -7,7 +7,7 @@ import { defaultPolicy, type PolicyPatch } from '../../policy/layers';
 import { loosens } from '../../policy/loosening';
 import { parsePolicy } from '../../policy/parse';
 import { patchOf, settingsOf } from '../../policy/settings';
-import { ENTRY_IDS } from '../../rules/policy-review';
+import { ENTRY_IDS } from '../../rules/catalogue';
 import { localize } from '../localize';
 import { inform } from '../notifications/messages';
 import type { Services } from '../services';

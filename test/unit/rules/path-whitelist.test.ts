@@ -16,13 +16,7 @@ describe('outside the whitelist', () => {
         ['glob', { pattern: '*', path: '..' }],
       ],
       calm: ['cat ../other/missing.txt', 'grep -r x ../other', 'cat link-deep/../file.txt'],
-      urgent: [
-        'touch ../other/new.txt',
-        'rm ../other/missing.txt',
-        'mkdir ~/new',
-        'echo x > link-dangling',
-        'rm -rf /tmp/*',
-      ],
+      urgent: ['touch ../other/new.txt', 'rm ../other/missing.txt', 'mkdir ~/new', 'echo x > link-dangling'],
       allow: [
         'ls -la ~ ../other',
         'cat /etc/os-release /proc/cpuinfo ~/.cargo/registry/src/a/lib.rs ~/venv/lib/python3.12/site-packages/a.py',
@@ -62,6 +56,13 @@ describe('a home under the temp folder is not scratch', () => {
   verdictTable(
     { approve: ['rm notes.txt', 'rm ../taxes.txt'], reject: ['rm -r /tmp/x'], allow: ['rm /tmp/other.txt'] },
     { project: judging('/tmp/x/home/app', { platform: 'linux', ...folders, variables: {} }, disk) },
+  );
+});
+
+describe("the temp folder as a whole holds other programs' files", () => {
+  verdictTable(
+    { urgent: ['rm -rf /tmp/*'], allow: ['rm -rf /tmp/build/*'] },
+    { project: macProject(['/private/tmp/build/a.o']) },
   );
 });
 
