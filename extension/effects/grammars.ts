@@ -15,7 +15,7 @@ const PACKED_GRAMMARS = {
   tsx: (): Packed => import('@vscode/tree-sitter-wasm/wasm/tree-sitter-tsx.wasm'),
 };
 /** Recovering from syntax errors can take far longer than the text's length suggests. */
-const MAX_PARSE_MICROS = 800_000;
+const MAX_PARSE_MICROS = 600_000;
 
 const parsers = new Map<Grammar, Parser>();
 const loading = new Map<Grammar, Promise<void>>();

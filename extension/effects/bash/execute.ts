@@ -17,17 +17,28 @@ import { forEachReading, type Step } from './step';
 import { Collector, Input, type Stream } from './streams';
 import { inSubshell } from './subshell';
 
+const MAX_PARSER_DEPTH = 256;
+
 export type Node = PipelineNode | AndOr | CompoundList;
 
 /** Parsing costs more than building a text does. */
 export function parseCharged(text: string, { trace }: Context): ParsedScript {
-  trace.spend(text.length / 8);
+  // The parser reads the rest of the text again for each substitution that is never closed.
+  trace.spend((text.length * (2 + unclosedSubstitutions(text))) / 16);
   return parse(text);
 }
 
+function unclosedSubstitutions(text: string): number {
+  let open = 0;
+  for (const [mark] of text.matchAll(/[$<>]\(|\)/g)) open = mark === ')' ? Math.max(0, open - 1) : open + 1;
+  return Math.min(open, MAX_PARSER_DEPTH);
+}
+
 export function runScript(script: ParsedScript, scope: Scope, state: State): Outcome {
-  const outcome = runList(script.commands, scope, state);
   const [error] = script.errors ?? [];
+  // Each level inside an unclosed construct is parsed anew.
+  if (error?.message.startsWith('unterminated')) scope.context.trace.spend((script.end - script.pos) / 2);
+  const outcome = runList(script.commands, scope, state);
   if (script.errors?.some(({ message }) => message.includes('nesting'))) throw new LimitExceeded('nesting');
   if (error) {
     const end = Math.min(script.end, scope.context.state.script.text.length);

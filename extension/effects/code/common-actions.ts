@@ -1,14 +1,13 @@
 import { isDestructiveSql, databaseHazards } from '../programs/services/sql';
 import { concat, derived, EMPTY, isKnown, literal, unknown, type Value, withText } from '../value';
 import { type Action, type Actions, type Call, members } from './language';
-import { contains } from './operators';
+import { missingUnlessFound } from './existence';
 import { partOf } from './paths';
-import { combinations, computed, data, ENVIRONMENT, fieldOf, isLibrary, itemsOf, knownText, library } from './things';
-import { list, NONE, oneOf, outcome, SOME_VARIABLE_NAME, string, summary, type Thing, valuesOf } from './things';
+import { combinations, computed, data, ENVIRONMENT, isLibrary, library, outcome, summary } from './things';
+import { type Thing, valuesOf } from './things';
 
 const SOURCE = ['path', 'file', 'filename', 'name', 'src', 'old'];
 const DESTINATION = ['dst', 'target', 'new'];
-const MAX_REPLACED_LENGTH = 4096;
 
 export const pathOf = (call: Call): Value => call.process.tame(call.value(0, ...SOURCE));
 export const destinationOf = (call: Call): Value => call.process.tame(call.value(1, ...DESTINATION));
@@ -98,7 +97,8 @@ const runSql: Action = (call) => {
   if (!call.self.value.origins.includes(NEW_DATABASE)) context.hazard(databaseHazards.destructiveSql);
 };
 
-export const resetDatabase: Action = ({ context }) => context.hazard(databaseHazards.reset);
+export const resetDatabase: Action = ({ context }) =>
+  THROWAWAY_DATABASE.test(context.state.script.text) ? undefined : context.hazard(databaseHazards.reset);
 
 /** Marks what is reached from a database that holds nobody's data yet. */
 const NEW_DATABASE = { kind: 'variable', name: '<new database>' } as const;
@@ -110,87 +110,17 @@ export const openDatabase: Action = (call) => {
   return location && (location.entry?.fresh ?? !location.entry) ? unknown(NEW_DATABASE) : computed();
 };
 
-/** A method that computes one text from known texts. */
-function onText(compute: (text: string, args: string[]) => Thing): Action {
-  return ({ self, args }) => {
-    const text = self.kind === 'data' ? knownText(self) : undefined;
-    const isSimple = text !== undefined && text.length < MAX_REPLACED_LENGTH && self.value.origins.length === 0;
-    if (isSimple && args.every(({ value }) => isKnown(value) && value.text.length < 256))
-      return compute(
-        text,
-        args.map(({ value }) => value.text),
-      );
-    return undefined;
-  };
-}
-
-function affixTest(has: (text: string, affix: string) => boolean): Action {
-  return (call) => {
-    const text = knownText(call.self);
-    const affixes = (call.thing(0).kind === 'list' ? itemsOf(call.thing(0)) : [call.thing(0)]).map(knownText);
-    if (text === undefined || affixes.includes(undefined)) return outcome(undefined);
-    return outcome(affixes.some((affix = '') => has(text, affix)));
-  };
-}
-
-function add({ self, context }: Call, items: readonly Thing[]): Thing {
-  context.trace.spend(items.length);
-  if (self.kind === 'list') for (const item of [...items]) self.items.push(item);
-  if (self.kind === 'list' || self.kind === 'record') self.value = summary(self.value, items);
-  return NONE;
-}
-
-export const entriesOf: Action = (call) => {
-  const thing = call.thing(0);
-  if (isLibrary(thing, ENVIRONMENT)) return list([list([SOME_VARIABLE_NAME, data(thing.value)])]);
-  if (thing.kind === 'record' && thing.fields.size > 0)
-    return list([...thing.fields].map(([key, field]) => list([string(key), field])));
-  return computed([thing]);
+/** What runs only if a file is not there is judged without it. */
+export const exists: Action = (call) => {
+  const location = call.context.files.locate(pathOf(call));
+  return outcome(undefined, missingUnlessFound(location));
 };
 
-export const keysOf: Action = (call) => (call.thing(0).kind === 'list' ? computed() : list(itemsOf(call.thing(0))));
-
-export const fieldsOf: Action = (call) => {
-  const thing = call.thing(0);
-  return thing.kind === 'record' && thing.fields.size > 0 ? list([...thing.fields.values()]) : computed([thing]);
-};
-
-export function mapItems({ evaluator }: Call, source: Thing, callback: Thing): Thing {
-  return evaluator.each(source, (item) => [evaluator.calls.invoke(callback, [item])]);
-}
-
-export function filterItems({ evaluator }: Call, source: Thing, callback: Thing): Thing {
-  return evaluator.each(source, (item) =>
-    evaluator.decides(evaluator.calls.invoke(callback, [item])) === false ? [] : [item],
-  );
-}
-
-/** Methods that texts, lists, handles and databases have in both languages. */
+/** Methods that handles and databases have in both languages. */
 export const commonMethods: Actions = {
   [members('*', 'encode decode toString as_posix __enter__')]: itself,
-  [members('*', 'strip trim rstrip trimEnd')]: onText((text, [characters]) =>
-    characters ? data(computed()) : string(text.trim()),
-  ),
-  [members('*', 'lower toLowerCase')]: onText((text) => string(text.toLowerCase())),
-  [members('*', 'replace replaceAll')]: onText((text, [old = '', replacement = '']) =>
-    string(text.split(old).join(replacement)),
-  ),
-  '*.split': onText((text, [separator]) =>
-    list((separator === undefined ? text.trim().split(/\s+/) : text.split(separator)).map(string)),
-  ),
-  [members('*', 'endswith endsWith')]: affixTest((text, affix) => text.endsWith(affix)),
-  [members('*', 'startswith startsWith')]: affixTest((text, affix) => text.startsWith(affix)),
-  '*.includes': (call) => outcome(contains(call.self, call.thing(0))),
-  '*.slice': ({ self, args: [start, end] }) =>
-    self.kind === 'list' && start && !end && isKnown(start.value)
-      ? list(self.items.slice(Number(start.value.text)), self.isListing)
-      : undefined,
-  [members('*', 'append push add insert unshift')]: (call) => add(call, call.args),
-  '*.extend': (call) => add(call, itemsOf(call.thing(0))),
-  '*.get': (call) => fieldOf(call.self, call.value(0).text),
-  [members('*', 'pop shift')]: ({ self }) =>
-    self.kind === 'list' && self.items.length > 0 ? oneOf(self.items.slice(0, 16)) : undefined,
   [members('*', 'write writelines end send sendall')]: (call) => send(call, call.self, call.value(0)),
   [members('<reader> <writer>', 'read')]: ({ self }) => self.value,
+  '<writer>.truncate': (call) => (call.value(0).text === '0' ? call.process.truncate(call.target ?? EMPTY) : undefined),
   [members('*', 'execute executescript exec_driver_sql query prepare exec $executeRawUnsafe raw')]: runSql,
 };

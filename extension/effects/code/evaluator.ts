@@ -2,16 +2,17 @@ import { withSyntaxTree } from '../grammars';
 import { LimitExceeded } from '../limits';
 import { concat, hasOrigin, isKnown, literal, type Origin, type Value } from '../value';
 import { Calls } from './calls';
+import { assume } from './existence';
 import type { Language } from './language';
 import { Members } from './members';
 import { Modules } from './modules';
-import { operate, test } from './operators';
+import { not, operate } from './operators';
 import { NO_SUCH_FILE } from './paths';
 import type { ScriptProcess } from './process';
 import { Assignments, Scope } from './scope';
 import { type Code, type Field, MAX_SYNTAX_DEPTH, NOTHING, Translator } from './syntax';
 import { combinations, computed, data, holds, itemsOf, list, NONE, oneOf, optionsOf, record, summary } from './things';
-import { type RecordThing, type Thing, valuesOf } from './things';
+import { missingFor, type RecordThing, type Thing, valuesOf } from './things';
 
 /** Follows code without running it. Every branch counts, and what cannot be worked out stays unknown. */
 export class Evaluator {
@@ -187,7 +188,7 @@ export class Evaluator {
           ),
         );
       case 'not':
-        return test(false, holds(this.evaluate(code.value)));
+        return not(this.evaluate(code.value));
       case 'assign': {
         const thing = this.evaluate(code.value);
         this.bind(code.target, thing, code.declares);
@@ -255,14 +256,17 @@ export class Evaluator {
   }
 
   private branches({ condition, then, otherwise }: Code & { kind: 'if' }, follow: (branch: Code) => Thing[]): Thing[] {
-    const decision = this.decides(this.evaluate(condition));
+    const { disk } = this.process.context.trace;
+    const test = this.evaluate(condition);
+    const decision = this.decides(test);
     if (decision !== undefined) return follow(decision ? then : otherwise);
-    const maybe = (code: Code): Thing[] => (code === NOTHING ? [] : this.perhaps(() => follow(code)));
-    if (otherwise === NOTHING) return maybe(then);
-    return this.process.context.trace.disk.journal.exclusively((branch) => [
-      ...branch(() => maybe(then)),
-      ...maybe(otherwise),
-    ]);
+    const maybe = (taken: boolean): Thing[] =>
+      this.perhaps(() => {
+        assume(disk, missingFor(test), taken);
+        return follow(taken ? then : otherwise);
+      });
+    if (then === NOTHING || otherwise === NOTHING) return then === otherwise ? [] : maybe(then !== NOTHING);
+    return disk.journal.exclusively((branch) => [...branch(() => maybe(true)), ...maybe(false)]);
   }
 
   private perhaps<T>(branch: () => T): T {
@@ -278,5 +282,5 @@ export class Evaluator {
 function sizeOf(thing: Thing): number {
   if (thing.kind === 'alternatives') return thing.options.reduce((sum, option) => sum + sizeOf(option), 0);
   if (thing.kind === 'record') return thing.fields.size / 8;
-  return thing.kind === 'list' ? thing.items.length / 8 : thing.value.text.length / 256;
+  return thing.kind === 'list' ? thing.items.length / 3 : thing.value.text.length / 256;
 }

@@ -76,7 +76,7 @@ export class Members {
       if (name === UNKNOWN && owner.fields.size > 0) return this.anyOf([...owner.fields.values()]);
     }
     if (owner.kind === 'list' && name === UNKNOWN && owner.items.length > 0) return this.anyOf(owner.items);
-    const item = owner.kind === 'list' && /^\d+$/.test(name) && owner.items[Number(name)];
+    const item = owner.kind === 'list' && /^-?\d+$/.test(name) && owner.items.at(Number(name));
     return item || this.named(`<data>.${name}`, owner);
   }
 

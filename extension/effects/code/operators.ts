@@ -1,7 +1,10 @@
 import { concat, isKnown, literal, type Value, withText } from '../value';
+import { opposite } from './existence';
 import { joinPaths } from './paths';
 import { computed, data, holds, isLibrary, itemsOf, knownText, library, list, oneOf, outcome, PATH } from './things';
-import { SOME_NUMBER, type Thing } from './things';
+import { missingFor, SOME_NUMBER, type Thing } from './things';
+
+const MAX_FILLER_LENGTH = 512;
 
 const isNumber = (thing: Thing): boolean => thing.kind === 'data' && thing.isNumber === true;
 
@@ -60,8 +63,6 @@ export function fill(
   return concat([...pieces, withText(format, format.text.slice(position))]);
 }
 
-const MAX_FILLER_LENGTH = 512;
-
 export function contains(whole: Thing, part: Thing): boolean | undefined {
   const text = knownText(part);
   if (text === undefined) return undefined;
@@ -74,7 +75,12 @@ function areEqual(left: Thing, right: Thing): boolean | undefined {
   return isKnown(left.value) && isKnown(right.value) ? left.value.text === right.value.text : undefined;
 }
 
-export function test(expected: boolean, actual: boolean | undefined): Thing {
+export function not(thing: Thing): Thing {
+  const held = holds(thing);
+  return outcome(held === undefined ? undefined : !held, opposite(missingFor(thing)));
+}
+
+function test(expected: boolean, actual: boolean | undefined): Thing {
   return outcome(actual === undefined ? undefined : actual === expected);
 }
 

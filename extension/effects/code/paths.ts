@@ -2,7 +2,17 @@ import { posix } from 'node:path';
 import { escape } from 'minimatch';
 import { fromWindows, rootOf } from '../../common/paths';
 import type { Context } from '../context';
-import { concat, isKnown, literal, type Origin, SOME_NAME, UNKNOWN, unknown, type Value, withText } from '../value';
+import {
+  concat,
+  isKnown,
+  literal,
+  type SearchFilter,
+  SOME_NAME,
+  UNKNOWN,
+  unknown,
+  type Value,
+  withText,
+} from '../value';
 
 /** Past this many, the files of a listing are not followed one by one. */
 export const MAX_LISTED = 300;
@@ -49,17 +59,36 @@ export function partOf(context: Context, path: Value, part: 'dir' | 'base' | 'na
   return withText(path, part === 'dir' ? parsed.dir || '.' : parsed[part]);
 }
 
-/** The paths that a pattern matches. If they cannot be listed, one path with unknown pieces stands for them. */
+export function relative(context: Context, folder: Value, path: Value): Value {
+  const [from = folder, to = path] = [folder, path].map((it) => absolute(context, [it]));
+  return isKnown(from) && isKnown(to) ? literal(posix.relative(`/${from.text}`, `/${to.text}`)) : withText(to, UNKNOWN);
+}
+
+/** The paths that a pattern matches. Where they are too many, paths with unknown pieces stand for them. */
 export function matches(context: Context, pattern: Value, { dot }: { dot: boolean }): Value[] {
   const text = context.state.windowsPaths ? fromWindows(pattern.text) : pattern.text;
   const found = context.files.glob(text, { dot, globstar: true });
   if (found && found.length <= MAX_LISTED) return found.map(literal);
-  // What is read from them still counts as read from somewhere under the folder.
-  const wildcardAt = text.search(/[*?[]/);
-  const folder = context.files.locate(literal(text.slice(0, text.lastIndexOf('/', wildcardAt) + 1) || '.'));
-  const filter = { include: [posix.basename(text)], skipsHidden: !dot };
-  const origins: Origin[] = folder && isKnown(pattern) ? [{ kind: 'names', path: folder.path, filter }] : [];
-  return [{ text: text.replace(/[*?]+/g, UNKNOWN), origins: [...pattern.origins, ...origins] }];
+  const top = text.slice(0, text.lastIndexOf('/', text.search(/[*?[]/)) + 1);
+  const folder = isKnown(pattern) ? context.files.locate(literal(top || '.')) : undefined;
+  // What is read from a stand-in counts as read from somewhere under the folder.
+  const standIn = (path: string, filter: SearchFilter): Value =>
+    concat([
+      withText(pattern, path),
+      { text: '', origins: folder ? [{ kind: 'names', path: folder.path, filter }] : [] },
+    ]);
+  const kinds = new Set(found?.map((path) => kindOf(posix.basename(path))));
+  if (!found || kinds.size > MAX_LISTED)
+    return [standIn(text.replace(/[*?]+/g, UNKNOWN), { include: [posix.basename(text)], skipsHidden: !dot })];
+  const inside = text.includes('/', top.length) || text.includes('**') ? `${top}${UNKNOWN}/` : top;
+  return [...kinds].map((kind) =>
+    standIn(inside + kind.replace('*', SOME_NAME), kind === '*' ? { exclude: ['*.*'] } : { include: [kind] }),
+  );
+}
+
+/** Scripts pick files by their endings, so names that end alike can be followed as one. */
+function kindOf(name: string): string {
+  return name[0] === '.' ? name : `*${posix.extname(name)}`;
 }
 
 /** The paths under a folder that a relative pattern matches. */

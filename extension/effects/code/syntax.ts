@@ -158,6 +158,13 @@ export class Translator {
     return RUNS_AS_MAIN.test(this.source.slice(start, start + 100)) ? { kind: 'main', body } : body;
   }
 
+  /** An operator before one operand. Only a negative number is worked out. */
+  unary(node: SyntaxNode): Code {
+    const operand = this.first(node);
+    const isNegative = operand.kind === 'number' && this.source[node.startIndex] === '-';
+    return isNegative ? { kind: 'number', text: `-${operand.text}` } : { kind: 'other', parts: [operand] };
+  }
+
   /** `a += b` and its kin. */
   update(node: SyntaxNode): Code {
     const value = this.operator(node, this.word(node.childForFieldName('operator')).slice(0, -1));

@@ -1,5 +1,6 @@
 import { EMPTY, isKnown, literal, originsOf, SOME_NAME, UNKNOWN, type Value } from '../value';
 import type { Context } from '../context';
+import type { Missing } from './existence';
 import type { Scope } from './scope';
 import type { FunctionCode } from './syntax';
 
@@ -12,6 +13,7 @@ interface Data {
   isNumber?: boolean;
   /** The outcome of a test. */
   holds?: boolean;
+  missing?: Missing;
 }
 
 export interface List {
@@ -63,7 +65,13 @@ const MAX_SUMMARY_LENGTH = 4096;
 
 export const data = (value: Value): Thing => ({ kind: 'data', value });
 export const string = (text: string): Thing => data(literal(text));
-export const outcome = (holds: boolean | undefined): Thing => ({ kind: 'data', value: literal(SOME_NAME), holds });
+export const outcome = (holds: boolean | undefined, missing?: Missing): Thing => ({
+  kind: 'data',
+  value: literal(SOME_NAME),
+  holds,
+  missing,
+});
+export const missingFor = (thing: Thing): Missing | undefined => (thing.kind === 'data' ? thing.missing : undefined);
 export const holds = (thing: Thing): boolean | undefined => (thing.kind === 'data' ? thing.holds : undefined);
 export const valuesOf = (things: readonly Thing[]): Value[] => things.map(({ value }) => value);
 
@@ -114,7 +122,12 @@ export function oneOf(things: readonly Thing[]): Thing {
 
 function isSame(a: Thing, b: Thing): boolean {
   if (a.kind !== 'data' || b.kind !== 'data') return a === b;
-  return a.value.text === b.value.text && a.value.origins === b.value.origins && a.holds === b.holds;
+  return (
+    a.value.text === b.value.text &&
+    a.value.origins === b.value.origins &&
+    a.holds === b.holds &&
+    a.missing === b.missing
+  );
 }
 
 /** Each way to pick one of every thing's alternatives. Past a bound, the rest stay undecided. */

@@ -18,8 +18,22 @@ import {
 } from '../value';
 import { splitWords } from './cmd/words';
 import { deleteFromRegistry } from './hazards';
-import { allOptions, asFile, asLines, asText, computed, entryOf, FILE, holds, type Item, outcome } from './items';
-import { SCRIPT_BLOCK, SOME_NUMBER } from './items';
+import {
+  allOptions,
+  alone,
+  asArray,
+  asFile,
+  asLines,
+  asText,
+  computed,
+  entryOf,
+  FILE,
+  holds,
+  type Item,
+  outcome,
+} from './items';
+import { hashtable, oneOf, SCRIPT_BLOCK, SOME_NUMBER } from './items';
+import { shortTypeName } from './parse-expressions';
 import type { Shell } from './shell';
 
 interface Access {
@@ -156,7 +170,9 @@ const MEMBERS = byNames<Member>({
       at(0)
         .text.split(/%(\w+)%/)
         .map((piece, index) =>
-          index % 2 ? asText(shell.variables.get(`env:${piece.toLowerCase()}`)) : withText(at(0), piece),
+          index % 2
+            ? asText(shell.evaluate({ kind: 'variable', name: `env:${piece.toLowerCase()}` }))
+            : withText(at(0), piece),
         ),
     ),
   '[environment].getfolderpath': ({ context, at }) => {
@@ -193,12 +209,23 @@ const MEMBERS = byNames<Member>({
 
   '*.tostring *.trim *.guid': ({ self }) => withText(self, self.text.trim()),
   '*.path *.filename *.linenumber': ({ self }) => (hasOrigin(self, 'matches') ? computed() : undefined),
-  '*.name *.key *.keys': ({ self }) => (hasOrigin(self, 'environment') ? computed() : undefined),
+  '*.name *.key': ({ self }) => (hasOrigin(self, 'environment') ? computed() : undefined),
+  '*.keys': ({ self }) => self.entries?.map(([key]) => literal(key)) ?? computed(),
+  '*.values': ({ self }) => self.entries?.flatMap(([, items]) => items),
+  '*.getenumerator': ({ self }) =>
+    self.entries?.map(([key, items]) =>
+      hashtable([
+        ['key', [literal(key)]],
+        ['name', [literal(key)]],
+        ['value', items],
+      ]),
+    ),
+  '*.split': onText((text, separator) => (separator.length === 1 ? text.split(separator).map(literal) : [computed()])),
   '[string].concat': ({ args }) => asText(args.flat(), ''),
   '[string].join': ({ args, at }) =>
     at(0).text.length < MAX_TEXT_LENGTH ? asText(args.slice(1).flat(), at(0).text) : undefined,
-  // A builder or a list keeps the data that is put into it.
-  [members('*', 'append appendline add addrange insert')]: ({ self, args }) =>
+  // A builder keeps the data that is put into it.
+  [members('*', 'append appendline')]: ({ self, args }) =>
     self.type === undefined || isKnown(self) ? undefined : absorb(self, args.flat()),
   '*.substring': onText((text, start, length) =>
     /^\d+$/.test(start + length)
@@ -218,7 +245,8 @@ const MEMBERS = byNames<Member>({
 /** A property, an element or the result of a method, of each of `objects`. */
 export function memberOf(shell: Shell, context: Context, objects: Item[], written: string, args?: Item[][]): Item[] {
   const name = written.toLowerCase();
-  if (/^-?\d+$/.test(name) && objects.every(isKnown)) return objects.slice(Number(name)).slice(0, 1);
+  if (/^-?\d+$/.test(name) && objects.every(isKnown)) return objects.slice(Number(name)).slice(0, 1).map(alone);
+  if (name === SOME_NAME && !args && objects.length > 1) return oneOf(objects.map((item) => [alone(item)]));
   if (args && !isKnown(literal(name))) context.unknown('command');
   return allOptions(objects).flatMap((self) => {
     const member = MEMBERS.get(`${self.type}.${name}`) ?? MEMBERS.get(`*.${name}`);
@@ -237,7 +265,27 @@ export function memberOf(shell: Shell, context: Context, objects: Item[], writte
   });
 }
 
+export function cast(type: string, items: Item[]): Item[] {
+  switch (type) {
+    case 'void':
+      return [];
+    case 'array':
+      return asArray(items);
+    case 'type':
+      return items.map(({ text }) => ({ ...computed(), type: staticType(shortTypeName(text)) }));
+    case 'xml':
+      return [{ ...computed(items), type }];
+    case 'char':
+      return items.map((item) =>
+        /^\d{1,4}$/.test(item.text) ? literal(String.fromCharCode(Number(item.text))) : item,
+      );
+    default:
+      return type === FILE || type === 'io.directoryinfo' ? items.map(asFile) : items;
+  }
+}
+
 export function construct(shell: Shell, context: Context, type: string, args: Item[][]): Item[] {
+  if (/^collections\.(arraylist|generic\.(list|hashset|queue|stack))\b/.test(type)) return asArray(args.flat());
   if (!MEMBERS.has(`${staticType(type)}.new`)) return [{ ...computed(args.flat()), type }];
   return memberOf(shell, context, [{ ...computed(), type: staticType(type) }], 'new', args);
 }

@@ -1,10 +1,13 @@
+import type { Missing } from '../code/existence';
 import { concat, isKnown, literal, originsOf, type SearchFilter, SOME_NAME, UNKNOWN, type Value } from '../value';
 
 /** An object in a pipeline or a variable, as text and more. Plain data, so that a persistent shell can keep it. */
 export interface Item extends Value {
   /** A .NET type that has methods of interest, as `shortTypeName` gives it. `scriptblock` has its source as text. */
   type?: string;
-  /** A hashtable's entries, by lower-case key. */
+  /** It stands in an array, perhaps alone, so `+` adds an item rather than text. */
+  isElement?: boolean;
+  /** A hashtable's entries. Keys ignore case. */
   entries?: [key: string, items: Item[]][];
   /** One of these, depending on the branch taken. */
   options?: Item[];
@@ -12,8 +15,7 @@ export interface Item extends Value {
   foundIn?: { folder: string; filter: SearchFilter };
   /** The outcome of a test. */
   holds?: boolean;
-  /** The test has the outcome `when` only if the file at this real path is not there. */
-  missing?: { path: string; when: boolean };
+  missing?: Missing;
 }
 
 export const FILE = 'io.fileinfo';
@@ -24,9 +26,14 @@ const MAX_OPTIONS = 8;
 export const outcome = (holds: boolean | undefined): Item[] => [{ ...SOME_NUMBER, holds }];
 export const holds = (items: readonly Item[]): boolean | undefined =>
   items.length === 1 ? items[0]?.holds : undefined;
+export const missingFor = (items: readonly Item[]): Missing | undefined =>
+  items.length === 1 ? items[0]?.missing : undefined;
 export const plain = ({ text, origins }: Value): Value => ({ text, origins });
 export const asText = (items: readonly Item[], separator = ' '): Value => plain(concat(items, separator));
 export const asLines = (items: readonly Item[]): Value => asText(items, '\n');
+export const asArray = (items: readonly Item[]): Item[] =>
+  items.map((it) => (it.isElement ? it : { ...it, isElement: true }));
+export const alone = (item: Item): Item => (item.isElement ? { ...item, isElement: undefined } : item);
 export const asFile = (path: Value): Item => ({ ...path, type: FILE });
 
 /** An unknown text made of the data in `items`. Search results lose their file names. */
@@ -67,5 +74,5 @@ export function hashtable(entries: [string, Item[]][]): Item {
 }
 
 export function entryOf(item: Item, key: string): Item[] | undefined {
-  return item.entries?.findLast(([name]) => name === key)?.[1];
+  return item.entries?.findLast(([name]) => name.toLowerCase() === key)?.[1];
 }

@@ -16,14 +16,16 @@ export class FailedChange {
     return context.inFolder(name);
   }
 
-  /** Follows `first && then`: `then` does not run if a `cd` in `first` fails. */
-  onSuccess<T>(first: () => T, then: () => T): T[] {
-    const before = this.stayedIn;
-    const results = [first()];
-    const failed = this.stayedIn;
-    const assumed = (this.stayedIn = failed && before);
-    results.push(then());
-    if (this.stayedIn === assumed) this.stayedIn = failed;
+  /** Follows commands joined by `&&`, of which none runs after a `cd` among them that fails. */
+  whileSucceeding<Step, T>(steps: readonly Step[], follow: (step: Step) => T[]): T[] {
+    let failed: string | undefined;
+    const results = steps.flatMap((step) => {
+      const before = this.stayedIn;
+      const result = follow(step);
+      if (before === undefined) [failed, this.stayedIn] = [failed ?? this.stayedIn, undefined];
+      return result;
+    });
+    this.stayedIn ??= failed;
     return results;
   }
 

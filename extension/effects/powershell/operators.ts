@@ -1,10 +1,12 @@
+import { opposite } from '../code/existence';
 import { fill } from '../code/operators';
 import { regexFor } from '../code/regex';
 import { data } from '../code/things';
 import { nameMatcher } from '../disk/glob';
 import type { Trace } from '../trace';
 import { isKnown, literal, SOME_NAME, withText } from '../value';
-import { asText, computed, holds, type Item, joined, oneOf, outcome, SCRIPT_BLOCK, SOME_NUMBER } from './items';
+import { asArray, asText, computed, holds, type Item, joined, missingFor, oneOf, outcome } from './items';
+import { SCRIPT_BLOCK, SOME_NUMBER } from './items';
 import type { Shell } from './shell';
 
 const isNumber = (items: Item[]): boolean => items.length <= 1 && /^[\d\uFFFE]*$/.test(items[0]?.text ?? '');
@@ -30,11 +32,13 @@ const TESTS: Record<string, (subject: Item, operand: Item, trace: Trace) => bool
 
 export function operate(shell: Shell, written: string, left: Item[], right: Item[]): Item[] {
   const { trace } = shell.context;
-  const operator = written.replace(/^-[ci](?=eq|ne|like|notlike|match|notmatch|replace|split)/, '-');
+  const operator = written.replace(/^-i(?=eq|ne|like|notlike|match|notmatch|replace|split)/, '-');
   switch (operator) {
     case '+':
       if (isNumber(left) && isNumber(right)) return [literal(SOME_NAME)];
-      return left.length === 1 && !left[0]?.entries ? joined([left, right]) : [...left, ...right];
+      return left.length === 1 && !left[0]?.entries && !left[0]?.isElement
+        ? joined([left, right])
+        : asArray([...left, ...right]);
     case '++':
     case '..':
       return [SOME_NUMBER];
@@ -51,10 +55,7 @@ export function operate(shell: Shell, written: string, left: Item[], right: Item
       return [fill(asText(left), /\{(\d+)[^{}]{0,32}\}/g, right.map(data))];
     case '!':
     case '-not':
-      return outcome(negate(holds(right))).map((item) => {
-        const missing = right.length === 1 ? right[0]?.missing : undefined;
-        return missing ? { ...item, missing: { ...missing, when: !missing.when } } : item;
-      });
+      return [{ ...SOME_NUMBER, holds: negate(holds(right)), missing: opposite(missingFor(right)) }];
     case '-and':
     case '-or': {
       const decisive = operator === '-or';
@@ -67,6 +68,11 @@ export function operate(shell: Shell, written: string, left: Item[], right: Item
     case '-contains':
     case '-notcontains':
       return compare(trace, operator === '-contains' ? '-eq' : '-ne', right, left);
+    case '-split':
+      return left.flatMap((item) => {
+        const pieces = regexFor(trace, asText(right), item, { ignoresCase: true })?.split(item.text, -1);
+        return pieces?.map((piece) => withText(item, piece)) ?? computed([item]);
+      });
     case '-replace':
       return right[1]?.type === SCRIPT_BLOCK
         ? [computed([...left, ...shell.runOn(right[1], computed(left))])]

@@ -1,5 +1,5 @@
 import { InvalidSyntax, type Scanner } from './scanner';
-import { NOTHING, sequence, type Syntax, text, type Word } from './syntax';
+import { NOTHING, sequence, type Syntax, text, valued, type Word } from './syntax';
 
 /** What expressions need from the parser of statements. */
 interface Statements {
@@ -123,7 +123,9 @@ export class Expressions {
     if (operator === undefined) return this.postfix();
     const right = scanner.skipLines().nested(() => this.unary());
     if (operator === '-join') return { kind: 'operator', operator, left: right, right: text('') };
-    return operator === ',' ? right : { kind: 'operator', operator, left: NOTHING, right };
+    return operator === ','
+      ? { kind: 'cast', type: 'array', value: right }
+      : { kind: 'operator', operator, left: NOTHING, right };
   }
 
   private postfix(): Syntax {
@@ -154,7 +156,8 @@ export class Expressions {
 
   private primary(): Syntax {
     const { scanner, statements } = this;
-    if (scanner.take(/[$@]?\(/y)) return { kind: 'sequence', items: [statements.until(/\)/y)] };
+    if (scanner.take(/@\(/y)) return { kind: 'cast', type: 'array', value: statements.until(/\)/y) };
+    if (scanner.take(/\$?\(/y)) return { kind: 'sequence', items: [valued(statements.until(/\)/y))] };
     if (scanner.take(/@\{/y)) return scanner.nested(() => this.hashtable());
     if (scanner.take(/\{/y)) {
       const { position } = scanner;

@@ -10,6 +10,7 @@ import {
   type Stage,
   type Syntax,
   text,
+  valued,
   type Word,
 } from './syntax';
 
@@ -65,14 +66,15 @@ class Parser {
     }
     const keyword = scanner.take(KEYWORD)?.toLowerCase();
     if (keyword) return this.afterKeyword(keyword);
-    let chain = this.pipeline();
+    const steps = [this.pipeline()];
+    const chain: Syntax[] = [{ kind: 'and', steps }];
     for (let operator; (operator = scanner.skipBlanks().take(/&&|\|\|/y));) {
       scanner.skipLines();
-      const then = this.pipeline();
-      chain = operator === '&&' ? { kind: 'and', first: chain, then } : sequence([chain, branch(then)]);
+      if (operator === '&&' && chain.length === 1) steps.push(this.pipeline());
+      else chain.push(branch(this.pipeline()));
     }
     if (!scanner.take(/&/y) && !scanner.sees(STAGE_END)) throw new InvalidSyntax();
-    return chain;
+    return sequence(steps.length > 1 ? chain : [...steps, ...chain.slice(1)]);
   }
 
   private afterKeyword(keyword: string): Syntax {
@@ -124,7 +126,7 @@ class Parser {
     const condition = scanner.take(/\(/y) ? this.until(/\)/y) : NOTHING;
     // The `while` of a `do` has no body.
     const body = scanner.takeAhead(/\{/y) ? this.until(/\}/y) : NOTHING;
-    return branch(body, condition);
+    return { kind: 'loop', condition, body };
   }
 
   private ifStatement(): Syntax {
@@ -208,7 +210,7 @@ class Parser {
     const first = this.stage();
     const assignment = first.words ? undefined : scanner.take(/(?:[-+*/%]|\?\?)?=/y);
     if (assignment) {
-      const right = scanner.skipLines().nested(() => this.assigned());
+      const right = valued(scanner.skipLines().nested(() => this.assigned()));
       const operator = assignment.slice(0, -1);
       return {
         kind: 'assign',

@@ -35,6 +35,7 @@ export function pathIn(call: Invocation, name: string): Value {
 export function filePath(context: Context, name: Value): Value {
   const text = name.text
     .replace(/^(?:[\w.]+\\)?FileSystem::/i, '')
+    .replace(/::\$DATA$/i, '')
     .replace(/^temp:[\\/]?/i, () => `${context.trace.environment.tempFolder}/`);
   return expandHome(context, { ...name, text: fromWindows(text) });
 }
@@ -110,7 +111,8 @@ export function childrenOf(call: Invocation, folder: Value, recurses: boolean): 
     : undefined;
   const everythingIn = isNarrowed(call) || call.has('file') ? undefined : folder.text;
   const base = absolute(context, [folder]).text;
-  const child = (relative: string): Item => ({ ...asFile(literal(join(base, relative))), foundIn, everythingIn });
+  const child = (relative: string): Item =>
+    call.has('name') ? literal(relative) : { ...asFile(literal(join(base, relative))), foundIn, everythingIn };
   if (!location) return [child(UNKNOWN)];
   // What cannot be seen, such as a drive of another machine, may still hold something.
   if (!location.entry || (location.entry.backing === undefined && !location.entry.fresh))

@@ -1,17 +1,15 @@
-import { NO_SUCH_FILE } from '../code/paths';
 import { MAX_SYNTAX_DEPTH } from '../code/syntax';
 import type { Context } from '../context';
 import { LimitExceeded } from '../limits';
 import { concat, derived, EMPTY, hasOrigin, isKnown, literal, UNKNOWN, type Value } from '../value';
 import type { Argument } from './cmdlet';
 import { Commands } from './commands';
-import { construct, memberOf, staticType } from './dotnet';
-import { allOptions, asFile, asLines, asText, computed, FILE, hashtable, holds, type Item, joined } from './items';
-import { oneOf, outcome, SCRIPT_BLOCK } from './items';
+import { cast, construct, memberOf, staticType } from './dotnet';
+import { Flow } from './flow';
+import { allOptions, asArray, asLines, asText, computed, hashtable, type Item, joined, SCRIPT_BLOCK } from './items';
 import { FailedChange } from './location';
 import { operate } from './operators';
 import { parse } from './parse';
-import { shortTypeName } from './parse-expressions';
 import { filePath } from './paths';
 import type { Stage, Syntax, Word } from './syntax';
 import { type SavedVariables, Variables } from './variables';
@@ -21,20 +19,20 @@ export interface SavedShell {
   folderStack: Value[];
 }
 
-/** Follows PowerShell without running it. Every branch counts. */
+/** Follows PowerShell without running it. */
 export class Shell {
   readonly variables: Variables;
   readonly commands = new Commands(this);
   readonly folderStack: Value[];
+  readonly flow = new Flow(this);
   readonly failedChange = new FailedChange();
   context: Context;
   private readonly printed: Item[][] = [];
   private readonly parsed = new Map<string, ReturnType<typeof parse>>();
-  private readonly pathsRead = new Set<string>();
-  /** Only while files found on the disk are gone through do tests pick a branch: they choose among those files. */
-  private listings = 0;
-  /** The rest of the loop body or script block is not reached. */
-  private isLeaving = false;
+  /** When each was last read. */
+  private readonly pathsRead = new Map<string, number>();
+  /** While a pipeline runs that empties its file as it starts: the last read before it. */
+  private streamingSince = Infinity;
   private depth = 0;
   private script: Value = EMPTY;
 
@@ -66,7 +64,7 @@ export class Shell {
   }
 
   read(context: Context, name: Value): Value {
-    this.pathsRead.add(context.files.locate(name)?.path ?? '');
+    this.pathsRead.set(context.files.locate(name)?.path ?? '', context.trace.nextSerial());
     return context.files.read(name);
   }
 
@@ -74,7 +72,8 @@ export class Shell {
   write({ files }: Context, name: Value, content: Value): void {
     const path = files.locate(name)?.path;
     const keepsContents = content.origins.some((origin) => origin.kind === 'file' && origin.path === path);
-    if (path && keepsContents && this.pathsRead.has(path)) files.edit(name, () => content);
+    if (path && keepsContents && (this.pathsRead.get(path) ?? Infinity) < this.streamingSince)
+      files.edit(name, () => content);
     else files.write(name, content);
   }
 
@@ -84,6 +83,7 @@ export class Shell {
     const inner = outer.enter(script);
     if (!inner) return [derived()];
     if (hasOrigin(script, 'output')) inner.unknown('command');
+    inner.trace.spend(4);
     this.context = inner;
     const output = this.follow(script);
     this.context = outer.with({ cwd: this.context.cwd });
@@ -99,7 +99,7 @@ export class Shell {
     this.script = script;
     const output = this.evaluate(parsed.script);
     this.script = outer;
-    this.isLeaving = false;
+    this.flow.isLeaving = false;
     return output;
   }
 
@@ -112,21 +112,8 @@ export class Shell {
     return output;
   }
 
-  each(items: readonly Item[], visit: (item: Item) => Item[]): Item[] {
-    const isListing = items.some(({ type }) => type === FILE);
-    if (isListing) this.listings++;
-    if (items.length === 0) this.perhaps(() => visit(asFile(NO_SUCH_FILE)));
-    const output = items.flatMap((item) => {
-      const visited = isKnown(item) ? visit(item) : this.perhaps(() => visit(item));
-      this.isLeaving = false;
-      return visited;
-    });
-    if (isListing) this.listings--;
-    return output;
-  }
-
   evaluate(syntax: Syntax): Item[] {
-    if (this.isLeaving) return [];
+    if (this.flow.isLeaving) return [];
     if (++this.depth > MAX_SYNTAX_DEPTH) throw new LimitExceeded('nesting');
     const items = this.evaluateByKind(syntax);
     this.depth--;
@@ -147,48 +134,40 @@ export class Shell {
       case 'sequence':
         return syntax.items.flatMap((item) => this.evaluate(item));
       case 'hashtable':
-        return [
-          hashtable(syntax.entries.map(([key, value]) => [this.textOf(key).toLowerCase(), this.evaluate(value)])),
-        ];
+        return [hashtable(syntax.entries.map(([key, value]) => [this.textOf(key), this.evaluate(value)]))];
       case 'scriptBlock':
         return [{ ...literal(syntax.source), type: SCRIPT_BLOCK }];
       case 'type':
         return [{ ...computed(), type: staticType(syntax.name) }];
       case 'cast':
-        return this.cast(syntax.type, this.evaluate(syntax.value));
-      case 'member': {
-        const objects = this.evaluate(syntax.object);
-        const name = this.textOf(syntax.name);
-        const args = syntax.args?.map((argument) => this.evaluate(argument));
-        const context = this.context.at(syntax.start, syntax.end);
-        return syntax.object.kind === 'type' && name.toLowerCase() === 'new'
-          ? construct(this, context, syntax.object.name, args ?? [])
-          : memberOf(this, context, objects, name, args);
-      }
+        return cast(syntax.type, this.evaluate(syntax.value));
+      case 'member':
+        return this.member(syntax);
       case 'operator':
         return operate(this, syntax.operator, this.evaluate(syntax.left), this.evaluate(syntax.right));
       case 'assign':
         this.assign(syntax.target, this.evaluate(syntax.value));
         return [];
       case 'pipeline':
-        return syntax.stages.reduce<Item[] | undefined>((input, stage) => this.stage(stage, input), undefined) ?? [];
+        return this.pipeline(syntax.stages);
       case 'branches':
-        return this.branches(syntax);
+        return this.flow.branches(syntax);
       case 'and':
-        return this.failedChange
-          .onSuccess(
-            () => this.evaluate(syntax.first),
-            () => this.evaluate(syntax.then),
-          )
-          .flat();
+        return this.failedChange.whileSucceeding(syntax.steps, (step) => this.evaluate(step));
+      case 'loop':
+        return this.flow.repeatedly(() => {
+          this.evaluate(syntax.condition);
+          return this.evaluate(syntax.body);
+        });
       case 'try':
+        return this.flow.attempt(syntax.body);
       case 'leave': {
         const result = this.evaluate(syntax.body);
-        this.isLeaving = syntax.kind === 'leave' && this.listings > 0;
+        this.flow.leave();
         return result;
       }
       case 'foreach':
-        return this.each(this.evaluate(syntax.source), (item) => {
+        return this.flow.each(this.evaluate(syntax.source), (item) => {
           this.variables.set(syntax.variable, [item]);
           return this.evaluate(syntax.body);
         });
@@ -201,47 +180,45 @@ export class Shell {
     }
   }
 
-  private branches({ clauses, otherwise }: Syntax & { kind: 'branches' }): Item[] {
-    const { disk } = this.context.trace;
-    const outputs: Item[][] = [];
-    /** A file that an earlier clause's test would have found. */
-    let notFound: string | undefined;
-    disk.journal.exclusively((branch) => {
-      for (const { condition, body } of otherwise ? [...clauses, { body: otherwise, condition: undefined }] : clauses) {
-        const test = condition ? this.evaluate(condition) : outcome(true);
-        const decision = this.listings > 0 ? holds(test) : undefined;
-        const missing = test.length === 1 ? test[0]?.missing : undefined;
-        const follow = (): Item[] => {
-          const path = missing?.when ? missing.path : notFound;
-          if (path !== undefined) disk.place(path, undefined);
-          return this.evaluate(body);
-        };
-        if (decision && outputs.length === 0) return void outputs.push(this.evaluate(body));
-        if (decision !== false) outputs.push(branch(() => this.perhaps(follow)));
-        if (missing?.when === false) notFound = missing.path;
-      }
-    });
-    return outputs.length > 1 ? oneOf(outputs) : outputs.flat();
+  private member(syntax: Syntax & { kind: 'member' }): Item[] {
+    const objects = this.evaluate(syntax.object);
+    const name = this.textOf(syntax.name);
+    const args = syntax.args?.map((argument) => this.evaluate(argument));
+    const context = this.context.at(syntax.start, syntax.end);
+    if (syntax.object.kind === 'type' && name.toLowerCase() === 'new')
+      return construct(this, context, syntax.object.name, args ?? []);
+    if (
+      !args ||
+      !/^(add|addrange|insert|push|enqueue)$/i.test(name) ||
+      syntax.object.kind !== 'variable' ||
+      objects[0]?.entries
+    )
+      return memberOf(this, context, objects, name, args);
+    // A text has an `Insert` too, which gives a new one.
+    if (objects.length === 1 && !objects[0]?.isElement && /^insert$/i.test(name))
+      return [computed([...objects, ...args.flat()])];
+    this.assign(syntax.object, asArray([...objects, ...(args.at(-1) ?? [])]));
+    return [];
+  }
+
+  private pipeline(stages: readonly Stage[]): Item[] {
+    const outer = this.streamingSince;
+    const { head, redirects = [] } = stages.at(-1) ?? {};
+    const emptiesFirst = redirects.length > 0 || (head?.kind === 'text' && /^out-file$/i.test(head.text));
+    // In `Get-Content a > a` nothing is left to read, unlike in `(Get-Content a) > a`.
+    this.streamingSince = emptiesFirst && stages[0]?.words ? this.context.trace.nextSerial() : Infinity;
+    const output = stages.reduce<Item[] | undefined>((input, stage) => this.stage(stage, input), undefined);
+    this.streamingSince = outer;
+    return output ?? [];
   }
 
   private textOf(syntax: Syntax): string {
     return asText(this.evaluate(syntax)).text;
   }
 
-  private cast(type: string, items: Item[]): Item[] {
-    if (type === 'void') return [];
-    if (type === 'type') return items.map(({ text }) => ({ ...computed(), type: staticType(shortTypeName(text)) }));
-    if (type === 'xml') return [{ ...computed(items), type }];
-    if (type === 'char')
-      return items.map((item) =>
-        /^\d{1,4}$/.test(item.text) ? literal(String.fromCharCode(Number(item.text))) : item,
-      );
-    return type === FILE || type === 'io.directoryinfo' ? items.map(asFile) : items;
-  }
-
   private assign(target: Syntax, items: Item[]): void {
     if (target.kind === 'variable') this.variables.set(target.name, items);
-    else if (target.kind === 'cast') this.assign(target.value, this.cast(target.type, items));
+    else if (target.kind === 'cast') this.assign(target.value, cast(target.type, items));
     else if (target.kind === 'sequence')
       // The last name takes all the rest.
       target.items.forEach((part, index, { length }) =>
@@ -249,7 +226,7 @@ export class Shell {
       );
     else if (target.kind === 'member') {
       const [table, ...others] = this.evaluate(target.object);
-      const key = this.textOf(target.name).toLowerCase();
+      const key = this.textOf(target.name);
       if (table?.entries && others.length === 0)
         this.assign(target.object, [hashtable([...table.entries.filter(([name]) => name !== key), [key, items]])]);
       else if (/^\d+$/.test(key) && table) this.assign(target.object, [table, ...others, ...items]);
@@ -285,14 +262,6 @@ export class Shell {
       if (item.entries) return item.entries.map(([name, entry]) => ({ parameter: `-${name}`, items: entry }));
       return [/^-[a-z]+$/i.test(item.text) ? { parameter: item.text } : { items: [item] }];
     });
-  }
-
-  private perhaps<T>(branch: () => T): T {
-    const { cwd, trace } = this.context;
-    const result = this.variables.assignments.perhaps(() => trace.disk.perhaps(branch));
-    if (this.context.cwd !== cwd) this.context = this.context.with({ cwd: undefined });
-    this.isLeaving = false;
-    return result;
   }
 }
 

@@ -17,10 +17,12 @@ export type Syntax =
   | { kind: 'pipeline'; stages: Stage[] }
   /** At most one of the bodies runs. */
   | { kind: 'branches'; clauses: Clause[]; otherwise?: Syntax }
+  /** A body that runs any number of times. */
+  | { kind: 'loop'; condition: Syntax; body: Syntax }
   /** However it ends, the clauses after it may run. */
   | { kind: 'try'; body: Syntax }
-  /** `first && then`. */
-  | { kind: 'and'; first: Syntax; then: Syntax }
+  /** Pipelines joined by `&&`. */
+  | { kind: 'and'; steps: Syntax[] }
   /** `return`, `continue` or `break`. */
   | { kind: 'leave'; body: Syntax }
   | { kind: 'foreach'; variable: string; source: Syntax; body: Syntax }
@@ -64,9 +66,12 @@ export interface Redirect {
 
 export const NOTHING: Syntax = { kind: 'sequence', items: [] };
 export const text = (value: string): Syntax => ({ kind: 'text', text: value });
-export const branch = (body: Syntax, condition: Syntax = NOTHING): Syntax => ({
+/** An assignment gives its value only where one is asked for, as in `$a = $b = 1`. */
+export const valued = (syntax: Syntax): Syntax =>
+  syntax.kind === 'assign' ? sequence([syntax, syntax.target]) : syntax;
+export const branch = (body: Syntax): Syntax => ({
   kind: 'branches',
-  clauses: [{ condition, body }],
+  clauses: [{ condition: NOTHING, body }],
 });
 export const sequence = (items: Syntax[]): Syntax =>
   items.length === 1 && items[0] ? items[0] : { kind: 'sequence', items };

@@ -1,7 +1,7 @@
 import { currentFolder, homeFolder } from '../code/paths';
 import { Assignments, Scope } from '../code/scope';
 import type { Context } from '../context';
-import { literal, unknown, type Value } from '../value';
+import { isKnown, literal, unknown, type Value } from '../value';
 import { asFile, asText, type Item, oneOf, SOME_NUMBER } from './items';
 
 export type SavedVariables = [name: string, items: Item[]][];
@@ -31,6 +31,7 @@ export function inheritedVariable(context: Context, written: string): Value {
     ['SYSTEMROOT', 'C:/Windows'],
     ['WINDIR', 'C:/Windows'],
     ['PROGRAMFILES', 'C:/Program Files'],
+    ['PROGRAMFILES(X86)', 'C:/Program Files (x86)'],
     ['PROGRAMDATA', 'C:/ProgramData'],
   ]).get(name);
   const inherited = context.state.variables(spelling);
@@ -43,6 +44,8 @@ export class Variables {
   readonly assignments = new Assignments<Item[]>(oneOf);
   private readonly global = new Scope<Item[]>();
   private scope = this.global;
+  /** How often a variable has been given another known text. */
+  changes = 0;
 
   constructor(
     private readonly context: () => Context,
@@ -63,7 +66,10 @@ export class Variables {
     if (FILE_VARIABLE.test(name)) return this.context().files.write(literal(name), asText(items));
     const scope = /^(global|script|env):/.test(name) ? this.global : this.scope;
     const plainName = name.replace(SCOPE_PREFIX, '');
-    if (!READ_ONLY.has(plainName)) this.assignments.set(scope.bindings, plainName, items);
+    if (READ_ONLY.has(plainName)) return;
+    const [before] = scope.bindings.get(plainName) ?? [];
+    if (before && name !== '_' && items[0] && isKnown(items[0]) && items[0].text !== before.text) this.changes++;
+    this.assignments.set(scope.bindings, plainName, items);
   }
 
   /** What a program inherits. */

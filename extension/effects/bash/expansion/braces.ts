@@ -1,4 +1,5 @@
 import type { WordPart } from 'unbash';
+import { LimitExceeded } from '../../limits';
 import { SOME_NAME } from '../../value';
 import type { Step } from '../step';
 
@@ -7,6 +8,8 @@ export type Atom = string | WordPart;
 
 /** A longer sequence is one word with some number in it. */
 const MAX_SEQUENCE = 1024;
+/** Bash builds all the words in memory, so past this many it would exhaust the machine. */
+const MAX_WORDS = 1_000_000;
 const SEQUENCE = /^(?:([-+]?\d+)\.\.([-+]?\d+)|([A-Za-z])\.\.([A-Za-z]))(?:\.\.([-+]?\d+))?$/;
 
 interface Group {
@@ -29,6 +32,7 @@ export function expandBraces(step: Step, atoms: readonly Atom[]): Atom[][] {
     return heads.flatMap((head) => tails.map((tail) => head.concat(tail)));
   };
   const open: Group[] = [];
+  let count = 1;
   let words: Atom[][] = [[]];
   const asText = ({ before, alternatives }: Group): Atom[][] =>
     product(
@@ -45,7 +49,11 @@ export function expandBraces(step: Step, atoms: readonly Atom[]): Atom[][] {
       words = [[]];
     } else if (token === '}' && group) {
       open.pop();
-      const members = group.alternatives.length > 0 ? [...group.alternatives, words].flat() : sequenceOf(words);
+      const members =
+        group.alternatives.length > 0
+          ? [...group.alternatives, words].flat()
+          : sequenceOf(words, (length) => (count *= length));
+      if (count > MAX_WORDS) throw new LimitExceeded('work');
       words = members ? product(group.before, members) : product(asText(group), [['}']]);
     } else {
       words = product(words, [[token]]);
@@ -63,7 +71,8 @@ function sizeOf(words: readonly Atom[][]): number {
   return words.reduce((size, word) => size + 1 + word.length, 0);
 }
 
-function sequenceOf(words: readonly Atom[][]): Atom[][] | undefined {
+/** `countUnbuilt` is told the length of a sequence that one word stands for. */
+function sequenceOf(words: readonly Atom[][], countUnbuilt: (length: number) => void): Atom[][] | undefined {
   const only = words.length === 1 && words[0]?.length === 1 ? words[0][0] : undefined;
   const match = typeof only === 'string' ? SEQUENCE.exec(only) : null;
   if (!match) return undefined;
@@ -72,7 +81,10 @@ function sequenceOf(words: readonly Atom[][]): Atom[][] | undefined {
   const last = lastLetter?.charCodeAt(0) ?? Number(to);
   const stride = Math.abs(Number(increment)) || 1;
   const length = Math.floor(Math.abs(last - first) / stride) + 1;
-  if (!(length <= MAX_SEQUENCE) || from.length + to.length > 40) return [[SOME_NAME]];
+  if (!(length <= MAX_SEQUENCE) || from.length + to.length > 40) {
+    countUnbuilt(length);
+    return [[SOME_NAME]];
+  }
   const width = /^-?0\d/.test(from) || /^-?0\d/.test(to) ? Math.max(from.length, to.length) : 0;
   return Array.from({ length }, (_, index) => {
     const number = first + index * stride * Math.sign(last - first);

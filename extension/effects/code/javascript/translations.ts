@@ -59,7 +59,11 @@ export const javaScriptTranslations = byNames<Translation>({
   new_expression: (node, t) => call(node, t.field(node, 'constructor'), t),
   binary_expression: (node, t) => t.operator(node),
   unary_expression: (node, t) =>
-    t.word(node.firstChild) === '!' ? { kind: 'not', value: t.first(node) } : block([t.first(node), ANYTHING]),
+    t.word(node.firstChild) === '!'
+      ? { kind: 'not', value: t.first(node) }
+      : t.source[node.startIndex] === '-'
+        ? t.unary(node)
+        : block([t.first(node), ANYTHING]),
   update_expression: (node, t) => {
     const target = t.first(node);
     const value: Code = { kind: 'operator', operator: '-', left: target, right: { kind: 'number', text: '1' } };

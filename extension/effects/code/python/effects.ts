@@ -1,5 +1,5 @@
 import { commonHazards } from '../../hazard';
-import { concat, EMPTY, isKnown, literal, unknown, type Value } from '../../value';
+import { concat, derived, EMPTY, isKnown, literal, unknown, type Value } from '../../value';
 import * as common from '../common-actions';
 import { type Action, type Actions, Call, members, method } from '../language';
 import { computed, data, isLibrary, itemsOf, library, list, NONE, PATH, type Thing } from '../things';
@@ -17,7 +17,10 @@ const openDescriptor: Action = (call) => {
 };
 
 const runProcess: Action = (call) => {
-  const output = common.launch(call, call.thing(0, 'args'), {
+  const args = call.thing(0, 'args');
+  const program = call.keyword('executable');
+  const command = program && args.kind === 'list' ? list([program, ...args.items.slice(1)]) : args;
+  const output = common.launch(call, command, {
     shell: Boolean(call.keyword('shell')?.value.text),
     cwd: call.keyword('cwd'),
     env: call.keyword('env'),
@@ -27,7 +30,11 @@ const runProcess: Action = (call) => {
   return output;
 };
 
-const runShell: Action = (call) => common.launch(call, call.thing(0, 'command', 'cmd'), { shell: true });
+const runShell: Action = (call) => {
+  // `os.popen(…, 'w')` is given its input later.
+  const input = call.value(1).text === 'w' ? data(derived()) : undefined;
+  return common.launch(call, call.thing(0, 'command', 'cmd'), { shell: true, input });
+};
 
 /** `exec*` and `spawn*` take the program's file, and then all of its words, the name included. */
 function replaceProcess(fileAt: number): Action {
@@ -112,7 +119,10 @@ export const pythonEffects: Actions = {
     if (call.keyword('inplace')?.value.text) call.context.files.edit(call.value(0, 'files'));
     return content;
   },
-  [members('*', 'to_csv to_json to_excel to_parquet to_pickle savefig')]: save,
+  [`${members('*', 'to_csv to_json to_excel to_parquet to_pickle savefig')} numpy.savetxt`]: save,
+  'logging.basicConfig logging.FileHandler': (call) => {
+    if (call.value(1, 'filemode', 'mode').text === 'w') call.process.write(common.pathOf(call), computed());
+  },
   'os.truncate': (call) => call.context.files.write(common.pathOf(call), EMPTY),
   'os.remove os.unlink': common.removeFile,
   // Nodes of an XML document have a method of that name too.
@@ -164,6 +174,7 @@ export const pythonEffects: Actions = {
     if (/while (True|1):\s*os\.fork\(\)/.test(context.state.script.text)) context.hazard(commonHazards.forkBomb);
   },
   'exec eval': common.evaluate,
+  'timeit.timeit': (call) => (isKnown(call.value(0)) ? common.evaluate(call) : undefined),
   'runpy.run_path execfile': (call) => call.context.interpretFile('python', call.value(0)),
   '__import__ importlib.import_module': importModule,
   getattr: (call) => call.evaluator.members.get(call.thing(0), call.thing(1)),
@@ -187,7 +198,8 @@ export const pythonEffects: Actions = {
     common.send(call, call.self, concat([call.value(1, 'url'), call.value(2, 'body')], ' ')),
   [members('<connection>', 'sendmail send_message sendfile storbinary storlines')]: (call) =>
     common.send(call, call.self, computed(call.given.flatMap(itemsOf))),
+  'os.kill': (call) => (call.value(0).text === '-1' ? call.context.hazard(commonHazards.killByName) : undefined),
   'psutil.process_iter': () => unknown({ kind: 'processes' }),
-  [members('*', 'drop_database drop_collection flushall flushdb')]: common.resetDatabase,
+  [members('*', 'drop_database drop_collection drop_all flushall flushdb')]: common.resetDatabase,
   'sqlite3.connect': common.openDatabase,
 };

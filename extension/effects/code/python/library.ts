@@ -2,8 +2,9 @@ import { byNames } from '../../by-names';
 import { nameMatcher } from '../../disk/glob';
 import { commonHazards } from '../../hazard';
 import { concat, EMPTY, hasOrigin, isKnown, literal, unknown, type Value } from '../../value';
+import * as collections from '../collections';
 import * as common from '../common-actions';
-import { type Action, type Actions, type Call, type Language, members, method } from '../language';
+import { type Action, type Actions, Call, type Language, members, method } from '../language';
 import { fill } from '../operators';
 import {
   absolute,
@@ -15,6 +16,7 @@ import {
   matches,
   matchesIn,
   partOf,
+  relative,
 } from '../paths';
 import { regexFor } from '../regex';
 import { computed, data, ENVIRONMENT, itemsOf, library, list, NONE, oneOf, outcome, PATH, record } from '../things';
@@ -39,6 +41,14 @@ const temporary = (call: Call, type: 'file' | 'directory'): Value =>
 const callLater: Action = ({ evaluator, args: [callee = NONE, ...args], keywords }) =>
   evaluator.calls.invoke(callee, args, keywords);
 
+function fits({ context }: Call, name: Value, pattern: Value): boolean | undefined {
+  const base = partOf(context, name, 'base');
+  context.trace.spend((pattern.text.length + base.text.length) / 4);
+  return isKnown(base) && isKnown(pattern) && !pattern.text.includes('/')
+    ? nameMatcher(pattern.text)(base.text)
+    : undefined;
+}
+
 function walk(call: Call): Thing {
   const { context } = call;
   const top = call.value(0, 'top');
@@ -58,6 +68,7 @@ function walk(call: Call): Thing {
 /** Functions that only compute. */
 const helpers: Actions = {
   ...common.commonMethods,
+  ...collections.collectionMethods,
   [`print pprint.pprint pprint.pp sys.exit ${members('*', 'debug info warning error critical')}`]: (call) => {
     const file = call.keyword('file');
     common.send(call, file ?? library('<output>'), concat([call.evaluator.join(call.args, ' '), literal('\n')]));
@@ -65,10 +76,14 @@ const helpers: Actions = {
   input: common.standardInput,
   [`str bytes os.fspath os.fsencode os.fsdecode os.path.normpath json.dumps urllib.parse.urlencode
     textwrap.dedent sqlalchemy.text`]: (call) => call.value(0),
-  'list tuple set sorted reversed iter': (call) => {
+  'list tuple set sorted iter': (call) => {
     const source = call.thing(0);
     return list(source === NONE ? [] : itemsOf(source), source.kind === 'list' && source.isListing);
   },
+  reversed: (call) => collections.reverse(new Call(call.evaluator, call.thing(0))),
+  any: (call) => collections.quantified(true, call.thing(0)),
+  all: (call) => collections.quantified(false, call.thing(0)),
+  [members('datetime.datetime datetime.date', 'now utcnow today')]: () => library('<date>', SOME_NUMBER.value),
   dict: (call) => call.args[0] ?? record(new Map(call.keywords)),
   'compile copy.copy copy.deepcopy contextlib.closing io.BytesIO io.StringIO': common.firstArgument,
   enumerate: (call) => call.evaluator.each(call.thing(0), (item) => [list([SOME_NUMBER, item])]),
@@ -86,11 +101,10 @@ const helpers: Actions = {
   range: () => list([SOME_NUMBER]),
   [`len int bool hash id type isinstance hasattr os.getpid time.time time.strftime uuid.uuid1 uuid.uuid4 uuid.uuid4().hex
     random.randint secrets.token_hex *.strftime *.isoformat *.hexdigest`]: () => SOME_NUMBER,
-  chr: (call) =>
-    /^\d{1,4}$/.test(call.value(0).text) ? literal(String.fromCharCode(Number(call.value(0).text))) : undefined,
-  map: (call) => common.mapItems(call, call.thing(1), call.thing(0)),
-  '*.map': (call) => (call.args.length === 2 ? common.mapItems(call, call.thing(1), call.thing(0)) : undefined),
-  filter: (call) => common.filterItems(call, call.thing(1), call.thing(0)),
+  chr: collections.fromCharacterCodes,
+  map: (call) => collections.mapItems(call, call.thing(1), call.thing(0)),
+  '*.map': (call) => (call.args.length === 2 ? collections.mapItems(call, call.thing(1), call.thing(0)) : undefined),
+  filter: (call) => collections.filterItems(call, call.thing(1), call.thing(0)),
   'atexit.register asyncio.to_thread *.submit *.addCleanup': callLater,
   'functools.partial': (call) => (call.args.length > 1 ? callLater(call) : call.thing(0)),
   'threading.Thread multiprocessing.Process': (call) =>
@@ -103,9 +117,9 @@ const helpers: Actions = {
     call.self.kind === 'data' && isKnown(call.self.value)
       ? call.evaluator.join(itemsOf(call.thing(0)), call.self.value.text)
       : undefined,
-  [`*.items ${ENVIRONMENT}.items`]: method(common.entriesOf),
-  [`*.keys ${ENVIRONMENT}.keys`]: method(common.keysOf),
-  [`*.values ${ENVIRONMENT}.values`]: method(common.fieldsOf),
+  [`*.items ${ENVIRONMENT}.items`]: method(collections.entriesOf),
+  [`*.keys ${ENVIRONMENT}.keys`]: method(collections.keysOf),
+  [`*.values ${ENVIRONMENT}.values`]: method(collections.fieldsOf),
   [`*.copy ${ENVIRONMENT}.copy`]: common.itself,
   [`os.getenv ${members(ENVIRONMENT, 'get pop setdefault')}`]: getVariable,
   [members(ENVIRONMENT, 'update clear')]: () => NONE,
@@ -144,12 +158,14 @@ const helpers: Actions = {
       : undefined;
   },
   [`os.path.isdir`]: (call) => outcome(isKnown(call.value(0)) ? call.context.files.isFolder(call.value(0)) : undefined),
-  'fnmatch.fnmatch': (call) =>
-    outcome(
-      call.args.every(({ value }) => isKnown(value))
-        ? nameMatcher(call.value(1).text)(partOf(call.context, call.value(0), 'base').text)
-        : undefined,
-    ),
+  'fnmatch.fnmatch': (call) => outcome(fits(call, call.value(0), call.value(1))),
+  [`${PATH}.match`]: (call) => outcome(fits(call, call.self.value, call.value(0))),
+  'fnmatch.filter': (call) =>
+    call.evaluator.each(call.thing(0), (name) => (fits(call, name.value, call.value(1)) === false ? [] : [name])),
+  'os.path.exists os.path.isfile': common.exists,
+  [members(PATH, 'exists is_file')]: method(common.exists),
+  'os.path.relpath': (call) => relative(call.context, call.value(1, 'start'), call.value(0)),
+  [`${PATH}.relative_to`]: (call) => path(relative(call.context, call.value(0), call.self.value)),
   're.search re.match re.fullmatch': (call) => {
     const matcher = call.given.length === 2 ? regexFor(call.context.trace, call.value(0), call.value(1)) : undefined;
     // Where nothing is found anywhere, none of the three matches.

@@ -33,6 +33,7 @@ export const pythonTranslations = byNames<Translation>({
     if (rest.length > 0) return block([left, right, ...rest, ANYTHING]);
     return { kind: 'operator', operator: node.child(1)?.type ?? '', left, right };
   },
+  unary_operator: (node, t) => t.unary(node),
   not_operator: (node, t) => ({ kind: 'not', value: t.first(node) }),
   conditional_expression: (node, t) => {
     const [then = NOTHING, condition = NOTHING, otherwise = NOTHING] = t.parts(node);
@@ -93,10 +94,16 @@ function field(node: SyntaxNode, t: Translator): Field {
 }
 
 function subscript(node: SyntaxNode, t: Translator): Code {
-  const [object = NOTHING, key = NOTHING, ...rest] = t.parts(node);
   const index = node.childForFieldName('subscript');
-  const skipped = index?.type === 'slice' && /^(\d*):$/.exec(t.word(index));
-  if (skipped) return callOf(node, member(object, 'slice'), [{ kind: 'number', text: skipped[1] || '0' }]);
+  if (index?.type === 'slice' && node.namedChildCount === 2) {
+    const bounds = [NOTHING];
+    for (const child of index.children) {
+      if (child?.type === ':') bounds.push(NOTHING);
+      else bounds[bounds.length - 1] = t.code(child);
+    }
+    return callOf(node, member(t.first(node), 'slice'), bounds);
+  }
+  const [object = NOTHING, key = NOTHING, ...rest] = t.parts(node);
   return { kind: 'member', object, key: rest.length > 0 ? { kind: 'other', parts: [key, ...rest] } : key };
 }
 

@@ -1,4 +1,5 @@
 import { fromWindows } from '../../../common/paths';
+import { assume, missingUnlessFound } from '../../code/existence';
 import { currentFolder, joinAll, matchesIn } from '../../code/paths';
 import type { Context } from '../../context';
 import { commonHazards } from '../../hazard';
@@ -61,6 +62,7 @@ class Batch {
 
   private command(written: string, stdin: Value, depth = 0): Value {
     if (depth > MAX_NESTING) throw new LimitExceeded('nesting');
+    this.context.trace.spend(4 + written.length / 32);
     const text = written.replace(/^[\s@,;]+/, '');
     const inner = (rest: string): Value => this.command(rest, stdin, depth + 1);
     const prefix = (CONDITION.exec(text) ?? /^(?:else|call|start(?:\s+(?:\/\w+|"[^"]*"(?=\s)))*)\s+/i.exec(text))?.[0];
@@ -78,9 +80,9 @@ class Batch {
   private conditionally(condition: string, follow: () => Value): Value {
     const { files, trace } = this.context;
     const [name] = splitWords(this.expand(IF_MISSING.exec(condition)?.[1] ?? ''));
-    const tested = name && files.locate(name);
+    const missing = missingUnlessFound(name && files.locate(name));
     return trace.disk.perhaps(() => {
-      if (tested?.entry?.type === 'file') trace.disk.place(tested.path, undefined);
+      assume(trace.disk, missing, false);
       return follow();
     });
   }

@@ -170,7 +170,7 @@ export const fileCmdlets: Cmdlets = {
     positional: 'XPath Path',
     run: (call) => computed(call.has('path') || call.has('literalpath') ? read(call) : call.input),
   },
-  'Import-Csv ipcsv Import-Clixml Import-PowerShellDataFile Format-Hex fhx more': {
+  'Import-Csv ipcsv Import-Clixml Import-PowerShellDataFile Format-Hex fhx ConvertFrom-Markdown more': {
     parameters: `${PATH_PARAMETERS} Delimiter= Header= Count= Offset=`,
     positional: 'Path Delimiter',
     run: (call) => computed(call.input && !call.input.some(({ type }) => type === FILE) ? call.input : read(call)),

@@ -1,7 +1,7 @@
 import { concat, derived, isKnown, unknown } from '../../value';
 import type { Cmdlet, Cmdlets, Invocation } from '../cmdlet';
 import { COMMAND, construct, memberOf } from '../dotnet';
-import { asLines, asText, computed, hashtable, holds, type Item, SCRIPT_BLOCK, SOME_NUMBER } from '../items';
+import { alone, asLines, asText, computed, hashtable, holds, type Item, SCRIPT_BLOCK, SOME_NUMBER } from '../items';
 import { operate } from '../operators';
 import { shortTypeName } from '../parse-expressions';
 import { filePath } from '../paths';
@@ -10,7 +10,7 @@ const COMPARISONS = 'eq ne like notlike match notmatch in notin gt ge lt le cont
 
 const given = ({ args, input = [] }: Invocation): Item[] => [...input, ...args.flatMap(({ items }) => items ?? [])];
 /** Some of a folder's items are no longer all of it. */
-const narrowed = (items: readonly Item[]): Item[] => items.map((item) => ({ ...item, everythingIn: undefined }));
+const narrowed = (items: readonly Item[]): Item[] => items.map((item) => ({ ...alone(item), everythingIn: undefined }));
 
 function where(call: Invocation): Item[] {
   const { shell, context } = call;
@@ -22,7 +22,9 @@ function where(call: Invocation): Item[] {
       ? operate(shell, `-${comparison}`, memberOf(shell, context, [item], test.text), call.items('value'))
       : [];
   };
-  return narrowed(shell.each(call.piped('inputobject'), (item) => (holds(outcomeFor(item)) === false ? [] : [item])));
+  return narrowed(
+    shell.flow.each(call.piped('inputobject'), (item) => (holds(outcomeFor(item)) === false ? [] : [item])),
+  );
 }
 
 function forEach(call: Invocation): Item[] {
@@ -40,7 +42,7 @@ function forEach(call: Invocation): Item[] {
   const once = (name: string): Item[] => call.items(name).flatMap((block) => shell.runOn(block, computed()));
   return [
     ...once('begin'),
-    ...shell.each(input, (item) => call.items('process').flatMap((block) => shell.runOn(block, item))),
+    ...shell.flow.each(input, (item) => call.items('process').flatMap((block) => shell.runOn(block, item))),
     ...once('end'),
   ];
 }
@@ -51,7 +53,9 @@ function calculated({ shell, args, input = [] }: Invocation): Item[] {
     .flatMap(({ items = [] }) => items)
     .flatMap((item) => item.entries?.flatMap(([, items]) => items) ?? item)
     .filter(({ type }) => type === SCRIPT_BLOCK);
-  return blocks.length === 0 ? [] : shell.each(input, (item) => blocks.flatMap((block) => shell.runOn(block, item)));
+  return blocks.length === 0
+    ? []
+    : shell.flow.each(input, (item) => blocks.flatMap((block) => shell.runOn(block, item)));
 }
 
 function select(call: Invocation): Item[] {
@@ -76,7 +80,8 @@ export const languageCmdlets: Cmdlets = {
     run: (call) => call.piped('inputobject'),
   },
   'Write-Host Write-Error Write-Warning Write-Verbose Write-Debug Write-Information Out-Host oh Out-Default': printing,
-  'Out-Null Start-Sleep sleep Clear-Host cls clear Set-StrictMode Write-Progress': { run: () => [] },
+  [`Out-Null Start-Sleep sleep Clear-Host cls clear Set-StrictMode Write-Progress Get-Job Stop-Job Remove-Job
+    Remove-Module Get-Module`]: { run: () => [] },
   'Get-Date Get-Random New-Guid Get-FileHash Get-Acl Get-Member gm': {
     run: () => SOME_NUMBER,
   },

@@ -1,3 +1,4 @@
+import { missingUnlessFound } from '../../code/existence';
 import { currentFolder, partOf } from '../../code/paths';
 import { literal, unknown } from '../../value';
 import type { Cmdlets, Invocation } from '../cmdlet';
@@ -23,9 +24,7 @@ function testPath(call: Invocation): Item {
   const isPlain =
     path && !other && !/^c/i.test(call.value('pathtype').text) && !call.has('newerthan') && !call.has('olderthan');
   const location = isPlain ? call.context.files.locate(path) : undefined;
-  return location?.entry?.type === 'file'
-    ? { ...SOME_NUMBER, missing: { path: location.path, when: false } }
-    : SOME_NUMBER;
+  return { ...SOME_NUMBER, missing: missingUnlessFound(location) };
 }
 
 /** Cmdlets that deal in paths and touch no file. */

@@ -6,6 +6,9 @@ const BIG = `x=${'a'.repeat(400_000)}\n`;
 export const EXPLOSIVE = {
   'braces in a row': `echo ${'{a,b}'.repeat(40)}`,
   'ranges in a row': `echo ${'{1..999}'.repeat(5)}`,
+  'a huge range': 'touch {1..999999999}',
+  'long ranges in a row': 'echo {1..9999}{1..9999}',
+  'unclosed substitutions': '$('.repeat(100_000),
   'long words from braces': `echo ${'a'.repeat(300_000)}${'{a,b}'.repeat(12)}`,
   'nested braces': `echo ${nested(20_000, '{a,', 'b', '}')}`,
   'a doubling variable': `x=ab\n${'x=$x$x\n'.repeat(64)}`,
@@ -52,7 +55,7 @@ export const ORDINARY = {
   '5,000 elements': lines(5000, (i) => `a+=(item${i})`),
   '5,000 records': `while read -r a b; do echo "$b"; done <<EOF\n${lines(5000, (i) => `key${i} value`)}\nEOF`,
   '5,000 guarded appends': lines(5000, (i) => `make t${i} && echo "target ${i} is built" >> fresh.log`),
-  'a long range': 'for i in {1..100000000}; do echo $i; done',
+  'a long range': 'for i in {1..1000000}; do echo $i; done',
   'many defaults': `echo ${lines(500, (i) => `"\${V${i}:-a}" \\`)}\n`,
   'a very long pattern': `echo ${'*'.repeat(200_000)}x`,
   'many unclosed brackets': `echo ${'['.repeat(100_000)}`,
