@@ -6,7 +6,7 @@ import { systemClock } from '../guard/clock';
 import { Guard, type GuardOptions } from '../guard/guard';
 import { refreshMountedPlugin } from '../mount/mount';
 import { PolicyStore } from '../policy/store';
-import { ENTRY_IDS } from '../rules/policy-review';
+import { ENTRY_IDS } from '../rules/catalogue';
 import { Prompts } from './approvals/prompts';
 import { mountRequest } from './commands/harness';
 import { registerCommands } from './commands/register';

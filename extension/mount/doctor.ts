@@ -7,7 +7,7 @@ import type { Environment } from '../common/environment';
 import type { Localized } from '../common/localized';
 import { describeError } from '../policy/layer-file';
 import { PolicyStore } from '../policy/store';
-import { ENTRY_IDS } from '../rules/policy-review';
+import { ENTRY_IDS } from '../rules/catalogue';
 import { compareVersions, versionIn } from './mount';
 import type { GuardRow } from './patch-file';
 import { listProfiles, mountedRequest, patchFileIn, type Profile, readIfThere, readPatchFile } from './profiles';
