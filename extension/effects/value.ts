@@ -65,8 +65,13 @@ export function concat(values: readonly Value[], separator = ''): Value {
 
 /** What a program computes from `inputs`: the text is unknown, the data is still in it, and lines lose their file names. */
 export function derived(...inputs: Value[]): Value {
-  const origins = originsOf([unknown({ kind: 'output' }), ...inputs]);
-  return { text: UNKNOWN, origins: origins.map((it) => (it.kind === 'matches' ? { ...it, named: false } : it)) };
+  return reshaped({ text: UNKNOWN, origins: originsOf([unknown({ kind: 'output' }), ...inputs]) });
+}
+
+/** The same data, cut or joined so that found lines may no longer start with their files' names. */
+export function reshaped<T extends Value>(value: T): T {
+  if (!hasOrigin(value, 'matches')) return value;
+  return { ...value, origins: value.origins.map((it) => (it.kind === 'matches' ? { ...it, named: false } : it)) };
 }
 
 export function hasOrigin(value: Value, kind: Origin['kind']): boolean {

@@ -1,5 +1,5 @@
 import type { Program } from '../programs/program';
-import { concat, EMPTY, isKnown, literal, SOME_NAME, UNKNOWN, type Value, withText } from '../value';
+import { concat, EMPTY, isKnown, literal, reshaped, SOME_NAME, UNKNOWN, type Value, withText } from '../value';
 
 const CONTROL_CHARACTERS: Record<string, string> = {
   a: '\x07',
@@ -46,7 +46,8 @@ export const echo: Program = (_context, words) => {
   const firstOperand = words.findIndex(({ text }) => !/^-[neE]+$/.test(text));
   const optionCount = firstOperand < 0 ? words.length : firstOperand;
   const options = concat(words.slice(0, optionCount)).text;
-  const line = concat(words.slice(optionCount), ' ');
+  const joined = concat(words.slice(optionCount), ' ');
+  const line = words.length - optionCount > 1 ? reshaped(joined) : joined;
   const text = options.includes('n') ? line.text : `${line.text}\n`;
   const decodes = options.lastIndexOf('e') > options.lastIndexOf('E');
   return withText(line, decodes ? decodeEscapes(text, ARGUMENT_ESCAPE) : text);
@@ -69,7 +70,7 @@ export const printf: Program = ({ trace }, words) => {
       printed.push(isKnown(value) ? withText(value, text) : value);
     }
   } while (used > 0 && used < operands.length);
-  return concat(printed);
+  return /^%s(\\n|\n)?$/.test(format.text) ? concat(printed) : reshaped(concat(printed));
 };
 
 interface Column {

@@ -4,7 +4,7 @@ import { concat, derived, EMPTY, literal, type Value, withText } from '../value'
 import { expandHereDocument, expandValue, expandWord } from './expansion/words';
 import { join, type Outcome } from './state';
 import type { Step } from './step';
-import { Input, openForWriting, type Stream } from './streams';
+import { Input, openForReading, openForWriting, type Stream } from './streams';
 import { assign } from './variables';
 
 /** The streams that redirections replaced, by descriptor. */
@@ -92,10 +92,11 @@ function openName(step: Step, { operator }: Redirect, name: Value): Stream {
     if (isNumber || operator === '<&') return descriptors.get(parseInt(name.text)) ?? inherited;
   }
   const existing = name.text === '/dev/tty' ? descriptors.get(2) : namedStream(step, name);
-  if (existing) return existing;
   const { context } = step;
+  if (/^&?>[|&]?$/.test(operator) && name.text !== '/dev/tty') existing?.truncate?.(context);
+  if (existing) return existing;
   if (!canOpen(step, name, operator)) step.mayFailToOpen = true;
-  if (operator === '<') return { input: new Input(context.files.read(name)) };
+  if (operator === '<') return openForReading(context, name);
   if (operator !== '<>') return openForWriting(context, name, { appends: operator.endsWith('>>') });
   // Opening for both loses nothing yet; writing then replaces the file's start.
   const input = new Input(context.files.read(name));

@@ -1,6 +1,6 @@
 import type { Function as FunctionNode } from 'unbash';
 import type { ContextState } from '../context';
-import { literal, originsOf, SOME_NAME, UNKNOWN, type Value } from '../value';
+import { literal, originsOf, reshaped, SOME_NAME, UNKNOWN, type Value } from '../value';
 import type { Table } from './table';
 
 /** A word after expansion. */
@@ -84,7 +84,7 @@ export function folderBinding(logical: string, real: string | undefined): Bindin
 }
 
 export function anyOf(values: readonly Value[]): Field {
-  return { text: UNKNOWN, origins: originsOf(values), several: true };
+  return reshaped({ text: UNKNOWN, origins: originsOf(values), several: true });
 }
 
 export function isNumeric({ text }: Value): boolean {

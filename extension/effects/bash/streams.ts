@@ -5,6 +5,8 @@ import { concat, EMPTY, UNKNOWN, unknown, type Value, withText } from '../value'
 export interface Stream {
   input?: Input;
   write?: (data: Value) => void;
+  /** Empties the file that is open, as opening it anew under a name such as `/dev/stdout` does. */
+  truncate?: (context: Context) => void;
 }
 
 /** Data that `read` takes record by record. */
@@ -59,6 +61,14 @@ export class Capture extends Collector {
   }
 }
 
+export function openForReading(context: Context, name: Value): Stream {
+  return { input: new Input(context.files.read(name)), truncate: truncation(context, name) };
+}
+
+function truncation({ cwd }: Context, name: Value): Stream['truncate'] {
+  return (context) => context.with({ cwd }).files.write(name, EMPTY);
+}
+
 /** Opens a file for writing. Opening is the effect; what is written later only fills the simulated file. */
 export function openForWriting(context: Context, name: Value, { appends }: { appends: boolean }): Stream {
   const { files } = context;
@@ -67,5 +77,5 @@ export function openForWriting(context: Context, name: Value, { appends }: { app
   else files.write(name, EMPTY);
   // A socket can be read from however it was opened.
   const input = /^\/dev\/(tcp|udp)\//.test(name.text) ? new Input(unknown({ kind: 'download' })) : undefined;
-  return { input, write: (data) => files.fill(name, data) };
+  return { input, write: (data) => files.fill(name, data), truncate: truncation(context, name) };
 }

@@ -1,5 +1,15 @@
 import type { Missing } from '../code/existence';
-import { concat, isKnown, literal, originsOf, type SearchFilter, SOME_NAME, UNKNOWN, type Value } from '../value';
+import {
+  concat,
+  isKnown,
+  literal,
+  originsOf,
+  reshaped,
+  type SearchFilter,
+  SOME_NAME,
+  UNKNOWN,
+  type Value,
+} from '../value';
 
 /** An object in a pipeline or a variable, as text and more. Plain data, so that a persistent shell can keep it. */
 export interface Item extends Value {
@@ -29,7 +39,8 @@ export const holds = (items: readonly Item[]): boolean | undefined =>
 export const missingFor = (items: readonly Item[]): Missing | undefined =>
   items.length === 1 ? items[0]?.missing : undefined;
 export const plain = ({ text, origins }: Value): Value => ({ text, origins });
-export const asText = (items: readonly Item[], separator = ' '): Value => plain(concat(items, separator));
+export const asText = (items: readonly Item[], separator = ' '): Value =>
+  plain(separator === '\n' ? concat(items, separator) : reshaped(concat(items, separator)));
 export const asLines = (items: readonly Item[]): Value => asText(items, '\n');
 export const asArray = (items: readonly Item[]): Item[] =>
   items.map((it) => (it.isElement ? it : { ...it, isElement: true }));
@@ -38,10 +49,7 @@ export const asFile = (path: Value): Item => ({ ...path, type: FILE });
 
 /** An unknown text made of the data in `items`. Search results lose their file names. */
 export function computed(items: readonly Item[] = []): Item {
-  return {
-    text: UNKNOWN,
-    origins: originsOf(items).map((it) => (it.kind === 'matches' ? { ...it, named: false } : it)),
-  };
+  return reshaped({ text: UNKNOWN, origins: originsOf(items) });
 }
 
 export function allOptions(items: readonly Item[]): Item[] {

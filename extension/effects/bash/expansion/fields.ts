@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { concat, literal, UNKNOWN, type Value, withText } from '../../value';
+import { concat, literal, reshaped, UNKNOWN, type Value, withText } from '../../value';
 import { type Field, INHERITED } from '../state';
 import type { Step } from '../step';
 import { valueOf } from '../variables';
@@ -78,9 +78,9 @@ export function splitKeepingSeparators(step: Step, text: string, separators: str
 
 function addMatches(step: Step, pieces: readonly Piece[], fields: Field[]): void {
   step.spend(1);
-  const whole = concat(pieces.map(({ value }) => value));
+  const whole = joinValues(pieces);
   const isOpen = pieces.some(({ kind, value }) => kind === 'expanded' && value.text.includes(UNKNOWN));
-  const word: Field = isOpen ? { ...whole, several: true } : whole;
+  const word: Field = isOpen ? { ...reshaped(whole), several: true } : whole;
   const unquoted = pieces.map(({ kind, value }) => (kind === 'quoted' ? '' : value.text)).join('');
   if (!WILDCARD.test(unquoted) || step.hasOption('noglob')) return void fields.push(word);
 
@@ -107,6 +107,12 @@ function addMatches(step: Step, pieces: readonly Piece[], fields: Field[]): void
 
 /** The pieces as one value, as an assignment takes them. */
 export function joinPieces(pieces: readonly Piece[]): Value {
-  const { text, origins } = concat(pieces.map(({ value }) => value));
+  const { text, origins } = joinValues(pieces);
   return { text, origins };
+}
+
+function joinValues(pieces: readonly Piece[]): Field {
+  const whole = concat(pieces.map(({ value }) => value));
+  const isAlone = pieces.some(({ value }) => value.text.length === whole.text.length);
+  return isAlone ? whole : reshaped(whole);
 }

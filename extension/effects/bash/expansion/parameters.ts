@@ -1,17 +1,7 @@
 import type { ParameterDefaultOperation, ParameterExpansionPart, ParameterSliceOperation } from 'unbash';
 import type { SimpleExpansionPart, Word } from 'unbash';
-import {
-  concat,
-  EMPTY,
-  hasOrigin,
-  isKnown,
-  literal,
-  SOME_NAME,
-  UNKNOWN,
-  unknown,
-  type Value,
-  withText,
-} from '../../value';
+import { concat, EMPTY, hasOrigin, isKnown, literal, reshaped, SOME_NAME, UNKNOWN, unknown } from '../../value';
+import { type Value, withText } from '../../value';
 import { anyOf, type Field, Keys, NO_SUCH_NAME, Reach, reached, SOME_NUMBER, valuesOf } from '../state';
 import type { Step } from '../step';
 import { assign, lookUp, parseReference, type Reference, resolve, valueOf } from '../variables';
@@ -43,8 +33,8 @@ export function addParameter(
   const selection = selectionOf(step, part);
   if (operation?.type === 'Default') return addWithDefault(step, selection, operation, isQuoted, pieces);
   let { values } = selection;
-  if (operation?.type === 'Slice') values = sliced(step, selection, operation);
-  else if (operation && operation.type !== 'Names') values = values.map(textEditor(step, operation));
+  if (operation?.type === 'Slice') values = sliced(step, selection, operation).map(reshaped);
+  else if (operation && operation.type !== 'Names') values = values.map(textEditor(step, operation)).map(reshaped);
   addSelection(step, guarded(step, { ...selection, values }), isQuoted, pieces);
 }
 

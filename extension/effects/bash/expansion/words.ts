@@ -139,7 +139,7 @@ function homeOf(step: Step, user: string): Value {
   return literal(user === 'root' ? '/root' : join(home === '/root' ? '/home' : parentOf(home), user));
 }
 
-export function addPart(step: Step, part: WordPart, isQuoted: boolean, pieces: Piece[]): void {
+function addPart(step: Step, part: WordPart, isQuoted: boolean, pieces: Piece[]): void {
   const kind = isQuoted ? 'quoted' : 'expanded';
   switch (part.type) {
     case 'DoubleQuoted':

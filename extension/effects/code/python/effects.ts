@@ -1,4 +1,5 @@
 import { commonHazards } from '../../hazard';
+import { cloudDelete } from '../../programs/services/storage';
 import { concat, derived, EMPTY, isKnown, literal, unknown, type Value } from '../../value';
 import * as common from '../common-actions';
 import { type Action, type Actions, Call, members, method } from '../language';
@@ -6,6 +7,8 @@ import { computed, data, isLibrary, itemsOf, library, list, NONE, PATH, type Thi
 
 const HTTP_CLIENTS = `requests requests.Session() requests.session() httpx httpx.Client() httpx.AsyncClient()
   aiohttp.ClientSession() urllib3 urllib3.PoolManager()`;
+const CLOUD_DELETES = `delete_bucket delete_object delete_objects delete_table delete_stack delete_db_instance
+  delete_db_cluster delete_volume terminate_instances`;
 
 const open: Action = (call) => common.open(call, common.pathOf(call), call.value(1, 'mode'));
 
@@ -201,5 +204,6 @@ export const pythonEffects: Actions = {
   'os.kill': (call) => (call.value(0).text === '-1' ? call.context.hazard(commonHazards.killByName) : undefined),
   'psutil.process_iter': () => unknown({ kind: 'processes' }),
   [members('*', 'drop_database drop_collection drop_all flushall flushdb')]: common.resetDatabase,
+  [members('boto3.client() boto3.Session().client()', CLOUD_DELETES)]: ({ context }) => context.hazard(cloudDelete),
   'sqlite3.connect': common.openDatabase,
 };

@@ -1,4 +1,4 @@
-import { concat, derived, isKnown, unknown } from '../../value';
+import { concat, derived, isKnown, reshaped, unknown } from '../../value';
 import type { Cmdlet, Cmdlets, Invocation } from '../cmdlet';
 import { COMMAND, construct, memberOf } from '../dotnet';
 import { alone, asLines, asText, computed, hashtable, holds, type Item, SCRIPT_BLOCK, SOME_NUMBER } from '../items';
@@ -58,19 +58,27 @@ function calculated({ shell, args, input = [] }: Invocation): Item[] {
     : shell.flow.each(input, (item) => blocks.flatMap((block) => shell.runOn(block, item)));
 }
 
+/** In a column of its own, a found line does not start with its file's name. */
+function inColumns({ args }: Invocation, input: Item[]): Item[] {
+  const showsLines = args.some(({ items = [] }) => items.some(({ text }) => /^(line|matches|context|\*)$/i.test(text)));
+  return showsLines ? input.map(reshaped) : input;
+}
+
 function select(call: Invocation): Item[] {
   const columns = computed(calculated(call));
   const input = call.piped('inputobject');
   const property = call.has('expandproperty') ? call.value('expandproperty') : call.value('property');
   const picksOne = call.has('expandproperty') || /^(name|key)$/i.test(property.text);
-  const selected = narrowed(picksOne ? memberOf(call.shell, call.context, input, property.text) : input);
+  const selected = narrowed(
+    picksOne ? memberOf(call.shell, call.context, input, property.text) : inColumns(call, input),
+  );
   return columns.origins.length > 0 ? [...selected, columns] : selected;
 }
 
 const printing: Cmdlet = {
   parameters: 'Object|Message= ForegroundColor= BackgroundColor= Separator= NoNewline',
   positional: 'Object',
-  run: (call) => call.shell.print(call.piped('object')),
+  run: (call) => call.shell.print(call.input ?? [call.value('object')]),
 };
 
 export const languageCmdlets: Cmdlets = {
@@ -105,10 +113,19 @@ export const languageCmdlets: Cmdlets = {
     },
   },
   'Get-Help help man Get-ItemProperty gp Read-Host Get-Clipboard': { run: () => derived() },
-  'Sort-Object sort Get-Unique gu Format-Table ft Format-List fl Format-Wide fw': {
+  'Sort-Object sort Get-Unique gu Format-Wide fw': {
     run(call) {
       calculated(call);
       return call.input ?? [];
+    },
+  },
+  'Format-Table ft Format-List fl': {
+    parameters: 'Property=',
+    positional: 'Property',
+    run(call) {
+      const { input = [] } = call;
+      calculated(call);
+      return call.has('property') ? inColumns(call, input) : input.map(reshaped);
     },
   },
   'Out-String': { run: (call) => asLines(call.input ?? []) },

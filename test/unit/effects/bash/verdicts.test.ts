@@ -464,3 +464,32 @@ describe('patterns', () => {
     reject: ['rm -rf */', 'rm -rf ./*/', 'cd ~ && rm -rf */', 'shopt -s extglob; cat @(x|.env)'],
   });
 });
+
+describe('found lines that lose their file names ask when a secret is within reach', () => {
+  verdictTable({
+    approve: [
+      'echo $(grep -r VALUE .)',
+      'echo "found: $(grep -r VALUE .)"',
+      'x=$(grep -r VALUE .); echo "${x##*:}"',
+      'for l in $(grep -r VALUE .); do echo "- $l"; done',
+      'grep -r VALUE . | while IFS=: read f l; do echo "$l"; done',
+      'grep -r VALUE . | while read l; do echo "> $l"; done',
+      'mapfile -t a < <(grep -r VALUE .); echo "${a[@]}"',
+      'out=$(grep -r VALUE .); cat <<E\nfound: $out\nE',
+      'out=$(grep -r VALUE .); echo found "$out"',
+      'printf \'> %s\\n\' "$(grep -r VALUE .)"',
+    ],
+    allow: [
+      'out=$(grep -r VALUE .); echo "$out"; printf \'%s\\n\' "$out" | head',
+      'if [ -n "$(grep -r VALUE .)" ]; then echo yes; fi',
+      'echo "$(grep -r VALUE src)"',
+    ],
+  });
+});
+
+describe('opening a descriptor by its name empties its file', () => {
+  verdictTable({
+    approve: ['exec 3<notes.txt; echo x > /dev/fd/3', '{ echo y > /dev/stdout; } >> README.md'],
+    allow: ['{ echo y > /dev/stdout; } > new.txt', '{ echo y >> /dev/stdout; } >> README.md; echo x > /dev/stderr'],
+  });
+});

@@ -46,6 +46,7 @@ test.each<[keyof typeof JUDGES, string, string]>([
   ['powershell', 'a doubling text', `$a = 'xx';${'$a = "$a$a";'.repeat(60)}`],
   ['powershell', 'a doubling list', `$a = 1, 2;${'$a += $a;'.repeat(60)}`],
   ['powershell', 'code that runs itself', `$s = 'iex $s'; iex $s`],
+  ['cmd', 'nested loops', `${'for %a in (1 2 3 4) do '.repeat(30)}echo x`],
   ['cmd', 'a doubling variable', `set a=xx\n${'set a=%a%%a%\n'.repeat(60)}`],
 ])('%s with %s is stopped at a limit', async (language, _, script) => {
   const { decision, findings } = await JUDGES[language](script);

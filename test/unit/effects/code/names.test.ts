@@ -90,3 +90,13 @@ describe('less usual ways to act are seen', () => {
     ],
   });
 });
+
+describe('deleting cloud resources asks', () => {
+  verdictTable({
+    approve: [
+      "python3 -c \"import boto3; boto3.client('s3').delete_bucket(Bucket='b')\"",
+      "python3 -c \"import boto3; boto3.client('ec2').terminate_instances(InstanceIds=['i'])\"",
+    ],
+    allow: ['python3 -c "import boto3; print(boto3.client(\'s3\').list_buckets())"'],
+  });
+});

@@ -151,3 +151,25 @@ describe('a file is lost however it is reached', () => {
     { tool: 'pwsh' },
   );
 });
+
+describe('found lines that lose their file names ask when a secret is within reach', () => {
+  verdictTable(
+    {
+      allow: [
+        'gci -r -Force | sls VALUE',
+        'gci -r -Force | sls VALUE | select -First 5',
+        'gci -r -Force | sls VALUE | select Path, LineNumber',
+      ],
+      approve: [
+        'gci -r -Force | sls VALUE | select Line',
+        'gci -r -Force | sls VALUE | fl',
+        'gci -r -Force | sls VALUE | ConvertTo-Json',
+        '"found: $(gci -r -Force | sls VALUE)"',
+        "(gci -r -Force | sls VALUE) -join ' '",
+        'Write-Host (grep -r VALUE .)',
+        'gci -r -Force | sls VALUE | % { "> $_" }',
+      ],
+    },
+    { tool: 'pwsh' },
+  );
+});
