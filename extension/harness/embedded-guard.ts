@@ -4,7 +4,7 @@ import { systemClock } from '../guard/clock';
 import type { HarnessInfo, HarnessPeer } from '../guard/connection';
 import { Guard } from '../guard/guard';
 import { PolicyStore } from '../policy/store';
-import { BUILT_IN_ENTRIES } from '../rules/catalogue';
+import { ENTRY_IDS } from '../rules/catalogue';
 import type { Chat } from './chat';
 import { warn } from './faults';
 import type { Context } from './harness-api';
@@ -13,8 +13,7 @@ import type { Context } from './harness-api';
 export function embeddedGuard(context: Context, info: HarnessInfo, chat: Chat): (peer: HarnessPeer) => GuardLink {
   return (peer) => {
     const { environment } = info;
-    const entryIds = BUILT_IN_ENTRIES.map(({ id }) => id);
-    const policies = new PolicyStore(environment.guardHome, { watch: true, entryIds });
+    const policies = new PolicyStore(environment.guardHome, { watch: true, entryIds: ENTRY_IDS });
     const guard = new Guard({
       clock: systemClock,
       fileSystem: nodeFileSystem,

@@ -3,6 +3,7 @@ import type { Result } from '../bridge/protocol';
 import { WindowPool } from '../bridge/window-pool';
 import type { CallDecision, CallRequest, HarnessInfo, HarnessPeer } from '../guard/connection';
 import { firstState, type SessionState } from '../guard/session-state';
+import { bequest } from './bequest';
 import type { Outcome } from './results/outcome';
 
 /** How many Guards may go away under one request before it is refused. */
@@ -96,6 +97,7 @@ export class Router {
   /** Refuses what is pending. The Harness does not: a waiting call would go on to run. */
   close(): void {
     this.closed = true;
+    for (const { sessionId, state } of this.routes.values()) if (state) bequest.set(sessionId, state);
     this.windows.close();
     void this.embedded?.close();
   }
@@ -170,7 +172,11 @@ export class Router {
 
   private routeOf({ sessionId }: CallRequest): Route {
     let route = this.routes.get(sessionId);
-    if (!route) this.routes.set(sessionId, (route = { sessionId, pending: 0, running: new Map() }));
+    if (route) return route;
+    route = { sessionId, state: bequest.get(sessionId), pending: 0, running: new Map() };
+    this.routes.set(sessionId, route);
+    // A call that ends after the unloading must leave the state to the next plugin.
+    if (!this.closed) bequest.delete(sessionId);
     return route;
   }
 

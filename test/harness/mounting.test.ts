@@ -78,6 +78,33 @@ describe('unloading', () => {
     expect(await found).toMatch(/^Error: Tool Guard withheld this result/);
     expect(await deleting.bash(BLACKLISTED)).toContain('dangerousCommands');
   });
+
+  test("for a reload forgets neither a session's level nor its background search", async () => {
+    const scratch = ownScratch().mountPlugin();
+    const harness = await ownHarness(scratch);
+    const session = await harness.session({
+      files: { 'api/.env': 'SETTING=canary\n', 'api/app.js': 'use(SETTING);\n' },
+    });
+    const search = 'until test -e go; do sleep 0.05; done; cd api && grep -r SETTING .';
+    const started = await session.bash(search, { run_in_background: true });
+
+    const strict = await harness.session();
+    await strict.call('guard_set_level', { level: 'strict' });
+
+    scratch.mountPlugin({ securityLevel: 'loose' });
+    const other = await harness.session();
+    await until(async () => (await levelOf(other)) === 'loose');
+    scratch.mountPlugin({ securityLevel: 'standard' });
+    await until(async () => (await levelOf(other)) === 'standard');
+
+    expect(await levelOf(strict)).toBe('strict');
+    const [output] = await session.run(() => {
+      writeFiles(session.workspace, { go: '' });
+      return call('job_output', { job_id: /job (\S+)/.exec(started)![1], wait: true });
+    });
+    expect(output).toContain('use(SETTING)');
+    expect(output).not.toContain('canary');
+  });
 });
 
 test('a persistent shell that moved before the guard was mounted is not believed to be in the workspace', async () => {
