@@ -6,6 +6,7 @@ import { Cards } from './card';
 import { localize, send } from './host';
 import { Overview } from './overview';
 import { Rules } from './rules';
+import { useHasSettled } from './settle';
 import { StatusHeader } from './status-header';
 import { type Choice, Tabs } from './toolkit';
 
@@ -16,8 +17,9 @@ const TABS: Choice<Tab>[] = [
 ];
 
 export function App({ state }: { state: PanelState }): VNode {
+  const hasSettled = useHasSettled(state.snapshot.cards.length);
   return (
-    <main>
+    <main class={hasSettled ? '' : 'shifting'}>
       <Cards cards={state.snapshot.cards} uncommitted={state.uncommitted} />
       <Banners state={state} />
       <StatusHeader snapshot={state.snapshot} />

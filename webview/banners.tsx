@@ -10,16 +10,34 @@ import { Button } from './toolkit';
 
 const MOST_PROBLEMS = 3;
 
+const FAULTS = {
+  guard: {
+    title: { en: 'The guard failed, and rejected the call', zh: '防护出现故障，已拦截该调用' },
+    outlook: {
+      en: 'The lock lifts with the next call that can be checked.',
+      zh: '下一次调用检查成功后，锁定即会解除。',
+    },
+  },
+  bridge: {
+    title: { en: 'No Harness can reach this window', zh: 'Harness 无法连接到此窗口' },
+    outlook: {
+      en: 'A mounted plugin still guards, and asks in the chat. Fix the cause, then reload the window.',
+      zh: '已挂载的插件仍会防护，并在聊天中询问。请排除原因后重新加载窗口。',
+    },
+  },
+  storage: {
+    title: { en: 'Records cannot be saved', zh: '无法保存记录' },
+    outlook: { en: 'Calls are still checked.', zh: '调用仍会被检查。' },
+  },
+};
+
 export function Banners({ state: { snapshot, bridgeProblem, isMounted } }: { state: PanelState }): VNode {
   const { safeLock, storageProblem, connections } = snapshot;
-  const faults: [Localized, string | null | undefined][] = [
-    [{ en: 'The guard failed, and rejected the call', zh: '防护出现故障，已拦截该调用' }, safeLock?.cause],
-    [{ en: 'No Harness can reach this window', zh: 'Harness 无法连接到此窗口' }, bridgeProblem],
-    [{ en: 'Records cannot be saved', zh: '无法保存记录' }, storageProblem],
-  ];
   return (
     <>
-      {faults.map(([title, cause]) => cause && <Fault key={title.en} title={title} cause={cause} />)}
+      {safeLock && <Fault {...FAULTS.guard} cause={safeLock.cause} />}
+      {bridgeProblem && <Fault {...FAULTS.bridge} cause={bridgeProblem} />}
+      {storageProblem && <Fault {...FAULTS.storage} cause={storageProblem} />}
       {policyProblems(snapshot)
         .slice(0, MOST_PROBLEMS)
         .map((problem, index) => (
@@ -42,10 +60,11 @@ function Banner(props: { severity: 'error' | 'warning'; title: Localized; childr
   );
 }
 
-function Fault({ title, cause }: { title: Localized; cause: string }): VNode {
+function Fault({ title, outlook, cause }: { title: Localized; outlook: Localized; cause: string }): VNode {
   return (
     <Banner severity="error" title={title}>
-      <p>{visible(cause)}</p>
+      <p>{localize(outlook)}</p>
+      <p class="small">{visible(cause)}</p>
       <LinkButton label={{ en: 'Show output', zh: '显示输出' }} onClick={() => run('showOutput')} />
     </Banner>
   );

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { Localized } from '../extension/common/localized';
 import { visible } from '../extension/common/visible';
 import type { Intent } from '../extension/editor/panel/intent';
@@ -8,21 +8,10 @@ import { ANSWER_NAMES, MINUTE_CHOICES, sessionAnswerName } from '../extension/ed
 import type { Card } from '../extension/guard/approval/card';
 import { localize, send } from './host';
 import { LinkButton } from './parts';
+import { useHasSettled } from './settle';
 import { Button, TextField } from './toolkit';
 
 type Answer = Extract<Intent, { type: 'answer' }>['answer'];
-
-const SETTLE_MS = 500;
-
-/** False for a moment after a card has appeared or moved, when a click was meant for what was there before. */
-function useHasSettled(position: number): boolean {
-  const [settledAt, setSettledAt] = useState<number>();
-  useLayoutEffect(() => {
-    const timer = setTimeout(() => setSettledAt(position), SETTLE_MS);
-    return () => clearTimeout(timer);
-  }, [position]);
-  return settledAt === position;
-}
 
 export function Answers({ card, position }: { card: Card; position: number }): VNode {
   const hasSettled = useHasSettled(position);

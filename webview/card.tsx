@@ -4,9 +4,9 @@ import type { Localized } from '../extension/common/localized';
 import { visible } from '../extension/common/visible';
 import type { PanelState } from '../extension/editor/panel/state';
 import { excerpt } from '../extension/editor/wording/excerpt';
-import { extentText, pathText } from '../extension/editor/wording/format';
+import { extentText, fileText, pathText } from '../extension/editor/wording/format';
 import { OPERATION_NAMES } from '../extension/editor/wording/names';
-import { more, needsArguments, origin } from '../extension/editor/wording/prompt-text';
+import { isJustAPath, more, needsArguments, origin } from '../extension/editor/wording/prompt-text';
 import type { Card, CardFile, SourcePart } from '../extension/guard/approval/card';
 import { Answers } from './card-answers';
 import { language, localize, send } from './host';
@@ -89,7 +89,9 @@ function ApprovalCard({ card, position, uncommitted }: CardProps): VNode {
         />
       )}
       <details class="small" open={needsArguments(card)}>
-        <summary class="muted">{origin(card, language)}</summary>
+        <summary class="muted">
+          {origin(card, language).map((part, index) => [index > 0 && ' · ', <span>{part}</span>])}
+        </summary>
         <dl class="fields">
           {[{ name: localize({ en: 'Folder', zh: '文件夹' }), value: card.workspace }, ...card.args].map(
             ({ name, value }) => [<dt>{visible(name)}</dt>, <dd>{visible(value)}</dd>],
@@ -99,12 +101,6 @@ function ApprovalCard({ card, position, uncommitted }: CardProps): VNode {
       <Answers card={card} position={position} />
     </article>
   );
-}
-
-/** A file tool's source says no more than its row in the list of files, unless it is spelled another way. */
-function isJustAPath({ source, files, workspace }: Card): boolean {
-  const text = source.map((part) => part.text).join('');
-  return text === '' || files.some(({ path }) => text === path || text === pathText(path, workspace));
 }
 
 function More({ count }: { count: number }): VNode | null {
@@ -138,14 +134,12 @@ function Sandbox({ permissions, justification }: NonNullable<Card['sandbox']>): 
 }
 
 function FileRow({ file, workspace }: { file: CardFile; workspace: string }): VNode {
-  const paths = file.destination ? [file.path, file.destination] : [file.path];
   const extent = extentText(file);
   return (
     <li class="row">
       <Icon name={file.type === 'directory' ? 'folder' : 'file'} />
       <span class="grow">
-        <span class="muted">{localize(OPERATION_NAMES[file.operation])}</span>{' '}
-        {visible(paths.map((path) => pathText(path, workspace)).join(' → '))}
+        <span class="muted">{localize(OPERATION_NAMES[file.operation])}</span> {visible(fileText(file, workspace))}
       </span>
       {extent && <span class="muted small">{localize(extent)}</span>}
     </li>

@@ -10,6 +10,7 @@ import { send } from './host';
 import { ClockOffset } from './parts';
 
 window.addEventListener('message', ({ data: state }: MessageEvent<PanelState>) => {
+  document.querySelector('.not-loaded')?.remove();
   render(
     <ClockOffset.Provider value={state.now - Date.now()}>
       <App state={state} />

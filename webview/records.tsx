@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Localized } from '../extension/common/localized';
 import { visible } from '../extension/common/visible';
-import { pathText, sessionText, shortened, subjectOf } from '../extension/editor/wording/format';
+import { pathText, sessionText, shortId, shortened, subjectOf } from '../extension/editor/wording/format';
 import { DECISION_NAMES, ruleName } from '../extension/editor/wording/names';
 import type { AuditDecision, AuditRecord } from '../extension/guard/audit/record';
 import { localize, timeText } from './host';
@@ -13,7 +13,7 @@ const DECISION_ICONS: Record<AuditDecision, string> = {
   reject: 'circle-slash',
   approve_allow: 'pass',
   approve_deny: 'error',
-  timeout: 'watch',
+  timeout: 'clockface',
 };
 const KIND_ICONS: Partial<Record<AuditRecord['kind'], string>> = { setting: 'gear', withheld: 'eye-closed' };
 
@@ -50,7 +50,9 @@ function Summary({ record }: { record: AuditRecord }): VNode {
       </span>
       <span class="clipped">
         {kind === 'setting' ? (
-          visible(reason)
+          <>
+            {visible(reason)} <span class="muted small">{shortId(record.sessionId)}</span>
+          </>
         ) : (
           <>
             <span class="muted">{visible(toolName)}</span>{' '}

@@ -17,6 +17,8 @@ const MODES: Record<Status['mode'], { icon: string; title: Localized }> = {
   disconnected: { icon: 'shield', title: { en: 'Waiting for a Harness', zh: '等待 Harness' } },
 };
 
+const PAUSED_NOTE = { en: 'A paused session runs its calls unasked.', zh: '已暂停的会话不经询问即运行调用。' };
+
 export function StatusHeader({ snapshot }: { snapshot: Snapshot }): VNode {
   const [folder, chooser] = useSubject(folderSubjects(snapshot));
   const { mode, level, pausedUntil } = statusOf(snapshot);
@@ -44,7 +46,7 @@ export function StatusHeader({ snapshot }: { snapshot: Snapshot }): VNode {
       </div>
       {chooser}
       {folder && <LevelSwitch subject={folder} />}
-      {folder && <Hint text={levelNote(folder.view, snapshot)} />}
+      {folder && <Hint text={mode === 'paused' ? PAUSED_NOTE : levelNote(folder.view, snapshot)} />}
     </section>
   );
 }
@@ -60,7 +62,7 @@ function levelNote({ level, workspace }: PolicyView, snapshot: Snapshot): Locali
 function detailOf(mode: Status['mode'], snapshot: Snapshot): Localized {
   switch (mode) {
     case 'paused':
-      return { en: 'Calls run unasked for ', zh: '调用不再询问，剩余 ' };
+      return { en: 'Resumes in ', zh: '距恢复还有 ' };
     case 'off':
       return { en: 'The policy says enable: false', zh: '策略中设置了 enable: false' };
     case 'locked':

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { until } from '../support/harness-scratch';
 import { bash, call } from '../support/scripted-model';
 import { countOf, Desk, textOf } from './desk';
@@ -121,6 +121,50 @@ describe('a card', () => {
     await countOf(desk.cards).toBe(0);
   });
 
+  test('puts its notification away when it is answered', async () => {
+    const session = await desk.session({ 'stale.txt': 'x' });
+    const result = session.bash('rm stale.txt');
+    const toast = desk.workbench.toast('rm stale.txt');
+    await toast.waitFor();
+    // Without the focus a notification never leaves by itself.
+    await desk.workbench.setFocused(false);
+    onTestFinished(() => desk.workbench.setFocused(true));
+    await desk.click('Deny');
+    await result;
+    await countOf(toast).toBe(0);
+  });
+
+  test('leaves no switch to be clicked at the moment when it goes', async () => {
+    const session = await desk.session({ 'twice.txt': 'x' });
+    await desk.showTab('Rules');
+    const result = session.bash('rm twice.txt');
+    await desk.cards.waitFor();
+    await desk.panel.locator('.switches').evaluate((switches: HTMLElement) => {
+      const cards = document.querySelector('.cards')!;
+      const note = () => (switches.dataset.pointer = getComputedStyle(switches).pointerEvents);
+      new MutationObserver(note).observe(cards, { childList: true });
+    });
+    await desk.click('Deny');
+    await result;
+    expect(await desk.panel.locator('.switches[data-pointer]').getAttribute('data-pointer')).toBe('none');
+  });
+
+  test('is reached and answered by keyboard alone', async () => {
+    const { keyboard } = desk.workbench.page;
+    const session = await desk.session({ 'typed.txt': 'x' });
+    const result = session.bash('rm typed.txt');
+    await desk.cards.locator('vscode-button:not([disabled])').first().waitFor();
+    await desk.workbench.runCommand('Tool Guard: Show Dashboard');
+    await until(() => desk.panel.locator('body').evaluate(() => document.hasFocus()));
+    await until(async () => {
+      await keyboard.press('Tab');
+      return desk.cards.locator('vscode-button:focus-within', { hasText: 'Allow once' }).count();
+    });
+    await keyboard.press('Enter');
+    await result;
+    expect(session.file('typed.txt')).toBeUndefined();
+  });
+
   test('grants its scope for the session, until that is revoked', async () => {
     const session = await desk.session({ 'logs/1': '', 'logs/2': '', 'logs/3': '' });
     const results = session.run(bash('rm logs/1'), bash('rm logs/2'));
@@ -210,11 +254,14 @@ describe('a notification', () => {
     const session = await desk.session({ 'private.txt': 'x' });
     expect(fs.existsSync(desktopLog(desk))).toBe(false);
     await desk.workbench.setFocused(false);
+    onTestFinished(() => desk.workbench.setFocused(true));
+    // A command goes the same way as the change of focus, so the extension knows of that once it has answered.
+    await desk.workbench.runCommand('Tool Guard: Review Pending Approval');
+    await desk.workbench.toast('No call is waiting').waitFor();
     const result = session.bash('rm private.txt');
     const shown = await until(() => fs.existsSync(desktopLog(desk)) && fs.readFileSync(desktopLog(desk), 'utf8'));
     expect(shown).toContain('A call is waiting for your approval.');
     expect(shown).not.toContain('private');
-    await desk.workbench.setFocused(true);
     await desk.click('Deny');
     await result;
   });

@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { shortId } from '../../extension/editor/wording/format';
 import { until, writeFiles } from '../support/harness-scratch';
 import { bash, call } from '../support/scripted-model';
 import { countOf, Desk, textOf } from './desk';
+import { connectToWindow } from './host/plugin-stand-in';
 
 const desk = Desk.shared({ settings: { 'toolGuard.notifications.blocks': false } });
 const readSecret = async () => (await desk.session({ '.env': 'COLOR=teal' })).call('read', { file_path: '.env' });
@@ -175,6 +176,24 @@ describe('the log', () => {
     await desk.workbench.toast('Exported 1 record').waitFor();
     expect(fs.readFileSync(file, 'utf8')).toMatch(/^\ufeff.*\r?\n.*echo 你好.*\r?\n$/);
     await desk.panel.getByRole('textbox', { name: 'Filter by text' }).fill('');
+  });
+
+  test('holds 10,000 records, and draws one page of them', async () => {
+    await desk.showTab('Activity');
+    const plugin = await connectToWindow(desk.scratch.env);
+    onTestFinished(plugin.close);
+    for (let session = 0; session < 50; session++) {
+      const patterns = Array.from({ length: 200 }, (_, index) => `bulk-${session}-${index}.txt`);
+      await Promise.all(patterns.map((pattern) => plugin.check('glob', { pattern }, `bulk-${session}`)));
+    }
+    const filter = desk.panel.getByRole('textbox', { name: 'Filter by text' });
+    await filter.fill('bulk-');
+    await textOf(desk.panel.getByRole('status')).toBe('1–50 / 10,000 records');
+    await countOf(rows()).toBe(50);
+    await desk.workbench.screenshot('long-log', '.part.sidebar');
+    await filter.fill('bulk-7-123.txt');
+    await textOf(rows()).toMatch(/^glob bulk-7-123\.txt\s+[\d:]+$/);
+    await filter.fill('');
   });
 
   test('of a kept day opens after the window has forgotten it', async () => {

@@ -91,7 +91,9 @@ export class Desk {
     this.workspace = this.scratch.workspace({ 'README.md': '# App\n' });
     prepare?.(this);
     const profile = path.join(this.scratch.root, 'vscode');
-    this.server = await startCodeServer({ ...options, profile, vsix: inject('vsix'), env: this.scratch.env });
+    // A webview takes the focus whenever it has finished loading, which would close the palette under a test.
+    const settings = { 'workbench.quickOpen.closeOnFocusLost': false, ...options.settings };
+    this.server = await startCodeServer({ ...options, settings, profile, vsix: inject('vsix'), env: this.scratch.env });
     this.workbench = await Workbench.open(this.server.url, this.workspace);
     await this.workbench.statusItem.click();
     await this.panel.locator('.status').waitFor();

@@ -18,6 +18,8 @@ interface Button extends vscode.MessageItem {
 /** Asks through the editor's own modals and notifications, which work even if the panel does not. */
 export class Prompts {
   private readonly waiting = new Map<string, { card: Card; settled: AbortSignal }>();
+  /** The cards whose notification is still open. */
+  private readonly toasted = new Set<string>();
   private lastModal: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -34,7 +36,13 @@ export class Prompts {
     return 'dismissed';
   }
 
-  answer(cardId: string, answer: Answer): void {
+  /** A notification cannot be withdrawn, but it can be put away under the bell, where it no longer seems to ask. */
+  answerOnCard(cardId: string, answer: Answer): void {
+    if (this.toasted.has(cardId)) void vscode.commands.executeCommand('notifications.hideToasts');
+    this.answer(cardId, answer);
+  }
+
+  private answer(cardId: string, answer: Answer): void {
     if (this.services.guard.answer(cardId, answer) === 'accepted') return;
     warn({
       en: 'That answer came too late and changed nothing: the call had already been answered, timed out or been cancelled.',
@@ -84,7 +92,10 @@ export class Prompts {
       ...(isWhole ? allowing : [review]),
       this.detailsButton(card),
     ];
-    this.press(await vscode.window.showWarningMessage(text, ...buttons));
+    this.toasted.add(card.id);
+    const pressed = await vscode.window.showWarningMessage(text, ...buttons);
+    this.toasted.delete(card.id);
+    this.press(pressed);
   }
 
   private answerButton(card: Card, title: Localized, answer: Answer): Button {

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { visible } from '../../common/visible';
 import { nodeFileSystem } from '../../effects/disk/file-system';
 import { EMPTY_MEMORY } from '../../effects/memory';
+import { mountedRequest } from '../../mount/profiles';
 import { explain } from '../../rules/explain';
 import { judge } from '../../rules/judge';
 import { language, localize } from '../localize';
@@ -19,7 +20,7 @@ export async function explainCommand(services: Services): Promise<void> {
   });
   if (!command) return;
   const tool = environment.platform === 'win32' ? 'pwsh' : 'bash';
-  const policy = policies.resolve({ workspace, environment });
+  const policy = policies.resolve(mountedRequest({ workspace, environment }));
   const situation = { environment, fileSystem: nodeFileSystem, memory: EMPTY_MEMORY, policy };
   const lines = explain(await judge({ tool, args: { command }, workspace }, situation), language);
   const name = localize({ en: 'Explanation.txt', zh: '解释.txt' });

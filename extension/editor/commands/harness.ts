@@ -16,12 +16,12 @@ export function connectHarness(services: Services): void {
   inform(
     changed
       ? {
-          en: 'The plugin is mounted. Every Harness you start is guarded, and a running dsh web follows in a moment.',
-          zh: '插件已挂载。之后启动的每个 Harness 都会受到保护，正在运行的 dsh web 稍后即会生效。',
+          en: 'The plugin is mounted. Use dsh as usual.',
+          zh: '插件已挂载，照常使用 dsh 即可。',
         }
       : {
-          en: 'The plugin is mounted already. Start a Harness, or run Doctor if one is running.',
-          zh: '插件此前已挂载。请启动 Harness；如果已在运行，请运行“诊断”。',
+          en: 'The plugin is mounted already. Doctor can check it.',
+          zh: '插件此前已挂载，可用“诊断”检查。',
         },
   );
 }

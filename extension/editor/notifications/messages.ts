@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { Localized } from '../../common/localized';
 import { oneLine } from '../../common/visible';
-import { PolicyFileError } from '../../policy/layer-file';
+import { describeError } from '../../policy/layer-file';
 import { localize } from '../localize';
 import { plainText } from '../wording/plain-text';
 
@@ -27,8 +27,7 @@ export async function confirm(
 }
 
 export function errorText(error: unknown): string {
-  if (error instanceof PolicyFileError) return `${error.file}: ${localize(error.localized)}`;
-  return error instanceof Error ? error.message : String(error);
+  return localize(describeError(error));
 }
 
 /** Runs what the human asked for, and tells them if it fails. */

@@ -15,7 +15,7 @@ export async function act(action: Action, services: Services, prompts: Prompts):
   const { guard, policies } = services;
   switch (action.type) {
     case 'answer':
-      return prompts.answer(action.cardId, action.answer);
+      return prompts.answerOnCard(action.cardId, action.answer);
     case 'showDiff':
       return prompts.showDiff(action.cardId);
     case 'change':

@@ -1,6 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
-import { language } from '../localize';
+import { language, localize } from '../localize';
+
+/** The page's script takes this away, so it is seen only if that fails. */
+const NOT_LOADED = {
+  en: 'The dashboard has not loaded. Calls are still checked, and approvals come as notifications. Reload the window to try again.',
+  zh: '面板未能加载。调用仍会被检查，审批将以通知的形式出现。可重新加载窗口后再试。',
+};
 
 /** The panel's empty page. It may run its one script, and reach nothing but the extension's own files. */
 export function pageHtml(webview: vscode.Webview, folder: vscode.Uri): string {
@@ -25,6 +31,8 @@ export function pageHtml(webview: vscode.Webview, folder: vscode.Uri): string {
     <link rel="stylesheet" href="${address('webview.css')}" />
     <script defer nonce="${nonce}" src="${address('webview.js')}"></script>
   </head>
-  <body></body>
+  <body>
+    <p class="not-loaded">${localize(NOT_LOADED)}</p>
+  </body>
 </html>`;
 }

@@ -39,6 +39,11 @@ export function pathText(path: string, workspace: string): string {
   return path.startsWith(`${workspace}/`) ? path.slice(workspace.length + 1) : path;
 }
 
+/** With where it goes, if it is moved. */
+export function fileText({ path, destination }: CardFile, workspace: string): string {
+  return (destination ? [path, destination] : [path]).map((each) => pathText(each, workspace)).join(' → ');
+}
+
 export function shortId(sessionId: string): string {
   return sessionId.replace(/^session-/, '').slice(0, 6);
 }
@@ -58,5 +63,8 @@ export function subjectOf({ args }: Pick<AuditRecord, 'args'>): string {
   if (typeof args !== 'object' || args === null) return String(args ?? '');
   const values = new Map(Object.entries(args));
   const telling = TELLING_ARGUMENTS.map((name) => values.get(name)).find((value) => typeof value === 'string');
-  return telling ?? (values.size > 0 ? JSON.stringify(args) : '');
+  const pairs = [...values].map(
+    ([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
+  );
+  return telling ?? pairs.join(', ');
 }

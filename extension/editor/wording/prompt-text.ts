@@ -4,13 +4,20 @@ import { baseName } from '../../common/paths';
 import { oneLine, visible } from '../../common/visible';
 import type { Card, CardFile } from '../../guard/approval/card';
 import { type Context, excerpt } from './excerpt';
-import { extentText, pathText, shortId, shortened } from './format';
+import { extentText, fileText, pathText, shortId, shortened } from './format';
 import { OPERATION_NAMES, ruleName } from './names';
 import { plainText } from './plain-text';
 
 const MOST_LINES = 5;
 
+/** A file tool's source says no more than the file's name, unless it is spelled another way. */
+export function isJustAPath({ source, files, workspace }: Card): boolean {
+  const text = source.map((part) => part.text).join('');
+  return text === '' || files.some(({ path }) => text === path || text === pathText(path, workspace));
+}
+
 function sourceText(card: Card, context: Context): string {
+  if (isJustAPath(card)) return '';
   return excerpt(card.source, context)
     .map(({ text }) => text)
     .join('')
@@ -29,7 +36,7 @@ function bulleted(lines: string[], leftOut: number, language: Language): string 
 
 function fileLine(file: CardFile, workspace: string, language: Language): string {
   const extent = extentText(file)?.[language];
-  return `${OPERATION_NAMES[file.operation][language]} ${pathText(file.path, workspace)}${extent ? ` (${extent})` : ''}`;
+  return `${OPERATION_NAMES[file.operation][language]} ${fileText(file, workspace)}${extent ? ` (${extent})` : ''}`;
 }
 
 /** Whether the card cannot be decided without its other arguments. */
@@ -51,11 +58,11 @@ export function headline(card: Card, language: Language): string {
 }
 
 /** The tool, the rules that ask, and the session. */
-export function origin({ kind, tool, risks, workspace, sessionId }: Card, language: Language): string {
+export function origin({ kind, tool, risks, workspace, sessionId }: Card, language: Language): string[] {
   const sandbox = { en: 'Harness sandbox', zh: 'Harness 沙箱' };
   const rules = new Set(risks.map(({ rule }) => (kind === 'escalation' ? sandbox : ruleName(rule))[language]));
   const session = { en: 'session', zh: '会话' }[language];
-  return oneLine([tool, ...rules, baseName(workspace), `${session} ${shortId(sessionId)}`].join(' · '));
+  return [tool, ...rules, baseName(workspace), `${session} ${shortId(sessionId)}`].map(oneLine);
 }
 
 export function modalDetail(card: Card, uncommitted: readonly string[], language: Language): string {
@@ -75,7 +82,7 @@ export function modalDetail(card: Card, uncommitted: readonly string[], language
       0,
       language,
     ),
-    origin(card, language),
+    origin(card, language).join(' · '),
   ];
   return paragraphs.filter(Boolean).join('\n\n');
 }

@@ -4,8 +4,8 @@ import { listWindows } from '../../../extension/bridge/discovery';
 import { currentEnvironment } from '../../../extension/common/environment';
 
 /** Connects to the one window of this home as a plugin does, as soon as it listens. */
-export async function connectToWindow() {
-  const environment = currentEnvironment();
+export async function connectToWindow(variables = process.env) {
+  const environment = currentEnvironment(variables);
   while (listWindows(environment.guardHome).length === 0) await sleep(20);
   const [window] = listWindows(environment.guardHome);
   const client = new WindowClient(window);

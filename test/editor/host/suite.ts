@@ -29,6 +29,17 @@ const TESTS: Record<string, () => Promise<void>> = {
     assert.equal(await mayReadSecret(), false);
   },
 
+  async 'the grammar of each language loads'() {
+    for (const [tool, harmless, secret] of [
+      ['bash', 'python3 -c "print(1)"', `python3 -c "print(open('.' + 'env').read())"`],
+      ['bash', 'node -e "console.log(1)"', `node -e "console.log(fs.readFileSync('.' + 'env'))"`],
+      ['pwsh', 'Get-ChildItem', 'Get-Content .env'],
+    ]) {
+      assert.equal((await plugin.check(tool, { command: harmless })).allowed, true);
+      assert.match(JSON.stringify(await plugin.check(tool, { command: secret })), /sensitiveFiles/);
+    }
+  },
+
   async 'no command loosens the guard through its arguments'() {
     for (const [command, argument] of [
       ['setLevel', 'loose'],

@@ -68,7 +68,7 @@ test.each([
   [{ description: 'List', command: 'ls' }, 'ls'],
   [{ command: 'view', path: '/a' }, '/a'],
   [{ pattern: 'TODO', path: 5 }, 'TODO'],
-  [{ level: 'loose' }, '{"level":"loose"}'],
+  [{ level: 'loose', ids: [1] }, 'level: loose, ids: [1]'],
   ['{not json', '{not json'],
   [null, ''],
 ])('a record with the arguments %j is listed as %j', (args, expected) => {

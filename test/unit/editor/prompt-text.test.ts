@@ -75,6 +75,18 @@ describe('a modal', () => {
     expect(detail.length).toBeLessThan(600);
   });
 
+  test('says where a file is moved to', () => {
+    const files = [{ operation: 'move', path: '/home/me/app/a', destination: '/srv/a', type: 'file' } as const];
+    expect(modalDetail(card({ files }), [], 'en')).toContain('a → /srv/a');
+  });
+
+  test("names a file tool's file once, unless the call spells it another way", () => {
+    const files = [{ operation: 'delete', path: '/home/me/app/a.txt', type: 'file' } as const];
+    const firstParagraph = (path: string) =>
+      modalDetail(card({ files, source: [responsible(path)] }), [], 'en').split('\n\n')[0];
+    expect(['a.txt', 'link/a.txt'].map(firstParagraph)).toEqual(['• Delete a.txt', 'link/a.txt']);
+  });
+
   test('shows the arguments of a call that has no command', () => {
     expect(modalDetail(card({ source: [], args: [{ name: 'level', value: 'loose' }] }), [], 'en')).toContain(
       'level: loose',

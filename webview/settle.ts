@@ -1,0 +1,14 @@
+import { useLayoutEffect, useState } from 'preact/hooks';
+
+const SETTLE_MS = 500;
+
+/** False for a moment after something has appeared or moved, when a click was meant for what was there before. */
+export function useHasSettled(position: number): boolean {
+  const [settledAt, setSettledAt] = useState<number>();
+  useLayoutEffect(() => {
+    setSettledAt(undefined);
+    const timer = setTimeout(() => setSettledAt(position), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [position]);
+  return settledAt === position;
+}
