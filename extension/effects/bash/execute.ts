@@ -29,6 +29,7 @@ export function parseCharged(text: string, { trace }: Context): ParsedScript {
 }
 
 function unclosedSubstitutions(text: string): number {
+  if (!/[$<>]\(/.test(text)) return 0;
   let open = 0;
   for (const [mark] of text.matchAll(/[$<>]\(|\)/g)) open = mark === ')' ? Math.max(0, open - 1) : open + 1;
   return Math.min(open, MAX_PARSER_DEPTH);

@@ -1,9 +1,17 @@
-import { parentOf, resolveText } from '../../common/paths';
+import { baseName, parentOf, resolveText } from '../../common/paths';
 import type { Context } from '../context';
+import type { Trace } from '../trace';
 import { literal, type Value } from '../value';
 import type { Evaluator } from './evaluator';
 import { Scope } from './scope';
 import { record, string, type Thing } from './things';
+
+/** The real paths that this call or an earlier one may have written. */
+export function writtenPaths(trace: Trace): string[] {
+  const paths = [...trace.touched, ...Object.keys(trace.memory.files)];
+  trace.spend(paths.length / 4);
+  return paths;
+}
 
 /** The real folder against which a script's imports are resolved. Inline code has a name without a folder. */
 function importFolder({ files }: Context, scriptName: Value | undefined): string | undefined {
@@ -28,6 +36,7 @@ export class Modules {
   private readonly loaded = new Map<string, Thing>();
   /** The folders of the modules that are being loaded, innermost last. */
   private readonly loading: string[] = [];
+  private written: { count: number; names: Set<string> } | undefined;
 
   constructor(private readonly evaluator: Evaluator) {}
 
@@ -39,7 +48,7 @@ export class Modules {
   load(specifier: string): Thing | undefined {
     const { language, process } = this.evaluator;
     const { context } = process;
-    const names = language.filesOf(specifier);
+    const names = language.filesOf(specifier).filter((name) => this.writtenNames().has(baseName(name)));
     if (names.length === 0) return undefined;
     const root = importFolder(context, process.args[0]);
     const path = findWritten(
@@ -48,6 +57,15 @@ export class Modules {
       names,
     );
     return path === undefined ? undefined : (this.loaded.get(path) ?? this.follow(path));
+  }
+
+  /** Nearly all imports are of libraries, which a look at the name rules out. */
+  private writtenNames(): Set<string> {
+    const { trace } = this.evaluator.process.context;
+    if (this.written?.count !== trace.touched.size) {
+      this.written = { count: trace.touched.size, names: new Set(writtenPaths(trace).map(baseName)) };
+    }
+    return this.written.names;
   }
 
   private follow(path: string): Thing | undefined {

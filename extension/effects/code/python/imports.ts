@@ -1,5 +1,6 @@
 import type { Context } from '../../context';
 import type { Value } from '../../value';
+import { writtenPaths } from '../modules';
 
 /** Where `a.b`, or `..a` in a relative import, may lie. */
 export function filesOf(module: string): string[] {
@@ -11,9 +12,7 @@ export function filesOf(module: string): string[] {
 
 /** False if a script's words show that it imports nothing that the session wrote. */
 export function importsOwnModule({ trace }: Context, script: Value): boolean {
-  const paths = [...trace.touched, ...Object.keys(trace.memory.files)];
-  trace.spend(paths.length / 16);
-  const names = paths.flatMap((path) => /\/(\w+)(?:\/__init__)?\.py$/.exec(path)?.[1] ?? []);
+  const names = writtenPaths(trace).flatMap((path) => /\/(\w+)(?:\/__init__)?\.py$/.exec(path)?.[1] ?? []);
   const words = new Set(names.length > 0 ? script.text.match(/\w+/g) : []);
   return names.some((name) => words.has(name));
 }
