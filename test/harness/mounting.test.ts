@@ -91,11 +91,9 @@ describe('unloading', () => {
     const strict = await harness.session();
     await strict.call('guard_set_level', { level: 'strict' });
 
-    scratch.mountPlugin({ securityLevel: 'loose' });
+    scratch.mountPlugin({ customRules: [{ command: 'tty', decision: 'reject', message: 'Reloaded' }] });
     const other = await harness.session();
-    await until(async () => (await levelOf(other)) === 'loose');
-    scratch.mountPlugin({ securityLevel: 'standard' });
-    await until(async () => (await levelOf(other)) === 'standard');
+    await until(async () => (await other.bash('tty')).includes('Reloaded'));
 
     expect(await levelOf(strict)).toBe('strict');
     const [output] = await session.run(() => {

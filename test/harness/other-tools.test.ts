@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { runHeadless } from '../support/harness';
 import { REPOSITORY, until } from '../support/harness-scratch';
-import { bash, call } from '../support/scripted-model';
+import { bash } from '../support/scripted-model';
 import { choosing, ownHarness, ownScratch } from './support/fixtures';
 
 test("an MCP server's tools are allowed, rejected and asked about like any other", async () => {
