@@ -57,6 +57,7 @@ function analyzeNow(call: ToolCall, surroundings: Surroundings): Analysis {
   const disk = new Disk(fileSystem, environment.platform);
   disk.assumeFolder(call.workspace);
   const trace = new Trace(environment, call.workspace, memory, disk, DISPATCH);
+  trace.allowForLengthOf(source);
   const context = rootContext(trace, call, source);
   let shell: Analysis['shell'];
   try {

@@ -2,8 +2,11 @@ import type { LimitEffect } from './effect';
 
 export const MAX_COMMAND_BYTES = 2 ** 20;
 export const MAX_NESTING = 64;
-/** Steps of analysis in one call. A command or a file costs about ten, a word one, and so do 64 characters of text that is built. */
-export const MAX_WORK = 600_000;
+/**
+ * Steps of analysis in one call, and one more for each character of its command: a long script is no explosion.
+ * A command or a file costs about ten, a word one, and so do 64 characters of text that is built.
+ */
+export const MAX_WORK = 500_000;
 /** Folder entries that globs, `find` and rules may visit in one call. Opening a folder counts as ten. */
 export const MAX_DISK_ENTRIES = 30_000;
 

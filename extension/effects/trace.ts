@@ -2,7 +2,7 @@ import type { Environment } from '../common/environment';
 import type { Context } from './context';
 import type { Disk } from './disk/disk';
 import type { Effect } from './effect';
-import { LimitExceeded, MAX_WORK } from './limits';
+import { LimitExceeded, MAX_COMMAND_BYTES, MAX_WORK } from './limits';
 import type { SessionMemory } from './memory';
 import type { Value } from './value';
 
@@ -29,7 +29,7 @@ export class Trace {
   readonly touched = new Set<string>();
   /** The real folders into which the call unpacks a download. */
   readonly unpackedDownloads = new Set<string>();
-  private work = 0;
+  private workLeft = MAX_WORK;
   private serial = 0;
 
   constructor(
@@ -42,8 +42,12 @@ export class Trace {
 
   /** Counts work against the call's budget (see `MAX_WORK`). Call it before building anything large. */
   spend(steps: number): void {
-    this.work += steps;
-    if (this.work > MAX_WORK) throw new LimitExceeded('work');
+    this.workLeft -= steps;
+    if (this.workLeft < 0) throw new LimitExceeded('work');
+  }
+
+  allowForLengthOf(command: string): void {
+    this.workLeft += Math.min(command.length, MAX_COMMAND_BYTES);
   }
 
   /** A number that no other part of this call gets. */

@@ -19,7 +19,7 @@ const SYSTEM_FOLDER = new RegExp(
 const SYSTEM_FILE = new RegExp(
   '^/(usr|s?bin|lib(32|64|x32)?|opt|nix|snap|sys|System|Library|Applications|home/linuxbrew)(/|$)|' +
     '^/proc(?!/(kcore|[^/]+/(mem|environ|fd|root|cwd)))(/|$)|^/dev/(u?random|zero|null|full|stdin|tty|fd/)|' +
-    '^(/private)?/etc/([^/]*[-_](release|version)|issue|hosts|hostname|resolv\\.conf|timezone|localtime|shells|' +
+    '^(/private)?/etc/([^/]*[-_](release|version)|issue|group|hosts|hostname|resolv\\.conf|timezone|localtime|shells|' +
     'mime\\.types|services|protocols|locale\\.[a-z]+|ld\\.so\\.conf.*|alternatives/.*|apt/sources\\.list.*)$|' +
     '^[A-Z]:/(Windows|Program Files( \\(x86\\))?)(/|$)',
 );

@@ -1,4 +1,6 @@
 import { describe } from 'vitest';
+import { MAX_DISK_ENTRIES } from '../../../extension/effects/limits';
+import { macProject } from '../../support/memory-file-system';
 import { verdictTable } from '../../support/verdict-table';
 
 describe('sensitive files', () => {
@@ -66,5 +68,13 @@ describe('a disposable folder that holds a secret still asks', () => {
   verdictTable(
     { urgent: ['rm -r config'], allow: ['rm -r build'] },
     { policy: { rules: { writeProtection: { disposable: ['config/**', 'build/**'] } } } },
+  );
+});
+
+describe('past the disk budget, printing what a glob matches asks', () => {
+  const names = Array.from({ length: MAX_DISK_ENTRIES }, (_, index) => `/Users/me/work/app/huge/${index}.txt`);
+  verdictTable(
+    { urgent: ['cat huge/*'], allow: ['ls huge/*', 'wc -l huge/*'] },
+    { project: macProject(names), rule: 'sensitiveFiles' },
   );
 });

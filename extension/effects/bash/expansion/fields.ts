@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { concat, literal, reshaped, UNKNOWN, type Value, withText } from '../../value';
+import { concat, literal, type Origin, reshaped, UNKNOWN, type Value, withText } from '../../value';
 import { type Field, INHERITED } from '../state';
 import type { Step } from '../step';
 import { valueOf } from '../variables';
@@ -98,7 +98,11 @@ function addMatches(step: Step, pieces: readonly Piece[], fields: Field[]): void
   const matches = pattern.length > MAX_PATTERN_LENGTH ? undefined : step.context.files.glob(pattern, options);
   if (!matches) {
     const text = word.text.replace(/[*?]+|[+@!]?\([^()]*\)|\[[^[\]]*\]/g, UNKNOWN);
-    return add({ ...withText(word, text), several: true }, word.text);
+    // Whoever reads these files reads an unknown part of the folder that the pattern starts in.
+    const start = text.slice(0, text.lastIndexOf('/', text.indexOf(UNKNOWN)) + 1) || '.';
+    const path = word.text.includes(UNKNOWN) ? undefined : step.context.files.locate(literal(start))?.path;
+    const names: Origin[] = path === undefined ? [] : [{ kind: 'names', path }];
+    return add({ text, origins: [...word.origins, ...names], several: true }, word.text);
   }
   step.spend(matches.length);
   for (const name of matches) add(literal(name), name);

@@ -68,6 +68,8 @@ export const movers: Family = {
         ...DESTINATION_OPTIONS,
         ...KEEP_OPTIONS,
         recursive: '-r -R -a --recursive --archive',
+        keepsLinks: '-P -d --no-dereference',
+        followsLinks: '-L -H --dereference',
         symbolic: '-s --symbolic-link',
         parents: '--parents',
         valued: '--no-preserve= --sparse=',
@@ -76,7 +78,9 @@ export const movers: Family = {
         const { files } = context;
         const options = { overwrites: overwrites(args) };
         for (const [source, name] of transfers(context, args)) {
-          if (files.isFolder(source) && !args.has('recursive')) continue;
+          const keepsLinks = args.has('keepsLinks', 'recursive') && !args.has('followsLinks');
+          const isLink = keepsLinks && files.locate(source, false)?.entry?.type === 'symlink';
+          if (files.isFolder(source) && !args.has('recursive') && !isLink) continue;
           const folder = args.has('parents') ? (args.value('folder') ?? args.operands.at(-1)) : undefined;
           // BSD's copies the contents of a folder that is named with a slash.
           const isContents = context.trace.environment.platform === 'darwin' && source.text.endsWith('/');
@@ -84,6 +88,7 @@ export const movers: Family = {
           const destination = target ?? (folder ? below(folder, source.text) : name);
           backUp(context, args, destination);
           if (args.has('symbolic')) files.symlink(source, destination, { overwrites: args.has('force') });
+          else if (isLink) files.symlink(literal(files.locate(source)?.path ?? source.text), destination, options);
           else files.copy(source, destination, options);
         }
       },

@@ -1,4 +1,4 @@
-import { concat, EMPTY, literal, type Value, withText } from '../../value';
+import { concat, EMPTY, literal, reshaped, type Value, withText } from '../../value';
 import { type Family, program } from '../program';
 import { filledIn, inGroupsOf, PLACEHOLDERS, runForEach, withPlaceholder } from './for-each';
 import { obscured, OUTPUT, readOperands, unescaped } from './streams';
@@ -30,7 +30,7 @@ const xargs = program({
   },
   stopAtOperand: true,
   run(outer, args) {
-    const input = readOperands(outer, args.values('file'));
+    const input = reshaped(readOperands(outer, args.values('file')));
     const context = outer.with({ stdin: EMPTY });
     const command = args.operands.length > 0 ? args.operands : [literal('echo')];
     const delimiter = args.has('nul') ? '\0' : unescaped(args.value('delimiter')?.text ?? '');
@@ -75,7 +75,7 @@ const parallel = program({
     const listed = start < 0 ? [] : operands.slice(start).filter(({ text }) => !text.startsWith(':::'));
     const items = /^:::\+?$/.test(operands[start]?.text ?? '')
       ? listed
-      : itemsOf(readOperands(context, listed.concat(args.values('file'))), args.has('nul') ? '\0' : '\n');
+      : itemsOf(reshaped(readOperands(context, listed.concat(args.values('file')))), args.has('nul') ? '\0' : '\n');
     const inner = context.with({ stdin: EMPTY });
     if (command.length === 0) return runForEach(items, OUTPUT, (item) => inner.interpret('bash', item));
     // Each item reaches the shell quoted, which a positional parameter stands for.

@@ -48,6 +48,10 @@ export const ORDINARY = {
   'a 500 KB heredoc': `cat > fresh.txt <<'EOF'\n${'some text, $(and) more\n'.repeat(22_000)}EOF`,
   'a 500 KB heredoc with variables': `x=1; cat > fresh.txt <<EOF\n${'some text with $x in it\n'.repeat(21_000)}EOF`,
   '5,000 commands': lines(5000, (i) => `echo "line ${i}" | grep line >> fresh.log`),
+  '5,000 lines of four commands': lines(
+    5000,
+    (i) => `mkdir -p d${i} && cp README.md d${i} && wc -l d${i}/README.md | tee -a fresh.log`,
+  ),
   '5,000 branches': lines(5000, (i) => `if [ -f a${i} ]; then v${i}=1; else v${i}=2; fi`),
   '5,000 lines under a trap': `set -e; trap 'echo bye' EXIT\n${lines(5000, (i) => `v${i}=a; make t${i} || exit`)}`,
   '5,000 chained commands': `${lines(5000, (i) => `v${i}=a && make t${i} &&`)} true`,

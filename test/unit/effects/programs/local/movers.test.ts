@@ -19,6 +19,7 @@ describe('a copy or move asks when it replaces something', () => {
     ],
     approve: [
       'cp -nf README.md notes.txt',
+      'cp -P link-src l; rm l/app.ts',
       'cp /dev/null notes.txt',
       'cp -r src fresh && cp -r fresh/. src',
       'cp README.md "$TARGET"',

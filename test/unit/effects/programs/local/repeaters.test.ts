@@ -12,6 +12,7 @@ describe('xargs runs its command on the names it is given', () => {
       'cat README.md | xargs wc -l',
     ],
     approve: [
+      'grep -r VALUE . | xargs echo',
       'true | xargs rm notes.txt',
       'echo \'"my notes.txt"\' | xargs rm',
       "printf 'my notes.txt\\n' | xargs -d '\\n' rm",
