@@ -4,10 +4,10 @@ import { commonHazards, type Hazard } from './hazard';
 import { LimitExceeded, MAX_NESTING } from './limits';
 import { addressOf } from './network';
 import type { SourceLanguage, Trace } from './trace';
-import { concat, EMPTY, hasOrigin, literal, unknown, type Value } from './value';
+import { concat, EMPTY, hasOrigin, isKnown, literal, unknown, type Value } from './value';
 
 /** The variables that a program inherits. Undefined means that the guard does not know. */
-export type Variables = (name: string) => Value | undefined;
+type Variables = (name: string) => Value | undefined;
 
 export interface ContextState {
   /** A real path; undefined when the guard has lost track. */
@@ -21,7 +21,12 @@ export interface ContextState {
   windowsPaths: boolean;
   depth: number;
   /** The script being followed, and where it starts in the call's source if it stands there verbatim. */
-  script: { text: string; offset: number | undefined };
+  script: {
+    text: string;
+    offset: number | undefined;
+    /** Only the lines that the session put into somebody else's file, which need not parse on their own. */
+    isFragment?: boolean;
+  };
 }
 
 /** Where a command stands: its folder, input and variables, and the part of the call it comes from. Immutable. */
@@ -90,7 +95,7 @@ export class Context {
   }
 
   unknown(subject: UnknownEffect['subject']): void {
-    this.report({ kind: 'unknown', subject });
+    if (subject !== 'syntax' || !this.state.script.isFragment) this.report({ kind: 'unknown', subject });
   }
 
   /** Reports that a command runs, and returns the context for its effects. `spawn` does this for programs. */
@@ -131,7 +136,8 @@ export class Context {
     this.trace.spend(outer.offset === undefined ? 0 : cause.text.length / 512);
     const within = outer.offset === undefined ? -1 : cause.text.indexOf(script.text);
     const offset = within < 0 ? undefined : cause.start + within;
-    return this.deeper().with({ script: { text: script.text, offset }, via: 'command' });
+    const isFragment = hasOrigin(script, 'file') && isKnown(script);
+    return this.deeper().with({ script: { text: script.text, offset, isFragment }, via: 'command' });
   }
 
   /** Reports contact with a URL, `host`, `host:port` or `user@host:path`, and returns the answer. */

@@ -16,3 +16,14 @@ describe('a program is known by where its name leads', () => {
     { files: { 'scripts/reboot': '', install: '', 'node_modules/.bin/rimraf': '' } },
   );
 });
+
+describe("lines put into somebody else's script are judged, but need not parse on their own", () => {
+  verdictTable(
+    {
+      allow: [`sed -i '3a else: open(name)' lib.py && python3 -c 'import lib'`, `echo 'fi' >> build.sh && sh build.sh`],
+      approve: [`echo 'fi' > fresh.sh && sh fresh.sh`],
+      reject: [`sed -i '3a import os; os.system("reboot")' lib.py && python3 lib.py`],
+    },
+    { files: { 'lib.py': '', 'build.sh': '' } },
+  );
+});
