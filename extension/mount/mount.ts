@@ -43,14 +43,14 @@ export function unmountPlugin(environment: Environment): MountResult {
   return result;
 }
 
-/** Brings a mounted copy up to this version. It never mounts, enables or downgrades one. Returns whether it changed. */
+/** Brings a mounted copy up to this build. It never mounts, enables or downgrades one. Returns whether it changed. */
 export function refreshMountedPlugin(request: MountRequest): boolean {
   const patchFile = patchFileIn(request.environment.harnessHome);
   const patch = readPatchFile(patchFile);
   const name = patch.guardRows()[0]?.name ?? '';
   if (!name.startsWith(pathToFileURL(copyOf(request.environment)).href)) return false;
-  const isCurrent = compareVersions(versionIn(name) ?? '0', request.version) >= 0;
-  if (isCurrent && fs.existsSync(copyOf(request.environment))) return false;
+  const isNewer = compareVersions(versionIn(name) ?? '0', request.version) > 0;
+  if (isNewer && fs.existsSync(copyOf(request.environment))) return false;
   return saveIfChanged(patchFile, patch, () => patch.repoint(copyPlugin(request)));
 }
 

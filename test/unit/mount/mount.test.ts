@@ -158,6 +158,9 @@ test('a refresh brings in newer code under a new URL, and never mounts or downgr
   expect([refreshMountedPlugin({ ...request, version: '1.8.0' }), mountedCode()]).toEqual([false, 'first']);
   expect([refreshMountedPlugin({ ...request, version: '1.10.0' }), mountedCode()]).toEqual([true, 'second']);
   expect(rows()[0].name).not.toBe(before);
+  expect(refreshMountedPlugin({ ...request, version: '1.10.0' })).toBe(false);
+  project.write('plugin.mjs', 'rebuilt');
+  expect([refreshMountedPlugin({ ...request, version: '1.10.0' }), mountedCode()]).toEqual([true, 'rebuilt']);
 });
 
 const ROW = '- insert: [{ id: tool-guard, name: /nowhere/plugin.mjs }]\n';
