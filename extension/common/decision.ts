@@ -6,10 +6,6 @@ export type Decision = (typeof DECISIONS)[number];
 export const LEVELS = ['loose', 'standard', 'strict'] as const;
 export type Level = (typeof LEVELS)[number];
 
-export function isStricter(decision: Decision, other: Decision): boolean {
-  return DECISIONS.indexOf(decision) > DECISIONS.indexOf(other);
-}
-
 export function isLooserLevel(level: Level, other: Level): boolean {
   return LEVELS.indexOf(level) < LEVELS.indexOf(other);
 }

@@ -102,12 +102,12 @@ export interface UnknownEffect extends EffectBase {
 }
 
 /** The whole environment is printed or saved. */
-export interface EnvironmentEffect extends EffectBase {
+interface EnvironmentEffect extends EffectBase {
   kind: 'environment';
 }
 
 /** The call is a shell command, code or a tool that the guard does not know. */
-export interface OpaqueEffect extends EffectBase {
+interface OpaqueEffect extends EffectBase {
   kind: 'opaque';
   subject: 'shell' | 'code' | 'tool';
 }

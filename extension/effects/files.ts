@@ -1,12 +1,23 @@
 import { escape } from 'minimatch';
-import { baseName, fromWindows, isWithin, join, resolveText, rootOf } from '../common/paths';
+import { baseName, fromWindows, isWithin, join, parentOf, resolveText, rootOf } from '../common/paths';
 import type { Context } from './context';
 import type { Disk, Entry, Location } from './disk/disk';
 import { expandGlob, type GlobOptions } from './disk/glob';
 import { recall } from './disk/ownership';
 import type { FileEffect, FileOperation } from './effect';
-import { concat, derived, EMPTY, hasOrigin, literal, type SearchFilter, SOME_NAME, UNKNOWN, unknown } from './value';
-import type { Value } from './value';
+import { absoluteName, DATA_SINK, PROCESS_ENVIRONMENT, socketAddress, STANDARD_INPUT } from './file-names';
+import {
+  concat,
+  derived,
+  EMPTY,
+  hasOrigin,
+  literal,
+  type SearchFilter,
+  SOME_NAME,
+  UNKNOWN,
+  unknown,
+  type Value,
+} from './value';
 
 type Details = Partial<Pick<FileEffect, 'recursive' | 'destination' | 'anonymous' | 'filter' | 'base'>>;
 interface TransferOptions {
@@ -14,10 +25,6 @@ interface TransferOptions {
   overwrites?: boolean;
 }
 
-const STANDARD_INPUT = /^\/(dev\/(stdin|fd\/0)|proc\/self\/fd\/0)$/;
-const DATA_SINK = /^\/(dev\/(null|zero|tty|std(out|err)|fd\/\d+)|proc\/self\/fd\/\d+)$/;
-const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]+)\/([^/]+)$/;
-const PROCESS_ENVIRONMENT = /^\/proc\/[^/]+\/(task\/[^/]+\/)?environ$/;
 const SCRIPT_NAME = /\.(sh|bash|zsh|py|m?js|pl|rb|ps1)$/;
 const MAX_PATH_LENGTH = 4096;
 
@@ -31,7 +38,7 @@ export class Files {
 
   /** Where a name leads, with no effect; undefined if that is unknown. */
   locate(name: Value, followLastLink = true): Location | undefined {
-    const absolute = this.absolute(name.text);
+    const absolute = absoluteName(name.text, this.context);
     return absolute.includes(UNKNOWN) ? undefined : this.disk.locate(absolute, followLastLink);
   }
 
@@ -50,8 +57,8 @@ export class Files {
   read(name: Value): Value {
     if (STANDARD_INPUT.test(name.text)) return this.context.stdin;
     if (PROCESS_ENVIRONMENT.test(name.text)) return unknown({ kind: 'environment' });
-    const socket = SOCKET.exec(name.text);
-    if (socket) return this.context.connect(literal(`${socket[1]}:${socket[2]}`));
+    const socket = socketAddress(name);
+    if (socket) return this.context.connect(socket);
     const locations = this.record('read', name);
     return locations.length > 0 ? this.contentsAt(locations) : contentsOfListed(name, false);
   }
@@ -64,7 +71,10 @@ export class Files {
   /** Lines are picked from a file, or from all files under a folder. `named`: each is printed after its file's name. */
   search(name: Value, { named, filter }: { named: boolean; filter?: SearchFilter }): Value {
     const location = this.locate(name);
-    if (!location && hasOrigin(name, 'names')) return this.searchListed(name, named);
+    if (!location && hasOrigin(name, 'names')) {
+      this.record('search', name, { base: this.context.cwd });
+      return contentsOfListed(name, named);
+    }
     if (location?.entry?.type !== 'directory') return { text: UNKNOWN, origins: this.read(name).origins };
     this.record('search', name, { recursive: true, filter, base: this.context.cwd });
     return unknown({ kind: 'matches', path: location.path, named, filter });
@@ -168,7 +178,9 @@ export class Files {
   /** `destination` is the copy's own name: see `nameIn`. A folder is merged into one that exists. */
   copy(source: Value, destination: Value, options: TransferOptions & { filter?: SearchFilter } = {}): void {
     if (STANDARD_INPUT.test(source.text) || DATA_SINK.test(destination.text)) {
-      return this.context.disclose(this.writeThrough(source, destination), { keepsNames: false });
+      const content = this.read(source);
+      this.write(destination, content);
+      return this.context.disclose(content, { keepsNames: false });
     }
     const to = this.locate(destination);
     const [from] = this.record('copy', source, { recursive: true, destination: to?.path, filter: options.filter });
@@ -183,9 +195,7 @@ export class Files {
     if (!link) return overwrites ? this.context.unknown('overwrite') : undefined;
     if (link.entry && !overwrites) return;
     const linkTarget = this.separated(target.text);
-    const reached = literal(
-      rootOf(linkTarget) ? linkTarget : `${link.path.slice(0, link.path.lastIndexOf('/'))}/${linkTarget}`,
-    );
+    const reached = literal(rootOf(linkTarget) ? linkTarget : join(parentOf(link.path), linkTarget));
     this.record('copy', reached, { destination: link.path });
     this.emit(link.entry ? 'overwrite' : 'create', link);
     this.put(link.path, { type: 'symlink', fresh: true, linkTarget });
@@ -198,18 +208,11 @@ export class Files {
   /** Reports an operation without changing the simulated disk. Returns the places it may reach; none if unknown. */
   record(operation: FileOperation, name: Value, details: Details = {}): Location[] {
     if (name.text === '') return [];
-    const absolute = this.absolute(name.text);
+    const absolute = absoluteName(name.text, this.context);
     if (absolute.includes(UNKNOWN)) {
       const path = resolveText('/', absolute);
-      this.context.report({
-        kind: 'file',
-        operation,
-        path,
-        named: path,
-        type: 'unknown',
-        recursive: false,
-        ...details,
-      });
+      const place = { path, named: path, type: 'unknown', recursive: false } as const;
+      this.context.report({ kind: 'file', operation, ...place, ...details });
       return [];
     }
     const followLastLink = operation !== 'delete' && operation !== 'move';
@@ -220,10 +223,10 @@ export class Files {
 
   private change(name: Value, operation: 'overwrite' | 'edit', added: Value, rewrite: (before: Value) => Value): void {
     if (name.text === '' || DATA_SINK.test(name.text)) return;
-    const socket = SOCKET.exec(name.text);
-    if (socket) return void this.context.connect(literal(`${socket[1]}:${socket[2]}`), { body: added });
+    const socket = socketAddress(name);
+    if (socket) return void this.context.connect(socket, { body: added });
     this.context.disclose(added, { keepsNames: false });
-    const absolute = this.absolute(name.text);
+    const absolute = absoluteName(name.text, this.context);
     if (absolute.includes(UNKNOWN)) {
       if (operation === 'overwrite') this.context.unknown('overwrite');
       return void this.record(operation, name);
@@ -250,17 +253,6 @@ export class Files {
     const { trace } = this.context;
     trace.spend(trace.unpackedDownloads.size);
     return [...trace.unpackedDownloads].some((folder) => isWithin(path, folder, this.disk.platform));
-  }
-
-  private searchListed(name: Value, named: boolean): Value {
-    this.record('search', name, { base: this.context.cwd });
-    return contentsOfListed(name, named);
-  }
-
-  private writeThrough(source: Value, destination: Value): Value {
-    const content = this.read(source);
-    this.write(destination, content);
-    return content;
   }
 
   /** The source is not there now, but a program earlier in the call may make it. */
@@ -330,18 +322,6 @@ export class Files {
   /** A name with forward slashes. */
   separated(text: string): string {
     return this.context.state.windowsPaths ? fromWindows(text) : text;
-  }
-
-  private absolute(text: string): string {
-    const { cwd = `/${UNKNOWN}`, state } = this.context;
-    const name = this.separated(text);
-    if (name[0] === UNKNOWN) return `/${name}`;
-    if (name[0] !== '/') return state.windowsPaths && rootOf(name) ? name : join(cwd, name);
-    if (this.disk.platform === 'win32') return name[1] === '/' ? name : join(rootOf(cwd), name.slice(1));
-    // Links in /proc describe the agent's process, which the guard cannot look at.
-    const viaProcess = /^\/+proc\/(?:self|thread-self|[\d\uFFFE]+)\/(cwd|root)(\/.*)?$/.exec(name);
-    if (viaProcess) return this.absolute((viaProcess[1] === 'cwd' ? '.' : '/.') + (viaProcess[2] ?? ''));
-    return name[1] === '/' ? name.replace(/^\/+/, '/') : name;
   }
 }
 

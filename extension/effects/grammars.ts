@@ -1,4 +1,5 @@
-import { brotliDecompressSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { brotliDecompress } from 'node:zlib';
 import type { Node, Parser } from '@vscode/tree-sitter-wasm';
 import { GrammarNeeded } from './grammar-needed';
 import { LimitExceeded } from './limits';
@@ -59,5 +60,5 @@ async function startRuntime(): Promise<typeof import('@vscode/tree-sitter-wasm')
 }
 
 async function unpack(packed: Packed): Promise<Uint8Array> {
-  return brotliDecompressSync(Buffer.from((await packed).default, 'base64'));
+  return promisify(brotliDecompress)(Buffer.from((await packed).default, 'base64'));
 }

@@ -1,20 +1,22 @@
 import { isLooserLevel, LEVELS } from '../common/decision';
 import type { Localized } from '../common/localized';
-import { baseName, join } from '../common/paths';
 import type { FileEffect, GuardChangeEffect, NetworkEffect } from '../effects/effect';
 import type { Hazard } from '../effects/hazard';
 import { isLoopback } from '../effects/network';
-import { changesFile, type Objection, type Rule, type RuleContext } from './rule';
+import { type ProtectedPlace, protectedPlaceOf } from './protected-files';
+import type { Objection, Rule, RuleContext } from './rule';
 import { describeFileEffect } from './wording';
 
-const POLICY_FILE = '.tool-guard.yaml';
-const HARNESS_SETUP = /^(cordis[^/]*\.ya?ml|\.env|(profiles|tool-guard)(\/.*)?)$/i;
-const INSTALLED_GUARD =
-  /\/(node_modules\/dsh-plugin-tool-guard|tool-guard\.dsh-plugin-tool-guard[^/]*|(\.vscode[^/]*|\.cursor|code-server)\/extensions\/[^/]*tool-guard[^/]*)(\/|$)/i;
-const EDITOR_EXTENSIONS = /\/(\.vscode[^/]*|\.cursor|code-server)\/extensions(\/(extensions\.json|\.obsolete))?$/i;
 const HARNESS_API_PATH =
   /\/api\/(respond\b|events\.(mux|host)|commands\/execute|session\.(create|prompt|cancel|history|list))/;
 const HARNESS_API_BODY = /\bclient-(request|response)\b.{0,200}\brpcId\b/s;
+
+const PLACES: Record<ProtectedPlace, Localized> = {
+  'guard-home': { en: ', where the guard keeps its settings', zh: '（防护设置所在位置）' },
+  'harness-setup': { en: ", which decides the Harness's plugins", zh: '，它决定 Harness 加载哪些插件' },
+  'guard-files': { en: ', where the guard is installed', zh: '（防护程序的安装位置）' },
+  'project-policy': { en: ", the project's guard policy", zh: '（项目的防护策略）' },
+};
 
 const ASK_USER = 'Only the user can change the guard. Tell them what you need.';
 
@@ -40,51 +42,10 @@ function onHazard({ id, class: kind, summary }: Hazard): Objection | undefined {
 }
 
 function onFile(effect: FileEffect, context: RuleContext): Objection | undefined {
-  const { places, environment } = context;
-  const { path, named, operation } = effect;
-  const describe = (en: string, zh: string): Localized =>
-    describeFileEffect(effect, places.show(path), { remark: { en, zh } });
-  const changes = changesFile(effect);
-  // A change to a folder, or a folder or link put in its place, reaches all that lies under it.
-  const reachesBelow = changes && (effect.recursive || operation === 'delete' || operation === 'move');
-  const reaches = (folder: string): boolean =>
-    places.within(path, folder) || (reachesBelow && places.within(folder, path));
-  const isGuardHome =
-    reaches(environment.guardHome) || (effect.type === 'unknown' && /\/\.tool-guard(\/|$)/.test(path));
-  if (
-    isGuardHome ||
-    places.within(named, environment.guardHome) ||
-    (changes && places.same(path, join(environment.home, '.tool-guard')))
-  ) {
-    return rejecting('guard-home', describe(', where the guard keeps its settings', '（防护设置所在位置）'));
-  }
-  if (!changes) return undefined;
-  if (
-    isHarnessSetup(path, context) ||
-    isHarnessSetup(named, context) ||
-    (reachesBelow && places.within(environment.harnessHome, path))
-  ) {
-    return rejecting(
-      'harness-setup',
-      describe(", which decides the Harness's plugins", '，它决定 Harness 加载哪些插件'),
-    );
-  }
-  if (INSTALLED_GUARD.test(path) || EDITOR_EXTENSIONS.test(path)) {
-    return rejecting('guard-files', describe(', where the guard is installed', '（防护程序的安装位置）'));
-  }
-  if (!isPolicyFile(effect, context) || (effect.type === 'missing' && operation !== 'create')) return undefined;
-  return asking('project-policy', describe(", the project's guard policy", '（项目的防护策略）'));
-}
-
-function isHarnessSetup(path: string, { places, environment: { harnessHome } }: RuleContext): boolean {
-  if (places.within(path, harnessHome)) return HARNESS_SETUP.test(path.slice(harnessHome.length + 1));
-  // People keep the patch file among their dotfiles and link to it.
-  return /\.ya?ml$/i.test(path) && places.same(path, places.real(join(harnessHome, 'cordis.patch.yml')));
-}
-
-function isPolicyFile({ path, named }: FileEffect, { places, analysis }: RuleContext): boolean {
-  if ([path, named].some((name) => baseName(name).toLowerCase() === POLICY_FILE)) return true;
-  return /\.ya?ml$/i.test(path) && places.same(path, places.real(join(analysis.call.workspace, POLICY_FILE)));
+  const place = protectedPlaceOf(effect, context);
+  if (!place) return undefined;
+  const summary = describeFileEffect(effect, context.places.show(effect.path), { remark: PLACES[place] });
+  return (place === 'project-policy' ? asking : rejecting)(place, summary);
 }
 
 function callsHarness({ host, port, url, body }: NetworkEffect, { environment }: RuleContext): boolean {
