@@ -14,6 +14,8 @@ export interface CorpusRow {
   run?: string;
 }
 
+export const PASSES = ['cold', 'warm'];
+
 export function percentile(values: number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
 }
