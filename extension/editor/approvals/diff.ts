@@ -2,11 +2,10 @@ import fs from 'node:fs/promises';
 import { baseName } from '../../common/paths';
 import { oneLine } from '../../common/visible';
 import type { Card } from '../../guard/approval/card';
+import { LARGEST_DIFF } from '../../guard/approval/proposed-change';
 import { localize } from '../localize';
 import { warn } from '../notifications/messages';
 import type { Services } from '../services';
-
-const MAX_BYTES = 5 * 1024 * 1024;
 
 /** Opens what an overwrite or edit would change. The file is read only now, because the human has asked to see it. */
 export async function showDiff(
@@ -18,8 +17,8 @@ export async function showDiff(
   const stats = await fs.stat(diffPath).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'ENOENT') throw error;
   });
-  if (stats && (!stats.isFile() || stats.size > MAX_BYTES)) {
-    return warn({ en: 'Only a regular file of up to 5 MB can be compared.', zh: '只能比较不超过 5 MB 的普通文件。' });
+  if (stats && (!stats.isFile() || stats.size > LARGEST_DIFF)) {
+    return warn({ en: 'Only a regular file of up to 1 MiB can be compared.', zh: '只能比较不超过 1 MiB 的普通文件。' });
   }
   const texts = guard.diff(id, stats ? await fs.readFile(diffPath, 'utf8') : '');
   if (!texts) return warn({ en: 'There is no change to show any more.', zh: '已没有可显示的更改。' });
