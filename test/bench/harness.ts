@@ -62,7 +62,7 @@ export async function harness(scratch: Scratch): Promise<Row[]> {
     const slowdown = (median(times.map((time, round) => time / unguarded.times[round])) - 1) * 100;
     return {
       measure: `A real Harness run of ${CALLS} calls, ${name}`,
-      result: `${slowdown.toFixed(0)}% slower than ${milliseconds(median(unguarded.times))}`,
+      result: `${slowdown > 0 ? '+' : ''}${slowdown.toFixed(0)}% on ${milliseconds(median(unguarded.times))} with no guard`,
       ...(limit && { target: `at most ${limit}%`, met: slowdown <= limit }),
     };
   });
