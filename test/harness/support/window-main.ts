@@ -5,13 +5,21 @@ import { nodeFileSystem } from '../../../extension/effects/disk/file-system';
 import { systemClock } from '../../../extension/guard/clock';
 import { Guard } from '../../../extension/guard/guard';
 import { PolicyStore } from '../../../extension/policy/store';
+import type { Faults } from './window';
 
 const tell = (message: object) => process.send!(message);
 const log = (level: string, message: string) => tell({ log: `${level}: ${message}` });
 const environment = currentEnvironment();
+const faults: Faults = {};
 const guard = new Guard({
-  clock: systemClock,
-  fileSystem: nodeFileSystem,
+  clock: { ...systemClock, now: () => Date.now() + (faults.clockJump ?? 0) },
+  fileSystem: {
+    ...nodeFileSystem,
+    lstat(path) {
+      if (faults.diskError) throw new Error(faults.diskError);
+      return nodeFileSystem.lstat(path);
+    },
+  },
   policies: new PolicyStore(environment.guardHome, { watch: true }),
   environment,
   language: 'en',
@@ -30,6 +38,8 @@ const folders = process.argv.slice(2);
 void startBridge({ guard, guardHome: environment.guardHome, folders, version: '0.0.0', log }).then((bridge) => {
   const actions: Record<string, (...args: any[]) => unknown> = {
     answer: (cardId, answer) => guard.answer(cardId, answer),
+    setFaults: (changed) => Object.assign(faults, changed),
+    snapshot: () => guard.snapshot(folders),
     records: async (sessionId) => (await guard.audit.query({ sessionId, limit: 1000 })).records,
   };
   process.on('message', async ({ id, action, args }: any) => tell({ id, result: await actions[action](...args) }));

@@ -6,8 +6,16 @@ import { build } from 'esbuild';
 import { wasmForEsbuild } from '../../../scripts/wasm-loader.mjs';
 import type { Answer, Card } from '../../../extension/guard/approval/card';
 import type { AuditRecord } from '../../../extension/guard/audit/record';
+import type { Snapshot } from '../../../extension/guard/snapshot';
 import { REPOSITORY, type Scratch, until } from '../../support/harness-scratch';
 import type { HarnessSession } from '../../support/harness-session';
+
+export interface Faults {
+  /** Milliseconds by which the window's time of day is off. */
+  clockJump?: number;
+  /** Judging throws this at its first look at the disk. */
+  diskError?: string;
+}
 
 /** A process that hosts the real Guard and bridge as the extension does, and that can be killed or frozen. */
 export class Window {
@@ -62,6 +70,14 @@ export class Window {
   /** Oldest first. */
   async records(session: HarnessSession): Promise<AuditRecord[]> {
     return (await this.request('records', session.id)).reverse();
+  }
+
+  snapshot(): Promise<Snapshot> {
+    return this.request('snapshot');
+  }
+
+  async setFaults(faults: Faults): Promise<void> {
+    await this.request('setFaults', faults);
   }
 
   freeze(): void {
