@@ -1,3 +1,4 @@
+import { isRecord } from '../common/values';
 import { runBash } from './bash';
 import type { Analysis, Surroundings, ToolCall } from './call';
 import { runJavaScript, runPython, runWithoutGrammar } from './code';
@@ -78,7 +79,7 @@ function toolFor(name: string, { mappings = {} }: Surroundings): Tool {
 
 function argumentsOf({ args }: ToolCall): ToolArguments | undefined {
   if (args === undefined || args === null || args === '') return {};
-  return typeof args === 'object' && !Array.isArray(args) ? (args as ToolArguments) : undefined;
+  return isRecord(args) ? args : undefined;
 }
 
 function rootContext(trace: Trace, { cwd, workspace }: ToolCall, source: string): Context {

@@ -1,10 +1,10 @@
 import { parse } from 'shell-quote';
-import { baseName, join } from '../common/paths';
+import { baseName } from '../common/paths';
 import { nameMatcher } from '../effects/disk/glob';
 import type { Effect, FileEffect, RunEffect } from '../effects/effect';
 import type { CustomRule } from '../policy/policy';
 import type { Finding } from './finding';
-import { compiledOnce, globTest } from './globs';
+import { compiledOnce, covers, globTest } from './globs';
 import { changesFile, type RuleContext } from './rule';
 
 interface CompiledRule {
@@ -102,8 +102,7 @@ function pathTest(glob: string, { decision, operations }: CustomRule): (effect: 
   return (effect) => {
     if (effect.kind !== 'file' || (operations && !operations.includes(operationOf(effect)))) return false;
     const { path, named, type, operation } = effect;
-    if (matches(path) || (type === 'directory' && matches(join(path, '\u0001/\u0001'))))
-      return tightens || type !== 'unknown';
+    if (covers(matches, path, type === 'directory')) return tightens || type !== 'unknown';
     const takesFolderAlong =
       effect.recursive && operation !== 'search' && glob.startsWith(`${path}/`) && !glob.startsWith(`${path}/*`);
     return tightens && (matches(named) || takesFolderAlong);

@@ -1,4 +1,5 @@
 import { braceExpand, Minimatch } from 'minimatch';
+import { join } from '../common/paths';
 
 interface CompiledGlob {
   excepts: boolean;
@@ -30,6 +31,14 @@ export function globTest(globs: readonly string[], { nocase }: { nocase: boolean
     );
     return decisive !== undefined && !decisive.excepts;
   };
+}
+
+/** A name that no pattern singles out. */
+export const ANY_NAME = '\u0001';
+
+/** Whether the globs match a path, or, as `build/**` does for `build`, all that the folder there could hold. */
+export function covers(matches: PathTest, path: string, isFolder: boolean): boolean {
+  return matches(path) || (isFolder && matches(join(path, `${ANY_NAME}/${ANY_NAME}`)));
 }
 
 function needleOf(pattern: string): string {

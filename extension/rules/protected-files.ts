@@ -1,10 +1,10 @@
 import { baseName, join } from '../common/paths';
 import type { FileEffect } from '../effects/effect';
+import { PROJECT_FILE } from '../policy/store';
 import { changesFile, type RuleContext } from './rule';
 
 export type ProtectedPlace = 'guard-home' | 'harness-setup' | 'guard-files' | 'project-policy';
 
-const POLICY_FILE = '.tool-guard.yaml';
 const HARNESS_SETUP = /^(cordis[^/]*\.ya?ml|\.env|(profiles|tool-guard)(\/.*)?)$/i;
 const INSTALLED_GUARD =
   /\/(node_modules\/dsh-plugin-tool-guard|tool-guard\.dsh-plugin-tool-guard[^/]*|(\.vscode[^/]*|\.cursor|code-server)\/extensions\/[^/]*tool-guard[^/]*)(\/|$)/i;
@@ -43,6 +43,6 @@ function isHarnessSetup(path: string, { places, environment: { harnessHome } }: 
 }
 
 function isPolicyFile({ path, named }: FileEffect, { places, analysis }: RuleContext): boolean {
-  if ([path, named].some((name) => baseName(name).toLowerCase() === POLICY_FILE)) return true;
-  return /\.ya?ml$/i.test(path) && places.same(path, places.real(join(analysis.call.workspace, POLICY_FILE)));
+  if ([path, named].some((name) => baseName(name).toLowerCase() === PROJECT_FILE)) return true;
+  return /\.ya?ml$/i.test(path) && places.same(path, places.real(join(analysis.call.workspace, PROJECT_FILE)));
 }

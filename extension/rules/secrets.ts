@@ -5,13 +5,10 @@ import type { Disk, Entry } from '../effects/disk/disk';
 import { nameMatcher } from '../effects/disk/glob';
 import type { SearchFilter } from '../effects/value';
 import type { Policy } from '../policy/policy';
-import { compiledOnce, globTest, type PathTest } from './globs';
+import { ANY_NAME, compiledOnce, globTest, type PathTest } from './globs';
 
 // Case never matters here: Linux too mounts file systems that ignore it.
 const patternTest = compiledOnce((patterns: string[]) => globTest(patterns, { nocase: true }));
-
-/** A name that no pattern singles out: if it is sensitive in a folder, all of the folder is. */
-const ANY_NAME = '\u0001';
 
 export function sensitiveTest(policy: Policy, { harnessHome, guardHome, platform }: Environment): PathTest {
   const matches = patternTest(policy.rules.sensitiveFiles.patterns);

@@ -1,7 +1,7 @@
-import { join, parentOf } from '../common/paths';
+import { parentOf } from '../common/paths';
 import { ownerOf } from '../effects/disk/ownership';
 import type { FileEffect } from '../effects/effect';
-import { compiledOnce, globTest } from './globs';
+import { compiledOnce, covers, globTest } from './globs';
 import { changesFile, folderScope, type Objection, type Rule, type RuleContext } from './rule';
 import { describeFileEffect } from './wording';
 
@@ -74,10 +74,8 @@ function describeLoss(effect: FileEffect, { places }: RuleContext): Objection['s
   return describeFileEffect(effect, places.show(effect.path), { remark });
 }
 
-/** `build/**` makes the folder itself disposable too. */
 function isDisposable(path: string, isFolder: boolean, { policy }: RuleContext): boolean {
-  const matches = disposableTest(policy.rules.writeProtection.disposable);
-  return matches(path) || (isFolder && matches(join(path, '\u0001/\u0001')));
+  return covers(disposableTest(policy.rules.writeProtection.disposable), path, isFolder);
 }
 
 function writesGitControlFile({ operation, path, named, recursive }: FileEffect): boolean {

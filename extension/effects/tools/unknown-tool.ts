@@ -1,4 +1,5 @@
 import type { ToolMapping } from '../../common/tool-mapping';
+import { isRecord } from '../../common/values';
 import type { Context } from '../context';
 import { isDestructiveSql } from '../programs/services/sql';
 import { literal, unknown } from '../value';
@@ -45,10 +46,6 @@ export function unknownTool(toolName: string): Tool {
       followCode(context, args, name);
     },
   };
-}
-
-function isRecord(value: unknown): value is ToolArguments {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** `{ params: { path } }` as `{ path }`, and `{ files: [{ path }] }` as `{ files: [path] }`. */
