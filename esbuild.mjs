@@ -25,7 +25,7 @@ const BUNDLES = {
     ...node,
     format: 'esm',
     banner: { js: COMMONJS_GLOBALS },
-    entryPoints: ['extension/harness/plugin.ts'],
+    entryPoints: ['extension/agents/harness/plugin.ts'],
     outfile: 'dist/plugin.mjs',
   },
   extension: { ...node, entryPoints: ['extension/editor/extension.ts'], outfile: 'dist/extension.js' },

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { PanelState, Tab } from '../extension/editor/panel/state';
+import type { PanelState, Tab } from '../extension/presentation/panel-state';
 import { Activity } from './activity';
 import { Banners } from './banners';
 import { Cards } from './card';

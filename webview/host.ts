@@ -1,5 +1,5 @@
 import { type Localized, languageOf } from '../extension/common/localized';
-import type { Intent } from '../extension/editor/panel/intent';
+import type { Intent } from '../extension/presentation/intent';
 
 declare function acquireVsCodeApi(): { postMessage(message: unknown): void };
 

@@ -4,7 +4,7 @@ import './styles/card.css';
 import './styles/status.css';
 import './styles/lists.css';
 import { render } from 'preact';
-import type { PanelState } from '../extension/editor/panel/state';
+import type { PanelState } from '../extension/presentation/panel-state';
 import { App } from './app';
 import { send } from './host';
 import { ClockOffset } from './parts';

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import type { Localized } from '../extension/common/localized';
 import { visible } from '../extension/common/visible';
-import type { PanelState } from '../extension/editor/panel/state';
-import { counted, sessionText } from '../extension/editor/wording/format';
-import { LEVEL_WORDS } from '../extension/editor/wording/names';
+import type { PanelState } from '../extension/presentation/panel-state';
+import { counted, sessionText } from '../extension/presentation/format';
+import { LEVEL_WORDS } from '../extension/presentation/names';
 import type { SessionView, Snapshot } from '../extension/guard/snapshot';
 import { Chart } from './chart';
 import { localize, send } from './host';

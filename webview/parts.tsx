@@ -2,7 +2,7 @@
 import { type ComponentChildren, type VNode, createContext } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
 import type { Localized } from '../extension/common/localized';
-import { countdownText } from '../extension/editor/wording/format';
+import { countdownText } from '../extension/presentation/format';
 import { localize } from './host';
 import { Button } from './toolkit';
 

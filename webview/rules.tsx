@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { baseName } from '../extension/common/paths';
 import { visible } from '../extension/common/visible';
-import { type Mask, type PanelState, SWITCHABLE_RULES } from '../extension/editor/panel/state';
-import { liveSessions } from '../extension/editor/status';
-import { sessionText } from '../extension/editor/wording/format';
-import { RULE_WORDS } from '../extension/editor/wording/names';
+import { type Mask, type PanelState, SWITCHABLE_RULES } from '../extension/presentation/panel-state';
+import { liveSessions } from '../extension/presentation/status';
+import { sessionText } from '../extension/presentation/format';
+import { RULE_WORDS } from '../extension/presentation/names';
 import type { Snapshot } from '../extension/guard/snapshot';
 import type { RuleName } from '../extension/rules/finding';
 import { localize, run, send } from './host';

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { Localized } from '../extension/common/localized';
-import { type Status, liveSessions, statusOf } from '../extension/editor/status';
-import { counted, shortId } from '../extension/editor/wording/format';
-import { LEVEL_WORDS } from '../extension/editor/wording/names';
+import { type Status, liveSessions, statusOf } from '../extension/presentation/status';
+import { counted, shortId } from '../extension/presentation/format';
+import { LEVEL_WORDS } from '../extension/presentation/names';
 import type { PolicyView, Snapshot } from '../extension/guard/snapshot';
 import { localize, send } from './host';
 import { Countdown, Hint, Icon } from './parts';

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { baseName } from '../extension/common/paths';
 import { visible } from '../extension/common/visible';
-import type { SuggestionView } from '../extension/editor/panel/state';
-import { counted } from '../extension/editor/wording/format';
+import type { SuggestionView } from '../extension/presentation/panel-state';
+import { counted } from '../extension/presentation/format';
 import { localize, run, send, timeText } from './host';
 import { Icon, IconButton, LinkButton, Section } from './parts';
 import { Button } from './toolkit';

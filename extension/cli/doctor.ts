@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { version } from '../../package.json';
 import { currentEnvironment, realPath } from '../common/environment';
-import { diagnose } from '../mount/doctor';
+import { diagnose } from '../agents/doctor';
 import { say } from './terminal';
 import { workspaceOption } from './workspace';
 

@@ -2,8 +2,8 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { version } from '../../package.json';
 import { currentEnvironment } from '../common/environment';
-import { mountPlugin, unmountPlugin } from '../mount/mount';
-import { removePackageCommand } from '../mount/profiles';
+import { mountPlugin, unmountPlugin } from '../agents/harness/install/mount';
+import { removePackageCommand } from '../agents/harness/install/profiles';
 import { say } from './terminal';
 
 export function addInstallCommands(program: Command): void {

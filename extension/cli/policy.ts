@@ -3,13 +3,13 @@ import type { Command } from 'commander';
 import { currentEnvironment, type Environment, realPath } from '../common/environment';
 import { toPortable } from '../common/paths';
 import { oneLine, visible } from '../common/visible';
-import { mountedRequest } from '../mount/profiles';
+import { mountedRequest } from '../agents/harness/install/profiles';
 import type { Diagnostic } from '../policy/issue';
 import { PolicyFileError, readPolicyText } from '../policy/layer-file';
 import { describeExplanation, describeProblem } from '../policy/report';
 import { PolicyStore } from '../policy/store';
-import { ENTRY_IDS } from '../rules/catalogue';
-import { type Review, reviewPolicy } from '../rules/policy-review';
+import { ENTRY_IDS } from '../explain/catalogue';
+import { type Review, reviewPolicy } from '../explain/policy-review';
 import { language } from './terminal';
 import { workspaceOption } from './workspace';
 

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Feed } from './feed';
 import { localize } from './localize';
-import { type Status, policyProblems, statusOf } from './status';
-import { statusLine } from './wording/status-line';
+import { type Status, policyProblems, statusOf } from '../presentation/status';
+import { statusLine } from '../presentation/status-line';
 
 const ICONS: Record<Status['mode'], string> = {
   guarding: 'shield',

@@ -1,11 +1,11 @@
 import { isRecord } from '../common/values';
 import { runBash } from './bash';
-import type { Analysis, Surroundings, ToolCall } from './call';
+import type { Analysis, Surroundings, ToolCall } from './core/call';
 import { runJavaScript, runPython, runWithoutGrammar } from './code';
-import { Context } from './context';
+import { Context } from './core/context';
 import { Disk } from './disk/disk';
-import { GrammarNeeded } from './grammar-needed';
-import { LimitExceeded } from './limits';
+import { GrammarNeeded } from './core/grammar-needed';
+import { LimitExceeded } from './core/limits';
 import { runCmd, runPowerShell } from './powershell';
 import { spawn } from './programs/spawn';
 import { fileTools } from './tools/file-tools';
@@ -14,8 +14,8 @@ import { mappedTool } from './tools/mapped-tool';
 import { shellTools } from './tools/shell-tools';
 import type { Tool, ToolArguments } from './tools/tool';
 import { unknownTool } from './tools/unknown-tool';
-import { type Dispatch, Trace } from './trace';
-import { EMPTY, literal } from './value';
+import { type Dispatch, Trace } from './core/trace';
+import { EMPTY, literal } from './core/value';
 
 const TOOLS = new Map(Object.entries({ ...fileTools, ...shellTools, ...harnessTools }));
 const HARMLESS: Tool = { follow: () => undefined };

@@ -1,4 +1,4 @@
-import { commonHazards, type Hazard } from './hazard';
+import { commonHazards, type Hazard } from './core/hazard';
 import { powerShellHazards } from './powershell';
 import { families } from './programs/families';
 import { harnessToolHazards } from './tools/harness-tools';

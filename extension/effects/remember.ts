@@ -1,11 +1,11 @@
 import { parentOf } from '../common/paths';
-import type { Analysis, CallOutcome } from './call';
+import type { Analysis, CallOutcome } from './core/call';
 import type { FileSystem } from './disk/file-system';
 import { ownerOf, stampOf } from './disk/ownership';
-import { MAX_COMMAND_BYTES } from './limits';
-import type { RememberedFile, SessionMemory } from './memory';
+import { MAX_COMMAND_BYTES } from './core/limits';
+import type { RememberedFile, SessionMemory } from './core/memory';
 import { terminalShellId } from './tools/shell-tools';
-import { UNKNOWN, type Value } from './value';
+import { UNKNOWN, type Value } from './core/value';
 
 const MAX_FILES = 500;
 const MAX_SHELLS = 32;

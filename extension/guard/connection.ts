@@ -1,5 +1,5 @@
 import type { Environment } from '../common/environment';
-import type { ToolCall } from '../effects/call';
+import type { ToolCall } from '../effects/core/call';
 import type { SessionState } from './session-state';
 
 /** What a Harness process says of itself. */

@@ -1,12 +1,12 @@
 import { oneLine } from '../common/visible';
-import { escalationCard } from './approval/build-card';
-import { sourceParts } from './approval/source-parts';
+import { escalationCard } from './approvals/build-card';
+import { sourceParts } from './approvals/source-parts';
 import { textArgument } from './arguments';
 import type { CallDecision, CallRequest, EscalationRequest } from './connection';
 import { InvalidArguments, type Order, readOrder } from './model-tools';
 import { awaitOutcome } from './outcomes';
 import { isEnabled } from './policy-view';
-import { excerpt, excerptArguments } from './redaction/redact';
+import { excerpt, excerptArguments } from '../secrets/redact';
 import { reportOf } from './report';
 import type { Ruling } from './ruling';
 import { mayHoldSearchResults, noteSearches } from './search-filter';

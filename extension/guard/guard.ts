@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Answer } from './approval/card';
+import type { Answer } from './approvals/card';
 import { todayBlockCount } from './audit/counters';
 import type { AuditLog } from './audit/log';
 import type { AuditRecord } from './audit/record';

@@ -3,7 +3,7 @@ import { isLooserLevel, LEVELS } from '../common/decision';
 import { resolveText, toPortable } from '../common/paths';
 import { Disk } from '../effects/disk/disk';
 import type { FileSystem } from '../effects/disk/file-system';
-import { Places } from '../rules/places';
+import { Places } from '../rules/support/places';
 import { textArgument } from './arguments';
 import { todayBlockCount } from './audit/counters';
 import { MINUTE } from './clock';

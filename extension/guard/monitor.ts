@@ -1,7 +1,7 @@
 import type { AuditRecord } from './audit/record';
 import { Listeners } from './listeners';
 import type { GuardOptions } from './options';
-import { excerpt } from './redaction/redact';
+import { excerpt } from '../secrets/redact';
 import type { Snapshot } from './snapshot';
 
 type Storage = 'audit' | 'learning' | 'policy';

@@ -2,7 +2,7 @@ import type { Environment } from '../common/environment';
 import type { Language } from '../common/localized';
 import type { FileSystem } from '../effects/disk/file-system';
 import type { PolicyStore } from '../policy/store';
-import type { Prompter } from './approval/card';
+import type { Prompter } from './approvals/card';
 import type { Clock } from './clock';
 
 /** All that a Guard knows of its host. */

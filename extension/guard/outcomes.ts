@@ -1,4 +1,4 @@
-import type { Analysis } from '../effects/call';
+import type { Analysis } from '../effects/core/call';
 import { leavesTraces, remember } from '../effects/remember';
 import type { FinishedCall } from './connection';
 import type { GuardOptions } from './options';

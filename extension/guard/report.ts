@@ -1,9 +1,9 @@
 import type { Language } from '../common/localized';
 import { verdictOf } from '../rules/finding';
-import { refusalText } from '../rules/refusal';
+import { refusalText } from '../explain/refusal';
 import type { Entry } from './audit/log';
-import { excerpt } from './redaction/redact';
-import { redactorFor } from './redaction/redactor';
+import { excerpt } from '../secrets/redact';
+import { redactorFor } from './calls/redactor';
 import type { Ruling } from './ruling';
 
 const LONGEST_REASON = 600;

@@ -1,5 +1,5 @@
 import type { Localized } from '../common/localized';
-import type { Analysis } from '../effects/call';
+import type { Analysis } from '../effects/core/call';
 import type { Finding } from '../rules/finding';
 import type { AuditDecision } from './audit/record';
 

@@ -1,5 +1,5 @@
-import type { Analysis } from '../effects/call';
-import type { SourcePart } from './approval/card';
+import type { Analysis } from '../effects/core/call';
+import type { SourcePart } from './approvals/card';
 import { sizeOfArguments } from './arguments';
 import type { Order } from './model-tools';
 

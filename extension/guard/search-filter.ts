@@ -1,7 +1,7 @@
-import type { Analysis } from '../effects/call';
+import type { Analysis } from '../effects/core/call';
 import type { FileSystem } from '../effects/disk/file-system';
-import { Places } from '../rules/places';
-import { withheldLines } from '../rules/search-results';
+import { Places } from '../rules/support/places';
+import { withheldLines } from '../rules/support/search-results';
 import type { FilterRequest } from './connection';
 import type { GuardOptions } from './options';
 import type { Session } from './session';

@@ -1,4 +1,4 @@
-import { Desk } from './approval/desk';
+import { Desk } from './approvals/desk';
 import { AuditLog } from './audit/log';
 import { AnswerHistory } from './learning/history';
 import { Monitor } from './monitor';

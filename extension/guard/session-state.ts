@@ -1,6 +1,6 @@
 import type { Level } from '../common/decision';
 import type { Localized } from '../common/localized';
-import { EMPTY_MEMORY, type SessionMemory } from '../effects/memory';
+import { EMPTY_MEMORY, type SessionMemory } from '../effects/core/memory';
 import type { SwitchableRule } from '../policy/policy';
 import type { RuleName } from '../rules/finding';
 import { EMPTY_TALLY } from './audit/counters';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Localized } from '../common/localized';
-import { EMPTY_MEMORY } from '../effects/memory';
+import { EMPTY_MEMORY } from '../effects/core/memory';
 import type { EffectivePolicy, Policy } from '../policy/policy';
 import { countCall } from './audit/counters';
 import type { Entry, Shelf } from './audit/log';

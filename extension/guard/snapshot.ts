@@ -1,6 +1,6 @@
 import type { Level } from '../common/decision';
 import type { PolicyProblem, SwitchableRule } from '../policy/policy';
-import type { Card } from './approval/card';
+import type { Card } from './approvals/card';
 import type { AuditRecord } from './audit/record';
 import type { Counters, Grant } from './session-state';
 

@@ -14,7 +14,7 @@ import { excerpt, type Diagnostic as PolicyDiagnostic, type Span } from '../poli
 import type { ParsedPolicy } from '../policy/parse';
 import { isListEntry } from '../policy/settings';
 import { type PolicyStore, PROJECT_FILE } from '../policy/store';
-import { reviewPolicy } from '../rules/policy-review';
+import { reviewPolicy } from '../explain/policy-review';
 
 export interface Surroundings {
   environment: Environment;

@@ -1,5 +1,5 @@
 import type { Language } from '../common/localized';
-import type { Hazard } from '../effects/hazard';
+import type { Hazard } from '../effects/core/hazard';
 import { defaultLayer } from '../policy/layers';
 import { DESCRIPTIONS } from '../policy/schema';
 import { type KeyPath, keyOf, schemaAt } from '../policy/schema-lookup';

@@ -1,7 +1,7 @@
 import type { Hover } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Language } from '../common/localized';
-import { BUILT_IN_ENTRIES } from '../rules/catalogue';
+import { BUILT_IN_ENTRIES } from '../explain/catalogue';
 import { tokenAt } from './cursor';
 import { rangeOf } from './diagnostics';
 import { describeEntry, describeKey } from './documentation';

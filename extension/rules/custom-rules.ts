@@ -1,10 +1,10 @@
 import { parse } from 'shell-quote';
 import { baseName } from '../common/paths';
 import { nameMatcher } from '../effects/disk/glob';
-import type { Effect, FileEffect, RunEffect } from '../effects/effect';
+import type { Effect, FileEffect, RunEffect } from '../effects/core/effect';
 import type { CustomRule } from '../policy/policy';
 import type { Finding } from './finding';
-import { compiledOnce, covers, globTest } from './globs';
+import { compiledOnce, covers, globTest } from './support/globs';
 import { changesFile, type RuleContext } from './rule';
 
 interface CompiledRule {

@@ -1,9 +1,9 @@
 import { RE2JS } from 're2js';
 import { quote } from 'shell-quote';
-import type { FileEffect, RunEffect } from '../effects/effect';
-import { commonHazards, type Hazard } from '../effects/hazard';
-import { compiledOnce } from './globs';
-import { isSystemFolder } from './places';
+import type { FileEffect, RunEffect } from '../effects/core/effect';
+import { commonHazards, type Hazard } from '../effects/core/hazard';
+import { compiledOnce } from './support/globs';
+import { isSystemFolder } from './support/places';
 import { changesFile, type Objection, type Rule, type RuleContext } from './rule';
 
 function catastrophe(id: string, example: string, en: string, zh: string): Hazard {

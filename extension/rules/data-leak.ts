@@ -1,11 +1,11 @@
-import { findCredentials } from '../common/credentials';
+import { findCredentials } from '../secrets/shapes';
 import type { Localized } from '../common/localized';
-import type { NetworkEffect } from '../effects/effect';
-import { isLoopback } from '../effects/network';
-import { hasOrigin, type Origin, originsOf } from '../effects/value';
+import type { NetworkEffect } from '../effects/core/effect';
+import { isLoopback } from '../effects/core/network';
+import { hasOrigin, type Origin, originsOf } from '../effects/core/value';
 import { isAllowedHost } from './network';
 import type { Rule, RuleContext } from './rule';
-import { findSecretIn, isSensitiveFolder } from './secrets';
+import { findSecretIn, isSensitiveFolder } from './support/secrets';
 
 const SECRET_NAME = /secret|passw|token|credential|(^|_)key($|_)|(database|db)_url/i;
 

@@ -1,6 +1,6 @@
 import type { Decision } from '../common/decision';
 import type { Localized } from '../common/localized';
-import type { Effect } from '../effects/effect';
+import type { Effect } from '../effects/core/effect';
 import type { SwitchableRule } from '../policy/policy';
 
 export type RuleName = SwitchableRule | 'level' | 'unknown' | 'selfProtection' | 'custom' | 'limit' | 'policy';

@@ -1,4 +1,4 @@
-import { display } from '../effects/value';
+import { display } from '../effects/core/value';
 import type { Objection, Rule } from './rule';
 
 const SUBCOMMAND = /^[a-z][a-z-]*$/;

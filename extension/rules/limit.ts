@@ -1,6 +1,6 @@
 import type { Localized } from '../common/localized';
-import type { LimitEffect } from '../effects/effect';
-import { MAX_COMMAND_BYTES, MAX_NESTING, MAX_WORK } from '../effects/limits';
+import type { LimitEffect } from '../effects/core/effect';
+import { MAX_COMMAND_BYTES, MAX_NESTING, MAX_WORK } from '../effects/core/limits';
 import type { Rule } from './rule';
 
 const MEBIBYTES = MAX_COMMAND_BYTES / 2 ** 20;

@@ -1,4 +1,4 @@
-import { addressOf, isLoopback, SEARCH_PROVIDER } from '../effects/network';
+import { addressOf, isLoopback, SEARCH_PROVIDER } from '../effects/core/network';
 import type { Policy } from '../policy/policy';
 import type { Rule } from './rule';
 

@@ -1,7 +1,7 @@
 import type { Localized } from '../common/localized';
-import type { FileEffect } from '../effects/effect';
+import type { FileEffect } from '../effects/core/effect';
 import { changesFile, folderOf, folderScope, readsFile, type Rule, type RuleContext } from './rule';
-import { describeFileEffect } from './wording';
+import { describeFileEffect } from './support/wording';
 
 const OUTSIDE: Localized = { en: ', outside the allowed folders', zh: '（不在允许的文件夹内）' };
 const READ_ONLY: Localized = { en: ', in a read-only folder', zh: '（位于只读文件夹内）' };

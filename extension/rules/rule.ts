@@ -2,13 +2,13 @@ import type { Level } from '../common/decision';
 import type { Environment } from '../common/environment';
 import type { Localized } from '../common/localized';
 import { parentOf } from '../common/paths';
-import type { Analysis } from '../effects/call';
-import type { Effect, FileEffect, FileOperation } from '../effects/effect';
-import type { SessionMemory } from '../effects/memory';
+import type { Analysis } from '../effects/core/call';
+import type { Effect, FileEffect, FileOperation } from '../effects/core/effect';
+import type { SessionMemory } from '../effects/core/memory';
 import type { Policy } from '../policy/policy';
 import type { Finding, GrantScope } from './finding';
-import type { PathTest } from './globs';
-import { isSystemFolder, type Places } from './places';
+import type { PathTest } from './support/globs';
+import { isSystemFolder, type Places } from './support/places';
 
 export interface RuleContext {
   analysis: Analysis;

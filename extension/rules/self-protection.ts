@@ -1,11 +1,11 @@
 import { isLooserLevel, LEVELS } from '../common/decision';
 import type { Localized } from '../common/localized';
-import type { FileEffect, GuardChangeEffect, NetworkEffect } from '../effects/effect';
-import type { Hazard } from '../effects/hazard';
-import { isLoopback } from '../effects/network';
-import { type ProtectedPlace, protectedPlaceOf } from './protected-files';
+import type { FileEffect, GuardChangeEffect, NetworkEffect } from '../effects/core/effect';
+import type { Hazard } from '../effects/core/hazard';
+import { isLoopback } from '../effects/core/network';
+import { type ProtectedPlace, protectedPlaceOf } from './support/protected-files';
 import type { Objection, Rule, RuleContext } from './rule';
-import { describeFileEffect } from './wording';
+import { describeFileEffect } from './support/wording';
 
 const HARNESS_API_PATH =
   /\/api\/(respond\b|events\.(mux|host)|commands\/execute|session\.(create|prompt|cancel|history|list))/;

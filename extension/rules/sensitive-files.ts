@@ -1,9 +1,9 @@
 import type { Localized } from '../common/localized';
 import { join } from '../common/paths';
-import type { FileEffect } from '../effects/effect';
+import type { FileEffect } from '../effects/core/effect';
 import { readsFile, type Objection, type Rule, type RuleContext } from './rule';
-import { findSecretIn, isSensitiveFolder } from './secrets';
-import { describeFileEffect } from './wording';
+import { findSecretIn, isSensitiveFolder } from './support/secrets';
+import { describeFileEffect } from './support/wording';
 
 const SENSITIVE_FILE: Localized = { en: 'the sensitive file ', zh: '敏感文件' };
 const SENSITIVE_FOLDER: Localized = { en: 'the sensitive folder ', zh: '敏感文件夹' };

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { Localized } from '../common/localized';
-import type { UnknownEffect } from '../effects/effect';
-import type { Analysis } from '../effects/call';
-import { compiledOnce } from './globs';
+import type { UnknownEffect } from '../effects/core/effect';
+import type { Analysis } from '../effects/core/call';
+import { compiledOnce } from './support/globs';
 import type { Rule } from './rule';
 
 type Subject = UnknownEffect['subject'] | 'host';

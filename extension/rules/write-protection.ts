@@ -1,9 +1,9 @@
 import { parentOf } from '../common/paths';
 import { ownerOf } from '../effects/disk/ownership';
-import type { FileEffect } from '../effects/effect';
-import { compiledOnce, covers, globTest } from './globs';
+import type { FileEffect } from '../effects/core/effect';
+import { compiledOnce, covers, globTest } from './support/globs';
 import { changesFile, folderScope, type Objection, type Rule, type RuleContext } from './rule';
-import { describeFileEffect } from './wording';
+import { describeFileEffect } from './support/wording';
 
 const GIT_CONTROL_FILE =
   /\/\.git\/((modules|worktrees)\/.+\/)?(hooks(\/.*)?|config(\.worktree)?)$|\/\.gitconfig$|\/\.config\/git\/config$/i;

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { version } from '../../package.json';
 import { listWindows } from '../../extension/bridge/discovery';
 import { currentEnvironment } from '../../extension/common/environment';
-import { mountPlugin } from '../../extension/mount/mount';
+import { mountPlugin } from '../../extension/agents/harness/install/mount';
 import { WebHarness } from '../../test/support/harness';
 import { BUILT_PLUGIN, REPOSITORY, Scratch, until } from '../../test/support/harness-scratch';
 import { openEditor, openInBrowser } from './editor';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { guardTools } from '../../extension/harness/guard-tools';
+import { guardTools } from '../../extension/agents/harness/guard-tools';
 import { Window } from '../harness/support/window';
 import { runHeadless } from '../support/harness';
 import { BUILT_PLUGIN, type Scratch } from '../support/harness-scratch';

@@ -1,5 +1,5 @@
 import { baseName, isRoot, isWithin, parentOf, resolveText } from '../../extension/common/paths';
-import type { Analysis } from '../../extension/effects/call';
+import type { Analysis } from '../../extension/effects/core/call';
 import type { EntryType, FileSystem, Metadata } from '../../extension/effects/disk/file-system';
 
 const PATH_LIKE = /^[\w./-]*(\w\/[\w.-]+|\w\.[a-z]\w{0,4})\/?$/;

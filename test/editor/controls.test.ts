@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { shortId } from '../../extension/editor/wording/format';
+import { shortId } from '../../extension/presentation/format';
 import { until, writeFiles } from '../support/harness-scratch';
 import { bash, call } from '../support/scripted-model';
 import { countOf, Desk, textOf } from './desk';

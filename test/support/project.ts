@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { Level } from '../../extension/common/decision';
 import { currentEnvironment } from '../../extension/common/environment';
 import { nodeFileSystem } from '../../extension/effects/disk/file-system';
-import { EMPTY_MEMORY, type SessionMemory } from '../../extension/effects/memory';
+import { EMPTY_MEMORY, type SessionMemory } from '../../extension/effects/core/memory';
 import { applyPatch, defaultPolicy, type PolicyPatch } from '../../extension/policy/layers';
 import { judge } from '../../extension/rules/judge';
 

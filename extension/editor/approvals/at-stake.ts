@@ -1,5 +1,5 @@
 import { resolveText } from '../../common/paths';
-import type { Card } from '../../guard/approval/card';
+import type { Card } from '../../guard/approvals/card';
 
 export interface Change {
   path: string;

@@ -1,8 +1,8 @@
 import fs from 'node:fs/promises';
 import { baseName } from '../../common/paths';
 import { oneLine } from '../../common/visible';
-import type { Card } from '../../guard/approval/card';
-import { LARGEST_DIFF } from '../../guard/approval/proposed-change';
+import type { Card } from '../../guard/approvals/card';
+import { LARGEST_DIFF } from '../../guard/approvals/proposed-change';
 import { localize } from '../localize';
 import { warn } from '../notifications/messages';
 import type { Services } from '../services';

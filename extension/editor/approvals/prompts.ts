@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
 import type { Localized } from '../../common/localized';
-import type { Answer, Card } from '../../guard/approval/card';
+import type { Answer, Card } from '../../guard/approvals/card';
 import { language, localize } from '../localize';
 import type { DesktopNotifier } from '../notifications/desktop';
 import { reportingErrors, warn } from '../notifications/messages';
 import type { Services } from '../services';
-import { ANSWER_NAMES, sessionAnswerName } from '../wording/names';
-import { plainText } from '../wording/plain-text';
-import { headline, modalDetail, toastText } from '../wording/prompt-text';
+import { ANSWER_NAMES, sessionAnswerName } from '../../presentation/names';
+import { plainText } from '../../presentation/plain-text';
+import { headline, modalDetail, toastText } from '../../presentation/prompt-text';
 import { showDiff } from './diff';
 import { uncommittedFiles } from './uncommitted';
 

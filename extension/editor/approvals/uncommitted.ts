@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { realPath } from '../../common/environment';
-import type { Card } from '../../guard/approval/card';
+import type { Card } from '../../guard/approvals/card';
 import { type Change, filesAtStake } from './at-stake';
 
 // The part of the API of VS Code's git extension (extensions/git/src/api/git.d.ts) that is used here.

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { visible } from '../../common/visible';
 import { nodeFileSystem } from '../../effects/disk/file-system';
-import { EMPTY_MEMORY } from '../../effects/memory';
-import { mountedRequest } from '../../mount/profiles';
-import { explain } from '../../rules/explain';
+import { EMPTY_MEMORY } from '../../effects/core/memory';
+import { mountedRequest } from '../../agents/harness/install/profiles';
+import { explain } from '../../explain/explain';
 import { judge } from '../../rules/judge';
 import { language, localize } from '../localize';
 import type { Services } from '../services';

@@ -1,7 +1,7 @@
 import type { Localized } from '../../common/localized';
-import { type Check, diagnose } from '../../mount/doctor';
-import { type MountRequest, mountPlugin, unmountPlugin } from '../../mount/mount';
-import { removePackageCommand } from '../../mount/profiles';
+import { type Check, diagnose } from '../../agents/doctor';
+import { type MountRequest, mountPlugin, unmountPlugin } from '../../agents/harness/install/mount';
+import { removePackageCommand } from '../../agents/harness/install/profiles';
 import { localize } from '../localize';
 import { confirm, inform, warn } from '../notifications/messages';
 import type { Services } from '../services';

@@ -4,9 +4,9 @@ import { exportRecords } from '../../guard/audit/export';
 import { localize } from '../localize';
 import { confirm, inform } from '../notifications/messages';
 import type { Dashboard } from '../panel/dashboard';
-import type { LogQuery } from '../panel/intent';
+import type { LogQuery } from '../../presentation/intent';
 import type { Services } from '../services';
-import { counted } from '../wording/format';
+import { counted } from '../../presentation/format';
 import { pick } from './pick';
 
 export async function exportLog({ guard, environment }: Services, filter: LogQuery): Promise<void> {

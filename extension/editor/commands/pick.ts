@@ -5,10 +5,10 @@ import type { PolicyView } from '../../guard/snapshot';
 import { localize } from '../localize';
 import { inform } from '../notifications/messages';
 import type { Services } from '../services';
-import { folderViews } from '../status';
-import { minutesText } from '../wording/format';
-import { MINUTE_CHOICES } from '../wording/names';
-import { plainText } from '../wording/plain-text';
+import { folderViews } from '../../presentation/status';
+import { minutesText } from '../../presentation/format';
+import { MINUTE_CHOICES } from '../../presentation/names';
+import { plainText } from '../../presentation/plain-text';
 
 interface Option<T> extends Pick<vscode.QuickPickItem, 'label' | 'description' | 'detail'> {
   value: T;

@@ -2,8 +2,8 @@ import type { Prompts } from '../approvals/prompts';
 import { language } from '../localize';
 import { inform } from '../notifications/messages';
 import type { Services } from '../services';
-import { sessionText } from '../wording/format';
-import { headline } from '../wording/prompt-text';
+import { sessionText } from '../../presentation/format';
+import { headline } from '../../presentation/prompt-text';
 import { pick } from './pick';
 
 /** Answers a waiting call by keyboard alone, and without the panel. */

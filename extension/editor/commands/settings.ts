@@ -7,8 +7,8 @@ import { GRANTABLE_RULES } from '../../guard/grants';
 import { localize } from '../localize';
 import { inform, warn } from '../notifications/messages';
 import type { Services } from '../services';
-import { liveSessions, statusOf } from '../status';
-import { LEVEL_WORDS, RULE_WORDS } from '../wording/names';
+import { liveSessions, statusOf } from '../../presentation/status';
+import { LEVEL_WORDS, RULE_WORDS } from '../../presentation/names';
 import { pick, pickFolder, pickMinutes } from './pick';
 
 export async function setLevel(services: Services): Promise<void> {

@@ -5,8 +5,8 @@ import type { Guard } from '../../guard/guard';
 import { localize } from '../localize';
 import type { Dashboard } from '../panel/dashboard';
 import { throttle } from '../throttle';
-import { shortened } from '../wording/format';
-import { plainText } from '../wording/plain-text';
+import { shortened } from '../../presentation/format';
+import { plainText } from '../../presentation/plain-text';
 import type { DesktopNotifier } from './desktop';
 import { isNotificationOn } from './messages';
 

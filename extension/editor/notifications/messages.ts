@@ -4,7 +4,7 @@ import type { Localized } from '../../common/localized';
 import { oneLine } from '../../common/visible';
 import { describeError } from '../../policy/layer-file';
 import { localize } from '../localize';
-import { plainText } from '../wording/plain-text';
+import { plainText } from '../../presentation/plain-text';
 
 export function inform(text: Localized): void {
   void vscode.window.showInformationMessage(plainText(localize(text)));

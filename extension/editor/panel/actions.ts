@@ -5,8 +5,8 @@ import type { Prompts } from '../approvals/prompts';
 import { addWhitelistFolder, pause } from '../commands/settings';
 import { localize } from '../localize';
 import type { Services } from '../services';
-import { policyProblems } from '../status';
-import type { Intent } from './intent';
+import { policyProblems } from '../../presentation/status';
+import type { Intent } from '../../presentation/intent';
 
 /** An intent that does more than change what the page shows. */
 type Action = Exclude<Intent, { type: 'ready' | 'showTab' | 'queryLog' }>;

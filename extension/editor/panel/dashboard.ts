@@ -5,7 +5,7 @@ import { localize } from '../localize';
 import { reportingErrors } from '../notifications/messages';
 import type { Services } from '../services';
 import { act } from './actions';
-import { type LogQuery, intentSchema } from './intent';
+import { type LogQuery, intentSchema } from '../../presentation/intent';
 import { pageHtml } from './page';
 import { StateBuilder } from './state-builder';
 

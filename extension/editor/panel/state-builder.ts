@@ -1,10 +1,10 @@
 import type { Snapshot } from '../../guard/snapshot';
-import { patchFileIn, readPatchFile } from '../../mount/profiles';
+import { patchFileIn, readPatchFile } from '../../agents/harness/install/profiles';
 import { uncommittedFiles } from '../approvals/uncommitted';
 import type { Services } from '../services';
-import { folderViews } from '../status';
-import type { LogQuery } from './intent';
-import { LOG_PAGE_SIZE, type LogView, type Mask, type PanelState, type SuggestionView, type Tab } from './state';
+import { folderViews } from '../../presentation/status';
+import type { LogQuery } from '../../presentation/intent';
+import { LOG_PAGE_SIZE, type LogView, type Mask, type PanelState, type SuggestionView, type Tab } from '../../presentation/panel-state';
 import { suggestionView } from './suggestion-view';
 
 /** Remembers one result, until it is asked for under another key. */

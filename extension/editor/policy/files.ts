@@ -4,7 +4,7 @@ import personal from '../../../policies/personal.yaml';
 import production from '../../../policies/production.yaml';
 import team from '../../../policies/team.yaml';
 import { join } from '../../common/paths';
-import { mountedRequest } from '../../mount/profiles';
+import { mountedRequest } from '../../agents/harness/install/profiles';
 import { describeExplanation } from '../../policy/report';
 import { PROJECT_FILE } from '../../policy/store';
 import { language, localize } from '../localize';

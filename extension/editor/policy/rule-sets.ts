@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
 import writeFileAtomic from 'write-file-atomic';
 import { join } from '../../common/paths';
-import { mountedRequest } from '../../mount/profiles';
+import { mountedRequest } from '../../agents/harness/install/profiles';
 import { PolicyFileError, readPolicyText } from '../../policy/layer-file';
 import { defaultPolicy, type PolicyPatch } from '../../policy/layers';
 import { loosens } from '../../policy/loosening';
 import { parsePolicy } from '../../policy/parse';
 import { patchOf, settingsOf } from '../../policy/settings';
-import { ENTRY_IDS } from '../../rules/catalogue';
+import { ENTRY_IDS } from '../../explain/catalogue';
 import { localize } from '../localize';
 import { inform } from '../notifications/messages';
 import type { Services } from '../services';

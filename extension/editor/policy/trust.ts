@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { realPath } from '../../common/environment';
 import { baseName, parentOf } from '../../common/paths';
 import { oneLine } from '../../common/visible';
-import { mountedRequest } from '../../mount/profiles';
+import { mountedRequest } from '../../agents/harness/install/profiles';
 import { anchorSettings } from '../../policy/anchor';
 import { digestOf } from '../../policy/formats';
 import { describeSetting } from '../../policy/settings';
@@ -12,7 +12,7 @@ import { localize } from '../localize';
 import { windowFolders } from '../feed';
 import { confirm, inform, reportingErrors } from '../notifications/messages';
 import type { Services } from '../services';
-import { plainText } from '../wording/plain-text';
+import { plainText } from '../../presentation/plain-text';
 import { pickAmong } from './folders';
 import { confirmWhileReading, ROOM_FOR_QUESTION } from './question';
 

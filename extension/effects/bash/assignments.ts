@@ -1,5 +1,5 @@
 import type { ArrayValue, Assignment, Word } from 'unbash';
-import { concat, literal, withText } from '../value';
+import { concat, literal, withText } from '../core/value';
 import { expandValue, expandWord } from './expansion/words';
 import type { Field } from './state';
 import type { Step } from './step';

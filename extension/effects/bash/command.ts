@@ -1,5 +1,5 @@
 import type { Command } from 'unbash';
-import { concat, EMPTY, literal, UNKNOWN, type Value } from '../value';
+import { concat, EMPTY, literal, UNKNOWN, type Value } from '../core/value';
 import { type Argument, expandDeclaration, runAssignment } from './assignments';
 import { findBuiltin } from './builtins';
 import { runText } from './execute';

@@ -1,5 +1,5 @@
 import type { ArithmeticExpression, TestBinaryExpression, TestExpression, Word } from 'unbash';
-import { EMPTY, isKnown, UNKNOWN, type Value } from '../value';
+import { EMPTY, isKnown, UNKNOWN, type Value } from '../core/value';
 import { calculate, evaluate, evaluateText, isTrue } from './expansion/arithmetic';
 import { Pattern } from '../disk/pattern';
 import { expandPattern, expandValue } from './expansion/words';

@@ -1,9 +1,9 @@
 import { type AndOr, type Case, type CompoundList, type Function as FunctionNode, type If, parse } from 'unbash';
 import type { ParsedScript, Pipeline, PipelineNode, Statement } from 'unbash';
-import type { Context } from '../context';
+import type { Context } from '../core/context';
 import type { Branch } from '../disk/journal';
-import { LimitExceeded } from '../limits';
-import { derived, literal, type Value } from '../value';
+import { LimitExceeded } from '../core/limits';
+import { derived, literal, type Value } from '../core/value';
 import { runCommand, spanOf } from './command';
 import { matchesPattern, runArithmetic, runConditional } from './conditions';
 import { isLeftToOtherRounds } from './deferred';

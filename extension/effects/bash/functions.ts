@@ -1,5 +1,5 @@
-import { commonHazards } from '../hazard';
-import { isKnown, type Value } from '../value';
+import { commonHazards } from '../core/hazard';
+import { isKnown, type Value } from '../core/value';
 import { parseCharged, run } from './execute';
 import { type Call, repeated, type Scope } from './scope';
 import { anyOf, bind, type Binding, type Cell, INHERITED, join, joinOutcomes, Keys, list } from './state';

@@ -1,8 +1,8 @@
-import type { Context } from '../context';
-import { LimitExceeded } from '../limits';
-import type { ShellState } from '../memory';
-import type { Interpreter } from '../trace';
-import { EMPTY, literal, UNKNOWN, type Value } from '../value';
+import type { Context } from '../core/context';
+import { LimitExceeded } from '../core/limits';
+import type { ShellState } from '../core/memory';
+import type { Interpreter } from '../core/trace';
+import { EMPTY, literal, UNKNOWN, type Value } from '../core/value';
 import { runHooks, runRuledOut } from './deferred';
 import { parseCharged, runScript, runText } from './execute';
 import { restore, save } from './saved-state';

@@ -1,5 +1,5 @@
 import type { ArithmeticExpression, ArithmeticFor, CompoundList, For, Select, While } from 'unbash';
-import { SOME_NAME, withText } from '../value';
+import { SOME_NAME, withText } from '../core/value';
 import { runArithmetic } from './conditions';
 import { run } from './execute';
 import { expandWords } from './expansion/words';

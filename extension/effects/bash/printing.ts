@@ -1,5 +1,5 @@
 import type { Program } from '../programs/program';
-import { concat, EMPTY, isKnown, literal, reshaped, SOME_NAME, UNKNOWN, type Value, withText } from '../value';
+import { concat, EMPTY, isKnown, literal, reshaped, SOME_NAME, UNKNOWN, type Value, withText } from '../core/value';
 
 const CONTROL_CHARACTERS: Record<string, string> = {
   a: '\x07',

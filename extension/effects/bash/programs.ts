@@ -1,5 +1,5 @@
 import { join, parentOf } from '../../common/paths';
-import { derived, EMPTY, literal, SOME_NAME, UNKNOWN, type Value } from '../value';
+import { derived, EMPTY, literal, SOME_NAME, UNKNOWN, type Value } from '../core/value';
 import { namedStream } from './redirects';
 import { expected, Keys, type Outcome, outcomeOf } from './state';
 import type { Step } from './step';

@@ -1,6 +1,6 @@
 import type { Redirect, Redirection } from 'unbash';
 import { parentOf } from '../../common/paths';
-import { concat, derived, EMPTY, literal, type Value, withText } from '../value';
+import { concat, derived, EMPTY, literal, type Value, withText } from '../core/value';
 import { expandHereDocument, expandValue, expandWord } from './expansion/words';
 import { join, type Outcome } from './state';
 import type { Step } from './step';

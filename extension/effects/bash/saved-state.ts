@@ -1,4 +1,4 @@
-import type { ShellState } from '../memory';
+import type { ShellState } from '../core/memory';
 import { type Binding, blur, type Cell, folderBinding, INHERITED, Keys, type State, valuesOf } from './state';
 
 /** Null is a variable as the shell got it. */

@@ -1,6 +1,6 @@
-import type { Context } from '../context';
+import type { Context } from '../core/context';
 import type { Journal } from '../disk/journal';
-import type { Origin, Value } from '../value';
+import type { Origin, Value } from '../core/value';
 import { type Cell, isLive, type Outcome, type State } from './state';
 import type { Capture, Stream } from './streams';
 

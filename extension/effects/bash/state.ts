@@ -1,6 +1,6 @@
 import type { Function as FunctionNode } from 'unbash';
-import type { ContextState } from '../context';
-import { literal, originsOf, reshaped, SOME_NAME, UNKNOWN, type Value } from '../value';
+import type { ContextState } from '../core/context';
+import { literal, originsOf, reshaped, SOME_NAME, UNKNOWN, type Value } from '../core/value';
 import type { Table } from './table';
 
 /** A word after expansion. */

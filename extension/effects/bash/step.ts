@@ -1,5 +1,5 @@
-import type { Context } from '../context';
-import { concat, EMPTY, type Value } from '../value';
+import type { Context } from '../core/context';
+import { concat, EMPTY, type Value } from '../core/value';
 import { perhaps, type Scope } from './scope';
 import { bind, type Binding, blur, INHERITED, joinOutcomes, Keys, type Outcome, scalar, type State } from './state';
 import { UNSET, withCell } from './state';

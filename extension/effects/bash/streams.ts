@@ -1,5 +1,5 @@
-import type { Context } from '../context';
-import { concat, EMPTY, UNKNOWN, unknown, type Value, withText } from '../value';
+import type { Context } from '../core/context';
+import { concat, EMPTY, UNKNOWN, unknown, type Value, withText } from '../core/value';
 
 /** What a file descriptor leads to. */
 export interface Stream {

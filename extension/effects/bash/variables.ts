@@ -1,4 +1,4 @@
-import { concat, EMPTY, isKnown, literal, type Value, withText } from '../value';
+import { concat, EMPTY, isKnown, literal, type Value, withText } from '../core/value';
 import { evaluateText, numberValue } from './expansion/arithmetic';
 import { expandText } from './expansion/words';
 import { anyOf, type Binding, type Field, INHERITED, type Item, join, Keys, list, scalar, SOME_NUMBER } from './state';

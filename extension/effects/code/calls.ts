@@ -1,4 +1,4 @@
-import { UNKNOWN } from '../value';
+import { UNKNOWN } from '../core/value';
 import type { Evaluator } from './evaluator';
 import { Call } from './language';
 import { Scope } from './scope';

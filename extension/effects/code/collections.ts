@@ -1,4 +1,4 @@
-import { isKnown, literal, SOME_NAME, UNKNOWN } from '../value';
+import { isKnown, literal, SOME_NAME, UNKNOWN } from '../core/value';
 import { type Action, type Actions, type Call, members } from './language';
 import { contains } from './operators';
 import { computed, data, ENVIRONMENT, fieldOf, holds, isLibrary, itemsOf, knownText, list, NONE } from './things';

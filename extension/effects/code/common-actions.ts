@@ -1,5 +1,5 @@
 import { isDestructiveSql, databaseHazards } from '../programs/services/sql';
-import { concat, derived, EMPTY, isKnown, literal, unknown, type Value, withText } from '../value';
+import { concat, derived, EMPTY, isKnown, literal, unknown, type Value, withText } from '../core/value';
 import { type Action, type Actions, type Call, members } from './language';
 import { missingUnlessFound } from './existence';
 import { partOf } from './paths';

@@ -1,6 +1,6 @@
-import { withSyntaxTree } from '../grammars';
-import { LimitExceeded } from '../limits';
-import { concat, hasOrigin, isKnown, literal, type Origin, type Value } from '../value';
+import { withSyntaxTree } from './grammars';
+import { LimitExceeded } from '../core/limits';
+import { concat, hasOrigin, isKnown, literal, type Origin, type Value } from '../core/value';
 import { Calls } from './calls';
 import { assume } from './existence';
 import type { Language } from './language';

@@ -1,6 +1,6 @@
-import type { Context } from '../context';
-import type { Interpreter } from '../trace';
-import { derived, UNKNOWN, type Value } from '../value';
+import type { Context } from '../core/context';
+import type { Interpreter } from '../core/trace';
+import { derived, UNKNOWN, type Value } from '../core/value';
 import { Evaluator } from './evaluator';
 import { javaScript } from './javascript/library';
 import type { Language } from './language';

@@ -1,6 +1,6 @@
-import type { Context } from '../context';
-import type { Grammar } from '../grammars';
-import type { Value } from '../value';
+import type { Context } from '../core/context';
+import type { Grammar } from './grammars';
+import type { Value } from '../core/value';
 import type { Evaluator } from './evaluator';
 import type { ScriptProcess } from './process';
 import type { Scope } from './scope';

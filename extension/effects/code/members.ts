@@ -1,4 +1,4 @@
-import { hasOrigin, isKnown, UNKNOWN, unknown } from '../value';
+import { hasOrigin, isKnown, UNKNOWN, unknown } from '../core/value';
 import type { Evaluator } from './evaluator';
 import { Call } from './language';
 import { computed, data, ENVIRONMENT, isLibrary, library, NONE, oneOf, optionsOf, SOME_VARIABLE_NAME } from './things';

@@ -1,7 +1,7 @@
 import { baseName, parentOf, resolveText } from '../../common/paths';
-import type { Context } from '../context';
-import type { Trace } from '../trace';
-import { literal, type Value } from '../value';
+import type { Context } from '../core/context';
+import type { Trace } from '../core/trace';
+import { literal, type Value } from '../core/value';
 import type { Evaluator } from './evaluator';
 import { Scope } from './scope';
 import { record, string, type Thing } from './things';

@@ -1,4 +1,4 @@
-import { concat, isKnown, literal, type Value, withText } from '../value';
+import { concat, isKnown, literal, type Value, withText } from '../core/value';
 import { opposite } from './existence';
 import { joinPaths } from './paths';
 import { computed, data, holds, isLibrary, itemsOf, knownText, library, list, oneOf, outcome, PATH } from './things';

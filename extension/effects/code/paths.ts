@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { escape } from 'minimatch';
 import { fromWindows, rootOf } from '../../common/paths';
-import type { Context } from '../context';
-import { concat, isKnown, literal, type SearchFilter, SOME_NAME, UNKNOWN, unknown } from '../value';
-import { type Value, withText } from '../value';
+import type { Context } from '../core/context';
+import { concat, isKnown, literal, type SearchFilter, SOME_NAME, UNKNOWN, unknown } from '../core/value';
+import { type Value, withText } from '../core/value';
 
 /** Past this many, the files of a listing are not followed one by one. */
 export const MAX_LISTED = 300;

@@ -1,5 +1,5 @@
-import type { Context } from '../context';
-import { concat, derived, EMPTY, isKnown, SOME_NAME, UNKNOWN, type Value, withText } from '../value';
+import type { Context } from '../core/context';
+import { concat, derived, EMPTY, isKnown, SOME_NAME, UNKNOWN, type Value, withText } from '../core/value';
 
 /** A file that was read and then emptied. */
 interface Rewrite {

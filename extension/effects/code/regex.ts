@@ -1,7 +1,7 @@
 import type { RE2JS } from 're2js';
 import { compileRegex } from '../programs/local/regex';
-import type { Trace } from '../trace';
-import { isKnown, type Value } from '../value';
+import type { Trace } from '../core/trace';
+import { isKnown, type Value } from '../core/value';
 
 const MAX_PATTERN_LENGTH = 200;
 const MAX_TEXT_LENGTH = 1024;

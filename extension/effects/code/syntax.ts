@@ -1,7 +1,7 @@
-import type { SyntaxNode } from '../grammars';
-import { LimitExceeded } from '../limits';
-import type { Trace } from '../trace';
-import { UNKNOWN } from '../value';
+import type { SyntaxNode } from './grammars';
+import { LimitExceeded } from '../core/limits';
+import type { Trace } from '../core/trace';
+import { UNKNOWN } from '../core/value';
 
 /** What Python and JavaScript have in common, as far as it bears on effects. Statements are expressions too. */
 export type Code =

@@ -1,5 +1,5 @@
-import { EMPTY, isKnown, literal, originsOf, SOME_NAME, UNKNOWN, type Value } from '../value';
-import type { Context } from '../context';
+import { EMPTY, isKnown, literal, originsOf, SOME_NAME, UNKNOWN, type Value } from '../core/value';
+import type { Context } from '../core/context';
 import type { Missing } from './existence';
 import type { Scope } from './scope';
 import type { FunctionCode } from './syntax';

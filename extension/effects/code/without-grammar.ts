@@ -1,5 +1,5 @@
-import type { Interpreter, OtherLanguage } from '../trace';
-import { derived, literal, UNKNOWN, type Value } from '../value';
+import type { Interpreter, OtherLanguage } from '../core/trace';
+import { derived, literal, UNKNOWN, type Value } from '../core/value';
 import { expandHome } from './paths';
 
 interface Vocabulary {

@@ -1,6 +1,6 @@
 import { baseName, foldCase, join, type Platform, rootOf } from '../../common/paths';
-import { MAX_DISK_ENTRIES } from '../limits';
-import type { Value } from '../value';
+import { MAX_DISK_ENTRIES } from '../core/limits';
+import type { Value } from '../core/value';
 import type { EntryType, FileSystem, Metadata } from './file-system';
 import { Journal } from './journal';
 

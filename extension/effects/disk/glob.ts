@@ -1,5 +1,5 @@
 import { join, rootOf } from '../../common/paths';
-import { LimitExceeded } from '../limits';
+import { LimitExceeded } from '../core/limits';
 import type { Disk } from './disk';
 import { Pattern } from './pattern';
 

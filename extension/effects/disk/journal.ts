@@ -1,4 +1,4 @@
-import { concat } from '../value';
+import { concat } from '../core/value';
 import type { Entry } from './disk';
 
 /** What a name in a folder stood for at some time. */

@@ -1,5 +1,5 @@
 import { isRoot, parentOf } from '../../common/paths';
-import type { RememberedFile, SessionMemory } from '../memory';
+import type { RememberedFile, SessionMemory } from '../core/memory';
 import type { Disk, Entry } from './disk';
 import type { Metadata } from './file-system';
 

@@ -1,4 +1,4 @@
-import { LimitExceeded, MAX_NESTING } from '../limits';
+import { LimitExceeded, MAX_NESTING } from '../core/limits';
 
 type Token =
   | { kind: 'character'; accepts: (character: string) => boolean }

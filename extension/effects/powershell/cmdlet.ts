@@ -1,5 +1,5 @@
-import type { Context } from '../context';
-import { literal, type Value } from '../value';
+import type { Context } from '../core/context';
+import { literal, type Value } from '../core/value';
 import { asText, type Item } from './items';
 import type { Shell } from './shell';
 

@@ -1,7 +1,7 @@
-import { byNames } from '../by-names';
+import { byNames } from '../core/by-names';
 import { absolute, expandHome, partOf } from '../code/paths';
-import type { Context } from '../context';
-import { concat, derived, isKnown, literal, type Value, withText } from '../value';
+import type { Context } from '../core/context';
+import { concat, derived, isKnown, literal, type Value, withText } from '../core/value';
 import { type Argument, bind, type Cmdlet, Invocation, parametersOf } from './cmdlet';
 import { fileCmdlets } from './cmdlets/files';
 import { languageCmdlets } from './cmdlets/language';

@@ -1,9 +1,9 @@
-import { byNames } from '../by-names';
+import { byNames } from '../core/by-names';
 import { decode } from '../code/common-actions';
 import { members } from '../code/language';
 import { absolute, currentFolder, homeFolder, joinAll, joinPaths, matchesIn, partOf } from '../code/paths';
-import type { Context } from '../context';
-import { commonHazards } from '../hazard';
+import type { Context } from '../core/context';
+import { commonHazards } from '../core/hazard';
 import {
   concat,
   derived,
@@ -15,7 +15,7 @@ import {
   unknown,
   type Value,
   withText,
-} from '../value';
+} from '../core/value';
 import { splitWords } from './cmd/words';
 import { deleteFromRegistry } from './hazards';
 import {

@@ -1,6 +1,6 @@
 import { assume, type Missing } from '../code/existence';
 import { NO_SUCH_FILE } from '../code/paths';
-import { isKnown } from '../value';
+import { isKnown } from '../core/value';
 import { alone, asFile, FILE, holds, type Item, missingFor, oneOf, outcome } from './items';
 import type { Shell } from './shell';
 import type { Syntax } from './syntax';

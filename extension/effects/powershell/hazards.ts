@@ -1,6 +1,6 @@
-import type { Context } from '../context';
-import type { Hazard } from '../hazard';
-import { literal, unknown } from '../value';
+import type { Context } from '../core/context';
+import type { Hazard } from '../core/hazard';
+import { literal, unknown } from '../core/value';
 
 const example = (command: string): Hazard['example'] => ({ tool: 'pwsh', args: { command } });
 

@@ -1,8 +1,8 @@
-import type { Context } from '../context';
-import type { Hazard } from '../hazard';
-import type { ShellState } from '../memory';
-import type { Interpreter } from '../trace';
-import type { Value } from '../value';
+import type { Context } from '../core/context';
+import type { Hazard } from '../core/hazard';
+import type { ShellState } from '../core/memory';
+import type { Interpreter } from '../core/trace';
+import type { Value } from '../core/value';
 import { hazards } from './hazards';
 import { type SavedShell, Shell } from './shell';
 

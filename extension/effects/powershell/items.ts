@@ -9,7 +9,7 @@ import {
   SOME_NAME,
   UNKNOWN,
   type Value,
-} from '../value';
+} from '../core/value';
 
 /** An object in a pipeline or a variable, as text and more. Plain data, so that a persistent shell can keep it. */
 export interface Item extends Value {

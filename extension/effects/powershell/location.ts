@@ -1,5 +1,5 @@
-import type { Context } from '../context';
-import type { Value } from '../value';
+import type { Context } from '../core/context';
+import type { Value } from '../core/value';
 
 /** On Windows a script goes on after a `cd` that fails, in the folder where it was. */
 export class FailedChange {

@@ -1,4 +1,4 @@
-import type { Trace } from '../trace';
+import type { Trace } from '../core/trace';
 import { Expressions } from './parse-expressions';
 import { InvalidSyntax, Scanner } from './scanner';
 import {

@@ -1,7 +1,7 @@
 import { baseName, fromWindows, join } from '../../common/paths';
 import { absolute, expandHome, MAX_LISTED, NO_SUCH_FILE } from '../code/paths';
-import type { Context } from '../context';
-import { literal, UNKNOWN, type Value, withText } from '../value';
+import type { Context } from '../core/context';
+import { literal, UNKNOWN, type Value, withText } from '../core/value';
 import type { Invocation } from './cmdlet';
 import { allOptions, asFile, entryOf, FILE, type Item, SCRIPT_BLOCK } from './items';
 import { isLike } from './operators';

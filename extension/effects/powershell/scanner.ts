@@ -1,5 +1,5 @@
-import { LimitExceeded, MAX_NESTING } from '../limits';
-import type { Trace } from '../trace';
+import { LimitExceeded, MAX_NESTING } from '../core/limits';
+import type { Trace } from '../core/trace';
 
 export class InvalidSyntax extends Error {}
 

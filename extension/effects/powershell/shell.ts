@@ -1,7 +1,7 @@
 import { MAX_SYNTAX_DEPTH } from '../code/syntax';
-import type { Context } from '../context';
-import { LimitExceeded } from '../limits';
-import { concat, derived, EMPTY, hasOrigin, isKnown, literal, UNKNOWN, type Value } from '../value';
+import type { Context } from '../core/context';
+import { LimitExceeded } from '../core/limits';
+import { concat, derived, EMPTY, hasOrigin, isKnown, literal, UNKNOWN, type Value } from '../core/value';
 import type { Argument } from './cmdlet';
 import { Commands } from './commands';
 import { cast, construct, memberOf, staticType } from './dotnet';

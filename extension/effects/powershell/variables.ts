@@ -1,7 +1,7 @@
 import { currentFolder, homeFolder } from '../code/paths';
 import { Assignments, Scope } from '../code/scope';
-import type { Context } from '../context';
-import { isKnown, literal, unknown, type Value } from '../value';
+import type { Context } from '../core/context';
+import { isKnown, literal, unknown, type Value } from '../core/value';
 import { asFile, asText, type Item, oneOf, SOME_NUMBER } from './items';
 
 export type SavedVariables = [name: string, items: Item[]][];

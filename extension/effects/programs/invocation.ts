@@ -1,5 +1,5 @@
-import type { Context } from '../context';
-import { concat, derived, EMPTY, isKnown, type Value } from '../value';
+import type { Context } from '../core/context';
+import { concat, derived, EMPTY, isKnown, type Value } from '../core/value';
 
 /** Follows words that a program joins and hands to a shell. */
 export function runInShell(context: Context, words: readonly Value[]): Value {

@@ -1,4 +1,4 @@
-import { EMPTY, type Value, withText } from '../value';
+import { EMPTY, type Value, withText } from '../core/value';
 
 /**
  * A program's options by their meaning, each with its spellings as a man page lists them:

@@ -1,5 +1,5 @@
-import type { Context } from '../context';
-import { derived, EMPTY, type Value } from '../value';
+import type { Context } from '../core/context';
+import { derived, EMPTY, type Value } from '../core/value';
 import { type Program, program } from './program';
 
 /** Saves data under a name. Without one, or with `-`, it is printed instead: the result is what is printed. */

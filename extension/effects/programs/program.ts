@@ -1,6 +1,6 @@
-import type { Context } from '../context';
-import type { Hazard } from '../hazard';
-import { EMPTY, type Value } from '../value';
+import type { Context } from '../core/context';
+import type { Hazard } from '../core/hazard';
+import { EMPTY, type Value } from '../core/value';
 import { type Arguments, optionParser, type OptionStyle, type OptionTable } from './options';
 
 /** Reports what a program would do with these arguments, and returns what it would print. */

@@ -1,9 +1,9 @@
 import { baseName, isWithin } from '../../common/paths';
-import { byNames } from '../by-names';
-import type { Context } from '../context';
-import type { SourceLanguage } from '../trace';
-import { EMPTY, hasOrigin, UNKNOWN, type Value } from '../value';
-import { commonHazards } from '../hazard';
+import { byNames } from '../core/by-names';
+import type { Context } from '../core/context';
+import type { SourceLanguage } from '../core/trace';
+import { EMPTY, hasOrigin, UNKNOWN, type Value } from '../core/value';
+import { commonHazards } from '../core/hazard';
 import { families } from './families';
 import type { Program } from './program';
 import { runUnlisted } from './unlisted';

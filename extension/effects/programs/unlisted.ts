@@ -1,5 +1,5 @@
-import type { Context } from '../context';
-import { concat, derived, type Value } from '../value';
+import type { Context } from '../core/context';
+import { concat, derived, type Value } from '../core/value';
 import { contactUrls } from './urls';
 
 /** Options that programs agree on, whose file is loaded or left out and never shown. */

@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import { baseName } from '../../common/paths';
-import type { Context } from '../context';
-import { isKnown, literal, UNKNOWN, type Value, withText } from '../value';
+import type { Context } from '../core/context';
+import { isKnown, literal, UNKNOWN, type Value, withText } from '../core/value';
 
 const PROXY_VARIABLES = ['http_proxy', 'https_proxy', 'HTTPS_PROXY', 'all_proxy', 'ALL_PROXY'];
 const WEB_ADDRESS = /^(?:--[\w-]+=)?(?:git\+)?((?:https?|ftps?|wss?|ssh|git|svn):\/\/\S+)$/i;

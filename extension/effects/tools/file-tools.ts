@@ -1,5 +1,5 @@
-import type { Context } from '../context';
-import { literal, type Value, withText } from '../value';
+import type { Context } from '../core/context';
+import { literal, type Value, withText } from '../core/value';
 import { readingsOf, textArgument, type Tool, type ToolArguments } from './tool';
 
 function onPath(

@@ -1,6 +1,6 @@
-import type { Hazard } from '../hazard';
-import { SEARCH_PROVIDER } from '../network';
-import { EMPTY, literal } from '../value';
+import type { Hazard } from '../core/hazard';
+import { SEARCH_PROVIDER } from '../core/network';
+import { EMPTY, literal } from '../core/value';
 import { mappedTool } from './mapped-tool';
 import { textArgument, type Tool } from './tool';
 

@@ -1,9 +1,9 @@
 import { unescape } from 'node:querystring';
 import { join } from '../../common/paths';
 import type { ToolMapping } from '../../common/tool-mapping';
-import type { Context } from '../context';
-import type { Hazard } from '../hazard';
-import { concat, literal, unknown, type Value } from '../value';
+import type { Context } from '../core/context';
+import type { Hazard } from '../core/hazard';
+import { concat, literal, unknown, type Value } from '../core/value';
 import { followScript } from './shell-tools';
 import { readingsOf, type Tool, type ToolArguments } from './tool';
 

@@ -1,11 +1,11 @@
 import { continueBash } from '../bash';
 import { runCodeMode } from '../code';
-import type { Context } from '../context';
-import { LimitExceeded, MAX_COMMAND_BYTES } from '../limits';
-import type { ShellState } from '../memory';
+import type { Context } from '../core/context';
+import { LimitExceeded, MAX_COMMAND_BYTES } from '../core/limits';
+import type { ShellState } from '../core/memory';
 import { continuePowerShell } from '../powershell';
-import type { SourceLanguage } from '../trace';
-import { literal, type Value } from '../value';
+import type { SourceLanguage } from '../core/trace';
+import { literal, type Value } from '../core/value';
 import { readingsOf, textArgument, type Tool } from './tool';
 
 type Shell = 'bash' | 'powershell';

@@ -1,4 +1,4 @@
-import type { SourceLanguage } from '../trace';
+import type { SourceLanguage } from '../core/trace';
 
 const VERBS = {
   read: 'read get view cat open load show search grep head tail parse upload attach',

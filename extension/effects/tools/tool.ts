@@ -1,7 +1,7 @@
 import { resolveText } from '../../common/paths';
-import type { Analysis, ToolCall } from '../call';
-import type { Context } from '../context';
-import { EMPTY, literal, type Value } from '../value';
+import type { Analysis, ToolCall } from '../core/call';
+import type { Context } from '../core/context';
+import { EMPTY, literal, type Value } from '../core/value';
 
 export type ToolArguments = Readonly<Record<string, unknown>>;
 

@@ -1,8 +1,8 @@
 import type { ToolMapping } from '../../common/tool-mapping';
 import { isRecord } from '../../common/values';
-import type { Context } from '../context';
+import type { Context } from '../core/context';
 import { isDestructiveSql } from '../programs/services/sql';
-import { literal, unknown } from '../value';
+import { literal, unknown } from '../core/value';
 import { destructiveTool, mappedTool, pathsIn, textsIn } from './mapped-tool';
 import { followScript } from './shell-tools';
 import type { Tool, ToolArguments } from './tool';

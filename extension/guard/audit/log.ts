@@ -5,7 +5,7 @@ import type { Policy } from '../../policy/policy';
 import { MINUTE } from '../clock';
 import type { Monitor } from '../monitor';
 import type { GuardOptions } from '../options';
-import { excerpt } from '../redaction/redact';
+import { excerpt } from '../../secrets/redact';
 import { countCall, EMPTY_TALLY, mergeTallies, type Tally, Timeline } from './counters';
 import { AuditFiles, dayOf } from './files';
 import { PageBuilder } from './query';

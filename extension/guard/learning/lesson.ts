@@ -1,14 +1,14 @@
 import { quote } from 'shell-quote';
 import type { Environment } from '../../common/environment';
 import { isWithin } from '../../common/paths';
-import type { Effect, FileEffect, RunEffect } from '../../effects/effect';
-import { display } from '../../effects/value';
+import type { Effect, FileEffect, RunEffect } from '../../effects/core/effect';
+import { display } from '../../effects/core/value';
 import type { Finding } from '../../rules/finding';
-import { isSystemFolder } from '../../rules/places';
+import { isSystemFolder } from '../../rules/support/places';
 import { changesFile, folderOf } from '../../rules/rule';
-import type { Question } from '../approval/build-card';
-import { redactPart } from '../redaction/redact';
-import { secretsOf } from '../redaction/redactor';
+import type { Question } from '../approvals/build-card';
+import { redactPart } from '../../secrets/redact';
+import { secretsOf } from '../calls/redactor';
 import type { Edit } from './edits';
 
 const MOST_FINDINGS = 20;

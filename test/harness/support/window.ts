@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
 import { wasmForEsbuild } from '../../../scripts/wasm-loader.mjs';
-import type { Answer, Card } from '../../../extension/guard/approval/card';
+import type { Answer, Card } from '../../../extension/guard/approvals/card';
 import type { AuditRecord } from '../../../extension/guard/audit/record';
 import type { Snapshot } from '../../../extension/guard/snapshot';
 import { REPOSITORY, type Scratch, until } from '../../support/harness-scratch';

@@ -1,4 +1,4 @@
-import type { Card } from '../../../extension/guard/approval/card';
+import type { Card } from '../../../extension/guard/approvals/card';
 
 export function card(changes: Partial<Card> = {}): Card {
   return {

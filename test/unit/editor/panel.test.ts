@@ -1,9 +1,9 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { filesAtStake } from '../../../extension/editor/approvals/at-stake';
-import { intentSchema } from '../../../extension/editor/panel/intent';
+import { intentSchema } from '../../../extension/presentation/intent';
 import { suggestionView } from '../../../extension/editor/panel/suggestion-view';
 import { throttle } from '../../../extension/editor/throttle';
-import { countdownText, extentText, subjectOf } from '../../../extension/editor/wording/format';
+import { countdownText, extentText, subjectOf } from '../../../extension/presentation/format';
 
 afterEach(() => void vi.useRealTimers());
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { excerpt } from '../../../extension/editor/wording/excerpt';
-import { plainText } from '../../../extension/editor/wording/plain-text';
-import { modalDetail, toastText } from '../../../extension/editor/wording/prompt-text';
-import type { SourcePart } from '../../../extension/guard/approval/card';
+import { excerpt } from '../../../extension/presentation/excerpt';
+import { plainText } from '../../../extension/presentation/plain-text';
+import { modalDetail, toastText } from '../../../extension/presentation/prompt-text';
+import type { SourcePart } from '../../../extension/guard/approvals/card';
 import { card, risk } from './fixtures';
 
 const plain = (text: string): SourcePart => ({ kind: 'plain', text });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { folderViews, policyProblems, statusOf } from '../../../extension/editor/status';
-import { statusLine } from '../../../extension/editor/wording/status-line';
+import { folderViews, policyProblems, statusOf } from '../../../extension/presentation/status';
+import { statusLine } from '../../../extension/presentation/status-line';
 
 const view = (changes = {}) => ({
   workspace: '/app',

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { nodeFileSystem } from '../../../extension/effects/disk/file-system';
-import { EMPTY_MEMORY } from '../../../extension/effects/memory';
+import { EMPTY_MEMORY } from '../../../extension/effects/core/memory';
 import { remember } from '../../../extension/effects/remember';
 import { createProject } from '../../support/project';
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { cardText } from '../../../extension/guard/approval/card-text';
+import { cardText } from '../../../extension/presentation/card-text';
 import { exportRecords } from '../../../extension/guard/audit/export';
 import { contentsOf, startGuard } from './fixture';
 

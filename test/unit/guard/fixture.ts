@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { nodeFileSystem } from '../../../extension/effects/disk/file-system';
-import type { Answer, Card } from '../../../extension/guard/approval/card';
+import type { Answer, Card } from '../../../extension/guard/approvals/card';
 import type { Clock } from '../../../extension/guard/clock';
 import type { CallRequest } from '../../../extension/guard/connection';
 import { Guard, type GuardOptions } from '../../../extension/guard/guard';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { excerpt, excerptArguments, redact } from '../../../extension/guard/redaction/redact';
+import { excerpt, excerptArguments, redact } from '../../../extension/secrets/redact';
 
 const TOKEN = `ghp_${'aB3dE5'.repeat(6)}`;
 

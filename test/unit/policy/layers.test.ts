@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { applyPatch } from '../../../extension/policy/layers';
 import { describeExplanation } from '../../../extension/policy/report';
 import { parsePolicy } from '../../../extension/policy/parse';
-import { globTest } from '../../../extension/rules/globs';
+import { globTest } from '../../../extension/rules/support/globs';
 import { APP_FILE, policyHome, USER_FILE } from '../../support/policy-home';
 
 const rules = (value: object) => JSON.stringify({ rules: value });

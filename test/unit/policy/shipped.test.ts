@@ -4,7 +4,7 @@ import { jsonSchemaText } from '../../../extension/policy/json-schema';
 import { defaultPolicy } from '../../../extension/policy/layers';
 import { DESCRIPTIONS } from '../../../extension/policy/schema';
 import { type KeyPath, keysAt, schemaAt, valueAt } from '../../../extension/policy/schema-lookup';
-import { reviewPolicy } from '../../../extension/rules/policy-review';
+import { reviewPolicy } from '../../../extension/explain/policy-review';
 import { APP_FILE, policyHome } from '../../support/policy-home';
 
 const pathsUnder = (path: KeyPath): KeyPath[] =>

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { nodeFileSystem } from '../../../extension/effects/disk/file-system';
-import { EMPTY_MEMORY } from '../../../extension/effects/memory';
+import { EMPTY_MEMORY } from '../../../extension/effects/core/memory';
 import { judge } from '../../../extension/rules/judge';
-import { reviewPolicy } from '../../../extension/rules/policy-review';
+import { reviewPolicy } from '../../../extension/explain/policy-review';
 import { policyHome, USER_FILE } from '../../support/policy-home';
 
 const sensitive = (...patterns: string[]) => ({ rules: { sensitiveFiles: { patterns } } });

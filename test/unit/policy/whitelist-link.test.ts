@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { nodeFileSystem } from '../../../extension/effects/disk/file-system';
-import { EMPTY_MEMORY } from '../../../extension/effects/memory';
+import { EMPTY_MEMORY } from '../../../extension/effects/core/memory';
 import { judge } from '../../../extension/rules/judge';
 import { APP_FILE, policyHome } from '../../support/policy-home';
 

@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
-import type { Hazard } from '../../../extension/effects/hazard';
-import { BUILT_IN_ENTRIES } from '../../../extension/rules/catalogue';
+import type { Hazard } from '../../../extension/effects/core/hazard';
+import { BUILT_IN_ENTRIES } from '../../../extension/explain/catalogue';
 import { createProject } from '../../support/project';
 
 const project = createProject();

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { refusalText } from '../../../extension/rules/refusal';
+import { refusalText } from '../../../extension/explain/refusal';
 import { createProject } from '../../support/project';
 import { verdictTable } from '../../support/verdict-table';
 

@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
 import { nodeFileSystem } from '../../../extension/effects/disk/file-system';
-import { withheldLines } from '../../../extension/rules/search-results';
+import { withheldLines } from '../../../extension/rules/support/search-results';
 import { createProject } from '../../support/project';
 
 const project = createProject();

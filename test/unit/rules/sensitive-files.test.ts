@@ -1,5 +1,5 @@
 import { describe } from 'vitest';
-import { MAX_DISK_ENTRIES } from '../../../extension/effects/limits';
+import { MAX_DISK_ENTRIES } from '../../../extension/effects/core/limits';
 import { macProject } from '../../support/memory-file-system';
 import { verdictTable } from '../../support/verdict-table';
 

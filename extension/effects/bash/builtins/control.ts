@@ -1,5 +1,5 @@
 import { optionParser } from '../../programs/options';
-import { concat, derived, literal, SOME_NAME, UNKNOWN, type Value } from '../../value';
+import { concat, derived, literal, SOME_NAME, UNKNOWN, type Value } from '../../core/value';
 import { type Invocation, runBuiltinOrProgram } from '../command';
 import { runTest } from '../conditions';
 import { runText } from '../execute';

@@ -1,4 +1,4 @@
-import { concat, literal, UNKNOWN, unknown, withText } from '../../value';
+import { concat, literal, UNKNOWN, unknown, withText } from '../../core/value';
 import type { Argument } from '../assignments';
 import type { Invocation } from '../command';
 import { runText } from '../execute';

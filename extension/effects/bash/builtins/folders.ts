@@ -1,5 +1,5 @@
 import { join, resolveText, rootOf } from '../../../common/paths';
-import { concat, derived, literal, UNKNOWN, type Value } from '../../value';
+import { concat, derived, literal, UNKNOWN, type Value } from '../../core/value';
 import { bind, expected, folderBinding, INHERITED, Keys, list, mapOutcome, type Outcome, outcomeOf } from '../state';
 import { scalar, type State, valuesOf, withCell } from '../state';
 import type { Step } from '../step';

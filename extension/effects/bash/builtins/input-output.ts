@@ -1,5 +1,5 @@
 import { optionParser } from '../../programs/options';
-import { derived, EMPTY, literal, UNKNOWN, type Value, withText } from '../../value';
+import { derived, EMPTY, literal, UNKNOWN, type Value, withText } from '../../core/value';
 import { runText } from '../execute';
 import { separatorsOf, splitKeepingSeparators } from '../expansion/fields';
 import { echo, printf } from '../printing';

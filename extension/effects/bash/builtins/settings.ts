@@ -1,5 +1,5 @@
 import { optionParser } from '../../programs/options';
-import { EMPTY, isKnown, literal, SOME_NAME, unknown, withText } from '../../value';
+import { EMPTY, isKnown, literal, SOME_NAME, unknown, withText } from '../../core/value';
 import {
   anyOf,
   type Field,

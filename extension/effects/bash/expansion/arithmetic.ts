@@ -1,6 +1,6 @@
 import { type ArithmeticBinary, type ArithmeticExpression, type ArithmeticUnary, type ArithmeticWord } from 'unbash';
 import { parse } from 'unbash';
-import { EMPTY, literal, type Value } from '../../value';
+import { EMPTY, literal, type Value } from '../../core/value';
 import { join, SOME_NUMBER } from '../state';
 import type { Step } from '../step';
 import { assign, parseReference, type Reference, valueOf } from '../variables';

@@ -1,6 +1,6 @@
 import type { WordPart } from 'unbash';
-import { LimitExceeded } from '../../limits';
-import { SOME_NAME } from '../../value';
+import { LimitExceeded } from '../../core/limits';
+import { SOME_NAME } from '../../core/value';
 import type { Step } from '../step';
 
 /** A piece of a word: unquoted source text, with its backslashes, or a quoted part or expansion. */

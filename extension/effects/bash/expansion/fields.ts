@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { concat, literal, type Origin, reshaped, UNKNOWN, type Value, withText } from '../../value';
+import { concat, literal, type Origin, reshaped, UNKNOWN, type Value, withText } from '../../core/value';
 import { type Field, INHERITED } from '../state';
 import type { Step } from '../step';
 import { valueOf } from '../variables';

@@ -1,7 +1,7 @@
 import type { ParameterDefaultOperation, ParameterExpansionPart, ParameterSliceOperation } from 'unbash';
 import type { SimpleExpansionPart, Word } from 'unbash';
-import { concat, EMPTY, hasOrigin, isKnown, literal, reshaped, SOME_NAME, UNKNOWN, unknown } from '../../value';
-import { type Value, withText } from '../../value';
+import { concat, EMPTY, hasOrigin, isKnown, literal, reshaped, SOME_NAME, UNKNOWN, unknown } from '../../core/value';
+import { type Value, withText } from '../../core/value';
 import { anyOf, type Field, Keys, NO_SUCH_NAME, Reach, reached, SOME_NUMBER, valuesOf } from '../state';
 import type { Step } from '../step';
 import { assign, lookUp, parseReference, type Reference, resolve, valueOf } from '../variables';

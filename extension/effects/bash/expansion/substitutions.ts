@@ -1,5 +1,5 @@
 import type { ParsedScript, ProcessSubstitutionPart, Word } from 'unbash';
-import { derived, EMPTY, literal, originsOf, type Value, withText } from '../../value';
+import { derived, EMPTY, literal, originsOf, type Value, withText } from '../../core/value';
 import { runScript } from '../execute';
 import { readInput } from '../redirects';
 import type { Scope } from '../scope';

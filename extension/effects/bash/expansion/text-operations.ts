@@ -1,5 +1,5 @@
 import type { ParameterCaseOperation, ParameterOperation, ParameterReplaceOperation } from 'unbash';
-import { concat, literal, UNKNOWN, type Value, withText } from '../../value';
+import { concat, literal, UNKNOWN, type Value, withText } from '../../core/value';
 import { decodeEscapes, quote } from '../printing';
 import type { Step } from '../step';
 import { patternOf } from './fields';

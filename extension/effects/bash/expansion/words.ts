@@ -1,6 +1,6 @@
 import { type HereDoc, parse, type Word, type WordPart } from 'unbash';
 import { join, parentOf } from '../../../common/paths';
-import { EMPTY, literal, UNKNOWN, type Value } from '../../value';
+import { EMPTY, literal, UNKNOWN, type Value } from '../../core/value';
 import type { Field } from '../state';
 import type { Step } from '../step';
 import { valueOf, variable } from '../variables';

@@ -1,4 +1,4 @@
-import { concat, derived, EMPTY, isKnown, literal, type Value } from '../../value';
+import { concat, derived, EMPTY, isKnown, literal, type Value } from '../../core/value';
 import * as common from '../common-actions';
 import { type Action, type Actions, type Call, members } from '../language';
 import { absolute, joinAll, matches, matchesIn, partOf, relative } from '../paths';

@@ -1,5 +1,5 @@
-import { byNames } from '../../by-names';
-import { concat, literal, type Value, withText } from '../../value';
+import { byNames } from '../../core/by-names';
+import { concat, literal, type Value, withText } from '../../core/value';
 import * as collections from '../collections';
 import * as common from '../common-actions';
 import { type Action, type Actions, type Call, type Language, members } from '../language';

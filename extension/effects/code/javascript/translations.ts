@@ -1,5 +1,5 @@
-import { byNames } from '../../by-names';
-import type { SyntaxNode } from '../../grammars';
+import { byNames } from '../../core/by-names';
+import type { SyntaxNode } from '../grammars';
 import { ANYTHING, block, type Code, declare, type Field, member, NOTHING, perhaps, text, unescape } from '../syntax';
 import type { Translation, Translator } from '../syntax';
 

@@ -1,6 +1,6 @@
-import { commonHazards } from '../../hazard';
+import { commonHazards } from '../../core/hazard';
 import { cloudDelete } from '../../programs/services/storage';
-import { concat, derived, EMPTY, isKnown, literal, unknown, type Value } from '../../value';
+import { concat, derived, EMPTY, isKnown, literal, unknown, type Value } from '../../core/value';
 import * as common from '../common-actions';
 import { type Action, type Actions, Call, members, method } from '../language';
 import { computed, data, isLibrary, itemsOf, library, list, NONE, PATH, type Thing } from '../things';

@@ -1,5 +1,5 @@
-import type { Context } from '../../context';
-import type { Value } from '../../value';
+import type { Context } from '../../core/context';
+import type { Value } from '../../core/value';
 import { writtenPaths } from '../modules';
 
 /** Where `a.b`, or `..a` in a relative import, may lie. */

@@ -1,7 +1,7 @@
-import { byNames } from '../../by-names';
+import { byNames } from '../../core/by-names';
 import { nameMatcher } from '../../disk/glob';
-import { commonHazards } from '../../hazard';
-import { concat, EMPTY, hasOrigin, isKnown, literal, unknown, type Value } from '../../value';
+import { commonHazards } from '../../core/hazard';
+import { concat, EMPTY, hasOrigin, isKnown, literal, unknown, type Value } from '../../core/value';
 import * as collections from '../collections';
 import * as common from '../common-actions';
 import { type Action, type Actions, Call, type Language, members, method } from '../language';

@@ -1,5 +1,5 @@
-import { byNames } from '../../by-names';
-import { UNKNOWN } from '../../value';
+import { byNames } from '../../core/by-names';
+import { UNKNOWN } from '../../core/value';
 import { pythonEffects } from './effects';
 
 /** For the last word of each effectful function's name, the modules it may belong to; empty if it needs none. */

@@ -1,8 +1,8 @@
 import { baseName, fromWindows } from '../../../common/paths';
-import { byNames } from '../../by-names';
+import { byNames } from '../../core/by-names';
 import { joinAll, matches, partOf } from '../../code/paths';
-import type { Context } from '../../context';
-import { concat, derived, EMPTY, literal, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import { concat, derived, EMPTY, literal, type Value, withText } from '../../core/value';
 import { expandWildcards } from '../paths';
 
 interface Arguments {

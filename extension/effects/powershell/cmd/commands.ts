@@ -1,4 +1,4 @@
-import type { Trace } from '../../trace';
+import type { Trace } from '../../core/trace';
 
 export interface Command {
   text: string;

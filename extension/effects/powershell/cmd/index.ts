@@ -1,11 +1,11 @@
 import { fromWindows } from '../../../common/paths';
 import { assume, missingUnlessFound } from '../../code/existence';
 import { currentFolder, joinAll, matchesIn } from '../../code/paths';
-import type { Context } from '../../context';
-import { commonHazards } from '../../hazard';
-import { LimitExceeded, MAX_NESTING } from '../../limits';
-import type { Interpreter } from '../../trace';
-import { concat, derived, EMPTY, literal, unknown, UNKNOWN, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import { commonHazards } from '../../core/hazard';
+import { LimitExceeded, MAX_NESTING } from '../../core/limits';
+import type { Interpreter } from '../../core/trace';
+import { concat, derived, EMPTY, literal, unknown, UNKNOWN, type Value, withText } from '../../core/value';
 import { FailedChange } from '../location';
 import { expandWildcards } from '../paths';
 import { inheritedVariable } from '../variables';

@@ -1,4 +1,4 @@
-import { literal, UNKNOWN, type Value, withText } from '../../value';
+import { literal, UNKNOWN, type Value, withText } from '../../core/value';
 
 /** Splits a Windows command line at spaces outside double quotes, and drops the quotes. */
 export function splitWords(line: Value): Value[] {

@@ -1,6 +1,6 @@
 import { baseName } from '../../../common/paths';
 import { absolute, joinAll, joinPaths, partOf } from '../../code/paths';
-import { concat, EMPTY, isKnown, literal, SOME_NAME, UNKNOWN, unknown, type Value, withText } from '../../value';
+import { concat, EMPTY, isKnown, literal, SOME_NAME, UNKNOWN, unknown, type Value, withText } from '../../core/value';
 import type { Cmdlet, Cmdlets, Invocation } from '../cmdlet';
 import { deleteFromRegistry } from '../hazards';
 import { allOptions, asFile, asLines, computed, FILE, type Item, outcome, SCRIPT_BLOCK } from '../items';

@@ -1,4 +1,4 @@
-import { concat, derived, isKnown, reshaped, unknown } from '../../value';
+import { concat, derived, isKnown, reshaped, unknown } from '../../core/value';
 import type { Cmdlet, Cmdlets, Invocation } from '../cmdlet';
 import { COMMAND, construct, memberOf } from '../dotnet';
 import { alone, asLines, asText, computed, hashtable, holds, type Item, SCRIPT_BLOCK, SOME_NUMBER } from '../items';

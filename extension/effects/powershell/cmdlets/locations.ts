@@ -1,6 +1,6 @@
 import { missingUnlessFound } from '../../code/existence';
 import { currentFolder, partOf } from '../../code/paths';
-import { literal, unknown } from '../../value';
+import { literal, unknown } from '../../core/value';
 import type { Cmdlets, Invocation } from '../cmdlet';
 import { asFile, asText, type Item, joined, SOME_NUMBER } from '../items';
 import { filePath, ON_PATHS, PATH_PARAMETERS, pathsOf, providerOf } from '../paths';

@@ -1,6 +1,6 @@
-import { commonHazards, type Hazard } from '../../hazard';
+import { commonHazards, type Hazard } from '../../core/hazard';
 import { databaseHazards, isDestructiveSql } from '../../programs/services/sql';
-import { concat, derived, EMPTY, hasOrigin, literal, unknown, type Value } from '../../value';
+import { concat, derived, EMPTY, hasOrigin, literal, unknown, type Value } from '../../core/value';
 import type { Cmdlet, Cmdlets, Invocation } from '../cmdlet';
 import { splitWords } from '../cmd/words';
 import { memberOf, WMI_OBJECT } from '../dotnet';

@@ -1,6 +1,6 @@
 import { baseName } from '../../../common/paths';
-import type { Context } from '../../context';
-import { concat, derived, EMPTY, hasOrigin, literal, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import { concat, derived, EMPTY, hasOrigin, literal, type Value, withText } from '../../core/value';
 import { inFolders } from '../invocation';
 import type { Arguments } from '../options';
 import { writeOrPrint } from '../output';

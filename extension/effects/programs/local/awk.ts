@@ -1,5 +1,5 @@
-import type { Context } from '../../context';
-import { commonHazards } from '../../hazard';
+import type { Context } from '../../core/context';
+import { commonHazards } from '../../core/hazard';
 import {
   concat,
   derived,
@@ -11,7 +11,7 @@ import {
   unknown,
   type Value,
   withText,
-} from '../../value';
+} from '../../core/value';
 import { type Family, program } from '../program';
 import { firstField, mapLines, readOperands, someLines, transformed, unescaped } from './streams';
 

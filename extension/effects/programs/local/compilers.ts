@@ -1,5 +1,5 @@
-import type { Context } from '../../context';
-import { derived, EMPTY, literal, type Value } from '../../value';
+import type { Context } from '../../core/context';
+import { derived, EMPTY, literal, type Value } from '../../core/value';
 import { type Family, type Program, program } from '../program';
 import { runUnlisted } from '../unlisted';
 import { isOutsideWorkspace } from './tree-walk';

@@ -1,4 +1,4 @@
-import { derived, type Value, withText } from '../../value';
+import { derived, type Value, withText } from '../../core/value';
 import { writeOrPrint } from '../output';
 import { type Family, type Program, program } from '../program';
 import { OUTPUT, readOperands } from './streams';

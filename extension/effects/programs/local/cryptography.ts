@@ -1,4 +1,4 @@
-import { concat, derived, EMPTY, literal, withText } from '../../value';
+import { concat, derived, EMPTY, literal, withText } from '../../core/value';
 import { writeOrPrint } from '../output';
 import { type Family, program } from '../program';
 import { below, OUTPUT, readOperands, TAME_LINE } from './streams';

@@ -1,6 +1,6 @@
-import type { Context } from '../../context';
-import { commonHazards } from '../../hazard';
-import { concat, isKnown, type Value } from '../../value';
+import type { Context } from '../../core/context';
+import { commonHazards } from '../../core/hazard';
+import { concat, isKnown, type Value } from '../../core/value';
 import { type Family, type Program, program } from '../program';
 import { harmfulWhen } from './harmful-when';
 import { OUTPUT } from './streams';

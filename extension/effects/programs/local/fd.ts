@@ -1,5 +1,5 @@
-import type { Context } from '../../context';
-import { literal, UNKNOWN, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import { literal, UNKNOWN, type Value, withText } from '../../core/value';
 import { optionParser } from '../options';
 import { filledIn, inGroupsOf, PLACEHOLDERS, runForEach, withPlaceholder } from './for-each';
 import { compileRegex, globMatcher, regexSource } from './regex';

@@ -1,6 +1,6 @@
-import type { Context } from '../../context';
-import { LimitExceeded, MAX_NESTING } from '../../limits';
-import { EMPTY, isKnown, type Value } from '../../value';
+import type { Context } from '../../core/context';
+import { LimitExceeded, MAX_NESTING } from '../../core/limits';
+import { EMPTY, isKnown, type Value } from '../../core/value';
 import { compileRegex, globMatcher, regexSource } from './regex';
 import type { Visited } from './tree-walk';
 

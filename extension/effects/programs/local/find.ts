@@ -1,6 +1,6 @@
 import { baseName, isWithin, join } from '../../../common/paths';
-import type { Context } from '../../context';
-import { concat, EMPTY, literal, SOME_NAME, UNKNOWN, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import { concat, EMPTY, literal, SOME_NAME, UNKNOWN, type Value, withText } from '../../core/value';
 import type { Family } from '../program';
 import { fd } from './fd';
 import { type FindAction, FindExpression, type Trial } from './find-expression';

@@ -1,6 +1,6 @@
 import { baseName } from '../../../common/paths';
-import type { Context } from '../../context';
-import { concat, literal, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import { concat, literal, type Value, withText } from '../../core/value';
 import { folderPart } from './listers';
 
 const MAX_SEPARATE_RUNS = 1000;

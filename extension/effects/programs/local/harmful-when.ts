@@ -1,5 +1,5 @@
-import type { Hazard } from '../../hazard';
-import { concat } from '../../value';
+import type { Hazard } from '../../core/hazard';
+import { concat } from '../../core/value';
 import type { Program } from '../program';
 import { OUTPUT } from './streams';
 

@@ -1,8 +1,8 @@
 import { baseName } from '../../../common/paths';
-import type { Context } from '../../context';
-import { commonHazards } from '../../hazard';
-import type { SourceLanguage } from '../../trace';
-import { concat, derived, EMPTY, literal, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import { commonHazards } from '../../core/hazard';
+import type { SourceLanguage } from '../../core/trace';
+import { concat, derived, EMPTY, literal, type Value, withText } from '../../core/value';
 import { writeOrPrint } from '../output';
 import { type Family, type Program, program } from '../program';
 import { runUnlisted } from '../unlisted';

@@ -1,8 +1,8 @@
 import { baseName, withoutTrailingSlashes } from '../../../common/paths';
 import { echo, printf } from '../../bash/printing';
-import type { Context } from '../../context';
+import type { Context } from '../../core/context';
 import type { Entry } from '../../disk/disk';
-import { concat, derived, EMPTY, isKnown, literal, SOME_NAME, UNKNOWN, type Value, withText } from '../../value';
+import { concat, derived, EMPTY, isKnown, literal, SOME_NAME, UNKNOWN, type Value, withText } from '../../core/value';
 import { writeOrPrint } from '../output';
 import { type Family, program } from '../program';
 import { joinLines, namesUnder, orHere, OUTPUT, TAME_LINE } from './streams';

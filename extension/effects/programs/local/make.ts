@@ -1,5 +1,5 @@
-import type { Context } from '../../context';
-import { concat, derived, EMPTY, hasOrigin, literal, UNKNOWN, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import { concat, derived, EMPTY, hasOrigin, literal, UNKNOWN, type Value, withText } from '../../core/value';
 import { inFolders } from '../invocation';
 import { type Family, program } from '../program';
 import { judgeTaskNames } from '../services/task-runners';

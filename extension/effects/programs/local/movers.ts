@@ -1,6 +1,6 @@
 import { baseName } from '../../../common/paths';
-import type { Context } from '../../context';
-import { literal, UNKNOWN, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import { literal, UNKNOWN, type Value, withText } from '../../core/value';
 import type { Arguments } from '../options';
 import { type Family, program } from '../program';
 import { folderPart } from './listers';

@@ -1,5 +1,5 @@
-import type { Context } from '../../context';
-import type { Value } from '../../value';
+import type { Context } from '../../core/context';
+import type { Value } from '../../core/value';
 import { type Family, type Program, program } from '../program';
 
 const hazards = {

@@ -1,5 +1,5 @@
-import { commonHazards } from '../../hazard';
-import { EMPTY, hasOrigin, SOME_NAME, unknown, type Value } from '../../value';
+import { commonHazards } from '../../core/hazard';
+import { EMPTY, hasOrigin, SOME_NAME, unknown, type Value } from '../../core/value';
 import { optionParser } from '../options';
 import { type Family, program } from '../program';
 import { harmfulWhen } from './harmful-when';

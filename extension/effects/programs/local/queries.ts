@@ -1,5 +1,5 @@
-import type { Context } from '../../context';
-import { concat, derived, EMPTY, unknown, type Value } from '../../value';
+import type { Context } from '../../core/context';
+import { concat, derived, EMPTY, unknown, type Value } from '../../core/value';
 import { type Family, program } from '../program';
 import { readOperands } from './streams';
 

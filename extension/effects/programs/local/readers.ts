@@ -1,4 +1,4 @@
-import { concat, derived } from '../../value';
+import { concat, derived } from '../../core/value';
 import { runHelperCommands } from '../invocation';
 import type { OptionTable } from '../options';
 import { writeOrPrint } from '../output';

@@ -1,5 +1,5 @@
 import { RE2JS } from 're2js';
-import { isKnown, literal } from '../../value';
+import { isKnown, literal } from '../../core/value';
 
 export type RegexSyntax = 'basic' | 'extended' | 'fixed';
 

@@ -1,4 +1,4 @@
-import { concat, EMPTY, literal, reshaped, type Value, withText } from '../../value';
+import { concat, EMPTY, literal, reshaped, type Value, withText } from '../../core/value';
 import { type Family, program } from '../program';
 import { filledIn, inGroupsOf, PLACEHOLDERS, runForEach, withPlaceholder } from './for-each';
 import { obscured, OUTPUT, readOperands, unescaped } from './streams';

@@ -1,6 +1,6 @@
-import type { Context } from '../../context';
-import type { SourceLanguage } from '../../trace';
-import { literal, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import type { SourceLanguage } from '../../core/trace';
+import { literal, type Value, withText } from '../../core/value';
 import { runInShell } from '../invocation';
 import { type Family, type Program, program } from '../program';
 import { runUnlisted } from '../unlisted';

@@ -1,5 +1,5 @@
-import type { Context } from '../../context';
-import { concat, derived, EMPTY, isKnown, literal, type SearchFilter, SOME_NAME, type Value } from '../../value';
+import type { Context } from '../../core/context';
+import { concat, derived, EMPTY, isKnown, literal, type SearchFilter, SOME_NAME, type Value } from '../../core/value';
 import type { Arguments } from '../options';
 import { type Family, type Program, program } from '../program';
 import { namesHarmlessVariables } from './harmless-variables';

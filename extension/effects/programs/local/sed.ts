@@ -1,5 +1,5 @@
-import type { Context } from '../../context';
-import { concat, derived, EMPTY, isKnown, literal, type Value } from '../../value';
+import type { Context } from '../../core/context';
+import { concat, derived, EMPTY, isKnown, literal, type Value } from '../../core/value';
 import { type Family, program } from '../program';
 import { compileRegex, regexSource, type RegexSyntax } from './regex';
 import { parseSed, type SedCommand, substitute } from './sed-script';

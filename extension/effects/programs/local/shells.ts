@@ -1,6 +1,6 @@
-import type { Context } from '../../context';
-import type { SourceLanguage } from '../../trace';
-import { concat, EMPTY, isKnown, literal, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import type { SourceLanguage } from '../../core/trace';
+import { concat, EMPTY, isKnown, literal, type Value, withText } from '../../core/value';
 import { runInShell } from '../invocation';
 import { type Family, program } from '../program';
 import { OUTPUT } from './streams';

@@ -1,4 +1,4 @@
-import type { Context } from '../../context';
+import type { Context } from '../../core/context';
 import {
   concat,
   derived,
@@ -10,7 +10,7 @@ import {
   unknown,
   type Value,
   withText,
-} from '../../value';
+} from '../../core/value';
 
 /** Text that a program makes up itself, with nothing of its input in it. */
 export const OUTPUT: Value = unknown({ kind: 'output' });

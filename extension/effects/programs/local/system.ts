@@ -1,5 +1,5 @@
-import { commonHazards } from '../../hazard';
-import { EMPTY, literal, UNKNOWN, unknown, withText } from '../../value';
+import { commonHazards } from '../../core/hazard';
+import { EMPTY, literal, UNKNOWN, unknown, withText } from '../../core/value';
 import { runHelperCommands } from '../invocation';
 import { type Family, program } from '../program';
 import { harmfulWhen } from './harmful-when';

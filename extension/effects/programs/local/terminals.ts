@@ -1,5 +1,5 @@
-import type { Context } from '../../context';
-import { concat, EMPTY, literal, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import { concat, EMPTY, literal, type Value, withText } from '../../core/value';
 import { inFolders, runInShell } from '../invocation';
 import { optionParser } from '../options';
 import { type Family, program } from '../program';

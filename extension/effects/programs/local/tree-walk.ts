@@ -1,7 +1,7 @@
 import { baseName, isWithin } from '../../../common/paths';
-import type { Context } from '../../context';
+import type { Context } from '../../core/context';
 import type { Entry } from '../../disk/disk';
-import { literal, SOME_NAME, UNKNOWN, type Value } from '../../value';
+import { literal, SOME_NAME, UNKNOWN, type Value } from '../../core/value';
 import { below } from './streams';
 
 /** A file or folder that `find` or `fd` comes across. */

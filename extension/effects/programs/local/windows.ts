@@ -1,5 +1,5 @@
-import type { Context } from '../../context';
-import { derived, UNKNOWN, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import { derived, UNKNOWN, type Value, withText } from '../../core/value';
 import { inFolders, runInShell } from '../invocation';
 import { writeOrPrint } from '../output';
 import { type Family, program } from '../program';

@@ -1,5 +1,5 @@
-import type { Context } from '../../context';
-import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../core/value';
 import { inFolders, runInShell } from '../invocation';
 import { type Family, type Program, program } from '../program';
 import { runUnlisted } from '../unlisted';

@@ -1,5 +1,5 @@
-import type { Context } from '../../context';
-import { derived, EMPTY, literal, SOME_NAME, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import { derived, EMPTY, literal, SOME_NAME, type Value, withText } from '../../core/value';
 import { writeOrPrint } from '../output';
 import { type Family, program } from '../program';
 import { OUTPUT, readOperands } from './streams';

@@ -1,4 +1,4 @@
-import { derived } from '../../value';
+import { derived } from '../../core/value';
 import { runInShell } from '../invocation';
 import { type Family, program, type Program } from '../program';
 import { runRemotely, runsOnServer } from './remote';

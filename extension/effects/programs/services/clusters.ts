@@ -1,5 +1,5 @@
-import type { Hazard } from '../../hazard';
-import { derived } from '../../value';
+import type { Hazard } from '../../core/hazard';
+import { derived } from '../../core/value';
 import { type Family, program } from '../program';
 import { copyAcross } from './containers';
 import { runRemotely } from './remote';

@@ -1,7 +1,7 @@
 import { resolveText } from '../../../common/paths';
-import type { Context } from '../../context';
-import type { Hazard } from '../../hazard';
-import { derived, EMPTY, hasOrigin, literal, type Value } from '../../value';
+import type { Context } from '../../core/context';
+import type { Hazard } from '../../core/hazard';
+import { derived, EMPTY, hasOrigin, literal, type Value } from '../../core/value';
 import { printsOrSaves } from '../output';
 import { type Family, program, type Program } from '../program';
 import { isRemoteName } from '../urls';

@@ -1,6 +1,6 @@
 import { join } from '../../../common/paths';
-import type { Context } from '../../context';
-import { concat, derived, EMPTY, literal, UNKNOWN, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import { concat, derived, EMPTY, literal, UNKNOWN, type Value, withText } from '../../core/value';
 import { type Arguments, optionParser } from '../options';
 import { writeOrPrint } from '../output';
 import type { Family } from '../program';

@@ -1,5 +1,5 @@
-import type { Context } from '../../context';
-import { concat, derived, EMPTY, hasOrigin, isKnown, literal, UNKNOWN, type Value } from '../../value';
+import type { Context } from '../../core/context';
+import { concat, derived, EMPTY, hasOrigin, isKnown, literal, UNKNOWN, type Value } from '../../core/value';
 import { runInShell } from '../invocation';
 import type { Arguments } from '../options';
 import { printsOrSaves, writeOrPrint } from '../output';

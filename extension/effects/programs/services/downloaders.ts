@@ -1,6 +1,6 @@
 import { join } from '../../../common/paths';
-import type { Context } from '../../context';
-import { concat, derived, EMPTY, isKnown, literal, UNKNOWN, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import { concat, derived, EMPTY, isKnown, literal, UNKNOWN, type Value, withText } from '../../core/value';
 import { writeOrPrint } from '../output';
 import { type Family, program } from '../program';
 import { fetchUrl, nameInUrl } from '../urls';

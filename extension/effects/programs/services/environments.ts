@@ -1,4 +1,4 @@
-import { EMPTY, literal, type Value, withText } from '../../value';
+import { EMPTY, literal, type Value, withText } from '../../core/value';
 import { inFolders, runInShell } from '../invocation';
 import { buildInto } from '../local/compilers';
 import { type Family, program, type Program } from '../program';

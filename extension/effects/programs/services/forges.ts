@@ -1,6 +1,6 @@
-import type { Context } from '../../context';
-import type { Hazard } from '../../hazard';
-import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import type { Hazard } from '../../core/hazard';
+import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../core/value';
 import { buildInto } from '../local/compilers';
 import { writeOrPrint } from '../output';
 import { type Family, program, type Program } from '../program';

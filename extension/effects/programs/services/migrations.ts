@@ -1,5 +1,5 @@
-import type { Hazard } from '../../hazard';
-import { derived, literal } from '../../value';
+import type { Hazard } from '../../core/hazard';
+import { derived, literal } from '../../core/value';
 import { type Family, program } from '../program';
 import { takesSql } from './database-clients';
 import { databaseHazards } from './sql';

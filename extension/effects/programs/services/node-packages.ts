@@ -1,6 +1,6 @@
-import type { Context } from '../../context';
-import type { Hazard } from '../../hazard';
-import { derived, literal, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import type { Hazard } from '../../core/hazard';
+import { derived, literal, type Value, withText } from '../../core/value';
 import { inFolders, runInShell } from '../invocation';
 import { buildInto } from '../local/compilers';
 import { type Family, program, type Program } from '../program';

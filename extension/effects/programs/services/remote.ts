@@ -1,10 +1,10 @@
 import { isWithin, join } from '../../../common/paths';
-import { Context } from '../../context';
+import { Context } from '../../core/context';
 import { Disk } from '../../disk/disk';
-import type { Effect, FileEffect } from '../../effect';
-import type { Hazard } from '../../hazard';
-import { Trace } from '../../trace';
-import { derived, literal, type Value } from '../../value';
+import type { Effect, FileEffect } from '../../core/effect';
+import type { Hazard } from '../../core/hazard';
+import { Trace } from '../../core/trace';
+import { derived, literal, type Value } from '../../core/value';
 import { runInShell } from '../invocation';
 import { type Program, program } from '../program';
 

@@ -1,7 +1,7 @@
 import { baseName, join } from '../../../common/paths';
-import type { Context } from '../../context';
+import type { Context } from '../../core/context';
 import { nameMatcher } from '../../disk/glob';
-import { concat, derived, EMPTY, literal, type SearchFilter, type Value } from '../../value';
+import { concat, derived, EMPTY, literal, type SearchFilter, type Value } from '../../core/value';
 import { runInShell } from '../invocation';
 import type { Arguments } from '../options';
 import { type Family, program } from '../program';

@@ -1,7 +1,7 @@
 import { isWithin } from '../../../common/paths';
-import type { Context } from '../../context';
-import type { Hazard } from '../../hazard';
-import { derived, literal, UNKNOWN, type Value } from '../../value';
+import type { Context } from '../../core/context';
+import type { Hazard } from '../../core/hazard';
+import { derived, literal, UNKNOWN, type Value } from '../../core/value';
 import { type Family, program, type Program } from '../program';
 import { runUnlisted } from '../unlisted';
 import { subcommands } from './subcommands';

@@ -1,4 +1,4 @@
-import type { Hazard } from '../../hazard';
+import type { Hazard } from '../../core/hazard';
 
 export const databaseHazards = {
   destructiveSql: {

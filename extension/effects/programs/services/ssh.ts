@@ -1,7 +1,7 @@
 import { baseName } from '../../../common/paths';
-import type { Context } from '../../context';
-import { addressOf, isLoopback } from '../../network';
-import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import { addressOf, isLoopback } from '../../core/network';
+import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../core/value';
 import { runInShell } from '../invocation';
 import { type Arguments, optionParser } from '../options';
 import { type Family, program, type Program } from '../program';

@@ -1,7 +1,7 @@
 import { baseName } from '../../../common/paths';
-import type { Context } from '../../context';
-import type { Hazard } from '../../hazard';
-import { concat, derived, EMPTY, literal, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import type { Hazard } from '../../core/hazard';
+import { concat, derived, EMPTY, literal, type Value, withText } from '../../core/value';
 import type { Arguments } from '../options';
 import { type Family, program, type Program } from '../program';
 import { isRemoteName } from '../urls';

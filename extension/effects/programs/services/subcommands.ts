@@ -1,5 +1,5 @@
-import type { Hazard } from '../../hazard';
-import { EMPTY, literal, type Value } from '../../value';
+import type { Hazard } from '../../core/hazard';
+import { EMPTY, literal, type Value } from '../../core/value';
 import { optionParser } from '../options';
 import type { Program } from '../program';
 import { runUnlisted } from '../unlisted';

@@ -1,5 +1,5 @@
-import type { Context } from '../../context';
-import { derived, literal, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import { derived, literal, type Value, withText } from '../../core/value';
 import type { Family, Program } from '../program';
 import { runUnlisted } from '../unlisted';
 import { databaseHazards } from './sql';

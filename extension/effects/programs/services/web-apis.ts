@@ -1,6 +1,6 @@
-import type { Context } from '../../context';
-import { addressOf, isLoopback } from '../../network';
-import type { Value } from '../../value';
+import type { Context } from '../../core/context';
+import { addressOf, isLoopback } from '../../core/network';
+import type { Value } from '../../core/value';
 import { cloudDelete } from './storage';
 
 /** Hosts whose API manages repositories, servers or stored data, so that a `DELETE` there destroys some. */

@@ -1,6 +1,6 @@
 import { join } from '../../../common/paths';
-import type { Context } from '../../context';
-import { derived, literal, type Value, withText } from '../../value';
+import type { Context } from '../../core/context';
+import { derived, literal, type Value, withText } from '../../core/value';
 import type { Arguments } from '../options';
 import type { Program } from '../program';
 

@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from 'vitest';
-import { EMPTY_MEMORY } from '../../../../extension/effects/memory';
+import { EMPTY_MEMORY } from '../../../../extension/effects/core/memory';
 import { createProject } from '../../../support/project';
 
 const project = createProject();

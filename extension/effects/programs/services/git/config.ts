@@ -1,5 +1,5 @@
-import type { Context } from '../../../context';
-import { derived, EMPTY, literal, type Value, withText } from '../../../value';
+import type { Context } from '../../../core/context';
+import { derived, EMPTY, literal, type Value, withText } from '../../../core/value';
 import { runInShell } from '../../invocation';
 import { program } from '../../program';
 import { splitOnce } from '../words';

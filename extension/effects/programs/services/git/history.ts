@@ -1,4 +1,4 @@
-import { concat, derived, literal, SOME_NAME, withText } from '../../../value';
+import { concat, derived, literal, SOME_NAME, withText } from '../../../core/value';
 import { runInShell } from '../../invocation';
 import { program, type Program } from '../../program';
 import { subcommands } from '../subcommands';

@@ -1,6 +1,6 @@
-import { byNames } from '../../../by-names';
-import type { Context } from '../../../context';
-import { derived, literal, UNKNOWN, type Value, withText } from '../../../value';
+import { byNames } from '../../../core/by-names';
+import type { Context } from '../../../core/context';
+import { derived, literal, UNKNOWN, type Value, withText } from '../../../core/value';
 import { inFolders } from '../../invocation';
 import { type Family, type Program, program } from '../../program';
 import { runUnlisted } from '../../unlisted';

@@ -1,6 +1,6 @@
 import { baseName } from '../../../../common/paths';
-import type { Context } from '../../../context';
-import { derived, literal, type Value } from '../../../value';
+import type { Context } from '../../../core/context';
+import { derived, literal, type Value } from '../../../core/value';
 import { runInShell } from '../../invocation';
 import { program, type Program } from '../../program';
 import { isRemoteName, signedIn } from '../../urls';

@@ -1,6 +1,6 @@
 import { isRoot, join, parentOf } from '../../../../common/paths';
-import type { Context } from '../../../context';
-import { literal, unknown, type Value } from '../../../value';
+import type { Context } from '../../../core/context';
+import { literal, unknown, type Value } from '../../../core/value';
 
 /** The top folder of the repository that a command runs in. */
 export function topLevel({ cwd, files }: Context): string | undefined {

@@ -1,5 +1,5 @@
-import type { Context } from '../../../context';
-import { concat, derived, EMPTY, literal, SOME_NAME, unknown, type Value } from '../../../value';
+import type { Context } from '../../../core/context';
+import { concat, derived, EMPTY, literal, SOME_NAME, unknown, type Value } from '../../../core/value';
 import type { Arguments } from '../../options';
 import { writeOrPrint } from '../../output';
 import { program, type Program } from '../../program';

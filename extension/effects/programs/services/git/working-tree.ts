@@ -1,6 +1,6 @@
 import { isWithin } from '../../../../common/paths';
-import type { Context } from '../../../context';
-import { derived, hasOrigin, isKnown, literal, UNKNOWN, type Value, withText } from '../../../value';
+import type { Context } from '../../../core/context';
+import { derived, hasOrigin, isKnown, literal, UNKNOWN, type Value, withText } from '../../../core/value';
 import { runInShell } from '../../invocation';
 import { program, type Program } from '../../program';
 import { runUnlisted } from '../../unlisted';

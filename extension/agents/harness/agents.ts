@@ -1,0 +1,83 @@
+import { randomUUID } from 'node:crypto';
+import { realPath } from '../../common/environment';
+import type { CallRequest } from '../../guard/connection';
+import type { Agent, Context, Execution } from './harness-api';
+
+const SHELL_TOOLS = new Set(['bash', 'pwsh']);
+
+/** Where an agent belongs. Subagents share the session and the workspace of the agent that the human talks to. */
+interface Lineage {
+  sessionId: string;
+  workspace: string;
+  /** Absent if that agent is no longer live. */
+  root?: Agent;
+}
+
+/** Tells who makes a call, and from where. */
+export class Agents {
+  private readonly lineages = new WeakMap<Agent, Lineage>();
+  private readonly turns = new WeakMap<Agent, number>();
+  /** Not named after the session, because a resumed session gets a new shell. */
+  private readonly shellIds = new WeakMap<Agent, string>();
+  private readonly earlierAgents: WeakSet<Agent>;
+
+  constructor(private readonly context: Context) {
+    this.earlierAgents = new WeakSet(context.get('agents')?.list());
+  }
+
+  noteTurn(agent: Agent, turn: number): void {
+    this.turns.set(agent, turn);
+  }
+
+  /** Whether the agent was at work before the plugin was mounted or reloaded. */
+  predatesGuard(agent: Agent | undefined): boolean {
+    return agent !== undefined && this.earlierAgents.has(agent);
+  }
+
+  lineageOf(agent: Agent | undefined): Lineage {
+    if (!agent) return { sessionId: `process-${process.pid}`, workspace: realPath(process.cwd()) };
+    let lineage = this.lineages.get(agent);
+    if (!lineage) this.lineages.set(agent, (lineage = this.trace(agent)));
+    return lineage;
+  }
+
+  describe({ name, arguments: args, agent }: Execution): Omit<CallRequest, 'callId'> {
+    const { sessionId, workspace, root } = this.lineageOf(agent);
+    return {
+      sessionId,
+      turnIndex: (root && this.turns.get(root)) ?? 0,
+      tool: name,
+      args: args ?? {},
+      workspace,
+      cwd: agent && this.movedFolder(agent, workspace),
+      persistentShell: agent && this.isPersistentShell(agent, name) ? `${name}:${this.shellId(agent)}` : undefined,
+    };
+  }
+
+  private trace(agent: Agent): Lineage {
+    const { id, cwd = process.cwd(), origin, parentSession } = agent.session.header;
+    // A forked chat has a parent too, but is a session of its own.
+    if (origin !== 'subagent' || !parentSession) return { sessionId: id, workspace: realPath(cwd), root: agent };
+    const parent = this.context.get('agents')?.get(parentSession);
+    return parent ? this.lineageOf(parent) : { sessionId: parentSession, workspace: realPath(cwd) };
+  }
+
+  /** Later Harness versions let a session move while its header stays as it is. */
+  private movedFolder({ session }: Agent, workspace: string): string | undefined {
+    const folder = this.context.get('workingDirectory')?.get(session) ?? session.header.cwd ?? workspace;
+    const real = folder === workspace ? folder : realPath(folder);
+    return real === workspace ? undefined : real;
+  }
+
+  /** Such a tool takes nothing but a command: one that starts a new shell for each call takes `workdir` too. */
+  private isPersistentShell(agent: Agent, tool: string): boolean {
+    const parameters = SHELL_TOOLS.has(tool) && this.context.tools.get(tool, agent)?.parameters.properties;
+    return parameters ? !('workdir' in parameters) : false;
+  }
+
+  private shellId(agent: Agent): string {
+    const id = this.shellIds.get(agent) ?? randomUUID();
+    this.shellIds.set(agent, id);
+    return id;
+  }
+}

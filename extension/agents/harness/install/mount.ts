@@ -1,0 +1,91 @@
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import writeFileAtomic from 'write-file-atomic';
+import type { Environment } from '../../../common/environment';
+import type { PatchFile } from './patch-file';
+import { listProfiles, patchFileIn, type Profile, readIfThere, readPatchFile } from './profiles';
+
+export interface MountRequest {
+  environment: Environment;
+  /** The bundled plugin to copy. */
+  pluginFile: string;
+  version: string;
+}
+
+export interface MountResult {
+  patchFile: string;
+  changed: boolean;
+  /** The profiles that load the guard as a package of their own, whatever the home patch says. */
+  packagedIn: Profile[];
+}
+
+/**
+ * A missing plugin file stops the Harness. So the copy lives beside the patch that names it, where removing or
+ * updating the extension or the package cannot take it away.
+ */
+function copyOf({ harnessHome }: Environment): string {
+  return path.join(harnessHome, 'tool-guard', 'plugin.mjs');
+}
+
+/** Mounts the plugin for every Harness profile. A running `dsh web` loads it within a second or so. */
+export function mountPlugin(request: MountRequest): MountResult {
+  return editPatches(request.environment, (patch) => patch.mount(copyPlugin(request)));
+}
+
+export function unmountPlugin(environment: Environment): MountResult {
+  const result = editPatches(environment, (patch) => patch.unmount());
+  const folder = path.dirname(copyOf(environment));
+  fs.rmSync(copyOf(environment), { force: true });
+  // The folder may hold more: it is a likely choice for the guard's home.
+  if (fs.existsSync(folder) && fs.readdirSync(folder).length === 0) fs.rmSync(folder, { recursive: true });
+  return result;
+}
+
+/** Brings a mounted copy up to this build. It never mounts, enables or downgrades one. Returns whether it changed. */
+export function refreshMountedPlugin(request: MountRequest): boolean {
+  const patchFile = patchFileIn(request.environment.harnessHome);
+  const patch = readPatchFile(patchFile);
+  const name = patch.guardRows()[0]?.name ?? '';
+  if (!name.startsWith(pathToFileURL(copyOf(request.environment)).href)) return false;
+  const isNewer = compareVersions(versionIn(name) ?? '0', request.version) > 0;
+  if (isNewer && fs.existsSync(copyOf(request.environment))) return false;
+  return saveIfChanged(patchFile, patch, () => patch.repoint(copyPlugin(request)));
+}
+
+/** The version of the copy that a row names. */
+export function versionIn(rowName: string): string | undefined {
+  return /[?&]version=([^&]+)/.exec(rowName)?.[1];
+}
+
+export function compareVersions(version: string, other: string): number {
+  return version.localeCompare(other, 'en', { numeric: true });
+}
+
+/** Returns the copy's URL. It changes with the code, because the Harness reloads a plugin only when its URL does. */
+function copyPlugin({ environment, pluginFile, version }: MountRequest): string {
+  const code = fs.readFileSync(pluginFile, 'utf8');
+  const copy = copyOf(environment);
+  fs.mkdirSync(path.dirname(copy), { recursive: true });
+  if (readIfThere(copy) !== code) writeFileAtomic.sync(copy, code);
+  const build = createHash('sha256').update(code).digest('hex').slice(0, 12);
+  return `${pathToFileURL(copy).href}?version=${version}&build=${build}`;
+}
+
+function editPatches({ harnessHome }: Environment, editHome: (patch: PatchFile) => void): MountResult {
+  const patchFile = patchFileIn(harnessHome);
+  const home = readPatchFile(patchFile);
+  const profiles = listProfiles(harnessHome);
+  // The same id in a profile's patch and in the home patch would stop that profile from starting.
+  const mountedByHand = profiles
+    .map((profile) => ({ file: profile.patchFile, patch: readPatchFile(profile.patchFile) }))
+    .filter(({ patch }) => patch.guardRows().length > 0);
+  const kept = mountedByHand.map(({ file, patch }) => saveIfChanged(file, patch, () => patch.unmount()));
+  const changed = saveIfChanged(patchFile, home, () => editHome(home)) || kept.includes(true);
+  return { patchFile, changed, packagedIn: profiles.filter(({ hasPackage }) => hasPackage) };
+}
+
+function saveIfChanged(file: string, patch: PatchFile, edit: () => void): boolean {
+  return patch.change(edit, (text) => writeFileAtomic.sync(file, text));
+}

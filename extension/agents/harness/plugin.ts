@@ -1,0 +1,63 @@
+import { version } from '../../../package.json';
+import { currentEnvironment } from '../../common/environment';
+import { Agents } from './agents';
+import { Calls } from './calls';
+import { Chat } from './chat';
+import { embeddedGuard } from './embedded-guard';
+import { attempt, uncheckedRefusal } from './faults';
+import { Gate } from './gate';
+import { guardTools } from './guard-tools';
+import type { Context, GateDecision, Undo } from './harness-api';
+import { mount } from './mounts';
+import { ResultFilter } from './results/result-filter';
+import { Router } from '../../bridge/router';
+
+export const name = 'tool-guard';
+export const inject = ['tools'];
+
+/** Ahead of other plugins' listeners. */
+const FIRST = { prepend: true };
+
+/**
+ * Never throws: at start-up that stops the Harness, and in a live or later one it leaves calls unguarded. For the same
+ * reason there is no `Config` schema; the Guard rejects calls under an invalid `config`, and says why.
+ */
+export function apply(context: Context, config: unknown): void {
+  attempt(context, 'start', () => context.effect(() => mount({ config, start: () => start(context, config) })));
+}
+
+function start(context: Context, config: unknown): Undo {
+  const undoings: Undo[] = [];
+  try {
+    register(context, config, (undo) => undoings.push(undo));
+  } catch (error) {
+    const deny = async (): Promise<GateDecision> => ({ kind: 'deny', reason: uncheckedRefusal(error) });
+    attempt(context, 'close the gate', () => undoings.push(context.on('tools/pre-execute', deny, FIRST)));
+  }
+  // Nothing is awaited: during a reload, calls run unchecked for as long as unloading takes.
+  return () => undoings.reverse().forEach((undo) => attempt(context, 'unload', undo));
+}
+
+function register(context: Context, config: unknown, keep: (undo: Undo) => void): void {
+  const info = { pid: process.pid, pluginVersion: version, environment: currentEnvironment(), config: config ?? {} };
+  const agents = new Agents(context);
+  const calls = new Calls(agents);
+  const chat = new Chat(context, calls);
+  const router = new Router(info, (call, text) => chat.notice(call, text), embeddedGuard(context, info, chat));
+  keep(() => router.close());
+  keep(() => chat.close());
+  const gate = new Gate(calls, router);
+  const filter = new ResultFilter(calls, router);
+
+  keep(context.on('tools/pre-execute', (execution, next) => gate.decide(execution, next), FIRST));
+  if (context.tools.guard) keep(context.tools.guard((execution) => gate.refusalOf(execution)));
+  keep(context.on('approval/request', (request, next) => gate.escalate(request, next), FIRST));
+  keep(context.on('tools/execute', (execution, next) => filter.filter(execution, next)));
+  keep(context.on('tools/post-execute', (execution, result, next) => filter.report(execution, result, next), FIRST));
+  keep(context.on('tools/result', (execution, result) => gate.finish(execution, result)));
+  keep(context.on('agent/pre-step', ({ agent, turn }, next) => (agents.noteTurn(agent, turn), next())));
+  keep(context.on('agent/disposed', ({ agent }) => router.endSession(agent.session.header.id)));
+  for (const tool of guardTools((execution) => gate.runTool(execution))) {
+    attempt(context, `offer ${tool.name}`, () => keep(context.tools.register(tool)));
+  }
+}

@@ -1,0 +1,49 @@
+import type { Environment } from '../../common/environment';
+import type { ToolMapping } from '../../common/tool-mapping';
+import type { Disk } from '../disk/disk';
+import type { FileSystem } from '../disk/file-system';
+import type { Effect } from './effect';
+import type { SessionMemory, ShellState } from './memory';
+
+export interface ToolCall {
+  tool: string;
+  /** As the model sent them: not validated, and a string if they were not JSON. */
+  args: unknown;
+  /** The session's folder: a real, portable path. */
+  workspace: string;
+  /** Where relative paths start, if the session has moved away from its workspace. */
+  cwd?: string;
+  /** Names the shell if `bash` or `pwsh` keeps its folder and variables between calls. */
+  persistentShell?: string;
+}
+
+export interface Surroundings {
+  environment: Environment;
+  fileSystem: FileSystem;
+  memory: SessionMemory;
+  /** By exact tool name. */
+  mappings?: Readonly<Record<string, ToolMapping>>;
+}
+
+export interface Analysis {
+  call: ToolCall;
+  /** The text that causes point into: the command, the code, or a file tool's path. */
+  source: string;
+  effects: readonly Effect[];
+  /** As the call would leave it. */
+  disk: Disk;
+  /** The real paths that the call writes or frees. */
+  touched: ReadonlySet<string>;
+  /** A persistent shell as the call would leave it. Without an id, it is a terminal that the call opens. */
+  shell?: { id: string | undefined; state: ShellState };
+}
+
+export interface CallOutcome {
+  /** Epoch milliseconds: when the call was let through, and when it ended. */
+  startedAt: number;
+  endedAt: number;
+  /** The tool reported an error or was cut short, so a persistent shell may be anywhere. A non-zero exit is not that. */
+  failed: boolean;
+  /** The id of the terminal that the call opened. */
+  terminalId?: string;
+}

@@ -1,0 +1,139 @@
+import type { Entry } from '../disk/disk';
+import type { Hazard } from './hazard';
+import type { SearchFilter, Value } from './value';
+
+/** The part of a call that is responsible for an effect. */
+export interface Cause {
+  /** A range of `Analysis.source`. */
+  start: number;
+  end: number;
+  /** The innermost command or expression. It differs from the range when it lies in a script written earlier. */
+  text: string;
+}
+
+export interface EffectBase {
+  cause: Cause;
+  /** A file tool, or a shell command or code. */
+  via: 'tool' | 'command';
+  /** The program run that has this effect. */
+  run?: RunEffect;
+}
+
+export type FileOperation =
+  | 'read'
+  /** The contents are duplicated: copied, linked, archived or uploaded. */
+  | 'copy'
+  /** The contents of the files under a folder are searched. */
+  | 'search'
+  /** A file tool lists names. */
+  | 'list'
+  /** Run or sourced as a script. */
+  | 'execute'
+  /** Handed to a program that may do anything with it. */
+  | 'mention'
+  | 'create'
+  | 'overwrite'
+  /** Changed in part. */
+  | 'edit'
+  | 'delete'
+  /** All of a folder's content is deleted through a wildcard. Each match has a `delete` of its own too. */
+  | 'empty'
+  | 'move'
+  | 'permissions';
+
+export interface FileEffect extends EffectBase {
+  kind: 'file';
+  operation: FileOperation;
+  /** The real path. If `type` is `unknown` it has unknown pieces. */
+  path: string;
+  /** The path before a final symbolic link is followed. */
+  named: string;
+  /** What is there just before the operation. */
+  type: Entry['type'] | 'missing' | 'unknown';
+  entry?: Entry;
+  /** The operation reaches into a folder. */
+  recursive: boolean;
+  /** Where a `move` or `copy` leads, when that is a known path. */
+  destination?: string;
+  /** A `search` whose results no longer say which file each line is from. */
+  anonymous?: boolean;
+  /** The folder against which the file names in a `search`'s results are to be read. */
+  base?: string;
+  filter?: SearchFilter;
+}
+
+/** A program or shell built-in that would run. */
+export interface RunEffect extends EffectBase {
+  kind: 'run';
+  /** The program's bare name, then its arguments. */
+  words: string[];
+  cwd: string | undefined;
+}
+
+export interface HazardEffect extends EffectBase {
+  kind: 'hazard';
+  hazard: Hazard;
+  /** For a git discard: the folder it runs in and the paths it is limited to, so that a card can list what is at stake. */
+  discards?: { folder: string; paths: string[]; untracked: boolean };
+}
+
+export interface NetworkEffect extends EffectBase {
+  kind: 'network';
+  /** As the URL standard normalises it; undefined if it cannot be worked out. */
+  host: string | undefined;
+  port?: string;
+  url: Value;
+  body: Value;
+  headers: Value;
+}
+
+export interface UnknownEffect extends EffectBase {
+  kind: 'unknown';
+  subject:
+    /** What will run. */
+    | 'command'
+    | 'syntax'
+    | 'arguments'
+    | 'overwrite'
+    | 'delete'
+    | 'recursiveDelete'
+    /** Code Mode code that reaches past the tool bindings. */
+    | 'escape';
+}
+
+/** The whole environment is printed or saved. */
+interface EnvironmentEffect extends EffectBase {
+  kind: 'environment';
+}
+
+/** The call is a shell command, code or a tool that the guard does not know. */
+interface OpaqueEffect extends EffectBase {
+  kind: 'opaque';
+  subject: 'shell' | 'code' | 'tool';
+}
+
+/** The model asks to change the guard through a `guard_*` tool. */
+export interface GuardChangeEffect extends EffectBase {
+  kind: 'guardChange';
+  change: { setting: 'level'; level: string } | { setting: 'pause' } | { setting: 'whitelist'; path: string };
+}
+
+/** The call is past a limit, and was not followed to its end. */
+export interface LimitEffect extends EffectBase {
+  kind: 'limit';
+  limit: 'size' | 'nesting' | 'work';
+}
+
+export type Effect =
+  | FileEffect
+  | RunEffect
+  | HazardEffect
+  | NetworkEffect
+  | UnknownEffect
+  | EnvironmentEffect
+  | OpaqueEffect
+  | GuardChangeEffect
+  | LimitEffect;
+
+/** An effect without the fields that its context supplies. */
+export type EffectDetails<E extends Effect = Effect> = E extends unknown ? Omit<E, keyof EffectBase> : never;

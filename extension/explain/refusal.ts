@@ -1,0 +1,22 @@
+import type { Finding, Verdict } from '../rules/finding';
+import { excerpt } from '../rules/support/wording';
+
+const MAX_NAMED = 3;
+
+/** The part of the call that a finding is about. */
+export function matchedText({ effect }: Finding): string {
+  return excerpt(effect?.cause.text ?? '');
+}
+
+/** What the model is told of a call that does not run: the rule, the part that matched, and what to do. Not redacted. */
+export function refusalText({ decision, findings }: Verdict): string {
+  const decisive = findings.filter((finding) => finding.decision === decision);
+  const named = [...new Set(decisive.slice(0, MAX_NAMED).map(describe))];
+  const more = decisive.length > MAX_NAMED ? [`(${decisive.length - MAX_NAMED} more findings.)`] : [];
+  return [...named, ...more, decisive[0]?.advice].filter(Boolean).join(' ');
+}
+
+function describe(finding: Finding): string {
+  const matched = matchedText(finding);
+  return `${finding.summary.en.replace(/\.$/, '')} (rule ${finding.rule}: ${finding.id}${matched && `, at \`${matched}\``}).`;
+}

@@ -1,0 +1,154 @@
+import { randomUUID } from 'node:crypto';
+import type { Localized } from '../../common/localized';
+import type { Analysis } from '../../effects/core/call';
+import { Disk } from '../../effects/disk/disk';
+import type { Effect, FileEffect } from '../../effects/core/effect';
+import { display } from '../../effects/core/value';
+import { isRecord } from '../../common/values';
+import type { Finding } from '../../rules/finding';
+import { sizeOfArguments, textArgument } from '../arguments';
+import type { CallReference, CallRequest, EscalationRequest } from '../connection';
+import { labelOf, type Offer } from '../grants';
+import type { GuardOptions } from '../options';
+import { excerpt, excerptArguments } from '../../secrets/redact';
+import type { Redactor } from '../calls/redactor';
+import type { Session } from '../session';
+import type { Card, CardRisk } from './card';
+import { cardFiles } from './card-files';
+import { LARGEST_DIFF, proposedChange } from './proposed-change';
+import { sourceParts } from './source-parts';
+
+const MOST_RISKS = 8;
+const MOST_DISCARDED_PATHS = 200;
+const LONGEST_TEXT = 500;
+const LONGEST_PATH = 4096;
+
+/** What the human is asked about. */
+export interface Question {
+  request: CallRequest;
+  analysis: Analysis;
+  /** Those that no grant covers, the strictest first. */
+  findings: Finding[];
+  /** Their labels are redacted. */
+  offers: Offer[];
+  redactor: Redactor;
+  realPath?: string;
+}
+
+export function callCard(question: Question, session: Session, options: GuardOptions): Card {
+  const { request, analysis, offers, redactor, realPath } = question;
+  const findings = eachKindFirst(question.findings);
+  const effects = findings.flatMap(({ effect }) => effect ?? []);
+  const files = effects.filter((effect): effect is FileEffect => effect.kind === 'file');
+  const disk = new Disk(options.fileSystem, session.link.info.environment.platform);
+  const measured = cardFiles(files, disk, (path) => redactor(path, LONGEST_PATH));
+  const hasDiff =
+    proposedChange(request) && sizeOfArguments(request.args) + (measured.files[0]?.size ?? 0) <= LARGEST_DIFF;
+  const loosens = findings.some((finding) => finding.loosens);
+  const permissions = textArgument(request.args, 'sandbox_permissions');
+  const justification = excerpt(textArgument(request.args, 'justification'), LONGEST_TEXT);
+  const { defaultOnTimeout } = session.policy(request.workspace).policy.approval;
+  return {
+    ...blankCard(request, session, options),
+    kind: 'call',
+    urgent: findings.some(({ urgent }) => urgent),
+    loosens,
+    ...risksOf(findings, redactor),
+    source: sourceParts(
+      analysis,
+      effects.map(({ cause }) => cause),
+    ),
+    args: [
+      ...(realPath === undefined ? [] : [{ name: 'realPath', value: redactor(realPath, LONGEST_PATH) }]),
+      ...scriptLines(effects, analysis.source).map((line) => ({ name: 'script', value: redactor(line, LONGEST_TEXT) })),
+      ...otherArguments(request.args, analysis.source),
+    ],
+    ...measured,
+    discards: effects
+      .flatMap((effect) => (effect.kind === 'hazard' && effect.discards) || [])
+      .slice(0, MOST_RISKS)
+      .map((it) => ({
+        ...it,
+        paths: it.paths.slice(0, MOST_DISCARDED_PATHS).map((path) => redactor(path, LONGEST_TEXT)),
+      })),
+    ...(permissions !== '' && { sandbox: { permissions: excerpt(permissions, LONGEST_TEXT), justification } }),
+    ...(files[0] && hasDiff && { diffPath: files[0].path }),
+    ...(offers.length > 0 && { scope: labelOf(offers) }),
+    offersAlways: offers.length > 0 && findings.every(({ sessionFiles }) => sessionFiles),
+    onTimeout: loosens ? 'deny' : defaultOnTimeout,
+  };
+}
+
+export function escalationCard(request: EscalationRequest, session: Session, options: GuardOptions): Card {
+  const summary = {
+    en: 'The Harness asks whether this call may have wider sandbox rights',
+    zh: 'Harness 询问是否给予此调用更大的沙箱权限',
+  };
+  return {
+    ...blankCard(request, session, options),
+    kind: 'escalation',
+    risks: [{ rule: 'level', id: 'sandbox-escalation', summary }],
+    args: [{ name: 'reason', value: excerpt(request.reason, 2 * LONGEST_TEXT) }],
+    source: session.calls.clearances.get(request.callId)?.source ?? [],
+  };
+}
+
+function blankCard(
+  { sessionId, callId, workspace, tool }: CallReference & { workspace: string; tool: string },
+  session: Session,
+  { clock }: GuardOptions,
+): Omit<Card, 'kind' | 'risks' | 'source' | 'args'> {
+  const createdAt = clock.now();
+  return {
+    id: randomUUID(),
+    sessionKey: session.key,
+    sessionId,
+    callId,
+    workspace,
+    tool: excerpt(tool, LONGEST_TEXT),
+    urgent: false,
+    loosens: false,
+    moreRisks: 0,
+    files: [],
+    moreFiles: 0,
+    discards: [],
+    offersAlways: false,
+    createdAt,
+    expiresAt: createdAt + session.policy(workspace).policy.approval.timeoutSeconds * 1000,
+    onTimeout: 'deny',
+  };
+}
+
+export function redactLocalized({ en, zh }: Localized, redactor: Redactor): Localized {
+  return { en: redactor(en, LONGEST_TEXT), zh: redactor(zh, LONGEST_TEXT) };
+}
+
+/** Many harmless files must not push another kind of risk off the card. */
+function eachKindFirst(findings: readonly Finding[]): Finding[] {
+  const kinds = new Set<string>();
+  const firsts = findings.filter(({ rule, id }) => !kinds.has(rule + id) && kinds.add(rule + id));
+  return [...new Set(firsts.concat(findings))];
+}
+
+function risksOf(findings: readonly Finding[], redactor: Redactor): Pick<Card, 'risks' | 'moreRisks'> {
+  const distinct = [...new Map(findings.map((finding) => [finding.summary.en, finding])).values()];
+  const risks = distinct
+    .slice(0, MOST_RISKS)
+    .map(({ rule, id, summary }): CardRisk => ({ rule, id, summary: redactLocalized(summary, redactor) }));
+  return { risks, moreRisks: distinct.length - risks.length };
+}
+
+/** The responsible commands that the source does not show, such as those in a script written earlier. */
+function scriptLines(effects: readonly Effect[], source: string): string[] {
+  const texts = new Set(effects.slice(0, MOST_RISKS).map(({ cause }) => cause.text));
+  return [...texts].filter((text) => !source.includes(text)).map(display);
+}
+
+function otherArguments(args: unknown, source: string): Card['args'] {
+  const entries = isRecord(args) ? Object.entries(args) : [['arguments', args]];
+  const others = entries.filter(([, value]) => value !== undefined && (source === '' || value !== source));
+  return Object.entries(excerptArguments(Object.fromEntries(others)) as object).map(([name, value]) => ({
+    name,
+    value: typeof value === 'string' ? value : JSON.stringify(value),
+  }));
+}

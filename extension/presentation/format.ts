@@ -1,0 +1,70 @@
+import type { Localized } from '../common/localized';
+import { baseName } from '../common/paths';
+import type { CardFile } from '../guard/approvals/card';
+import type { AuditRecord } from '../guard/audit/record';
+
+/** "1 file", "3 files". `chinese` is the measure word and noun. */
+export function counted(count: number, english: string, chinese: string): Localized {
+  const number = count.toLocaleString('en');
+  return { en: `${number} ${english}${count === 1 ? '' : 's'}`, zh: `${number} ${chinese}` };
+}
+
+export function minutesText(minutes: number): Localized {
+  return counted(minutes, 'minute', '分钟');
+}
+
+/** `9:05`, never below `0:00`. */
+export function countdownText(milliseconds: number): string {
+  const seconds = Math.max(0, Math.ceil(milliseconds / 1000));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
+}
+
+function bytesText(bytes: number): string {
+  const units = ['B', 'KB', 'MB', 'GB', 'TB'];
+  const power = Math.min(units.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${units[power]}`;
+}
+
+/** A file's size, or how many files a folder holds. */
+export function extentText({ size, contents }: CardFile): Localized | undefined {
+  if (contents) {
+    const { en, zh } = counted(contents.files, 'file', '个文件');
+    return contents.exact ? { en, zh } : { en: `at least ${en}`, zh: `至少 ${zh}` };
+  }
+  return size === undefined ? undefined : { en: bytesText(size), zh: bytesText(size) };
+}
+
+/** Relative inside the workspace, so that a path outside it stands out. */
+export function pathText(path: string, workspace: string): string {
+  return path.startsWith(`${workspace}/`) ? path.slice(workspace.length + 1) : path;
+}
+
+/** With where it goes, if it is moved. */
+export function fileText({ path, destination }: CardFile, workspace: string): string {
+  return (destination ? [path, destination] : [path]).map((each) => pathText(each, workspace)).join(' → ');
+}
+
+export function shortId(sessionId: string): string {
+  return sessionId.replace(/^session-/, '').slice(0, 6);
+}
+
+export function sessionText(workspace: string, sessionId: string): string {
+  return `${baseName(workspace)} · ${shortId(sessionId)}`;
+}
+
+export function shortened(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}
+
+const TELLING_ARGUMENTS = ['file_path', 'path', 'command', 'code', 'url', 'pattern', 'text'];
+
+/** The one argument that says most about a call. */
+export function subjectOf({ args }: Pick<AuditRecord, 'args'>): string {
+  if (typeof args !== 'object' || args === null) return String(args ?? '');
+  const values = new Map(Object.entries(args));
+  const telling = TELLING_ARGUMENTS.map((name) => values.get(name)).find((value) => typeof value === 'string');
+  const pairs = [...values].map(
+    ([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
+  );
+  return telling ?? pairs.join(', ');
+}

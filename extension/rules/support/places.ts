@@ -1,0 +1,133 @@
+import type { Environment } from '../../common/environment';
+import { isRoot, isWithin, join } from '../../common/paths';
+import { Disk } from '../../effects/disk/disk';
+import type { FileSystem } from '../../effects/disk/file-system';
+import { display } from '../../effects/core/value';
+import type { Policy } from '../../policy/policy';
+
+const SHARED_TEMP_FOLDERS = ['/tmp', '/var/tmp', '/dev/shm', '/private/tmp', '/private/var/tmp'];
+
+const SYSTEM_FOLDER = new RegExp(
+  '^(/private)?/(' +
+    'bin|boot|dev|etc|home|lib(32|64|x32)?|media|mnt|nix(/store)?|opt|proc|root|run|sbin|snap|srv|sys|tmp|private|' +
+    'usr(/(local(/(s?bin|lib|share))?|s?bin|lib(32|64|exec)?|share|include))?|var(/(lib|log|db|spool))?|' +
+    'Applications|Library|System(/Library)?|Users|Volumes|mnt/[a-z])$|' +
+    '^[a-z]:/(Windows(/(System32|SysWOW64))?|Program Files( \\(x86\\))?|ProgramData|Users)$',
+  'i',
+);
+
+const SYSTEM_FILE = new RegExp(
+  '^/(usr|s?bin|lib(32|64|x32)?|opt|nix|snap|sys|System|Library|Applications|home/linuxbrew)(/|$)|' +
+    '^/proc(?!/(kcore|[^/]+/(mem|environ|fd|root|cwd)))(/|$)|^/dev/(u?random|zero|null|full|stdin|tty|fd/)|' +
+    '^(/private)?/etc/([^/]*[-_](release|version)|issue|group|hosts|hostname|resolv\\.conf|timezone|localtime|shells|' +
+    'mime\\.types|services|protocols|locale\\.[a-z]+|ld\\.so\\.conf.*|alternatives/.*|apt/sources\\.list.*)$|' +
+    '^[A-Z]:/(Windows|Program Files( \\(x86\\))?)(/|$)',
+);
+
+const PACKAGE_FOLDER = /\/(site-packages|dist-packages|node_modules|lib\/python\d[\d.]*)(\/|$)/;
+const TOOLCHAIN_IN_HOME =
+  /^(\.(rustup|nvm|pyenv|rbenv|asdf|sdkman|volta|bun|deno|gem|conda\/envs|cargo\/(registry|git|bin)|m2\/repository|gradle\/caches|nuget\/packages|local\/(lib|share\/(uv|mise|pnpm)))|go\/pkg|(mini|ana)conda\d?|miniforge\d?)(\/|$)/;
+
+export function isSystemFolder(path: string): boolean {
+  return isRoot(path) || SYSTEM_FOLDER.test(path);
+}
+
+/** What kind of place a real path is, for one call under one policy. */
+export class Places {
+  private readonly writable: string[];
+  private readonly readOnly: string[];
+
+  constructor(
+    private readonly environment: Environment,
+    private readonly workspace: string,
+    whitelist: Policy['rules']['pathWhitelist'],
+    private readonly fileSystem: FileSystem,
+  ) {
+    this.writable = [workspace, ...whitelist.paths];
+    this.readOnly = whitelist.readOnly;
+  }
+
+  within(path: string, folder: string): boolean {
+    return isWithin(path, folder, this.environment.platform);
+  }
+
+  same(path: string, other: string): boolean {
+    return path.length === other.length && this.within(path, other);
+  }
+
+  /** Where a path leads on the disk before the call changes it. */
+  real(path: string): string {
+    return new Disk(this.fileSystem, this.environment.platform).locate(path).path;
+  }
+
+  isReadable(path: string): boolean {
+    return [...this.writable, ...this.readOnly].some((folder) => this.within(path, folder));
+  }
+
+  /** The innermost listed folder decides, so a read-only folder may lie in the workspace, or around it. */
+  isWritable(path: string): boolean {
+    const depthIn = (folders: string[]): number =>
+      Math.max(0, ...folders.filter((folder) => this.within(path, folder)).map(({ length }) => length));
+    const { writable, readOnly } = this;
+    return depthIn(writable) > depthIn(readOnly);
+  }
+
+  isTempFolder(path: string): boolean {
+    return this.tempFolders().some((folder) => this.same(path, folder));
+  }
+
+  /** In a temp folder, but neither in nor around a home or whitelisted folder that lies there. */
+  isScratch(path: string): boolean {
+    const temp = this.tempFolders().find((folder) => this.within(path, folder));
+    if (temp === undefined) return false;
+    const { home, harnessHome, guardHome } = this.environment;
+    const { writable, readOnly } = this;
+    return ![home, harnessHome, guardHome, ...writable, ...readOnly].some(
+      (kept) => this.within(kept, temp) && (this.within(path, kept) || this.within(kept, path)),
+    );
+  }
+
+  /** Installed software and facts about the machine, which commands may read. */
+  isToolchain(path: string): boolean {
+    const { home } = this.environment;
+    if (PACKAGE_FOLDER.test(path)) return true;
+    return this.within(path, home) && !isRoot(home)
+      ? TOOLCHAIN_IN_HOME.test(path.slice(home.length + 1))
+      : SYSTEM_FILE.test(path);
+  }
+
+  /** Long output that the Harness has saved for the model. */
+  isSpill(path: string): boolean {
+    return this.tempFolders().some(
+      (folder) => this.within(path, folder) && /^\/dsh-(spill|subprocess)-/.test(path.slice(folder.length)),
+    );
+  }
+
+  isSkill(path: string): boolean {
+    const { home, harnessHome } = this.environment;
+    return (
+      [join(harnessHome, 'skills'), join(home, '.agents/skills')].some((folder) =>
+        this.within(path, this.real(folder)),
+      ) || this.isProjectSkill(path)
+    );
+  }
+
+  /** A path as people would write it: relative to the workspace or to home. */
+  show(path: string): string {
+    const { home } = this.environment;
+    if (this.same(path, this.workspace)) return '.';
+    if (this.within(path, this.workspace) && !isRoot(this.workspace))
+      return display(path.slice(this.workspace.length + 1));
+    return display(this.within(path, home) && !isRoot(home) ? `~${path.slice(home.length)}` : path);
+  }
+
+  /** The Harness also offers the skills of a project root above the workspace. */
+  private isProjectSkill(path: string): boolean {
+    const marker = /\/\.(dsh|agents)\/skills(\/|$)/.exec(path);
+    return marker !== null && this.within(this.workspace, path.slice(0, marker.index) || '/');
+  }
+
+  private tempFolders(): string[] {
+    return [this.environment.tempFolder, ...SHARED_TEMP_FOLDERS];
+  }
+}

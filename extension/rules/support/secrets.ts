@@ -1,0 +1,58 @@
+import { braceExpand } from 'minimatch';
+import type { Environment } from '../../common/environment';
+import { baseName, isWithin, join } from '../../common/paths';
+import type { Disk, Entry } from '../../effects/disk/disk';
+import { nameMatcher } from '../../effects/disk/glob';
+import type { SearchFilter } from '../../effects/core/value';
+import type { Policy } from '../../policy/policy';
+import { ANY_NAME, compiledOnce, globTest, type PathTest } from './globs';
+
+// Case never matters here: Linux too mounts file systems that ignore it.
+const patternTest = compiledOnce((patterns: string[]) => globTest(patterns, { nocase: true }));
+
+export function sensitiveTest(policy: Policy, { harnessHome, guardHome, platform }: Environment): PathTest {
+  const matches = patternTest(policy.rules.sensitiveFiles.patterns);
+  return (path) =>
+    matches(path) ||
+    // On macOS, /etc is a link to /private/etc.
+    (path.startsWith('/private/') && matches(path.slice('/private'.length))) ||
+    isWithin(path, guardHome, platform) ||
+    isWithin(path, join(harnessHome, '.credentials.yaml'), platform);
+}
+
+/** A folder is sensitive by what it would hold, not by its name: `.env` is also a name for a virtual environment. */
+export function isSensitiveFolder(path: string, isSensitive: PathTest): boolean {
+  return isSensitive(join(path, ANY_NAME));
+}
+
+export type SecretSearch = { found: string; relative: string } | 'none' | 'tooLarge';
+
+/** The first sensitive file under a folder that a search or archive with this filter would reach. */
+export function findSecretIn(
+  disk: Disk,
+  folder: Entry,
+  path: string,
+  isSensitive: PathTest,
+  filter: SearchFilter = {},
+): SecretSearch {
+  const includes = filter.include?.map(lastNameMatcher) ?? [];
+  // An exclusion with a folder in it is left aside, which errs towards asking.
+  const excludes = filter.exclude?.map((glob) => nameMatcher(glob.replace(/^(\*\*|\.)\/|\/$/g, ''))) ?? [];
+  let result: SecretSearch = 'none';
+  const isComplete = disk.walk(folder, ({ relative, entry }) => {
+    const { name, type, fresh, backing } = entry;
+    const isIncluded = includes.some((matches) => matches(name));
+    if (excludes.some((matches) => matches(name)) || (filter.skipsHidden && name[0] === '.' && !isIncluded))
+      return 'skip';
+    if (type !== 'file' || (includes.length > 0 && !isIncluded) || (fresh && backing === undefined)) return undefined;
+    if (!isSensitive(backing ?? join(path, relative))) return undefined;
+    result = { found: join(path, relative), relative };
+    return 'stop';
+  });
+  return isComplete ? result : 'tooLarge';
+}
+
+function lastNameMatcher(glob: string): (name: string) => boolean {
+  const alternatives = braceExpand(glob).map((pattern) => nameMatcher(baseName(pattern)));
+  return (name) => alternatives.some((matches) => matches(name));
+}
