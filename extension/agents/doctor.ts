@@ -10,7 +10,14 @@ import { PolicyStore } from '../policy/store';
 import { ENTRY_IDS } from '../explain/catalogue';
 import { compareVersions, versionIn } from './harness/install/mount';
 import type { GuardRow } from './harness/install/patch-file';
-import { listProfiles, mountedRequest, patchFileIn, type Profile, readIfThere, readPatchFile } from './harness/install/profiles';
+import {
+  listProfiles,
+  mountedRequest,
+  patchFileIn,
+  type Profile,
+  readIfThere,
+  readPatchFile,
+} from './harness/install/profiles';
 
 export interface Check {
   status: 'ok' | 'warning' | 'error';

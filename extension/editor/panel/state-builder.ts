@@ -4,7 +4,14 @@ import { uncommittedFiles } from '../approvals/uncommitted';
 import type { Services } from '../services';
 import { folderViews } from '../../presentation/status';
 import type { LogQuery } from '../../presentation/intent';
-import { LOG_PAGE_SIZE, type LogView, type Mask, type PanelState, type SuggestionView, type Tab } from '../../presentation/panel-state';
+import {
+  LOG_PAGE_SIZE,
+  type LogView,
+  type Mask,
+  type PanelState,
+  type SuggestionView,
+  type Tab,
+} from '../../presentation/panel-state';
 import { suggestionView } from './suggestion-view';
 
 /** Remembers one result, until it is asked for under another key. */
