@@ -5,4 +5,4 @@ import { findProgram } from './run.mjs';
 provideHarness();
 build();
 if (!findProgram('code')) tryToProvideCodeServer();
-await runTypeScript('scripts/start/main.ts');
+await runTypeScript('sandbox/start.ts');

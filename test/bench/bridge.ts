@@ -4,7 +4,7 @@ import net from 'node:net';
 import path from 'node:path';
 import { createMessageConnection, SocketMessageReader, SocketMessageWriter } from 'vscode-jsonrpc/node';
 import { Window } from '../harness/support/window';
-import { REPOSITORY, type Scratch } from '../support/harness-scratch';
+import { REPOSITORY, type Scratch } from '../../sandbox/scratch';
 import { median, milliseconds, PASSES, type Row, timeEach } from './measure';
 import { connectAsPlugin } from './plugin-client';
 

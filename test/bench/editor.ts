@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { REPOSITORY, type Scratch, until } from '../support/harness-scratch';
-import { packageExtension, startCodeServer } from '../support/vscode';
+import { REPOSITORY, type Scratch, until } from '../../sandbox/scratch';
+import { packageExtension, startCodeServer } from '../../sandbox/code-server';
 import { Workbench } from '../support/workbench';
 import { milliseconds, type Row } from './measure';
 import { connectAsPlugin } from './plugin-client';

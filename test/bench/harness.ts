@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { guardTools } from '../../extension/agents/harness/guard-tools';
 import { Window } from '../harness/support/window';
-import { runHeadless } from '../support/harness';
-import { BUILT_PLUGIN, type Scratch } from '../support/harness-scratch';
-import { bash, call } from '../support/scripted-model';
+import { runHeadless } from '../../sandbox/harness';
+import { BUILT_PLUGIN, type Scratch } from '../../sandbox/scratch';
+import { bash, call } from '../../sandbox/scripted-model';
 import { median, milliseconds, type Row } from './measure';
 
 const ROUNDS = 7;

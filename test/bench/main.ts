@@ -2,7 +2,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { REPOSITORY, Scratch } from '../support/harness-scratch';
+import { REPOSITORY, Scratch } from '../../sandbox/scratch';
 import { bridge } from './bridge';
 import { editor } from './editor';
 import { engine, needingNoHuman, stops } from './engine';

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { WindowClient } from '../../extension/bridge/client';
 import { listWindows } from '../../extension/bridge/discovery';
 import { currentEnvironment } from '../../extension/common/environment';
-import { until } from '../support/harness-scratch';
+import { until } from '../../sandbox/scratch';
 
 /** The plugin's end of the bridge, connected to the one open window. */
 export async function connectAsPlugin(workspace: string) {

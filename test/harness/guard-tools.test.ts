@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { until, writeFiles } from '../support/harness-scratch';
-import { bash, call } from '../support/scripted-model';
+import { until, writeFiles } from '../../sandbox/scratch';
+import { bash, call } from '../../sandbox/scripted-model';
 import { BLACKLISTED, DOCS, guardTool, sharedHarness } from './support/fixtures';
 
 const shared = sharedHarness({ window: true });

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { listWindows, publishWindow } from '../../extension/bridge/discovery';
 import { dayOf } from '../../extension/guard/audit/files';
-import { until } from '../support/harness-scratch';
+import { until } from '../../sandbox/scratch';
 import { choosing, DOCS, ownWindow, sharedHarness } from './support/fixtures';
 
 const HOUR = 3_600_000;

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { runHeadless } from '../support/harness';
-import { BUILT_PLUGIN, REPOSITORY, type Scratch, until, writeFiles } from '../support/harness-scratch';
-import type { HarnessSession } from '../support/harness-session';
-import { bash, call } from '../support/scripted-model';
+import { runHeadless } from '../../sandbox/harness';
+import { BUILT_PLUGIN, REPOSITORY, type Scratch, until, writeFiles } from '../../sandbox/scratch';
+import type { HarnessSession } from '../../sandbox/harness-session';
+import { bash, call } from '../../sandbox/scripted-model';
 import {
   allText,
   BLACKLISTED,

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { runHeadless } from '../support/harness';
-import { until } from '../support/harness-scratch';
-import { bash, call } from '../support/scripted-model';
+import { runHeadless } from '../../sandbox/harness';
+import { until } from '../../sandbox/scratch';
+import { bash, call } from '../../sandbox/scripted-model';
 import { BLACKLISTED, choosing, DOCS, ownHarness, ownScratch, sharedHarness } from './support/fixtures';
 
 describe('with no window, the chat', () => {

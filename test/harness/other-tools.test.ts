@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { runHeadless } from '../support/harness';
-import { REPOSITORY, until } from '../support/harness-scratch';
-import { bash } from '../support/scripted-model';
+import { runHeadless } from '../../sandbox/harness';
+import { REPOSITORY, until } from '../../sandbox/scratch';
+import { bash } from '../../sandbox/scripted-model';
 import { choosing, ownHarness, ownScratch } from './support/fixtures';
 
 test("an MCP server's tools are allowed, rejected and asked about like any other", async () => {

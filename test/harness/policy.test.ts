@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { WebHarness } from '../support/harness';
-import { Scratch, until, writeFiles } from '../support/harness-scratch';
+import { WebHarness } from '../../sandbox/harness';
+import { Scratch, until, writeFiles } from '../../sandbox/scratch';
 
 const scratch = new Scratch().mountPlugin();
 const rejecting = (command: string) =>

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, describe, expect, test } from 'vitest';
-import { until, writeFiles } from '../support/harness-scratch';
-import { bash, call } from '../support/scripted-model';
+import { until, writeFiles } from '../../sandbox/scratch';
+import { bash, call } from '../../sandbox/scripted-model';
 import { allText, choosing, DOCS, ownHarness, ownScratch, ownWindow, sharedHarness } from './support/fixtures';
 
 const lines = (count: number, line: (index: number) => string) =>

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { writeFiles } from '../support/harness-scratch';
-import { HarnessSession } from '../support/harness-session';
-import { bash, call } from '../support/scripted-model';
+import { writeFiles } from '../../sandbox/scratch';
+import { HarnessSession } from '../../sandbox/harness-session';
+import { bash, call } from '../../sandbox/scripted-model';
 import { BLACKLISTED, DOCS, sharedHarness } from './support/fixtures';
 
 const shared = sharedHarness({ window: true });

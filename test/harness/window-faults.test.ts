@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { runHeadless } from '../support/harness';
-import { until, writeFiles } from '../support/harness-scratch';
-import { bash } from '../support/scripted-model';
+import { runHeadless } from '../../sandbox/harness';
+import { until, writeFiles } from '../../sandbox/scratch';
+import { bash } from '../../sandbox/scripted-model';
 import {
   BLACKLISTED,
   choosing,

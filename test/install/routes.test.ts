@@ -5,9 +5,9 @@ import os from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
-import { HarnessProcess, runHeadless } from '../support/harness';
-import { REPOSITORY, Scratch } from '../support/harness-scratch';
-import { call } from '../support/scripted-model';
+import { HarnessProcess, runHeadless } from '../../sandbox/harness';
+import { REPOSITORY, Scratch } from '../../sandbox/scratch';
+import { call } from '../../sandbox/scripted-model';
 
 const outside = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'tool-guard-install-')));
 const npm = (args: string[], cwd = outside) =>

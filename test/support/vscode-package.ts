@@ -4,8 +4,8 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import type { TestProject } from 'vitest/node';
-import { REPOSITORY } from './harness-scratch';
-import { packageExtension } from './vscode';
+import { REPOSITORY } from '../../sandbox/scratch';
+import { packageExtension } from '../../sandbox/code-server';
 
 declare module 'vitest' {
   interface ProvidedContext {

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
-import { WebHarness } from '../../support/harness';
-import { Scratch, writeFiles } from '../../support/harness-scratch';
-import type { HarnessSession } from '../../support/harness-session';
+import { WebHarness } from '../../../sandbox/harness';
+import { Scratch, writeFiles } from '../../../sandbox/scratch';
+import type { HarnessSession } from '../../../sandbox/harness-session';
 import { Window } from './window';
 
 export const DOCS = { 'docs/guide.md': 'A guide.\n', 'notes.txt': 'mine\n' };

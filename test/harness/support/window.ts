@@ -7,8 +7,8 @@ import { wasmForEsbuild } from '../../../scripts/wasm-loader.mjs';
 import type { Answer, Card } from '../../../extension/guard/approvals/card';
 import type { AuditRecord } from '../../../extension/guard/audit/record';
 import type { Snapshot } from '../../../extension/guard/snapshot';
-import { REPOSITORY, type Scratch, until } from '../../support/harness-scratch';
-import type { HarnessSession } from '../../support/harness-session';
+import { REPOSITORY, type Scratch, until } from '../../../sandbox/scratch';
+import type { HarnessSession } from '../../../sandbox/harness-session';
 
 export interface Faults {
   /** Milliseconds by which the window's time of day is off. */

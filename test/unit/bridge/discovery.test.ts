@@ -4,7 +4,7 @@ import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { listWindows, publishWindow, windowsFolder } from '../../../extension/bridge/discovery';
 import { WindowPool } from '../../../extension/bridge/window-pool';
-import { until } from '../../support/harness-scratch';
+import { until } from '../../../sandbox/scratch';
 import { infoFor, listen, NEVER, newGuardHome, newPeer, openWindow, REQUEST } from './fixture';
 
 const filesIn = (guardHome: string) =>

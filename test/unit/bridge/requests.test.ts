@@ -1,6 +1,6 @@
 import net from 'node:net';
 import { describe, expect, test, vi } from 'vitest';
-import { until } from '../../support/harness-scratch';
+import { until } from '../../../sandbox/scratch';
 import {
   ALLOWED,
   clientFor,

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { probeWindow } from '../../../extension/bridge/client';
 import { proofOf, PROTOCOL_VERSION, SCHEMAS } from '../../../extension/bridge/protocol';
-import { until } from '../../support/harness-scratch';
+import { until } from '../../../sandbox/scratch';
 import {
   ALLOWED,
   channelOn,

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { REPOSITORY } from '../../support/harness-scratch';
+import { REPOSITORY } from '../../../sandbox/scratch';
 import { createProject } from '../../support/project';
 
 const project = createProject();

@@ -12,6 +12,21 @@ const pathsUnder = (path: KeyPath): KeyPath[] =>
 const ALL_PATHS = [[], ['customRules', 0], ['tests', 0], ['tools', 'name']].flatMap(pathsUnder);
 const manual = fs.readFileSync('docs/policy.md', 'utf8');
 
+/** A setting has a row in the table of keys. A field of a rule, mapping or example is named in its own section. */
+function isInManual(path: KeyPath): boolean {
+  const heading = { customRules: 'Rules of your own', tools: 'Tool mappings', tests: 'Tests' }[path[0]];
+  if (heading && path.length > 1) return sectionOf(heading).includes(`\`${path.at(-1)}\``);
+  const rows = [...sectionOf('Keys').matchAll(/^\|([^|]*)\|/gm)].flatMap(
+    ([, cell]) => cell.match(/(?<=`)[\w.*$]+(?=`)/g) ?? [],
+  );
+  const key = path.join('.').replace(/^rules\.\w+\.enabled$/, 'rules.*.enabled');
+  return keysAt(path).length > 0 || rows.includes(key);
+}
+
+function sectionOf(heading: string): string {
+  return manual.split(/^## /m).find((section) => section.startsWith(`${heading}\n`))!;
+}
+
 async function review(text: string) {
   const { home, environment } = policyHome();
   const { diagnostics, test } = reviewPolicy(text, `${home}/${APP_FILE}`, environment);
@@ -39,7 +54,7 @@ test('the built-in policy is valid and has every setting', async () => {
 
 test('every key has a description in both languages and a place in the manual', () => {
   expect(ALL_PATHS.filter((path) => !/\p{Script=Han}/u.test(DESCRIPTIONS.get(schemaAt(path)!)?.zh ?? ''))).toEqual([]);
-  expect(ALL_PATHS.filter((path) => !manual.includes(String(path.at(-1))))).toEqual([]);
+  expect(ALL_PATHS.filter((path) => !isInManual(path))).toEqual([]);
 });
 
 test.each(['personal', 'team', 'production'])(

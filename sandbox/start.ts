@@ -2,12 +2,12 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { version } from '../../package.json';
-import { listWindows } from '../../extension/bridge/discovery';
-import { currentEnvironment } from '../../extension/common/environment';
-import { mountPlugin } from '../../extension/agents/harness/install/mount';
-import { WebHarness } from '../../test/support/harness';
-import { BUILT_PLUGIN, REPOSITORY, Scratch, until } from '../../test/support/harness-scratch';
+import { version } from '../package.json';
+import { listWindows } from '../extension/bridge/discovery';
+import { currentEnvironment } from '../extension/common/environment';
+import { mountPlugin } from '../extension/agents/harness/install/mount';
+import { WebHarness } from './harness';
+import { BUILT_PLUGIN, REPOSITORY, Scratch, until } from './scratch';
 import { openEditor, openInBrowser } from './editor';
 import { playTour, TOUR_FILES } from './tour';
 

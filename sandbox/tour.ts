@@ -1,7 +1,7 @@
-import type { WebHarness } from '../../test/support/harness';
-import { writeFiles } from '../../test/support/harness-scratch';
-import { HarnessSession } from '../../test/support/harness-session';
-import { bash, call, type Step } from '../../test/support/scripted-model';
+import type { WebHarness } from './harness';
+import { writeFiles } from './scratch';
+import { HarnessSession } from './harness-session';
+import { bash, call, type Step } from './scripted-model';
 
 export const TOUR_FILES = {
   'README.md': '# Tour\n\nA scratch project. Nothing in it matters.\n',

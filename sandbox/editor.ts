@@ -2,10 +2,10 @@ import { execFileSync, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { REPOSITORY } from '../../test/support/harness-scratch';
-import { packageExtension, startCodeServer } from '../../test/support/vscode';
-import { findCodeServer } from '../provide.mjs';
-import { findProgram } from '../run.mjs';
+import { REPOSITORY } from './scratch';
+import { packageExtension, startCodeServer } from './code-server';
+import { findCodeServer } from '../scripts/provide.mjs';
+import { findProgram } from '../scripts/run.mjs';
 
 interface EditorOptions {
   profile: string;
