@@ -6,7 +6,7 @@ import type { CallDecision, CallRequest, EscalationRequest } from './connection'
 import { InvalidArguments, type Order, readOrder } from './model-tools';
 import { awaitOutcome } from './outcomes';
 import { isEnabled } from './policy-view';
-import { excerpt, excerptArguments } from '../secrets/redact';
+import { redactAndTruncate, redactArguments } from '../secrets/redact';
 import { reportOf } from './report';
 import type { Ruling } from './ruling';
 import { mayHoldSearchResults, noteSearches } from './search-filter';
@@ -42,7 +42,7 @@ export async function check(
 
   try {
     session.calls.clearances.delete(request.callId);
-    args = excerptArguments(request.args);
+    args = redactArguments(request.args);
     session.refresh();
     const order = readOrder(request, session, options);
     const trial = new Trial(request, signal, session, services);
@@ -112,7 +112,7 @@ export async function escalate(
     workspace: request.workspace,
     turnIndex: clearance?.turnIndex ?? 0,
     toolName: shownName(request.tool),
-    args: excerptArguments({ reason: request.reason }),
+    args: redactArguments({ reason: request.reason }),
     decision: isAllowed ? 'approve_allow' : kind === 'deny' ? 'approve_deny' : 'timeout',
     matchedRule: null,
     reason: card.risks[0]?.summary[options.language] ?? '',
@@ -122,5 +122,5 @@ export async function escalate(
 }
 
 function shownName(tool: string): string {
-  return /^[a-z_]{1,20}$/.test(tool) ? tool : excerpt(tool, LONGEST_TOOL_NAME);
+  return /^[a-z_]{1,20}$/.test(tool) ? tool : redactAndTruncate(tool, LONGEST_TOOL_NAME);
 }

@@ -1,7 +1,7 @@
 import type { AuditRecord } from './audit/record';
 import { Listeners } from './listeners';
 import type { GuardOptions } from './options';
-import { excerpt } from '../secrets/redact';
+import { redactAndTruncate } from '../secrets/redact';
 import type { Snapshot } from './snapshot';
 
 type Storage = 'audit' | 'learning' | 'policy';
@@ -25,7 +25,10 @@ export class Monitor {
   lock(error: unknown): string {
     const cause = causeOf(error);
     this.safeLock = { cause, at: this.options.clock.now() };
-    this.options.log('error', error instanceof Error && error.stack ? excerpt(error.stack, 4 * LONGEST_CAUSE) : cause);
+    this.options.log(
+      'error',
+      error instanceof Error && error.stack ? redactAndTruncate(error.stack, 4 * LONGEST_CAUSE) : cause,
+    );
     this.changes.emit();
     return cause;
   }
@@ -47,5 +50,5 @@ export class Monitor {
 }
 
 function causeOf(error: unknown): string {
-  return excerpt(error instanceof Error ? error.message : String(error), LONGEST_CAUSE);
+  return redactAndTruncate(error instanceof Error ? error.message : String(error), LONGEST_CAUSE);
 }

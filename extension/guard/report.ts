@@ -2,7 +2,7 @@ import type { Language } from '../common/localized';
 import { verdictOf } from '../rules/finding';
 import { refusalText } from '../explain/refusal';
 import type { Entry } from './audit/log';
-import { excerpt } from '../secrets/redact';
+import { redactAndTruncate } from '../secrets/redact';
 import { redactorFor } from './calls/redactor';
 import type { Ruling } from './ruling';
 
@@ -22,8 +22,8 @@ export function reportOf(ruling: Ruling, language: Language): Report {
   const { decision, findings, remark, refusal, analysis } = ruling;
   const [first] = findings;
   const blocked = refusal !== undefined;
-  const redactor = first && analysis ? redactorFor(analysis) : excerpt;
-  const detail = ruling.detail?.trim() ? excerpt(ruling.detail.trim(), LONGEST_DETAIL) : undefined;
+  const redactor = first && analysis ? redactorFor(analysis) : redactAndTruncate;
+  const detail = ruling.detail?.trim() ? redactAndTruncate(ruling.detail.trim(), LONGEST_DETAIL) : undefined;
   const summary = first && first.summary[language] + (findings.length > 1 ? ` (+${findings.length - 1})` : '');
   const reason = [remark?.[language], summary, detail].filter(Boolean).join(language === 'zh' ? '：' : ': ');
   const outcome = {

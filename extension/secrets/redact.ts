@@ -30,13 +30,13 @@ export function redactPart(text: string, part: Span, secrets: readonly Span[]): 
 }
 
 /** The redacted start of a text, as a copy: a slice would keep the whole text in memory. */
-export function excerpt(text: string, length: number): string {
+export function redactAndTruncate(text: string, length: number): string {
   const start = redactPart(text, { start: 0, end: length }, findSecrets(text.slice(0, length + LOOK_AHEAD)));
   return Buffer.from(text.length > length ? `${start}… (+${text.length - length})` : start).toString();
 }
 
 /** A bounded, redacted copy of a call's arguments. */
-export function excerptArguments(args: unknown): unknown {
+export function redactArguments(args: unknown): unknown {
   let budget = ARGUMENTS_BUDGET;
 
   function copy(value: unknown, name: string, depth: number): unknown {
@@ -46,7 +46,7 @@ export function excerptArguments(args: unknown): unknown {
     if (typeof value === 'number') return value;
     if (typeof value === 'object') return depth < DEEPEST ? copyEntries(value, depth + 1) : '…';
     // However long the others are, each argument keeps its beginning.
-    const text = excerpt(String(value), Math.max(Math.min(budget, LONGEST_STRING), LONGEST_NAME * 2));
+    const text = redactAndTruncate(String(value), Math.max(Math.min(budget, LONGEST_STRING), LONGEST_NAME * 2));
     budget -= text.length;
     return text;
   }
@@ -58,7 +58,8 @@ export function excerptArguments(args: unknown): unknown {
         entries.push(['…', '…']);
         break;
       }
-      const name = typeof key === 'string' && !/^[a-z_]{1,15}$/.test(key) ? excerpt(key, LONGEST_NAME) : String(key);
+      const name =
+        typeof key === 'string' && !/^[a-z_]{1,15}$/.test(key) ? redactAndTruncate(key, LONGEST_NAME) : String(key);
       budget -= name.length;
       entries.push([name, copy(Reflect.get(value, key), nameOfEntry(value, key), depth)]);
     }

@@ -10,7 +10,7 @@ import { sizeOfArguments, textArgument } from '../arguments';
 import type { CallReference, CallRequest, EscalationRequest } from '../connection';
 import { labelOf, type Offer } from '../grants';
 import type { GuardOptions } from '../options';
-import { excerpt, excerptArguments } from '../../secrets/redact';
+import { redactAndTruncate, redactArguments } from '../../secrets/redact';
 import type { Redactor } from '../calls/redactor';
 import type { Session } from '../session';
 import type { Card, CardRisk } from './card';
@@ -46,7 +46,7 @@ export function callCard(question: Question, session: Session, options: GuardOpt
     proposedChange(request) && sizeOfArguments(request.args) + (measured.files[0]?.size ?? 0) <= LARGEST_DIFF;
   const loosens = findings.some((finding) => finding.loosens);
   const permissions = textArgument(request.args, 'sandbox_permissions');
-  const justification = excerpt(textArgument(request.args, 'justification'), LONGEST_TEXT);
+  const justification = redactAndTruncate(textArgument(request.args, 'justification'), LONGEST_TEXT);
   const { defaultOnTimeout } = session.policy(request.workspace).policy.approval;
   return {
     ...blankCard(request, session, options),
@@ -71,7 +71,9 @@ export function callCard(question: Question, session: Session, options: GuardOpt
         ...it,
         paths: it.paths.slice(0, MOST_DISCARDED_PATHS).map((path) => redactor(path, LONGEST_TEXT)),
       })),
-    ...(permissions !== '' && { sandbox: { permissions: excerpt(permissions, LONGEST_TEXT), justification } }),
+    ...(permissions !== '' && {
+      sandbox: { permissions: redactAndTruncate(permissions, LONGEST_TEXT), justification },
+    }),
     ...(files[0] && hasDiff && { diffPath: files[0].path }),
     ...(offers.length > 0 && { scope: labelOf(offers) }),
     offersAlways: offers.length > 0 && findings.every(({ sessionFiles }) => sessionFiles),
@@ -88,7 +90,7 @@ export function escalationCard(request: EscalationRequest, session: Session, opt
     ...blankCard(request, session, options),
     kind: 'escalation',
     risks: [{ rule: 'level', id: 'sandbox-escalation', summary }],
-    args: [{ name: 'reason', value: excerpt(request.reason, 2 * LONGEST_TEXT) }],
+    args: [{ name: 'reason', value: redactAndTruncate(request.reason, 2 * LONGEST_TEXT) }],
     source: session.calls.clearances.get(request.callId)?.source ?? [],
   };
 }
@@ -105,7 +107,7 @@ function blankCard(
     sessionId,
     callId,
     workspace,
-    tool: excerpt(tool, LONGEST_TEXT),
+    tool: redactAndTruncate(tool, LONGEST_TEXT),
     urgent: false,
     loosens: false,
     moreRisks: 0,
@@ -147,7 +149,7 @@ function scriptLines(effects: readonly Effect[], source: string): string[] {
 function otherArguments(args: unknown, source: string): Card['args'] {
   const entries = isRecord(args) ? Object.entries(args) : [['arguments', args]];
   const others = entries.filter(([, value]) => value !== undefined && (source === '' || value !== source));
-  return Object.entries(excerptArguments(Object.fromEntries(others)) as object).map(([name, value]) => ({
+  return Object.entries(redactArguments(Object.fromEntries(others)) as object).map(([name, value]) => ({
     name,
     value: typeof value === 'string' ? value : JSON.stringify(value),
   }));

@@ -5,7 +5,7 @@ import type { Policy } from '../../policy/policy';
 import { MINUTE } from '../clock';
 import type { Monitor } from '../monitor';
 import type { GuardOptions } from '../options';
-import { excerpt } from '../../secrets/redact';
+import { redactAndTruncate } from '../../secrets/redact';
 import { countCall, EMPTY_TALLY, mergeTallies, type Tally, Timeline } from './counters';
 import { AuditFiles, dayOf } from './files';
 import { PageBuilder } from './query';
@@ -61,7 +61,7 @@ export class AuditLog {
   }
 
   addSetting(what: Localized, about: Pick<Entry, 'sessionId' | 'workspace'>, shelf: Shelf): void {
-    const reason = excerpt(what[this.options.language], LONGEST_REASON);
+    const reason = redactAndTruncate(what[this.options.language], LONGEST_REASON);
     const outcome = { decision: 'allow', matchedRule: null, reason, blocked: false } as const;
     this.add({ kind: 'setting', ...about, turnIndex: 0, toolName: 'tool-guard', args: {}, ...outcome }, shelf);
   }

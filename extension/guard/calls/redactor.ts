@@ -2,7 +2,7 @@ import type { Analysis } from '../../effects/core/call';
 import { MAX_COMMAND_BYTES } from '../../effects/core/limits';
 import { compiledOnce } from '../../rules/support/globs';
 import { findSecrets } from '../../secrets/find-secrets';
-import { excerpt, REDACTED } from '../../secrets/redact';
+import { redactAndTruncate, REDACTED } from '../../secrets/redact';
 
 const MOST_VALUES = 20;
 const SHORTEST_VALUE = 8;
@@ -21,7 +21,7 @@ export const secretsOf = compiledOnce(({ source }: Analysis) => findSecrets(sour
 export function redactorFor(analysis: Analysis): Redactor {
   const { source, effects } = analysis;
   // A call that is past a limit may be huge, and the texts about it quote only its start.
-  if (source.length > MAX_COMMAND_BYTES) return excerpt;
+  if (source.length > MAX_COMMAND_BYTES) return redactAndTruncate;
   const namesFile = (value: string): boolean =>
     effects.some((effect) => effect.kind === 'file' && effect.entry?.backing?.includes(value));
   const values = secretsOf(analysis)
@@ -32,5 +32,5 @@ export function redactorFor(analysis: Analysis): Redactor {
     // Hosts are named in lower case.
     .flatMap((value) => [value, value.toLowerCase()]);
   const mask = (text: string): string => values.reduce((masked, value) => masked.replaceAll(value, REDACTED), text);
-  return (text, length) => excerpt(mask(text), length);
+  return (text, length) => redactAndTruncate(mask(text), length);
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { excerpt, excerptArguments, redact } from '../../../extension/secrets/redact';
+import { redactAndTruncate, redactArguments, redact } from '../../../extension/secrets/redact';
 
 const TOKEN = `ghp_${'aB3dE5'.repeat(6)}`;
 
@@ -154,7 +154,7 @@ describe('redact', () => {
 
 describe('excerpts', () => {
   it('leave no part of a secret that the cut divides', () => {
-    expect(excerpt(`echo ${TOKEN} done`, 15)).toBe('echo [REDACTED]… (+35)');
+    expect(redactAndTruncate(`echo ${TOKEN} done`, 15)).toBe('echo [REDACTED]… (+35)');
   });
 
   it('hide arguments by their name, at any depth', () => {
@@ -165,7 +165,7 @@ describe('excerpts', () => {
       headers: [{ name: 'Authorization', value: 'e' }],
       limit: 3,
     };
-    expect(excerptArguments(args)).toEqual({
+    expect(redactArguments(args)).toEqual({
       api_key: '[REDACTED]',
       nested: [{ password: '[REDACTED]', credentials: '[REDACTED]' }],
       argv: ['--token', '[REDACTED]', 'd'],
@@ -175,12 +175,12 @@ describe('excerpts', () => {
   });
 
   it('show a command whose argument is named after a secret', () => {
-    expect(excerptArguments({ password_command: 'rm -r docs' })).toEqual({ password_command: 'rm -r docs' });
+    expect(redactArguments({ password_command: 'rm -r docs' })).toEqual({ password_command: 'rm -r docs' });
   });
 
   it('keep the path that follows a huge content', () => {
     const args = { content: 'x'.repeat(1e6), more: 'y'.repeat(1e6), file_path: 'a.txt' };
-    expect(excerptArguments(args)).toMatchObject({ file_path: 'a.txt' });
+    expect(redactArguments(args)).toMatchObject({ file_path: 'a.txt' });
   });
 
   it.each([
@@ -188,6 +188,6 @@ describe('excerpts', () => {
     ['wide', Array.from({ length: 1e5 }, (_, index) => ({ [index]: index }))],
     ['deep', JSON.parse('['.repeat(2000) + ']'.repeat(2000))],
   ])('of %s arguments are bounded', (_, args) => {
-    expect(JSON.stringify(excerptArguments(args)).length).toBeLessThan(8000);
+    expect(JSON.stringify(redactArguments(args)).length).toBeLessThan(8000);
   });
 });
