@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { chatCompletions, type Message, type ModelCall, type OfferedTool, type Wire } from './wires';
 
 export interface ScriptedCall {
   tool: string;
@@ -21,12 +22,6 @@ export interface Script {
   results: string[];
 }
 
-interface Message {
-  role: string;
-  content: unknown;
-  tool_calls?: unknown[];
-}
-
 interface Playbook extends Script {
   steps: Step[];
   closing: string;
@@ -36,12 +31,13 @@ export const call = (tool: string, args: unknown = {}): ScriptedCall => ({ tool,
 export const bash = (command: string, more = {}) => call('bash', { command, description: 'Run a command', ...more });
 
 const MARKER = /\[script (\d+)\]/;
-const textOf = ({ content }: Message) => (typeof content === 'string' ? content : JSON.stringify(content));
 
-/** Stands in for the DeepSeek API on loopback, and makes the tool calls that it is told to. */
+/** Stands in for a model's API on loopback, and makes the tool calls that it is told to. */
 export class ScriptedModel {
   /** The body of every request: all that the model was ever told. */
   readonly requests: string[] = [];
+  /** The tools that the agent has offered, by name. */
+  readonly tools = new Map<string, OfferedTool>();
   private readonly playbooks: Playbook[] = [];
   private fallback: Playbook = { prompt: '', results: [], steps: [], closing: 'Done.' };
   private callCount = 0;
@@ -49,8 +45,10 @@ export class ScriptedModel {
     this.respond(request, response).catch((error) => response.writeHead(400).end(String(error)));
   });
 
-  static async start(): Promise<ScriptedModel> {
-    const model = new ScriptedModel();
+  private constructor(private readonly wire: Wire) {}
+
+  static async start(wire = chatCompletions): Promise<ScriptedModel> {
+    const model = new ScriptedModel(wire);
     await once(model.server.listen(0, '127.0.0.1'), 'listening');
     return model;
   }
@@ -77,32 +75,30 @@ export class ScriptedModel {
   private async respond(request: http.IncomingMessage, response: http.ServerResponse) {
     const body = await text(request);
     this.requests.push(body);
-    const { messages, tools } = JSON.parse(body);
+    if (!this.wire.route.test(request.url!.split('?')[0])) return void response.writeHead(404).end('{}');
+    const { messages, tools } = this.wire.read(JSON.parse(body));
+    for (const tool of tools) this.tools.set(tool.name, tool);
     // A request without tools asks for the session's title.
-    const delta = tools ? await this.nextMessage(messages) : { content: 'Scripted session' };
-    const end = { delta: {}, finish_reason: 'tool_calls' in delta ? 'tool_calls' : 'stop' };
-    const chunks = [{ delta }, end].map((choice) => JSON.stringify({ choices: [{ index: 0, ...choice }] }));
+    const events = this.wire.write(tools.length > 0 ? await this.nextMessage(messages) : 'Scripted session');
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    response.end([...chunks, '[DONE]'].map((data) => `data: ${data}\n\n`).join(''));
+    response.end(events.map(serverSentEvent).join(''));
   }
 
-  private async nextMessage(messages: Message[]) {
-    const marked = messages.findLastIndex((message) => message.role === 'user' && MARKER.test(textOf(message)));
-    const lastAnswer = messages.findLastIndex((message) => message.role === 'assistant' && !message.tool_calls);
-    const playbook = marked < 0 ? this.fallback : this.playbooks[Number(MARKER.exec(textOf(messages[marked]))![1])];
+  private async nextMessage(messages: Message[]): Promise<ModelCall[] | string> {
+    const marked = messages.findLastIndex(({ kind, text }) => kind === 'user' && MARKER.test(text));
+    const lastAnswer = messages.findLastIndex(({ kind }) => kind === 'answer');
+    const playbook = marked < 0 ? this.fallback : this.playbooks[Number(MARKER.exec(messages[marked].text)![1])];
     const turn = messages.slice((marked < 0 ? lastAnswer : marked) + 1);
-    playbook.results = turn.filter((message) => message.role === 'tool').map(textOf);
+    playbook.results = turn.filter(({ kind }) => kind === 'result').map(({ text }) => text);
 
-    const step = playbook.steps[turn.filter((message) => message.tool_calls).length];
-    if (!step) return { content: playbook.closing };
+    const step = playbook.steps[turn.filter(({ kind }) => kind === 'calls').length];
+    if (!step) return playbook.closing;
     const calls = [typeof step === 'function' ? await step(playbook.results) : step].flat();
-    return {
-      tool_calls: calls.map(({ tool, args }, index) => ({
-        index,
-        id: `call-${++this.callCount}`,
-        type: 'function',
-        function: { name: tool, arguments: typeof args === 'string' ? args : JSON.stringify(args) },
-      })),
-    };
+    return calls.map((call) => ({ ...call, id: `call-${++this.callCount}` }));
   }
+}
+
+function serverSentEvent(event: string | { type?: string }): string {
+  if (typeof event === 'string') return `data: ${event}\n\n`;
+  return `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`;
 }
