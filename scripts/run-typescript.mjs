@@ -36,7 +36,7 @@ export async function runTypeScript(entry) {
 }
 
 /** Bundled CommonJS libraries expect these, and an ES module has none of them. */
-const COMMONJS_GLOBALS = `import { createRequire as __createRequire } from 'node:module';
+export const COMMONJS_GLOBALS = `import { createRequire as __createRequire } from 'node:module';
 import { fileURLToPath as __fileURLToPath } from 'node:url';
 const require = __createRequire(import.meta.url);
 const __filename = __fileURLToPath(import.meta.url);
