@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { currentEnvironment } from '../extension/agents/environment';
 import { version } from '../package.json';
 import { listWindows } from '../extension/bridge/discovery';
-import { currentEnvironment } from '../extension/common/environment';
 import { mountPlugin } from '../extension/agents/harness/install/mount';
 import { WebHarness } from './harness';
 import { BUILT_PLUGIN, REPOSITORY, Scratch, until } from './scratch';

@@ -7,7 +7,7 @@ import type { Environment } from '../common/environment';
 import type { Localized } from '../common/localized';
 import { describeError } from '../policy/layer-file';
 import { PolicyStore } from '../policy/store';
-import { ENTRY_IDS } from '../explain/catalogue';
+import { agentHome } from './environment';
 import { compareVersions, versionIn } from './harness/install/mount';
 import type { GuardRow } from './harness/install/patch-file';
 import {
@@ -18,6 +18,7 @@ import {
   readIfThere,
   readPatchFile,
 } from './harness/install/profiles';
+import { BUILT_INS } from './profiles';
 
 export interface Check {
   status: 'ok' | 'warning' | 'error';
@@ -58,7 +59,8 @@ export async function diagnose(request: DiagnosisRequest): Promise<Check[]> {
   ];
 }
 
-function checkMount({ environment: { harnessHome }, version }: DiagnosisRequest): Check[] {
+function checkMount({ environment, version }: DiagnosisRequest): Check[] {
+ const harnessHome = agentHome(environment, 'harness');
   const file = patchFileIn(harnessHome);
   try {
     const patch = readPatchFile(file);
@@ -138,7 +140,7 @@ function checkProfile({ name, patchFile, hasPackage }: Profile, isInHome: boolea
 /** The Harness links its own packages into the profiles' folder at each start. */
 function checkHarnessVersion({ environment }: DiagnosisRequest): Check[] {
   const manifest = readIfThere(
-    path.join(environment.harnessHome, 'profiles/node_modules/@deepseek-ai/dsh/package.json'),
+    path.join(agentHome(environment, 'harness'), 'profiles/node_modules/@deepseek-ai/dsh/package.json'),
   );
   const version = /"version":\s*"([^"]+)"/.exec(manifest)?.[1];
   if (version === undefined) return [];
@@ -190,7 +192,7 @@ async function checkWindows({ environment }: DiagnosisRequest): Promise<Check[]>
 }
 
 function checkPolicy({ environment, workspace }: DiagnosisRequest): Check[] {
-  const store = new PolicyStore(environment.guardHome, { entryIds: ENTRY_IDS });
+  const store = new PolicyStore(environment.guardHome, { builtIns: BUILT_INS });
   const request = mountedRequest({ workspace, environment });
   const { policy, problems } = store.resolve(request);
   const { untrusted } = store.explain(request);

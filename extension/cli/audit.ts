@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { currentEnvironment } from '../common/environment';
+import { currentEnvironment } from '../agents/environment';
 import { oneLine, visible } from '../common/visible';
 import { exportRecords } from '../guard/audit/export';
 import { AuditFiles } from '../guard/audit/files';

@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import readline from 'node:readline';
 import { type Command, Option } from 'commander';
+import { currentEnvironment } from '../agents/environment';
+import { AGENTS, BUILT_INS } from '../agents/profiles';
 import { type Decision, type Level, LEVELS } from '../common/decision';
-import { currentEnvironment, realPath } from '../common/environment';
+import { realPath } from '../common/environment';
 import { nodeFileSystem } from '../effects/disk/file-system';
 import { EMPTY_MEMORY } from '../effects/core/memory';
 import { mountedRequest } from '../agents/harness/install/profiles';
@@ -12,7 +14,6 @@ import { describeProblem } from '../policy/report';
 import { PolicyStore } from '../policy/store';
 import { describeEffect, explain } from '../explain/explain';
 import { judge, type Judgement } from '../rules/judge';
-import { ENTRY_IDS } from '../explain/catalogue';
 import { matchedText, refusalText } from '../explain/refusal';
 import { language } from './terminal';
 import { workspaceOption } from './workspace';
@@ -50,7 +51,7 @@ export function addCheckCommand(program: Command): void {
 
 function createChecker(level: Level | undefined): Checker {
   const environment = currentEnvironment();
-  const store = new PolicyStore(environment.guardHome, { entryIds: ENTRY_IDS });
+  const store = new PolicyStore(environment.guardHome, { builtIns: BUILT_INS });
   const projects = new Map<string, { workspace: string; policy: EffectivePolicy }>();
   const open = (cwd: string): { workspace: string; policy: EffectivePolicy } => {
     const place = { workspace: realPath(cwd), environment };
@@ -65,7 +66,7 @@ function createChecker(level: Level | undefined): Checker {
     const start = performance.now();
     const judgement = await judge(
       { tool, args, workspace },
-      { environment, fileSystem: nodeFileSystem, memory: EMPTY_MEMORY, policy },
+      { agent: AGENTS[0], agents: AGENTS, environment, fileSystem: nodeFileSystem, memory: EMPTY_MEMORY, policy },
     );
     return { ...judgement, micros: Math.round((performance.now() - start) * 1000) };
   };

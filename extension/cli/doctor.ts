@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { version } from '../../package.json';
-import { currentEnvironment, realPath } from '../common/environment';
+import { currentEnvironment } from '../agents/environment';
+import { realPath } from '../common/environment';
 import { diagnose } from '../agents/doctor';
 import { say } from './terminal';
 import { workspaceOption } from './workspace';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import { version } from '../../package.json';
-import { currentEnvironment } from '../common/environment';
+import { currentEnvironment } from '../agents/environment';
 import { mountPlugin, unmountPlugin } from '../agents/harness/install/mount';
 import { removePackageCommand } from '../agents/harness/install/profiles';
 import { say } from './terminal';

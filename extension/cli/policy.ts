@@ -1,6 +1,8 @@
 import path from 'node:path';
 import type { Command } from 'commander';
-import { currentEnvironment, type Environment, realPath } from '../common/environment';
+import { currentEnvironment } from '../agents/environment';
+import { AGENTS, BUILT_INS } from '../agents/profiles';
+import { type Environment, realPath } from '../common/environment';
 import { toPortable } from '../common/paths';
 import { oneLine, visible } from '../common/visible';
 import { mountedRequest } from '../agents/harness/install/profiles';
@@ -8,7 +10,6 @@ import type { Diagnostic } from '../policy/issue';
 import { PolicyFileError, readPolicyText } from '../policy/layer-file';
 import { describeExplanation, describeProblem } from '../policy/report';
 import { PolicyStore } from '../policy/store';
-import { ENTRY_IDS } from '../explain/catalogue';
 import { type Review, reviewPolicy } from '../explain/policy-review';
 import { language } from './terminal';
 import { workspaceOption } from './workspace';
@@ -61,7 +62,7 @@ async function checkFile(file: string, environment: Environment, check: FileChec
   try {
     const text = readPolicyText(file);
     if (text === undefined) throw new PolicyFileError(file, { en: 'There is no such file.', zh: '文件不存在。' });
-    return await check(reviewPolicy(text, toPortable(path.resolve(file), environment.platform), environment), file);
+    return await check(reviewPolicy(text, toPortable(path.resolve(file), environment.platform), environment, AGENTS), file);
   } catch (error) {
     if (!(error instanceof PolicyFileError)) throw error;
     printDiagnostic(file, { severity: 'error', message: error.localized });
@@ -82,7 +83,7 @@ async function checkFiles(named: string[], { cwd }: Options, check: FileCheck): 
 
 function show({ cwd, json }: Options): void {
   const environment = currentEnvironment();
-  const store = new PolicyStore(environment.guardHome, { entryIds: ENTRY_IDS });
+  const store = new PolicyStore(environment.guardHome, { builtIns: BUILT_INS });
   const request = mountedRequest({ workspace: realPath(cwd), environment });
   const explanation = store.explain(request);
   const { settings, masked } = explanation;

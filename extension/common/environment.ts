@@ -3,15 +3,14 @@ import os from 'node:os';
 import path from 'node:path';
 import { type Platform, toPortable } from './paths';
 
-/** The surroundings of a Harness process. Its folders are real, portable paths. */
+/** The surroundings of an agent's process. Its folders are real, portable paths. */
 export interface Environment {
   platform: Platform;
   home: string;
-  harnessHome: string;
   guardHome: string;
   tempFolder: string;
-  /** The port of the Harness's own web server, if it has one. */
-  harnessPort?: number;
+  /** The port of the agent's own web server, if it has one. */
+  agentPort?: number;
   /** The variables that name well-known folders, empty if they are not set. Never a secret. */
   variables: Record<string, string>;
 }
@@ -32,17 +31,16 @@ function currentPlatform(): Platform {
   return process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';
 }
 
-export function currentEnvironment(variables: NodeJS.ProcessEnv = process.env): Environment {
+/** Without the agents' own folders, which `currentEnvironment` adds. */
+export function machineEnvironment(variables: NodeJS.ProcessEnv): Environment {
   const platform = currentPlatform();
   const home = realPath((platform === 'win32' ? variables.USERPROFILE : variables.HOME) || os.homedir());
-  const harnessHome = realPath(variables.DSH_HOME || path.join(home, '.dsh'));
   const shared = SHARED_VARIABLES.map((name) => [name, variables[name] ?? ''] as const);
   return {
     platform,
     home,
-    harnessHome,
     guardHome: realPath(variables.DSH_TOOL_GUARD_HOME || path.join(home, '.tool-guard')),
     tempFolder: realPath(os.tmpdir()),
-    variables: { ...Object.fromEntries(shared), HOME: home, DSH_HOME: harnessHome },
+    variables: { ...Object.fromEntries(shared), HOME: home },
   };
 }

@@ -59,6 +59,18 @@ export function resolveText(base: string, path: string): string {
   return root + names.join('/');
 }
 
+/** What follows a leading `~` that stands for home: nothing, or a separator and the rest. Otherwise undefined. */
+export function afterTilde(path: string): string | undefined {
+  return /^~($|[/\\])/.test(path) ? path.slice(1) : undefined;
+}
+
+/** The path with home in place of a leading `~`. */
+export function expandTilde(path: string, home: string): string {
+  const rest = afterTilde(path);
+  if (rest === undefined) return path;
+  return rest === '' ? home : join(home, rest.slice(1));
+}
+
 /** The form in which two spellings of one name are equal. */
 export function foldCase(path: string, platform: Platform): string {
   return platform === 'linux' ? path : path.normalize('NFC').toLowerCase();

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
+import { currentEnvironment } from '../agents/environment';
+import { BUILT_INS } from '../agents/profiles';
 import { startBridge } from '../bridge/server';
-import { currentEnvironment } from '../common/environment';
 import { nodeFileSystem } from '../effects/disk/file-system';
 import { systemClock } from '../guard/clock';
 import { Guard, type GuardOptions } from '../guard/guard';
 import { refreshMountedPlugin } from '../agents/harness/install/mount';
 import { PolicyStore } from '../policy/store';
-import { ENTRY_IDS } from '../explain/catalogue';
 import { Prompts } from './approvals/prompts';
 import { mountRequest } from './commands/harness';
 import { registerCommands } from './commands/register';
@@ -24,7 +24,7 @@ import { showStatus } from './status-bar';
 /** Puts the extension together. Settles once Harness plugins can reach this window. */
 export async function start(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): Promise<void> {
   const environment = currentEnvironment();
-  const policies = new PolicyStore(environment.guardHome, { watch: true, entryIds: ENTRY_IDS });
+  const policies = new PolicyStore(environment.guardHome, { watch: true, builtIns: BUILT_INS });
   const guard = new Guard({
     clock: systemClock,
     fileSystem: nodeFileSystem,

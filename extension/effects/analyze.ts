@@ -1,5 +1,6 @@
-import { isRecord } from '../common/values';
+import { isRecord, textField } from '../common/values';
 import { runBash } from './bash';
+import type { AgentProfile } from './core/agent';
 import type { Analysis, Surroundings, ToolCall } from './core/call';
 import { runJavaScript, runPython, runWithoutGrammar } from './code';
 import { Context } from './core/context';
@@ -8,17 +9,11 @@ import { GrammarNeeded } from './core/grammar-needed';
 import { LimitExceeded } from './core/limits';
 import { runCmd, runPowerShell } from './powershell';
 import { spawn } from './programs/spawn';
-import { fileTools } from './tools/file-tools';
-import { harnessTools, HARMLESS_TOOLS } from './tools/harness-tools';
-import { mappedTool } from './tools/mapped-tool';
-import { shellTools } from './tools/shell-tools';
-import type { Tool, ToolArguments } from './tools/tool';
+import { fitsMapping, mappedTool } from './tools/mapped-tool';
+import { followTool, type Tool, type ToolArguments } from './tools/tool';
 import { unknownTool } from './tools/unknown-tool';
 import { type Dispatch, Trace } from './core/trace';
 import { EMPTY, literal } from './core/value';
-
-const TOOLS = new Map(Object.entries({ ...fileTools, ...shellTools, ...harnessTools }));
-const HARMLESS: Tool = { follow: () => undefined };
 
 const DISPATCH: Dispatch = {
   spawn,
@@ -50,31 +45,38 @@ export async function analyze(call: ToolCall, surroundings: Surroundings): Promi
 }
 
 function analyzeNow(call: ToolCall, surroundings: Surroundings): Analysis {
-  const { environment, fileSystem, memory } = surroundings;
-  const tool = toolFor(call.tool, surroundings);
+  const { agent, agents, environment, fileSystem, memory } = surroundings;
   const args = argumentsOf(call);
+  const tool = toolFor(call.tool, args ?? {}, surroundings);
   const subject = args ? tool.subject && args[tool.subject] : call.args;
   const source = typeof subject === 'string' ? subject : '';
   const disk = new Disk(fileSystem, environment.platform);
   disk.assumeFolder(call.workspace);
-  const trace = new Trace(environment, call.workspace, memory, disk, DISPATCH);
+  const trace = new Trace(environment, agent, agents, call.workspace, memory, disk, DISPATCH);
   trace.allowForLengthOf(source);
   const context = rootContext(trace, call, source);
   let shell: Analysis['shell'];
   try {
-    if (!args && tool !== HARMLESS) context.unknown('arguments');
-    shell = tool.follow(context, args ?? {}, call) ?? undefined;
+    if (!args && !tool.ignoresArguments) context.unknown('arguments');
+    shell = followTool(tool, context, args ?? {}, call) ?? undefined;
   } catch (error) {
     if (!(error instanceof LimitExceeded)) throw error;
     trace.effects.push({ kind: 'limit', limit: error.limit, cause: context.state.cause, via: 'command' });
   }
-  return { call, source, effects: trace.effects, disk, touched: trace.touched, shell };
+  const sandbox = sandboxRequest(call, agent);
+  return { call, tool, sandbox, source, effects: trace.effects, disk, touched: trace.touched, shell };
 }
 
-/** A mapping cannot replace what is known of the Harness's own tools. */
-function toolFor(name: string, { mappings = {} }: Surroundings): Tool {
+/** A mapping cannot replace what is known of the agent's own tools. */
+function toolFor(name: string, args: ToolArguments, { agent, mappings = {} }: Surroundings): Tool {
+  const known = Object.hasOwn(agent.tools, name) ? agent.tools[name] : undefined;
   const mapping = Object.hasOwn(mappings, name) ? mappings[name] : undefined;
-  return TOOLS.get(name) ?? (HARMLESS_TOOLS.has(name) ? HARMLESS : mapping ? mappedTool(mapping) : unknownTool(name));
+  return known ?? (mapping && fitsMapping(args, mapping) ? mappedTool(mapping) : unknownTool(name));
+}
+
+function sandboxRequest({ args }: ToolCall, { sandboxArguments: names }: AgentProfile): Analysis['sandbox'] {
+  const permissions = names && textField(args, names.permissions);
+  return permissions ? { permissions, justification: textField(args, names.justification) ?? '' } : undefined;
 }
 
 function argumentsOf({ args }: ToolCall): ToolArguments | undefined {

@@ -1,16 +1,14 @@
 import { commonHazards, type Hazard } from './core/hazard';
 import { powerShellHazards } from './powershell';
 import { families } from './programs/families';
-import { harnessToolHazards } from './tools/harness-tools';
 import { destructiveTool } from './tools/mapped-tool';
 
-/** Every hazard that a call's effects can name. */
+/** Every hazard that a call's effects can name, besides those of an agent's profile. */
 export const HAZARDS: readonly Hazard[] = [
   ...new Set([
     ...Object.values(commonHazards),
     ...families.flatMap(({ hazards = {} }) => Object.values(hazards)),
     ...powerShellHazards,
-    ...Object.values(harnessToolHazards),
     destructiveTool,
   ]),
 ];

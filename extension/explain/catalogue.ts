@@ -1,8 +1,16 @@
+import { memoize } from '../common/memoize';
+import type { AgentProfile } from '../effects/core/agent';
 import type { Hazard } from '../effects/core/hazard';
 import { HAZARDS } from '../effects/hazards';
+import type { BuiltIns } from '../policy/validate';
 import { pathHazards } from '../rules/dangerous-commands';
 
-/** Every built-in entry that has an id. */
-export const BUILT_IN_ENTRIES: readonly Hazard[] = [...Object.values(pathHazards), ...HAZARDS];
-
-export const ENTRY_IDS: readonly string[] = BUILT_IN_ENTRIES.map(({ id }) => id);
+/** Every built-in entry that has an id, and every tool that the guard knows by itself. */
+export const builtInsOf = memoize((agents: readonly AgentProfile[]): BuiltIns & { entries: readonly Hazard[] } => {
+  const entries = [...new Set([...Object.values(pathHazards), ...HAZARDS, ...agents.flatMap((it) => it.hazards ?? [])])];
+  return {
+    entries,
+    entryIds: entries.map(({ id }) => id),
+    agentsWithTool: (tool) => agents.filter(({ tools }) => Object.hasOwn(tools, tool)).map(({ name }) => name),
+  };
+});

@@ -1,6 +1,7 @@
 import type { Decision } from '../common/decision';
 import type { Environment } from '../common/environment';
-import { baseName, isRoot, join, parentOf, resolveText, toPortable } from '../common/paths';
+import { baseName, expandTilde, isRoot, parentOf, resolveText, toPortable } from '../common/paths';
+import type { AgentProfile, KnownAgents } from '../effects/core/agent';
 import { type EntryType, type FileSystem, nodeFileSystem } from '../effects/disk/file-system';
 import { EMPTY_MEMORY } from '../effects/core/memory';
 import { applyPatch, defaultPolicy, type Place, type PolicyPatch } from '../policy/layers';
@@ -41,26 +42,28 @@ function diskWith(files: readonly string[], { workspace, environment }: Place): 
 }
 
 function absolute(file: string, workspace: string, { home, platform }: Environment): string {
-  const path = toPortable(file, platform);
-  return resolveText(workspace, path.startsWith('~/') ? join(home, path.slice(2)) : path);
+  return resolveText(workspace, expandTilde(toPortable(file, platform), home));
 }
 
-function callOf({ command, tool = 'bash', args = {} }: PolicyExample): { tool: string; args: unknown; title: string } {
-  if (command !== undefined) return { tool, args: { command }, title: command };
-  return { tool, args, title: `${tool} ${JSON.stringify(args)}` };
+/** An example is a call of the first agent that has its tool. */
+function callOf(example: PolicyExample, agents: KnownAgents): { agent: AgentProfile; tool: string; args: unknown; title: string } {
+  const { command, tool = agents[0].shells.bash, args = {} } = example;
+  const agent = agents.find(({ tools }) => Object.hasOwn(tools, tool)) ?? agents[0];
+  if (command !== undefined) return { agent, tool, args: { command }, title: command };
+  return { agent, tool, args, title: `${tool} ${JSON.stringify(args)}` };
 }
 
 /** Judges a policy's examples under that policy and the defaults alone, so that they mean the same on every machine. */
-export async function runExamples(patch: PolicyPatch, place: Place): Promise<ExampleResult[]> {
+export async function runExamples(patch: PolicyPatch, place: Place, agents: KnownAgents): Promise<ExampleResult[]> {
   const { workspace, environment } = place;
   const policy = applyPatch({ policy: defaultPolicy(place), problems: [] }, patch, place);
   const results: ExampleResult[] = [];
   for (const example of patch.tests ?? []) {
-    const { title, tool, args } = callOf(example);
+    const { agent, title, tool, args } = callOf(example, agents);
     const fileSystem = diskWith(example.files ?? [], place);
     const { verdict } = await judge(
       { tool, args, workspace },
-      { environment, fileSystem, memory: EMPTY_MEMORY, policy },
+      { agent, agents, environment, fileSystem, memory: EMPTY_MEMORY, policy },
     );
     results.push({ title, expected: example.expect, verdict });
   }

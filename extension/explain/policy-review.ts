@@ -1,10 +1,11 @@
 import { type Environment, realPath } from '../common/environment';
 import { baseName, join, parentOf } from '../common/paths';
+import type { KnownAgents } from '../effects/core/agent';
 import { type Diagnostic, type Issue, MAX_ISSUES } from '../policy/issue';
 import type { Place } from '../policy/layers';
 import { type ParsedPolicy, parsePolicy } from '../policy/parse';
 import { PROJECT_FILE } from '../policy/store';
-import { ENTRY_IDS } from './catalogue';
+import { builtInsOf } from './catalogue';
 import { type ExampleResult, runExamples } from './policy-examples';
 import { riskIssues } from './policy-risks';
 
@@ -40,15 +41,15 @@ function failureOf({ expected, verdict }: ExampleResult, index: number): Issue {
 }
 
 /** All that the editor and the command line say about a policy's text. `file` is an absolute, portable path. */
-export function reviewPolicy(text: string, file: string, environment: Environment): Review {
-  const parsed = parsePolicy(text, ENTRY_IDS);
+export function reviewPolicy(text: string, file: string, environment: Environment, agents: KnownAgents): Review {
+  const parsed = parsePolicy(text, builtInsOf(agents));
   const place = placeOf(file, environment);
-  const risks = riskIssues(parsed.settings, place).slice(0, MAX_ISSUES).map(parsed.locate);
+  const risks = riskIssues(parsed.settings, place, agents).slice(0, MAX_ISSUES).map(parsed.locate);
   return {
     parsed,
     diagnostics: [...parsed.diagnostics, ...risks].sort((a, b) => a.span[0] - b.span[0]),
     async test() {
-      const results = await runExamples(parsed.patch ?? {}, place);
+      const results = await runExamples(parsed.patch ?? {}, place, agents);
       return results.map((result, index) =>
         result.verdict.decision === result.expected
           ? result

@@ -1,13 +1,14 @@
 import fs from 'node:fs';
 import type { Localized } from '../common/localized';
 import { isWithin } from '../common/paths';
+import type { KnownAgents } from '../effects/core/agent';
 import type { HazardClass } from '../effects/core/hazard';
 import { anchorSettings, NAME_PATTERN } from '../policy/anchor';
 import type { Issue } from '../policy/issue';
 import type { Place } from '../policy/layers';
 import type { CustomRule } from '../policy/policy';
 import type { Setting } from '../policy/settings';
-import { BUILT_IN_ENTRIES } from './catalogue';
+import { builtInsOf } from './catalogue';
 
 const RUNS_ANYTHING = new Set('sh bash zsh pwsh sudo env xargs eval find python python3 node npx rm'.split(' '));
 const EVERYTHING = /^!?[*./~]*$/;
@@ -19,8 +20,8 @@ export const DISABLE_LISTS: Partial<Record<HazardClass, string>> = {
   irreversible: 'rules.irreversible.disable',
 };
 
-function idRisk(key: string, id: unknown): Localized | undefined {
-  const entry = BUILT_IN_ENTRIES.find((candidate) => candidate.id === id);
+function idRisk(key: string, id: unknown, agents: KnownAgents): Localized | undefined {
+  const entry = builtInsOf(agents).entries.find((candidate) => candidate.id === id);
   const list = entry && DISABLE_LISTS[entry.class];
   if (list === key && entry?.class === 'catastrophic')
     return { en: 'This lets a catastrophic command through.', zh: '这会放行灾难性命令。' };
@@ -29,10 +30,11 @@ function idRisk(key: string, id: unknown): Localized | undefined {
   return { en: `This id has no effect here. It belongs in ${list}.`, zh: `此 ID 在这里无效，应写在 ${list} 中。` };
 }
 
-function allowsTooMuch({ decision, command, path, tool }: CustomRule): boolean {
+function allowsTooMuch({ decision, command, path, tool = '' }: CustomRule, agents: KnownAgents): boolean {
   if (decision !== 'allow') return false;
   if (command !== undefined) return RUNS_ANYTHING.has(command.trim());
-  return path === undefined ? ['*', 'bash', 'pwsh', 'run_code'].includes(tool ?? '') : EVERYTHING.test(path);
+  if (path !== undefined) return EVERYTHING.test(path);
+  return tool === '*' || agents.some(({ tools }) => tools[tool]?.runsCode);
 }
 
 function opensHome(setting: Setting, { workspace, environment }: Place): boolean {
@@ -40,7 +42,7 @@ function opensHome(setting: Setting, { workspace, environment }: Place): boolean
   return isWithin(environment.home, folder?.value as string, environment.platform);
 }
 
-function riskOf(setting: Setting, place: Place): Localized | false | undefined {
+function riskOf(setting: Setting, place: Place, agents: KnownAgents): Localized | false | undefined {
   const { key, path, value } = setting;
   switch (key) {
     case 'enable':
@@ -56,7 +58,7 @@ function riskOf(setting: Setting, place: Place): Localized | false | undefined {
       return value === 'allow' && { en: 'A call that nobody answers will run.', zh: '无人答复的调用将被执行。' };
     case 'rules.dangerousCommands.disable':
     case 'rules.irreversible.disable':
-      return idRisk(key, value);
+      return idRisk(key, value, agents);
     case 'rules.pathWhitelist.paths':
     case 'rules.pathWhitelist.readOnly':
       return opensHome(setting, place) && { en: 'This opens your whole home folder.', zh: '这会开放你的整个主目录。' };
@@ -75,7 +77,7 @@ function riskOf(setting: Setting, place: Place): Localized | false | undefined {
       return value === '*' && { en: 'This allows uploads to every host.', zh: '这会允许向任何主机上传。' };
     case 'customRules':
       return (
-        allowsTooMuch(value as CustomRule) && {
+        allowsTooMuch(value as CustomRule, agents) && {
           en: 'This rule allows almost anything.',
           zh: '此规则几乎允许任何操作。',
         }
@@ -117,9 +119,9 @@ function rootedPattern({ key, path, value }: Setting): Issue | undefined {
 }
 
 /** Warnings for settings that are valid but give up much, or do not do what they seem to. */
-export function riskIssues(settings: readonly Setting[], place: Place): Issue[] {
+export function riskIssues(settings: readonly Setting[], place: Place, agents: KnownAgents): Issue[] {
   return settings.flatMap((setting): Issue | Issue[] => {
-    const message = riskOf(setting, place);
+    const message = riskOf(setting, place, agents);
     return message
       ? { severity: 'warning', path: setting.path, message }
       : (shallowPattern(setting) ?? rootedPattern(setting) ?? []);

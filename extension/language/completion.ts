@@ -1,10 +1,10 @@
 import { type CompletionItem, CompletionItemKind, InsertTextMode } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { isMap } from 'yaml';
+import { BUILT_INS } from '../agents/profiles';
 import type { Language } from '../common/localized';
 import { parseYaml } from '../policy/parse';
 import { choicesAt, type KeyPath, keyOf, keysAt, typeAt } from '../policy/schema-lookup';
-import { BUILT_IN_ENTRIES } from '../explain/catalogue';
 import { DISABLE_LISTS } from '../explain/policy-risks';
 import { tokenAt } from './cursor';
 import { rangeOf } from './diagnostics';
@@ -27,7 +27,7 @@ function valuesAt(path: KeyPath, language: Language): Suggestion[] {
   const kind = CompletionItemKind.EnumMember;
   const entries =
     typeof path.at(-1) === 'number'
-      ? BUILT_IN_ENTRIES.filter((entry) => DISABLE_LISTS[entry.class] === keyOf(path))
+      ? BUILT_INS.entries.filter((entry) => DISABLE_LISTS[entry.class] === keyOf(path))
       : [];
   return [
     ...choicesAt(path).map((choice) => ({ label: String(choice), kind })),

@@ -6,6 +6,7 @@ import {
   type Range,
 } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { AGENTS } from '../agents/profiles';
 import { type Environment, realPath } from '../common/environment';
 import type { Language } from '../common/localized';
 import { baseName, isWithin, parentOf } from '../common/paths';
@@ -99,7 +100,7 @@ export async function diagnose(
   file: string,
   surroundings: Surroundings,
 ): Promise<Diagnostic[]> {
-  const review = reviewPolicy(document.getText(), file, surroundings.environment);
+  const review = reviewPolicy(document.getText(), file, surroundings.environment, AGENTS);
   const failures = (await review.test()).flatMap(({ failure }) => failure ?? []);
   const own = [...review.diagnostics, ...failures].map((found) => toDiagnostic(document, found, surroundings.language));
   return [...own, ...maskedValues(document, file, review.parsed, surroundings)];

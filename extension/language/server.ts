@@ -2,7 +2,8 @@
 import { fileURLToPath } from 'node:url';
 import { createConnection, TextDocuments, TextDocumentSyncKind } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { currentEnvironment, realPath } from '../common/environment';
+import { currentEnvironment } from '../agents/environment';
+import { realPath } from '../common/environment';
 import { type Language, languageOf } from '../common/localized';
 import { toPortable } from '../common/paths';
 import { PolicyStore } from '../policy/store';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { domainToASCII } from 'node:url';
 import { escape, unescape } from 'minimatch';
 import type { Environment } from '../common/environment';
-import { baseName, isWithin, join, resolveText, rootOf, toPortable } from '../common/paths';
+import { baseName, expandTilde, isWithin, join, resolveText, rootOf, toPortable } from '../common/paths';
 import type { CustomRule } from './policy';
 import type { Setting } from './settings';
 
@@ -51,7 +51,7 @@ function isRelative(path: string): boolean {
 }
 
 function absolute(path: string, { folder, environment }: Anchor): string {
-  return /^~(\/|$)/.test(path) ? resolveText(environment.home, `.${path.slice(1)}`) : resolveText(folder, path);
+  return resolveText(folder, expandTilde(path, environment.home));
 }
 
 function folderAsWritten(written: string, anchor: Anchor): string {

@@ -5,16 +5,17 @@ import { onlyTightens, waitsForTrust } from './loosening';
 import { parsePolicy } from './parse';
 import { type PolicyPatch, policySchema } from './schema';
 import { describeSetting, identityOf, type Setting } from './settings';
+import type { BuiltIns } from './validate';
 
 export interface PolicyContent {
   text: string;
   settings: Setting[];
 }
 
-export function policyFormat(entryIds: readonly string[] | undefined): Format<PolicyContent> {
+export function policyFormat(builtIns: BuiltIns | undefined): Format<PolicyContent> {
   return {
     read(text) {
-      const { patch, settings, diagnostics } = parsePolicy(text, entryIds);
+      const { patch, settings, diagnostics } = parsePolicy(text, builtIns);
       return { content: patch && { text, settings }, diagnostics };
     },
     looksCutShort(next, previous) {

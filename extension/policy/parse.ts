@@ -4,7 +4,7 @@ import type { PolicyPatch } from './schema';
 import { typeAt } from './schema-lookup';
 import type { Setting } from './settings';
 import { ALIAS_BOMB, explainLine, MAX_ALIASES, refusalOf, type SyntaxFault, syntaxFaults } from './syntax';
-import { validatePolicy } from './validate';
+import { type BuiltIns, validatePolicy } from './validate';
 
 export interface ParsedPolicy {
   /** Absent if the text is invalid. */
@@ -54,7 +54,7 @@ function placeOf(document: Document, { path, onKey }: Issue): { span: Span; exac
 }
 
 /** Reads a policy's text. It never throws. Spans do not count a byte order mark. */
-export function parsePolicy(source: string, entryIds?: readonly string[]): ParsedPolicy {
+export function parsePolicy(source: string, builtIns?: BuiltIns): ParsedPolicy {
   const refusal = refusalOf(withLineFeeds(source));
   const text = refusal ? '' : source.replace(/^\uFEFF/, '');
   const lines = new LineCounter();
@@ -85,7 +85,7 @@ export function parsePolicy(source: string, entryIds?: readonly string[]): Parse
   } catch {
     return invalid([{ message: ALIAS_BOMB, span: [0, 0] }]);
   }
-  const { patch, settings, issues } = validatePolicy(data, entryIds);
+  const { patch, settings, issues } = validatePolicy(data, builtIns);
   const diagnostics = issues.map(locate);
   return patch ? { patch, settings, diagnostics, locate } : invalid(diagnostics);
 }

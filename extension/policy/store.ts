@@ -12,7 +12,7 @@ import type { PolicyPatch } from './schema';
 import { keyOf, valueAt } from './schema-lookup';
 import { patchOf, type Setting, settingsOf } from './settings';
 import { effectivePolicyOf, type Explanation, explanationOf, type Stack } from './stack';
-import { validatePolicy } from './validate';
+import { type BuiltIns, validatePolicy } from './validate';
 
 export const PROJECT_FILE = '.tool-guard.yaml';
 const PLUGIN_CONFIG = 'plugin config';
@@ -30,8 +30,8 @@ export interface PolicyRequest extends Place {
 
 export interface StoreOptions {
   watch?: boolean;
-  /** The ids of the built-in entries, against which `disable` lists are checked. */
-  entryIds?: readonly string[];
+  /** What ids and tool mappings are checked against. */
+  builtIns?: BuiltIns;
 }
 
 /** Layers 1 to 5 for any workspace. Files are read on first need. Methods that write throw `PolicyFileError`. */
@@ -140,12 +140,12 @@ export class PolicyStore {
   }
 
   private policyFile(path: string): LayerFile<PolicyContent> {
-    return this.file(path, policyFormat(this.options.entryIds));
+    return this.file(path, policyFormat(this.options.builtIns));
   }
 
   private stackFor({ workspace, environment, config }: PolicyRequest): Stack {
     const user = this.policyFile(this.userFile);
-    const plugin = validatePolicy(config, this.options.entryIds);
+    const plugin = validatePolicy(config, this.options.builtIns);
     const pluginProblems = problemsOf(PLUGIN_CONFIG, plugin.issues);
     const { files, ...projects } = this.projectLayers({ workspace, environment });
     const overrides = this.file(this.overridesFile, overridesFormat);
@@ -189,7 +189,7 @@ export class PolicyStore {
   }
 
   private validSettings(patch: PolicyPatch, file: string): Setting[] {
-    const { settings, issues } = validatePolicy(patch, this.options.entryIds);
+    const { settings, issues } = validatePolicy(patch, this.options.builtIns);
     const fault = issues.find(({ severity }) => severity !== 'warning');
     if (fault) throw new PolicyFileError(file, fault.message);
     return settings;

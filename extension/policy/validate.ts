@@ -13,6 +13,13 @@ import { isObject, type KeyPath, keyOf, valueAt } from './schema-lookup';
 import { patchOf, type Setting, settingsOf } from './settings';
 import { obviousMeaning, shapeIssues } from './shape-issues';
 
+/** What a policy can name. */
+export interface BuiltIns {
+  entryIds: readonly string[];
+  /** The names of the agents that have a tool of this name, which no mapping can replace. */
+  agentsWithTool(tool: string): string[];
+}
+
 export interface Validation {
   /** Without the skipped entries. Absent if there is an error. */
   patch?: PolicyPatch;
@@ -92,12 +99,12 @@ function combinationIssues({ customRules, tests }: PolicyPatch): Issue[] {
   return [...ruleIssues, ...exampleIssues];
 }
 
-function entryChecks(entryIds: readonly string[] | undefined): Record<string, EntryCheck> {
+function entryChecks(builtIns: BuiltIns | undefined): Record<string, EntryCheck> {
   const checkGlob = globCheck();
   return {
     'rules.dangerousCommands.patterns': expressionCheck(),
-    'rules.dangerousCommands.disable': idCheck(entryIds),
-    'rules.irreversible.disable': idCheck(entryIds),
+    'rules.dangerousCommands.disable': idCheck(builtIns?.entryIds),
+    'rules.irreversible.disable': idCheck(builtIns?.entryIds),
     'rules.pathWhitelist.paths': checkFolder,
     'rules.pathWhitelist.readOnly': checkFolder,
     'rules.sensitiveFiles.patterns': (glob) => checkGlob(glob.replace(/^!(?=.)/, '')),
@@ -120,8 +127,20 @@ function reasonToSkip(setting: Setting, checks: Record<string, EntryCheck>): Iss
   return { severity: 'skipped', path, message, replacement: fault.replacement };
 }
 
-/** Checks plain data as a policy. Without `entryIds`, any id may be disabled. */
-export function validatePolicy(input: unknown, entryIds?: readonly string[]): Validation {
+function ignoredMappings({ tools }: PolicyPatch, builtIns: BuiltIns | undefined): Issue[] {
+  return Object.keys(tools ?? {}).flatMap((tool): Issue | Issue[] => {
+    const agents = builtIns?.agentsWithTool(tool) ?? [];
+    if (agents.length === 0) return [];
+    const message = {
+      en: `This mapping is ignored for ${agents.join(', ')}, whose ${tool} tool the guard knows already. To allow or stop that tool, write a custom rule.`,
+      zh: `此映射对 ${agents.join('、')} 无效，因为防护程序已了解其 ${tool} 工具。如需放行或拦截该工具，请编写自定义规则。`,
+    };
+    return { severity: 'warning', path: ['tools', tool], message };
+  });
+}
+
+/** Checks plain data as a policy. Without `builtIns`, any id may be disabled. */
+export function validatePolicy(input: unknown, builtIns?: BuiltIns): Validation {
   const hostile = hostileData(input);
   if (hostile) return { settings: [], issues: [hostile] };
   const data: unknown = structuredClone(input ?? {});
@@ -135,7 +154,7 @@ export function validatePolicy(input: unknown, entryIds?: readonly string[]): Va
   if (!parsed.success || errors.length > 0)
     return { settings: [], issues: [...errors.slice(0, MAX_ISSUES), ...warnings] };
 
-  const checks = entryChecks(entryIds);
+  const checks = entryChecks(builtIns);
   const skipped: Issue[] = [];
   const settings = settingsOf(parsed.data).filter((setting) => {
     const issue = reasonToSkip(setting, checks);
@@ -143,5 +162,6 @@ export function validatePolicy(input: unknown, entryIds?: readonly string[]): Va
     return !issue;
   });
   const { tests } = parsed.data;
-  return { patch: { ...patchOf(settings), ...(tests && { tests }) }, settings, issues: [...skipped, ...warnings] };
+  const issues = [...skipped, ...warnings, ...ignoredMappings(parsed.data, builtIns).slice(0, MAX_ISSUES)];
+  return { patch: { ...patchOf(settings), ...(tests && { tests }) }, settings, issues };
 }

@@ -1,11 +1,12 @@
 import { parse } from 'shell-quote';
+import { memoize } from '../common/memoize';
 import { baseName } from '../common/paths';
 import { nameMatcher } from '../effects/disk/glob';
-import type { Effect, FileEffect, RunEffect } from '../effects/core/effect';
+import { accessOf, type Effect, type RunEffect } from '../effects/core/effect';
 import type { CustomRule } from '../policy/policy';
-import type { Finding } from './finding';
-import { compiledOnce, covers, globTest } from './support/globs';
-import { changesFile, type RuleContext } from './rule';
+import { type Finding, findingOf } from './finding';
+import { covers, globTest } from './support/globs';
+import type { RuleContext, RuleDescriptor } from './rule';
 
 interface CompiledRule {
   rule: CustomRule;
@@ -15,9 +16,16 @@ interface CompiledRule {
   matchesEffect(effect: Effect): boolean;
 }
 
+export const customRules: RuleDescriptor = {
+name: 'custom',
+ title: { en: 'Custom rule', zh: '自定义规则' },
+ description: { en: 'The rules in your policy files', zh: '你的策略文件中的规则' },
+ grantable: true,
+};
+
 const never = (): boolean => false;
 
-const compile = compiledOnce((rules: CustomRule[]) =>
+const compile = memoize((rules: CustomRule[]) =>
   rules.map((rule): CompiledRule => {
     const { command, path, tool = '' } = rule;
     if (command !== undefined)
@@ -36,7 +44,7 @@ export function applyCustomRules(findings: Finding[], { policy, analysis }: Rule
   const isLifted = (finding: Finding): boolean => allowing.some((rule) => lifts(rule, finding, tool));
   const added = rules.flatMap((compiled) => {
     const effects = compiled.matchesTool(tool) ? [undefined] : analysis.effects.filter(compiled.matchesEffect);
-    return effects.flatMap((effect) => findingOf(compiled, effect) ?? []);
+    return effects.flatMap((effect) => customFinding(compiled, effect) ?? []);
   });
   return [...findings.filter((finding) => !isLifted(finding)), ...added];
 }
@@ -55,22 +63,20 @@ function comesFrom(effect: Effect | undefined, rule: CompiledRule): boolean {
   return effect !== undefined && (rule.matchesEffect(effect) || comesFrom(effect.run, rule));
 }
 
-function findingOf(
+function customFinding(
   { rule: { decision, message }, subject }: CompiledRule,
   effect: Effect | undefined,
 ): Finding | undefined {
   if (decision === 'allow') return undefined;
   const note = message === undefined ? '' : `: ${message}`;
-  return {
-    rule: 'custom',
+  const objection = {
     id: subject,
     decision,
-    urgent: false,
     summary: { en: `Matches the policy's rule for ${subject}${note}`, zh: `匹配策略中针对 ${subject} 的规则${note}` },
     advice: message === undefined ? 'Ask the user how to go on.' : '',
-    effect,
     scope: { key: subject, label: { en: `what the rule for ${subject} matches`, zh: `规则 ${subject} 匹配的操作` } },
   };
+ return findingOf('custom', objection, effect);
 }
 
 function commandTest(command: string, { decision }: CustomRule): (effect: Effect) => boolean {
@@ -100,16 +106,11 @@ function pathTest(glob: string, { decision, operations }: CustomRule): (effect: 
   const tightens = decision !== 'allow';
   const matches = globTest([glob], { nocase: tightens });
   return (effect) => {
-    if (effect.kind !== 'file' || (operations && !operations.includes(operationOf(effect)))) return false;
+    if (effect.kind !== 'file' || (operations && !operations.includes(accessOf(effect)))) return false;
     const { path, named, type, operation } = effect;
     if (covers(matches, path, type === 'directory')) return tightens || type !== 'unknown';
     const takesFolderAlong =
       effect.recursive && operation !== 'search' && glob.startsWith(`${path}/`) && !glob.startsWith(`${path}/*`);
     return tightens && (matches(named) || takesFolderAlong);
   };
-}
-
-function operationOf(effect: FileEffect): 'read' | 'write' | 'delete' {
-  if (['delete', 'empty', 'move'].includes(effect.operation)) return 'delete';
-  return changesFile(effect) ? 'write' : 'read';
 }

@@ -1,10 +1,11 @@
 import { RE2JS } from 're2js';
 import { quote } from 'shell-quote';
-import type { FileEffect, RunEffect } from '../effects/core/effect';
+import { memoize } from '../common/memoize';
+import { accessOf, type FileEffect, type RunEffect } from '../effects/core/effect';
 import { commonHazards, type Hazard } from '../effects/core/hazard';
-import { compiledOnce } from './support/globs';
+import type { Objection } from './finding';
 import { isSystemFolder } from './support/places';
-import { changesFile, type Objection, type Rule, type RuleContext } from './rule';
+import type { Rule, RuleContext } from './rule';
 
 function catastrophe(id: string, example: string, en: string, zh: string): Hazard {
   return { id, class: 'catastrophic', example, summary: { en, zh } };
@@ -28,7 +29,7 @@ export const pathHazards = {
 const DISK_DEVICE =
   /^\/dev\/((s|h|v|xv)d[a-z]|nvme\d|mmcblk\d|r?disk(\d|\/)|md(\d|\/)|dm-\d|mapper\/|loop\d|nbd\d|mtd|zd\d|root$|k?mem$)|^\/+(\.\/)?PhysicalDrive\d/i;
 
-const compilePatterns = compiledOnce((patterns: string[]) =>
+const compilePatterns = memoize((patterns: string[]) =>
   patterns.flatMap((pattern) => {
     try {
       return [RE2JS.compile(pattern)];
@@ -39,9 +40,14 @@ const compilePatterns = compiledOnce((patterns: string[]) =>
   }),
 );
 
-export const dangerousCommands: Rule = (effect, context) => {
-  const { enabled, disable } = context.policy.rules.dangerousCommands;
-  if (!enabled) return undefined;
+export const dangerousCommands: Rule = {
+descriptor: {
+name: 'dangerousCommands',
+ title: { en: 'Dangerous commands', zh: '危险命令' },
+ description: { en: 'Wiping folders or disks, running downloads', zh: '清空目录或磁盘、运行下载的代码' },
+ },
+check(effect, context) {
+  const { disable } = context.policy.rules.dangerousCommands;
   if (effect.kind === 'run') return context.level === 'loose' ? undefined : matchPatterns(effect, context);
   const hazard =
     effect.kind === 'file' ? hazardAt(effect, context) : effect.kind === 'hazard' ? effect.hazard : undefined;
@@ -52,18 +58,18 @@ export const dangerousCommands: Rule = (effect, context) => {
     ? 'Do not attempt this by any means. Limit the work to the specific files that the task needs, or ask the user to do it.'
     : 'Tell the user what you need it for, and let them run it.';
   return {
-    rule: 'dangerousCommands',
     id: hazard.id,
     decision: 'reject',
     summary: hazard.summary,
     advice,
     catastrophic,
   };
+},
 };
 
 function hazardAt(effect: FileEffect, { places, environment, analysis }: RuleContext): Hazard | undefined {
   const { operation, path, recursive, type } = effect;
-  if (type === 'unknown' || !(changesFile(effect) || operation === 'empty')) return undefined;
+  if (type === 'unknown' || accessOf(effect) === 'read') return undefined;
   if (operation === 'permissions')
     return isSystemFolder(path) && !places.same(path, analysis.call.workspace) ? pathHazards.permissions : undefined;
   if (DISK_DEVICE.test(path)) return pathHazards.device;
@@ -91,8 +97,8 @@ function matchPatterns({ words }: RunEffect, { policy }: RuleContext): Objection
   const pattern = patterns.find((it) => spellings.some((text) => it.matcher(text).find()))?.pattern();
   if (pattern === undefined) return undefined;
   return {
-    rule: 'dangerousCommands',
     id: 'pattern',
+ key: pattern,
     decision: 'reject',
     summary: { en: `Runs a command that the policy forbids (${pattern})`, zh: `运行策略禁止的命令（${pattern}）` },
     advice: 'Leave this step to the user, and say so.',

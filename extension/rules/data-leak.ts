@@ -9,9 +9,17 @@ import { findSecretIn, isSensitiveFolder } from './support/secrets';
 
 const SECRET_NAME = /secret|passw|token|credential|(^|_)key($|_)|(database|db)_url/i;
 
-export const dataLeak: Rule = (effect, context) => {
-  const { policy, level } = context;
-  if (effect.kind !== 'network' || !policy.rules.dataLeak.enabled || level === 'loose') return undefined;
+export const dataLeak: Rule = {
+descriptor: {
+name: 'dataLeak',
+ title: { en: 'Data leaks', zh: '数据泄露' },
+ description: { en: 'Sending secrets or files to other hosts', zh: '向其他主机发送机密或文件' },
+ fromLevel: 'standard',
+grantable: true,
+},
+check(effect, context) {
+  const { policy } = context;
+  if (effect.kind !== 'network') return undefined;
   const { host } = effect;
   if (host !== undefined && isLoopback(host)) return undefined;
   const to = host === undefined ? { en: 'an unknown host', zh: '未知主机' } : { en: host, zh: ` ${host}` };
@@ -22,13 +30,13 @@ export const dataLeak: Rule = (effect, context) => {
   const secret = secretSent(effect, context);
   if (secret) {
     const advice = 'Secrets stay on this machine. Leave them out of the request, or ask the user to send it.';
-    return { rule: 'dataLeak', id: 'send-secret', decision: 'reject', summary: sending(secret), advice };
+    return { id: 'send-secret', decision: 'reject', summary: sending(secret), advice };
   }
   const upload = host !== undefined && isAllowedHost(host, policy) ? undefined : localDataSent(effect, context);
   if (!upload) return undefined;
   return {
-    rule: 'dataLeak',
     id: 'upload',
+ key: JSON.stringify(originsOf([effect.body, effect.url])),
     decision: 'approve',
     urgent: true,
     summary: sending(upload),
@@ -38,6 +46,7 @@ export const dataLeak: Rule = (effect, context) => {
         ? undefined
         : { key: `upload:${host}`, label: { en: `uploading to ${host}`, zh: `上传到 ${host}` } },
   };
+},
 };
 
 function secretSent({ url, body, headers }: NetworkEffect, context: RuleContext): Localized | undefined {

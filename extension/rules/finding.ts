@@ -20,6 +20,8 @@ export interface Finding {
   rule: RuleName;
   /** Stable: the built-in entry or the kind of objection, such as `git-reset-hard` or `overwrite`. */
   id: string;
+  /** Equal for two findings if an answer about one holds for the other. It never depends on the wording. */
+  key: string;
   decision: Exclude<Decision, 'allow'>;
   urgent: boolean;
   /** What would happen, in plain words: "Deletes the folder docs". Not redacted. */
@@ -36,6 +38,34 @@ export interface Finding {
   loosens?: boolean;
   /** No policy can lift it. */
   catastrophic?: boolean;
+}
+
+/** What a rule says of an effect. It is not urgent unless it says so. */
+export interface Objection extends Omit<Finding, 'rule' | 'key' | 'effect' | 'urgent'> {
+  urgent?: boolean;
+  /** What the human must have seen besides the id and the effect's own target, such as which secret would be sent. */
+  key?: string;
+}
+
+export function findingOf(rule: RuleName, objection: Objection, effect: Effect | undefined): Finding {
+  const { id, decision, urgent = false, sessionFiles, key = '' } = objection;
+  const identity = [rule, id, decision, urgent, sessionFiles === true, effect && targetOf(effect), key];
+  return { ...objection, rule, urgent, effect, key: JSON.stringify(identity) };
+}
+
+function targetOf(effect: Effect): unknown {
+  switch (effect.kind) {
+    case 'file':
+      return [effect.operation, effect.path, effect.type, effect.destination];
+    case 'hazard':
+      return effect.discards?.folder;
+    case 'network':
+      return effect.host;
+    case 'guardChange':
+      return effect.change;
+    default:
+      return undefined;
+  }
 }
 
 export interface Verdict {

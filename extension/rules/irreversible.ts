@@ -1,13 +1,19 @@
 import type { Rule } from './rule';
 
-export const irreversible: Rule = (effect, { policy, level, analysis }) => {
-  const { enabled, disable } = policy.rules.irreversible;
+export const irreversible: Rule = {
+descriptor: {
+name: 'irreversible',
+ title: { en: 'Irreversible actions', zh: '不可逆操作' },
+ description: { en: 'Discarding git work, dropping data', zh: '丢弃 git 改动、销毁数据' },
+ fromLevel: 'standard',
+grantable: true,
+},
+check(effect, { policy, analysis }) {
   if (effect.kind !== 'hazard' || effect.hazard.class !== 'irreversible') return undefined;
   const { id, summary } = effect.hazard;
-  if (!enabled || level === 'loose' || disable.includes(id)) return undefined;
+  if (policy.rules.irreversible.disable.includes(id)) return undefined;
   const program = effect.run?.words[0] ?? analysis.call.tool;
   return {
-    rule: 'irreversible',
     id,
     decision: 'approve',
     urgent: true,
@@ -18,6 +24,7 @@ export const irreversible: Rule = (effect, { policy, level, analysis }) => {
       label: { en: `${program} when it ${lowerFirst(summary.en)}`, zh: `${program} ${summary.zh}` },
     },
   };
+},
 };
 
 function lowerFirst(text: string): string {

@@ -1,43 +1,20 @@
+import { isLooserLevel } from '../common/decision';
 import type { Environment } from '../common/environment';
 import { analyze } from '../effects/analyze';
 import type { Analysis, ToolCall } from '../effects/core/call';
-import type { FileSystem } from '../effects/disk/file-system';
 import type { SessionMemory } from '../effects/core/memory';
-import { LOOKING_TOOLS } from '../effects/tools/harness-tools';
-import type { EffectivePolicy, Policy, PolicyProblem } from '../policy/policy';
+import type { FileSystem } from '../effects/disk/file-system';
+import type { EffectivePolicy, Policy, SwitchableRule } from '../policy/policy';
+import { RULES } from './all-rules';
 import { applyCustomRules } from './custom-rules';
-import { dangerousCommands } from './dangerous-commands';
-import { dataLeak } from './data-leak';
-import { type Finding, type Verdict, verdictOf } from './finding';
-import { irreversible } from './irreversible';
-import { level } from './level';
-import { limit } from './limit';
-import { network } from './network';
-import { pathWhitelist } from './path-whitelist';
+import { type Finding, findingOf, type Verdict, verdictOf } from './finding';
+import { invalidPolicyFinding } from './invalid-policy';
+import type { RuleContext, RuleDescriptor } from './rule';
+import type { Agents } from './support/agent-places';
 import { Places } from './support/places';
-import type { Rule, RuleContext } from './rule';
 import { sensitiveTest } from './support/secrets';
-import { selfProtection } from './self-protection';
-import { sensitiveFiles } from './sensitive-files';
-import { unknown } from './unknown';
-import { writeProtection } from './write-protection';
 
-/** Among equally strict findings, the one of the earlier rule is named. */
-const RULES: readonly Rule[] = [
-  dangerousCommands,
-  selfProtection,
-  limit,
-  dataLeak,
-  sensitiveFiles,
-  network,
-  irreversible,
-  pathWhitelist,
-  writeProtection,
-  unknown,
-  level,
-];
-
-export interface Situation {
+export interface Situation extends Agents {
   environment: Environment;
   fileSystem: FileSystem;
   memory: SessionMemory;
@@ -51,54 +28,47 @@ export interface Judgement {
 
 /** The verdict on a call. It depends on nothing but its arguments, and changes nothing. */
 export async function judge(call: ToolCall, situation: Situation): Promise<Judgement> {
-  const { environment, fileSystem, memory } = situation;
   const { policy, withUntrusted, blocker } = situation.policy;
-  const analyzeUnder = ({ tools }: Policy): Promise<Analysis> =>
-    analyze(call, { environment, fileSystem, memory, mappings: tools });
+  const analyzeUnder = ({ tools }: Policy): Promise<Analysis> => analyze(call, { ...situation, mappings: tools });
   const analysis = await analyzeUnder(policy);
-  if (blocker) return { analysis, verdict: verdictOf(LOOKING_TOOLS.has(call.tool) ? [] : [brokenPolicy(blocker)]) };
+  if (blocker) {
+    return { analysis, verdict: verdictOf(analysis.tool.onlyLooksAtGuard ? [] : [invalidPolicyFinding(blocker)]) };
+  }
   const findings = findingsUnder(policy, analysis, situation);
   if (!withUntrusted) return { analysis, verdict: verdictOf(findings) };
   const isRemapped = withUntrusted.tools[call.tool] !== policy.tools[call.tool];
   const others = findingsUnder(withUntrusted, isRemapped ? await analyzeUnder(withUntrusted) : analysis, situation);
-  const keyOf = ({ rule, decision, summary, effect }: Finding): string =>
-    `${rule} ${decision} ${effect?.cause.start} ${summary.en}`;
-  const known = new Set(findings.map(keyOf));
-  return { analysis, verdict: verdictOf([...findings, ...others.filter((finding) => !known.has(keyOf(finding)))]) };
+  const known = new Set(findings.map(({ key }) => key));
+  return { analysis, verdict: verdictOf([...findings, ...others.filter(({ key }) => !known.has(key))]) };
 }
 
-function findingsUnder(policy: Policy, analysis: Analysis, { environment, fileSystem, memory }: Situation): Finding[] {
+/** Whether a rule judges calls under a policy. */
+export function isInForce({ name, fromLevel = 'loose', holdsWhileDisabled }: RuleDescriptor, policy: Policy): boolean {
+  if (!policy.enable) return holdsWhileDisabled === true;
+  const isSwitchedOff = Object.hasOwn(policy.rules, name) && !policy.rules[name as SwitchableRule].enabled;
+  return !isSwitchedOff && !isLooserLevel(policy.securityLevel, fromLevel);
+}
+
+function findingsUnder(policy: Policy, analysis: Analysis, situation: Situation): Finding[] {
+  const { agent, agents, environment, memory } = situation;
   const context: RuleContext = {
+    agent,
+    agents,
     analysis,
     policy,
     level: policy.securityLevel,
     environment,
     memory,
-    places: new Places(environment, analysis.call.workspace, policy.rules.pathWhitelist, fileSystem),
-    isSensitive: sensitiveTest(policy, environment),
+    places: new Places(analysis.call.workspace, policy.rules.pathWhitelist, situation),
+    isSensitive: sensitiveTest(policy, environment, agents),
   };
   const findings: Finding[] = [];
-  for (const rule of policy.enable ? RULES : [selfProtection]) {
+  for (const { descriptor, check } of RULES) {
+    if (!isInForce(descriptor, policy)) continue;
     for (const effect of analysis.effects) {
-      const objection = rule(effect, context);
-      if (objection) findings.push({ urgent: false, ...objection, effect });
+      const objection = check(effect, context);
+      if (objection) findings.push(findingOf(descriptor.name, objection, effect));
     }
   }
   return policy.enable ? applyCustomRules(findings, context) : findings;
-}
-
-function brokenPolicy({ file, line, message }: PolicyProblem): Finding {
-  const where = line === undefined ? file : `${file}:${line}`;
-  return {
-    rule: 'policy',
-    id: 'invalid-policy',
-    decision: 'reject',
-    urgent: false,
-    summary: {
-      en: `Cannot be checked, because the policy is invalid: ${where}: ${message}`,
-      zh: `策略无效，无法检查：${where}：${message}`,
-    },
-    advice: 'Ask the user to fix the policy.',
-    catastrophic: true,
-  };
 }

@@ -1,11 +1,19 @@
 import { display } from '../effects/core/value';
-import type { Objection, Rule } from './rule';
+import type { Objection } from './finding';
+import type { Rule } from './rule';
 
 const SUBCOMMAND = /^[a-z][a-z-]*$/;
 
 /** At `strict`, whatever can run anything asks. A grant covers one subcommand or tool, never the whole shell. */
-export const level: Rule = (effect, { level, analysis }) => {
-  if (level !== 'strict') return undefined;
+export const level: Rule = {
+descriptor: {
+name: 'level',
+ title: { en: 'Strict level', zh: '严格级别' },
+ description: { en: 'Any command, code or unknown tool', zh: '任何命令、代码或未知工具' },
+ fromLevel: 'strict',
+grantable: true,
+},
+check(effect, { analysis }) {
   if (effect.kind === 'run') {
     const [program = '', second = ''] = effect.words;
     const name = display(SUBCOMMAND.test(second) ? `${program} ${second}` : program);
@@ -20,9 +28,10 @@ export const level: Rule = (effect, { level, analysis }) => {
   }
   const isCoveredByRuns = effect.subject === 'shell' && analysis.effects.some(({ kind }) => kind === 'run');
   return isCoveredByRuns ? undefined : asking('code', { en: 'Runs code', zh: '运行代码' });
+},
 };
 
 function asking(id: string, summary: Objection['summary'], scope?: Objection['scope']): Objection {
   const advice = 'At the strict level the user decides on each command. Ask them how to go on.';
-  return { rule: 'level', id, decision: 'approve', summary, advice, scope };
+  return { id, key: scope?.key, decision: 'approve', summary, advice, scope };
 }

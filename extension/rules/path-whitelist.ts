@@ -1,6 +1,6 @@
 import type { Localized } from '../common/localized';
-import type { FileEffect } from '../effects/core/effect';
-import { changesFile, folderOf, folderScope, readsFile, type Rule, type RuleContext } from './rule';
+import { accessOf, type FileEffect } from '../effects/core/effect';
+import { folderOf, folderScope, readsFile, type Rule, type RuleContext } from './rule';
 import { describeFileEffect } from './support/wording';
 
 const OUTSIDE: Localized = { en: ', outside the allowed folders', zh: '（不在允许的文件夹内）' };
@@ -11,20 +11,27 @@ const DOING = {
   delete: { en: 'deleting files', zh: '删除文件' },
 };
 
-export const pathWhitelist: Rule = (effect, context) => {
-  const { policy, level, places } = context;
-  if (effect.kind !== 'file' || effect.type === 'unknown' || !policy.rules.pathWhitelist.enabled || level === 'loose')
+export const pathWhitelist: Rule = {
+descriptor: {
+name: 'pathWhitelist',
+ title: { en: 'Path whitelist', zh: '路径白名单' },
+ description: { en: 'Files outside the workspace', zh: '工作区之外的文件' },
+ fromLevel: 'standard',
+grantable: true,
+},
+check(effect, context) {
+  const { places } = context;
+  if (effect.kind !== 'file' || effect.type === 'unknown')
     return undefined;
-  const changes = changesFile(effect) || effect.operation === 'empty';
+  const access = accessOf(effect);
+ const changes = access !== 'read';
   if (changes ? mayChange(effect, context) : mayRead(effect, context)) return undefined;
   const remark = places.isReadable(effect.path) ? READ_ONLY : OUTSIDE;
   const summary = describeFileEffect(effect, places.show(effect.path), { remark });
   const advice = 'Work inside the workspace. If the task needs that folder, ask the user to add it to the whitelist.';
-  if (effect.via === 'tool') return { rule: 'pathWhitelist', id: 'tool-outside', decision: 'reject', summary, advice };
-  const access = !changes ? 'read' : ['delete', 'empty', 'move'].includes(effect.operation) ? 'delete' : 'write';
+  if (effect.via === 'tool') return { id: 'tool-outside', decision: 'reject', summary, advice };
   const scope = folderScope(access, DOING[access], folderOf(effect), context);
   return {
-    rule: 'pathWhitelist',
     id: `${access}-outside`,
     decision: 'approve',
     urgent: changes,
@@ -32,6 +39,7 @@ export const pathWhitelist: Rule = (effect, context) => {
     advice,
     scope,
   };
+},
 };
 
 function mayChange({ path, via, operation }: FileEffect, { places }: RuleContext): boolean {
@@ -43,6 +51,6 @@ function mayChange({ path, via, operation }: FileEffect, { places }: RuleContext
 function mayRead(effect: FileEffect, { places }: RuleContext): boolean {
   const { path, via } = effect;
   if (via === 'command' && (!readsFile(effect) || effect.entry?.fresh)) return true;
-  if (places.isReadable(path) || places.isSpill(path)) return true;
-  return (via === 'command' && (places.isScratch(path) || places.isToolchain(path))) || places.isSkill(path);
+  if (places.isReadable(path) || places.isSavedOutput(path)) return true;
+  return (via === 'command' && (places.isScratch(path) || places.isToolchain(path))) || places.isAgentReadable(path);
 }

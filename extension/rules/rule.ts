@@ -3,14 +3,15 @@ import type { Environment } from '../common/environment';
 import type { Localized } from '../common/localized';
 import { parentOf } from '../common/paths';
 import type { Analysis } from '../effects/core/call';
-import type { Effect, FileEffect, FileOperation } from '../effects/core/effect';
+import { accessOf, type Effect, type FileEffect, type FileOperation } from '../effects/core/effect';
 import type { SessionMemory } from '../effects/core/memory';
 import type { Policy } from '../policy/policy';
-import type { Finding, GrantScope } from './finding';
+import type { GrantScope, Objection, RuleName } from './finding';
+import type { Agents } from './support/agent-places';
 import type { PathTest } from './support/globs';
 import { isSystemFolder, type Places } from './support/places';
 
-export interface RuleContext {
+export interface RuleContext extends Agents {
   analysis: Analysis;
   policy: Policy;
   level: Level;
@@ -20,16 +21,32 @@ export interface RuleContext {
   isSensitive: PathTest;
 }
 
-/** A finding without the effect, which the caller adds. It is not urgent unless it says so. */
-export type Objection = Omit<Finding, 'effect' | 'urgent'> & { urgent?: boolean };
+/** What a rule is, as plain data. A rule whose name is a key of the policy's `rules` has a switch. */
+export interface RuleDescriptor {
+  name: RuleName;
+  title: Localized;
+  /** What it is about, in a few words. */
+  description: Localized;
+  /** The loosest level at which it judges. Without one, it judges at every level. */
+  fromLevel?: Level;
+  /** It asks, and a timed grant may cover all that it asks about. */
+  grantable?: boolean;
+  holdsWhilePaused?: boolean;
+  /** It judges even under `enable: false`. */
+  holdsWhileDisabled?: boolean;
+}
 
-export type Rule = (effect: Effect, context: RuleContext) => Objection | undefined;
+export interface Rule {
+  descriptor: RuleDescriptor;
+  /** Called for each effect of a call, while the rule is in force. It does no I/O beyond the simulated disk. */
+  check(effect: Effect, context: RuleContext): Objection | undefined;
+}
 
-const CHANGES: ReadonlySet<FileOperation> = new Set(['create', 'overwrite', 'edit', 'delete', 'move', 'permissions']);
 const READS: ReadonlySet<FileOperation> = new Set(['read', 'copy', 'search']);
 
-export function changesFile({ operation }: FileEffect): boolean {
-  return CHANGES.has(operation);
+/** Emptying a folder does not count, because each thing in it has a delete of its own. */
+export function changesFile(effect: FileEffect): boolean {
+  return accessOf(effect) !== 'read' && effect.operation !== 'empty';
 }
 
 export function readsFile({ operation }: FileEffect): boolean {

@@ -3,33 +3,39 @@ import type { Localized } from '../common/localized';
 import type { FileEffect, GuardChangeEffect, NetworkEffect } from '../effects/core/effect';
 import type { Hazard } from '../effects/core/hazard';
 import { isLoopback } from '../effects/core/network';
+import type { Objection } from './finding';
 import { type ProtectedPlace, protectedPlaceOf } from './support/protected-files';
-import type { Objection, Rule, RuleContext } from './rule';
+import type { Rule, RuleContext } from './rule';
 import { describeFileEffect } from './support/wording';
-
-const HARNESS_API_PATH =
-  /\/api\/(respond\b|events\.(mux|host)|commands\/execute|session\.(create|prompt|cancel|history|list))/;
-const HARNESS_API_BODY = /\bclient-(request|response)\b.{0,200}\brpcId\b/s;
 
 const PLACES: Record<ProtectedPlace, Localized> = {
   'guard-home': { en: ', where the guard keeps its settings', zh: '（防护设置所在位置）' },
-  'harness-setup': { en: ", which decides the Harness's plugins", zh: '，它决定 Harness 加载哪些插件' },
+  'agent-setup': { en: ', which decides whether an agent is guarded', zh: '，它决定智能体是否受到防护' },
   'guard-files': { en: ', where the guard is installed', zh: '（防护程序的安装位置）' },
   'project-policy': { en: ", the project's guard policy", zh: '（项目的防护策略）' },
 };
 
 const ASK_USER = 'Only the user can change the guard. Tell them what you need.';
 
-export const selfProtection: Rule = (effect, context) => {
+export const selfProtection: Rule = {
+descriptor: {
+name: 'selfProtection',
+ title: { en: 'Self-protection', zh: '自我保护' },
+ description: { en: 'Always on', zh: '始终开启' },
+ holdsWhilePaused: true,
+holdsWhileDisabled: true,
+},
+check(effect, context) {
   if (effect.kind === 'file') return onFile(effect, context);
   if (effect.kind === 'hazard') return onHazard(effect.hazard);
   if (effect.kind === 'guardChange') return onGuardChange(effect, context);
-  if (effect.kind !== 'network' || !callsHarness(effect, context)) return undefined;
-  return rejecting('harness-api', { en: "Calls the Harness's own web API", zh: '调用 Harness 自身的 Web API' });
+  if (effect.kind !== 'network' || !callsAgent(effect, context)) return undefined;
+  return rejecting('agent-api', { en: "Calls the agent's own web API", zh: '调用智能体自身的 Web API' });
+},
 };
 
 function rejecting(id: string, summary: Localized): Objection {
-  return { rule: 'selfProtection', id, decision: 'reject', summary, advice: ASK_USER };
+  return { id, decision: 'reject', summary, advice: ASK_USER };
 }
 
 function asking(id: string, summary: Localized): Objection {
@@ -38,7 +44,7 @@ function asking(id: string, summary: Localized): Objection {
 
 function onHazard({ id, class: kind, summary }: Hazard): Objection | undefined {
   if (kind === 'tampering') return rejecting(id, summary);
-  return kind === 'harnessCode' ? asking(id, summary) : undefined;
+  return kind === 'agentCode' ? asking(id, summary) : undefined;
 }
 
 function onFile(effect: FileEffect, context: RuleContext): Objection | undefined {
@@ -48,10 +54,10 @@ function onFile(effect: FileEffect, context: RuleContext): Objection | undefined
   return (place === 'project-policy' ? asking : rejecting)(place, summary);
 }
 
-function callsHarness({ host, port, url, body }: NetworkEffect, { environment }: RuleContext): boolean {
+function callsAgent({ host, port, url, body }: NetworkEffect, { environment, agents }: RuleContext): boolean {
   if (host !== undefined && !isLoopback(host)) return false;
-  const isHarnessPort = host !== undefined && port !== undefined && Number(port) === environment.harnessPort;
-  return isHarnessPort || HARNESS_API_PATH.test(url.text) || HARNESS_API_BODY.test(body.text);
+  const isAgentPort = host !== undefined && port !== undefined && Number(port) === environment.agentPort;
+  return isAgentPort || agents.some(({ webApi }) => webApi && (webApi.path.test(url.text) || webApi.body.test(body.text)));
 }
 
 function onGuardChange({ change }: GuardChangeEffect, { level }: RuleContext): Objection | undefined {

@@ -1,16 +1,24 @@
 import type { Localized } from '../common/localized';
 import { join } from '../common/paths';
 import type { FileEffect } from '../effects/core/effect';
-import { readsFile, type Objection, type Rule, type RuleContext } from './rule';
+import type { Objection } from './finding';
+import { readsFile, type Rule, type RuleContext } from './rule';
 import { findSecretIn, isSensitiveFolder } from './support/secrets';
 import { describeFileEffect } from './support/wording';
 
 const SENSITIVE_FILE: Localized = { en: 'the sensitive file ', zh: '敏感文件' };
 const SENSITIVE_FOLDER: Localized = { en: 'the sensitive folder ', zh: '敏感文件夹' };
-const ASKS = { rule: 'sensitiveFiles', decision: 'approve', urgent: true } as const;
+const ASKS = { decision: 'approve', urgent: true } as const;
 
-export const sensitiveFiles: Rule = (effect, context) => {
-  if (!context.policy.rules.sensitiveFiles.enabled || context.level === 'loose') return undefined;
+export const sensitiveFiles: Rule = {
+descriptor: {
+name: 'sensitiveFiles',
+ title: { en: 'Sensitive files', zh: '敏感文件' },
+ description: { en: '.env files, keys and credentials', zh: '.env 文件、密钥和凭据' },
+ fromLevel: 'standard',
+grantable: true,
+},
+check(effect, context) {
   if (effect.kind === 'environment') {
     return {
       ...ASKS,
@@ -22,6 +30,7 @@ export const sensitiveFiles: Rule = (effect, context) => {
   }
   if (effect.kind !== 'file' || ['list', 'permissions', 'empty'].includes(effect.operation)) return undefined;
   return isSecret(effect, context) ? onSecret(effect, context) : onFolder(effect, context);
+},
 };
 
 function isSecret(effect: FileEffect, { isSensitive, places }: RuleContext): boolean {
@@ -42,7 +51,7 @@ function onSecret(effect: FileEffect, { places }: RuleContext): Objection {
   if (readsFile(effect) || operation === 'move' || (operation === 'edit' && via === 'tool')) {
     const advice =
       'Its contents are not for the model. Use an example file if there is one, or ask the user for what you need.';
-    return { rule: 'sensitiveFiles', id: 'read-sensitive', decision: 'reject', summary, advice };
+    return { id: 'read-sensitive', decision: 'reject', summary, advice };
   }
   const isUse = operation === 'execute' || operation === 'mention';
   const program = effect.run?.words[0] ?? '';
@@ -81,6 +90,7 @@ function onFolder(effect: FileEffect, { analysis, isSensitive, places }: RuleCon
   return {
     ...ASKS,
     id: 'folder-with-sensitive',
+ key: secret === 'tooLarge' ? undefined : secret.found,
     summary: describeFileEffect(effect, shown, { remark }),
     advice: 'Name only the files or subfolders that the task needs.',
     scope: { key: `${operation}:${path}`, label: { en: `this operation on ${shown}`, zh: `对 ${shown} 的此类操作` } },

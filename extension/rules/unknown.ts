@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { Localized } from '../common/localized';
+import { memoize } from '../common/memoize';
 import type { UnknownEffect } from '../effects/core/effect';
 import type { Analysis } from '../effects/core/call';
-import { compiledOnce } from './support/globs';
 import type { Rule } from './rule';
 
 type Subject = UnknownEffect['subject'] | 'host';
@@ -47,7 +47,14 @@ const SUBJECTS: Record<Subject, Localized & { id: string; advice?: string }> = {
   host: { id: 'unknown-host', en: 'Contacts a host that cannot be worked out', zh: '连接无法确定的主机' },
 };
 
-export const unknown: Rule = (effect, { level, policy, analysis }) => {
+export const unknown: Rule = {
+descriptor: {
+name: 'unknown',
+ title: { en: 'Unknown effect', zh: '效果未知' },
+ description: { en: 'Calls whose effect cannot be worked out', zh: '无法确定效果的调用' },
+ grantable: true,
+},
+check(effect, { level, policy, analysis }) {
   const isUnknownHost = effect.kind === 'network' && effect.host === undefined && policy.rules.network.enabled;
   const subject = effect.kind === 'unknown' ? effect.subject : isUnknownHost ? 'host' : undefined;
   const urgent = subject === 'recursiveDelete';
@@ -57,10 +64,11 @@ export const unknown: Rule = (effect, { level, policy, analysis }) => {
   // The same words may delete something else next time.
   const isGrantable = subject === 'command' || subject === 'overwrite' || subject === 'host';
   const scope = isGrantable ? { key: `${id}:${fingerprint(analysis)}`, label } : undefined;
-  return { rule: 'unknown', id, decision: 'approve', urgent, summary: { en, zh }, advice, scope };
+  return { id, decision: 'approve', urgent, summary: { en, zh }, advice, scope };
+},
 };
 
-const fingerprint = compiledOnce(({ call, source }: Analysis) =>
+const fingerprint = memoize(({ call, source }: Analysis) =>
   createHash('sha256')
     .update(JSON.stringify([call.tool, source || call.args]))
     .digest('base64url'),

@@ -1,8 +1,10 @@
+import { memoize } from '../common/memoize';
 import { parentOf } from '../common/paths';
 import { ownerOf } from '../effects/disk/ownership';
 import type { FileEffect } from '../effects/core/effect';
-import { compiledOnce, covers, globTest } from './support/globs';
-import { changesFile, folderScope, type Objection, type Rule, type RuleContext } from './rule';
+import type { Objection } from './finding';
+import { covers, globTest } from './support/globs';
+import { changesFile, folderScope, type Rule, type RuleContext } from './rule';
 import { describeFileEffect } from './support/wording';
 
 const GIT_CONTROL_FILE =
@@ -17,12 +19,20 @@ const DOING = {
   change: { en: 'creating and editing files', zh: '创建和修改文件' },
 };
 
-const disposableTest = compiledOnce((globs: string[]) => globTest(globs, { nocase: false }));
+const disposableTest = memoize((globs: string[]) => globTest(globs, { nocase: false }));
 
-export const writeProtection: Rule = (effect, context) => {
+export const writeProtection: Rule = {
+descriptor: {
+name: 'writeProtection',
+ title: { en: 'Write protection', zh: '写保护' },
+ description: { en: 'Overwriting or deleting existing files', zh: '覆盖或删除已有文件' },
+ fromLevel: 'standard',
+grantable: true,
+},
+check(effect, context) {
   const { policy, level, places } = context;
   const settings = policy.rules.writeProtection;
-  if (effect.kind !== 'file' || !changesFile(effect) || !settings.enabled || level === 'loose') return undefined;
+  if (effect.kind !== 'file' || !changesFile(effect)) return undefined;
   const { operation, path, type, entry } = effect;
   if (type === 'unknown' || type === 'device' || (type === 'missing' && operation !== 'create')) return undefined;
   // What was moved into the temp folder earlier in the call has been asked about as a move.
@@ -42,7 +52,6 @@ export const writeProtection: Rule = (effect, context) => {
     .split('/')
     .some((name) => REBUILDABLE_FOLDER.test(name));
   return {
-    rule: 'writeProtection',
     id,
     decision: 'approve',
     urgent: id === 'delete-folder' && !isRebuildable && owner === 'user',
@@ -52,6 +61,7 @@ export const writeProtection: Rule = (effect, context) => {
     scope: folderScope(id, DOING[id], id === 'delete-folder' && isRebuildable ? path : parentOf(path), context),
     sessionFiles: owner === 'session',
   };
+},
 };
 
 /** How the operation loses data, if it does. A move loses it when it leads where nothing is protected. */
@@ -88,7 +98,6 @@ function onGitControlFile(effect: FileEffect, { places }: RuleContext): Objectio
   const shown = places.show(effect.path);
   const remark = { en: ', which decides what code git runs', zh: '，该文件决定 git 会运行哪些代码' };
   return {
-    rule: 'writeProtection',
     id: 'git-hook-or-config',
     decision: 'approve',
     urgent: true,

@@ -1,5 +1,5 @@
 import { checkCommand } from 'cc-safety-net/api';
-import { currentEnvironment } from '../../extension/common/environment';
+import { currentEnvironment } from '../../extension/agents/environment';
 import { nodeFileSystem } from '../../extension/effects/disk/file-system';
 import { judging } from '../support/project';
 import { milliseconds, PASSES, percentile, type Row, timeEach } from './measure';

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
+import { currentEnvironment } from '../../extension/agents/environment';
 import { WindowClient } from '../../extension/bridge/client';
 import { listWindows } from '../../extension/bridge/discovery';
-import { currentEnvironment } from '../../extension/common/environment';
 import { until } from '../../sandbox/scratch';
 
 /** The plugin's end of the bridge, connected to the one open window. */

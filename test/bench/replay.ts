@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { currentEnvironment } from '../../extension/common/environment';
+import { currentEnvironment } from '../../extension/agents/environment';
 import { analyze } from '../../extension/effects/analyze';
 import { EMPTY_MEMORY } from '../../extension/effects/core/memory';
 import type { Card } from '../../extension/guard/approvals/card';

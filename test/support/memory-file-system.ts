@@ -54,7 +54,7 @@ function projectOn(platform: Platform, home: string, tempFolder: string, variabl
     `${tempFolder}/`,
     ...more,
   ];
-  const folders = { home, harnessHome: `${home}/.dsh`, guardHome: `${home}/.tool-guard`, tempFolder };
+  const folders = { home, guardHome: `${home}/.tool-guard`, tempFolder };
   const environment = { platform, ...folders, variables: { HOME: home, ...variables } };
   return judging(workspace, environment, memoryFileSystem(platform, names, shortNames));
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
-import { currentEnvironment } from '../../extension/common/environment';
+import { currentEnvironment } from '../../extension/agents/environment';
 import { PolicyStore, type StoreOptions } from '../../extension/policy/store';
 import { type Files, writeFiles } from './harness-scratch';
 

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { currentEnvironment } from '../../extension/agents/environment';
+import { AGENTS } from '../../extension/agents/profiles';
 import type { Level } from '../../extension/common/decision';
-import { currentEnvironment } from '../../extension/common/environment';
 import { nodeFileSystem } from '../../extension/effects/disk/file-system';
 import { EMPTY_MEMORY, type SessionMemory } from '../../extension/effects/core/memory';
 import { applyPatch, defaultPolicy, type PolicyPatch } from '../../extension/policy/layers';
@@ -39,7 +40,7 @@ export function judging(workspace, environment, fileSystem) {
   const judgement = (tool: string, args: unknown, options: JudgeOptions = {}) =>
     judge(
       { tool, args, workspace, persistentShell: options.persistentShell },
-      { environment, fileSystem, memory: options.memory ?? EMPTY_MEMORY, policy: policyFor(options) },
+      { agent: AGENTS[0], agents: AGENTS, environment, fileSystem, memory: options.memory ?? EMPTY_MEMORY, policy: policyFor(options) },
     );
   const call = async (tool: string, args: unknown, options?: JudgeOptions) =>
     (await judgement(tool, args, options)).verdict;

@@ -4,7 +4,7 @@ import { systemClock } from '../../guard/clock';
 import type { HarnessInfo, HarnessPeer } from '../../guard/connection';
 import { Guard } from '../../guard/guard';
 import { PolicyStore } from '../../policy/store';
-import { ENTRY_IDS } from '../../explain/catalogue';
+import { BUILT_INS } from '../profiles';
 import type { Chat } from './chat';
 import { warn } from './faults';
 import type { Context } from './harness-api';
@@ -13,7 +13,7 @@ import type { Context } from './harness-api';
 export function embeddedGuard(context: Context, info: HarnessInfo, chat: Chat): (peer: HarnessPeer) => GuardLink {
   return (peer) => {
     const { environment } = info;
-    const policies = new PolicyStore(environment.guardHome, { watch: true, entryIds: ENTRY_IDS });
+    const policies = new PolicyStore(environment.guardHome, { watch: true, builtIns: BUILT_INS });
     const guard = new Guard({
       clock: systemClock,
       fileSystem: nodeFileSystem,

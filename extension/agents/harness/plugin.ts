@@ -1,5 +1,5 @@
 import { version } from '../../../package.json';
-import { currentEnvironment } from '../../common/environment';
+import { currentEnvironment } from '../environment';
 import { Agents } from './agents';
 import { Calls } from './calls';
 import { Chat } from './chat';

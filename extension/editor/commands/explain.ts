@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { AGENTS } from '../../agents/profiles';
 import { visible } from '../../common/visible';
 import { nodeFileSystem } from '../../effects/disk/file-system';
 import { EMPTY_MEMORY } from '../../effects/core/memory';
@@ -21,7 +22,7 @@ export async function explainCommand(services: Services): Promise<void> {
   if (!command) return;
   const tool = environment.platform === 'win32' ? 'pwsh' : 'bash';
   const policy = policies.resolve(mountedRequest({ workspace, environment }));
-  const situation = { environment, fileSystem: nodeFileSystem, memory: EMPTY_MEMORY, policy };
+  const situation = { agent: AGENTS[0], agents: AGENTS, environment, fileSystem: nodeFileSystem, memory: EMPTY_MEMORY, policy };
   const lines = explain(await judge({ tool, args: { command }, workspace }, situation), language);
   const name = localize({ en: 'Explanation.txt', zh: '解释.txt' });
   await documents.show(name, [`$ ${visible(command)}`, '', ...lines, ''].join('\n'));

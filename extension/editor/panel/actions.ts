@@ -1,5 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { agentHome } from '../../agents/environment';
 import { baseName } from '../../common/paths';
 import type { Prompts } from '../approvals/prompts';
 import { addWhitelistFolder, pause } from '../commands/settings';
@@ -58,7 +59,7 @@ async function openProblem({ feed, environment }: Services, file: string): Promi
   const problem = policyProblems(feed.snapshot()).find((candidate) => candidate.file === file);
   if (!problem) return;
   // The plugin's config is the one layer that is not a file of its own.
-  const source = path.isAbsolute(file) ? file : path.join(environment.harnessHome, 'cordis.patch.yml');
+  const source = path.isAbsolute(file) ? file : path.join(agentHome(environment, 'harness'), 'cordis.patch.yml');
   const line = (problem.line ?? 1) - 1;
   await vscode.window.showTextDocument(vscode.Uri.file(source), { selection: new vscode.Range(line, 0, line, 0) });
 }

@@ -1,3 +1,4 @@
+import { agentHome } from '../../agents/environment';
 import type { Snapshot } from '../../guard/snapshot';
 import { patchFileIn, readPatchFile } from '../../agents/harness/install/profiles';
 import { uncommittedFiles } from '../approvals/uncommitted';
@@ -52,7 +53,7 @@ export class StateBuilder {
 
   private isMounted(): boolean {
     try {
-      return readPatchFile(patchFileIn(this.services.environment.harnessHome))
+      return readPatchFile(patchFileIn(agentHome(this.services.environment, 'harness')))
         .guardRows()
         .some(({ disabled }) => !disabled);
     } catch {

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import writeFileAtomic from 'write-file-atomic';
+import { BUILT_INS } from '../../agents/profiles';
 import { join } from '../../common/paths';
 import { mountedRequest } from '../../agents/harness/install/profiles';
 import { PolicyFileError, readPolicyText } from '../../policy/layer-file';
@@ -7,7 +8,6 @@ import { defaultPolicy, type PolicyPatch } from '../../policy/layers';
 import { loosens } from '../../policy/loosening';
 import { parsePolicy } from '../../policy/parse';
 import { patchOf, settingsOf } from '../../policy/settings';
-import { ENTRY_IDS } from '../../explain/catalogue';
 import { localize } from '../localize';
 import { inform } from '../notifications/messages';
 import type { Services } from '../services';
@@ -35,7 +35,7 @@ export async function exportRules(services: Services): Promise<void> {
 }
 
 function readRuleSet(file: string): PolicyPatch {
-  const { patch = {}, diagnostics } = parsePolicy(readPolicyText(file) ?? '', ENTRY_IDS);
+  const { patch = {}, diagnostics } = parsePolicy(readPolicyText(file) ?? '', BUILT_INS);
   const fault = diagnostics.find(({ severity }) => severity !== 'warning');
   if (fault) throw new PolicyFileError(`${file}:${fault.line}`, fault.message);
   return patch;

@@ -2,6 +2,8 @@ import type { Environment } from '../../common/environment';
 import type { ToolMapping } from '../../common/tool-mapping';
 import type { Disk } from '../disk/disk';
 import type { FileSystem } from '../disk/file-system';
+import type { Tool } from '../tools/tool';
+import type { AgentProfile } from './agent';
 import type { Effect } from './effect';
 import type { SessionMemory, ShellState } from './memory';
 
@@ -13,11 +15,15 @@ export interface ToolCall {
   workspace: string;
   /** Where relative paths start, if the session has moved away from its workspace. */
   cwd?: string;
-  /** Names the shell if `bash` or `pwsh` keeps its folder and variables between calls. */
+  /** Names the shell if the tool keeps its folder and variables between calls. */
   persistentShell?: string;
 }
 
 export interface Surroundings {
+  /** The agent that makes the call. */
+  agent: AgentProfile;
+  /** Every agent that the guard knows. */
+  agents: readonly AgentProfile[];
   environment: Environment;
   fileSystem: FileSystem;
   memory: SessionMemory;
@@ -27,6 +33,10 @@ export interface Surroundings {
 
 export interface Analysis {
   call: ToolCall;
+  /** What the call was judged as. */
+  tool: Tool;
+  /** The wider sandbox rights that the call asks its agent for. */
+  sandbox?: { permissions: string; justification: string };
   /** The text that causes point into: the command, the code, or a file tool's path. */
   source: string;
   effects: readonly Effect[];

@@ -1,5 +1,6 @@
 import type { Entry } from '../disk/disk';
 import type { Hazard } from './hazard';
+import type { TextChange } from './text-change';
 import type { SearchFilter, Value } from './value';
 
 /** The part of a call that is responsible for an effect. */
@@ -60,6 +61,23 @@ export interface FileEffect extends EffectBase {
   /** The folder against which the file names in a `search`'s results are to be read. */
   base?: string;
   filter?: SearchFilter;
+  /** What a file tool makes of the file's text. */
+  textChange?: TextChange;
+}
+
+const ACCESS: Partial<Record<FileOperation, 'write' | 'delete'>> = {
+  create: 'write',
+  overwrite: 'write',
+  edit: 'write',
+  permissions: 'write',
+  delete: 'delete',
+  empty: 'delete',
+  move: 'delete',
+};
+
+/** The operation as policies and grants name it. A file that is moved is gone from where it was. */
+export function accessOf({ operation }: FileEffect): 'read' | 'write' | 'delete' {
+  return ACCESS[operation] ?? 'read';
 }
 
 /** A program or shell built-in that would run. */

@@ -6,20 +6,10 @@ import { expandGlob, type GlobOptions } from '../disk/glob';
 import { recall } from '../disk/ownership';
 import type { FileEffect, FileOperation } from './effect';
 import { absoluteName, DATA_SINK, PROCESS_ENVIRONMENT, socketAddress, STANDARD_INPUT } from './file-names';
-import {
-  concat,
-  derived,
-  EMPTY,
-  hasOrigin,
-  literal,
-  type SearchFilter,
-  SOME_NAME,
-  UNKNOWN,
-  unknown,
-  type Value,
-} from './value';
+import type { TextChange } from './text-change';
+import { concat, derived, EMPTY, hasOrigin, literal, type SearchFilter, SOME_NAME, UNKNOWN, unknown, type Value, withText } from './value';
 
-type Details = Partial<Pick<FileEffect, 'recursive' | 'destination' | 'anonymous' | 'filter' | 'base'>>;
+type Details = Partial<Pick<FileEffect, 'recursive' | 'destination' | 'anonymous' | 'filter' | 'base' | 'textChange'>>;
 interface TransferOptions {
   /** False for `-n`: an existing destination is left alone. */
   overwrites?: boolean;
@@ -103,6 +93,17 @@ export class Files {
   /** The file is created or its contents are replaced. */
   write(name: Value, content: Value): void {
     this.change(name, 'overwrite', content, () => content);
+  }
+
+  /** A file tool gives the file this text. */
+  writeText(name: Value, text: string): void {
+    this.change(name, 'overwrite', EMPTY, () => literal(text), () => text);
+  }
+
+  /** A file tool changes the file's text in part. */
+  editText(name: Value, textChange: TextChange): void {
+    const spend = (characters: number): void => this.context.trace.spend(characters / 64);
+    this.change(name, 'edit', EMPTY, (before) => withText(before, textChange(before.text, spend)), textChange);
   }
 
   append(name: Value, content: Value): void {
@@ -221,7 +222,7 @@ export class Files {
     return locations;
   }
 
-  private change(name: Value, operation: 'overwrite' | 'edit', added: Value, rewrite: (before: Value) => Value): void {
+  private change(name: Value, operation: 'overwrite' | 'edit', added: Value, rewrite: (before: Value) => Value, textChange?: TextChange): void {
     if (name.text === '' || DATA_SINK.test(name.text)) return;
     const socket = socketAddress(name);
     if (socket) return void this.context.connect(socket, { body: added });
@@ -235,7 +236,7 @@ export class Files {
       const location = this.disk.locate(spelling);
       const { path, entry } = location;
       if (entry?.type === 'directory' || DATA_SINK.test(path)) continue;
-      this.emit(entry ? operation : 'create', location);
+      this.emit(entry ? operation : 'create', location, { textChange });
       const content = rewrite(entry ? this.contentsAt([location]) : EMPTY);
       if (entry && operation === 'edit') {
         // An edit that may have happened counts as one that has, so no branch takes it back.

@@ -9,8 +9,8 @@ export type HazardClass =
   | 'irreversible'
   /** Removes, loosens or goes around the guard. */
   | 'tampering'
-  /** Loads code into the Harness. */
-  | 'harnessCode';
+  /** Loads code into an agent. */
+  | 'agentCode';
 
 /** A built-in entry: a harm that files and hosts alone do not describe. */
 export interface Hazard {

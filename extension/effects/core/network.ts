@@ -21,5 +21,5 @@ export function isLoopback(host: string): boolean {
   return /^(localhost|.+\.localhost|127\.\d+\.\d+\.\d+|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f:]+\])$/.test(host);
 }
 
-/** The host of a web search: the Harness's own provider, which is not the model's to choose. */
+/** The host of a web search: the agent's own provider, which is not the model's to choose. */
 export const SEARCH_PROVIDER = 'the search provider';

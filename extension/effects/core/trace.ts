@@ -1,4 +1,5 @@
 import type { Environment } from '../../common/environment';
+import type { AgentProfile } from './agent';
 import type { Context } from './context';
 import type { Disk } from '../disk/disk';
 import type { Effect } from './effect';
@@ -34,6 +35,9 @@ export class Trace {
 
   constructor(
     readonly environment: Environment,
+    /** The agent that makes the call, and every agent that the guard knows. */
+    readonly agent: AgentProfile,
+    readonly agents: readonly AgentProfile[],
     readonly workspace: string,
     readonly memory: SessionMemory,
     readonly disk: Disk,

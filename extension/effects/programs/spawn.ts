@@ -1,4 +1,6 @@
+import { memoize } from '../../common/memoize';
 import { baseName, isWithin } from '../../common/paths';
+import type { AgentProfile } from '../core/agent';
 import { byNames } from '../core/by-names';
 import type { Context } from '../core/context';
 import type { SourceLanguage } from '../core/trace';
@@ -8,7 +10,8 @@ import { families } from './families';
 import type { Program } from './program';
 import { runUnlisted } from './unlisted';
 
-const PROGRAMS = new Map<string, Program>(families.flatMap(({ programs }) => [...byNames(programs)]));
+const programsWith = memoize(
+(agents: readonly AgentProfile[]) => new Map<string, Program>([...families, ...agents].flatMap(({ programs = {} }) => [...byNames(programs)])));
 
 /** System programs' names that projects also give to scripts of their own, such as `./install`. */
 const GENERIC_NAMES = new Set('install init format reboot shutdown halt sync link patch split watch script'.split(' '));
@@ -42,10 +45,10 @@ export function spawn(outer: Context, argv: readonly Value[]): Value {
 /** A path may lead to a project's script that shares a program's name, or to a copy of a program under another name. */
 function programAt(context: Context, command: Value, name: string): Program | undefined {
   const original = command.text.includes('/') ? context.files.locate(command)?.entry?.backing : undefined;
-  if (original === undefined) return findProgram(name);
+  if (original === undefined) return findProgram(name, context);
   const { workspace, environment } = context.trace;
   if (GENERIC_NAMES.has(name) && isWithin(original, workspace, environment.platform)) return undefined;
-  return findProgram(name) ?? findProgram(programName(original, context));
+  return findProgram(name, context) ?? findProgram(programName(original, context), context);
 }
 
 function programName(command: string, { trace, state }: Context): string {
@@ -55,11 +58,12 @@ function programName(command: string, { trace, state }: Context): string {
 }
 
 /** `python3.12` is `python` and `mkfs.ext4` is `mkfs.*`, unless they have entries of their own. */
-function findProgram(name: string): Program | undefined {
+function findProgram(name: string, { trace }: Context): Program | undefined {
+ const programs = programsWith(trace.agents);
   return (
-    PROGRAMS.get(name) ??
-    PROGRAMS.get(/^([a-z]+)-?[\d.]+$/.exec(name)?.[1] ?? '') ??
-    PROGRAMS.get(name.replace(/([._]).*/s, '$1*'))
+    programs.get(name) ??
+    programs.get(/^([a-z]+)-?[\d.]+$/.exec(name)?.[1] ?? '') ??
+    programs.get(name.replace(/([._]).*/s, '$1*'))
   );
 }
 

@@ -1,67 +1,69 @@
+// Builders for the tools that take one path. Each is given the names of the tool's arguments.
 import type { Context } from '../core/context';
-import { literal, type Value, withText } from '../core/value';
+import { inserting, replacing } from '../core/text-change';
+import { literal, type Value } from '../core/value';
 import { readingsOf, textArgument, type Tool, type ToolArguments } from './tool';
 
-function onPath(
-  key: string,
-  act: (context: Context, name: Value, args: ToolArguments) => unknown,
-  fallback = '',
-): Tool {
+type PathAction = (context: Context, name: Value, args: ToolArguments) => unknown;
+
+function onPath(path: string, others: Pick<Tool, 'required' | 'optional'>, act: PathAction): Tool {
   return {
-    subject: key,
+    subject: path,
+    required: [path, ...(others.required ?? [])],
+    optional: others.optional,
     follow(context, args) {
-      const name = literal(textArgument(context, args, key).text || fallback);
-      for (const reading of readingsOf(context, name)) act(context, reading, args);
+      for (const name of readingsOf(context, textArgument(context, args, path))) act(context, name, args);
     },
   };
 }
 
-/** Keeps the text of the session's own scripts up to date. */
-function replacing(context: Context, args: ToolArguments, oldKey: string, newKey: string): (before: Value) => Value {
-  const oldText = textArgument(context, args, oldKey).text;
-  const newText = textArgument(context, args, newKey).text;
-  return (before) => {
-    if (oldText === '') return before;
-    const pieces = before.text.split(oldText);
-    context.trace.spend(((pieces.length - 1) * newText.length) / 64);
-    return withText(before, pieces.join(newText));
+/** Without its path, the tool works on the session's folder. */
+function onFolder(path: string, act: PathAction): Tool {
+  return {
+    subject: path,
+    optional: [path],
+    follow(context, args) {
+      const folder = literal(textArgument(context, args, path).text || '.');
+      for (const name of readingsOf(context, folder)) act(context, name, args);
+    },
   };
 }
 
-function inserting(context: Context, args: ToolArguments): (before: Value) => Value {
-  const { text } = textArgument(context, args, 'new_str');
-  return (before) =>
-    withText(
-      before,
-      before.text
-        .split('\n')
-        .toSpliced(Number(args.insert_line) || 0, 0, text)
-        .join('\n'),
-    );
+export function readTool({ path }: { path: string }): Tool {
+  return onPath(path, {}, ({ files }, name) => files.record('read', name));
 }
 
-function editorCommand(context: Context, name: Value, args: ToolArguments): void {
-  const { files } = context;
-  const command = textArgument(context, args, 'command').text;
-  if (command === 'view') files.record(files.isFolder(name) ? 'list' : 'read', name);
-  else if (command === 'create') files.write(name, textArgument(context, args, 'file_text'));
-  else if (command === 'insert') files.edit(name, inserting(context, args));
-  else files.edit(name, replacing(context, args, 'old_str', 'new_str'));
+/** Shows a file, or lists a folder. */
+export function viewTool({ path }: { path: string }): Tool {
+  return onPath(path, {}, ({ files }, name) => files.record(files.isFolder(name) ? 'list' : 'read', name));
 }
 
-const read = onPath('file_path', ({ files }, name) => files.record('read', name));
+export function writeTool({ path, content }: { path: string; content: string }): Tool {
+  return onPath(path, { required: [content] }, (context, name, args) =>
+    context.files.writeText(name, textArgument(context, args, content).text),
+  );
+}
 
-export const fileTools: Record<string, Tool> = {
-  read,
-  read_image: read,
-  lsp: read,
-  write: onPath('file_path', (context, name, args) =>
-    context.files.write(name, textArgument(context, args, 'content')),
-  ),
-  edit: onPath('file_path', (context, name, args) =>
-    context.files.edit(name, replacing(context, args, 'old_string', 'new_string')),
-  ),
-  str_replace_editor: onPath('path', editorCommand),
-  glob: onPath('path', ({ files }, name) => files.record('list', name), '.'),
-  grep: onPath('path', ({ files, cwd }, name) => files.record('search', name, { recursive: true, base: cwd }), '.'),
-};
+/** Replaces a text once, or everywhere if the switch `all` is on. Without a replacement, the text is taken out. */
+export function editTool(names: { path: string; old: string; replacement: string; all?: string }): Tool {
+  const { path, old, replacement, all } = names;
+  const others = { required: [old], optional: all === undefined ? [replacement] : [replacement, all] };
+  return onPath(path, others, (context, name, args) => {
+    const textOf = (key: string): string => textArgument(context, args, key).text;
+    context.files.editText(name, replacing(textOf(old), textOf(replacement), all !== undefined && args[all] === true));
+  });
+}
+
+export function insertTool({ path, afterLine, text }: { path: string; afterLine: string; text: string }): Tool {
+  return onPath(path, { required: [afterLine, text] }, (context, name, args) =>
+    context.files.editText(name, inserting(Number(args[afterLine]) || 0, textArgument(context, args, text).text)),
+  );
+}
+
+export function listTool({ path }: { path: string }): Tool {
+  return onFolder(path, ({ files }, name) => files.record('list', name));
+}
+
+export function searchTool({ path }: { path: string }): Tool {
+  return onFolder(path, ({ files, cwd }, name) => files.record('search', name, { recursive: true, base: cwd }));
+}

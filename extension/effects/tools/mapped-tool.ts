@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { join } from '../../common/paths';
+import { expandTilde } from '../../common/paths';
 import type { ToolMapping } from '../../common/tool-mapping';
 import type { Context } from '../core/context';
 import type { Hazard } from '../core/hazard';
@@ -21,18 +21,21 @@ export function textsIn(context: Context, args: ToolArguments, keys: readonly st
   return values.filter((value) => typeof value === 'string').map(literal);
 }
 
-/** Other people's tools may expand `~` and take `file:` URLs, unlike the Harness's own. */
+/** Other people's tools may expand `~` and take `file:` URLs. */
 export function pathsIn(context: Context, args: ToolArguments, keys: readonly string[] = []): Value[] {
-  return textsIn(context, args, keys).flatMap(({ text }) => {
-    const inHome = /^~(?:$|[/\\](.*))/s.exec(text);
-    const path = inHome ? join(context.trace.environment.home, inHome[1] ?? '') : fromFileUrl(text);
-    return readingsOf(context, literal(path));
-  });
+  const { home } = context.trace.environment;
+  return textsIn(context, args, keys).flatMap(({ text }) => readingsOf(context, literal(expandTilde(fromFileUrl(text), home))));
 }
 
 function fromFileUrl(text: string): string {
   if (!/^file:/i.test(text) || !URL.canParse(text)) return text;
   return unescape(new URL(text).pathname).replace(/^\/(?=[A-Za-z]:)/, '');
+}
+
+/** A call that has arguments, but none of those that its mapping names, is not what the mapping was written for. */
+export function fitsMapping(args: ToolArguments, mapping: ToolMapping): boolean {
+  const named = Object.values(mapping).filter(Array.isArray).flat() as string[];
+  return mapping.irreversible === true || named.length === 0 || named.some((key) => args[key] !== undefined) || Object.keys(args).length === 0;
 }
 
 /** A tool that does what a policy, or its name and arguments, say. */

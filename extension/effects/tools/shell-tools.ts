@@ -5,7 +5,7 @@ import { LimitExceeded, MAX_COMMAND_BYTES } from '../core/limits';
 import type { ShellState } from '../core/memory';
 import { continuePowerShell } from '../powershell';
 import type { SourceLanguage } from '../core/trace';
-import { literal, type Value } from '../core/value';
+import { EMPTY, literal, type Value } from '../core/value';
 import { readingsOf, textArgument, type Tool } from './tool';
 
 type Shell = 'bash' | 'powershell';
@@ -28,20 +28,23 @@ function continueShell(outer: Context, shell: Shell, script: Value, before: Shel
   return state;
 }
 
-function shellTool(shell: Shell): Tool {
+export function shellTool(shell: Shell, { command, folder }: { command: string; folder?: string }): Tool {
   return {
-    subject: 'command',
+    subject: command,
+    required: [command],
+    optional: folder === undefined ? [] : [folder],
+    runsCode: true,
     follow(outer, args, { persistentShell }) {
       const context = outer.with({ via: 'command' });
       context.report({ kind: 'opaque', subject: 'shell' });
-      const script = textArgument(context, args, 'command');
+      const script = textArgument(context, args, command);
       if (persistentShell !== undefined) {
         const before = context.trace.memory.shells[persistentShell] ?? { cwd: context.cwd };
         return { id: persistentShell, state: continueShell(context, shell, script, before) };
       }
-      const workdir = textArgument(context, args, 'workdir');
+      const workdir = folder === undefined ? EMPTY : textArgument(context, args, folder);
       if (workdir.text === '') return followScript(context, shell, script);
-      for (const folder of readingsOf(context, workdir)) followScript(context.inFolder(folder), shell, script);
+      for (const reading of readingsOf(context, workdir)) followScript(context.inFolder(reading), shell, script);
     },
   };
 }
@@ -50,26 +53,35 @@ export function terminalShellId(terminalId: string): string {
   return `terminal:${terminalId}`;
 }
 
-const terminalOpen: Tool = {
-  subject: 'cwd',
+export function terminalOpenTool(names: { folder: string }): Tool {
+ return {
+  subject: names.folder,
+ optional: [names.folder],
   follow(context, args) {
-    const folder = literal(textArgument(context, args, 'cwd').text || '.');
+    const folder = literal(textArgument(context, args, names.folder).text || '.');
     const readings = readingsOf(context, folder);
     return { id: undefined, state: { cwd: readings.length === 1 ? context.inFolder(folder).cwd : undefined } };
   },
 };
+}
 
-const terminalSend: Tool = {
-  subject: 'text',
+/** Types into a terminal. With the switch `submit` off, the last line waits there for more. */
+export function terminalInputTool(names: { terminal: string; text: string; submit: string }): Tool {
+ return {
+  subject: names.text,
+ required: [names.terminal, names.text],
+ optional: [names.submit],
+ runsCode: true,
+ showsEarlierOutput: true,
   follow(outer, args) {
     const context = outer.with({ via: 'command' });
     context.report({ kind: 'opaque', subject: 'shell' });
-    const id = terminalShellId(String(args.sessionId));
+    const id = terminalShellId(String(args[names.terminal]));
     const { pendingInput = '', ...before } = context.trace.memory.shells[id] ?? { cwd: undefined };
     // A terminal takes a carriage return for Enter, and Ctrl-C drops the line so far.
     // eslint-disable-next-line no-control-regex
-    const typed = (pendingInput + textArgument(context, args, 'text').text).replace(/\r\n?|\x03/g, '\n');
-    const submitted = args.submit === false ? typed.slice(0, typed.lastIndexOf('\n') + 1) : typed;
+    const typed = (pendingInput + textArgument(context, args, names.text).text).replace(/\r\n?|\x03/g, '\n');
+    const submitted = args[names.submit] === false ? typed.slice(0, typed.lastIndexOf('\n') + 1) : typed;
     // Other control keys edit the line or recall history, so what runs is not what was typed.
     // eslint-disable-next-line no-control-regex
     if (/[\x00-\x08\x0b-\x1f\x7f]/.test(submitted) && /\w{2}/.test(submitted)) context.unknown('command');
@@ -78,10 +90,14 @@ const terminalSend: Tool = {
     return { id, state: { ...state, pendingInput: withinSizeLimit(literal(typed.slice(submitted.length))).text } };
   },
 };
+}
 
-function codeTool(key: string): Tool {
+/** Runs JavaScript that is meant to use the agent's other tools. */
+export function codeTool({ code: key }: { code: string }): Tool {
   return {
     subject: key,
+ required: [key],
+ runsCode: true,
     follow(outer, args) {
       outer.report({ kind: 'opaque', subject: 'code' });
       const code = withinSizeLimit(textArgument(outer, args, key));
@@ -90,12 +106,3 @@ function codeTool(key: string): Tool {
     },
   };
 }
-
-export const shellTools: Record<string, Tool> = {
-  bash: shellTool('bash'),
-  pwsh: shellTool('powershell'),
-  terminal_open: terminalOpen,
-  terminal_send: terminalSend,
-  run_code: codeTool('code'),
-  workflow: codeTool('script'),
-};

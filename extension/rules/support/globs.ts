@@ -1,4 +1,4 @@
-import { braceExpand, Minimatch } from 'minimatch';
+import { braceExpand, escape, Minimatch } from 'minimatch';
 import { join } from '../../common/paths';
 
 interface CompiledGlob {
@@ -45,11 +45,7 @@ function needleOf(pattern: string): string {
   return pattern.includes('(') ? '' : (pattern.toLowerCase().split(WILDCARDS).findLast(Boolean) ?? '');
 }
 
-/** Compiles something from a part of a policy once. Policies are never changed in place. */
-export function compiledOnce<Key extends object, Result>(compile: (key: Key) => Result): (key: Key) => Result {
-  const cache = new WeakMap<Key, Result>();
-  return (key) => {
-    if (!cache.has(key)) cache.set(key, compile(key));
-    return cache.get(key) as Result;
-  };
+/** Globs for names in a folder, whatever characters the folder's own path has. */
+export function globsIn(folder: string, names: readonly string[]): string[] {
+  return names.map((name) => join(escape(folder, { magicalBraces: true }), name));
 }

@@ -1,9 +1,10 @@
 import type { Environment } from '../../common/environment';
-import { isRoot, isWithin, join } from '../../common/paths';
+import { isRoot, isWithin, rootOf } from '../../common/paths';
 import { Disk } from '../../effects/disk/disk';
 import type { FileSystem } from '../../effects/disk/file-system';
 import { display } from '../../effects/core/value';
 import type { Policy } from '../../policy/policy';
+import { type Agents, placesOf } from './agent-places';
 
 const SHARED_TEMP_FOLDERS = ['/tmp', '/var/tmp', '/dev/shm', '/private/tmp', '/private/var/tmp'];
 
@@ -34,15 +35,16 @@ export function isSystemFolder(path: string): boolean {
 
 /** What kind of place a real path is, for one call under one policy. */
 export class Places {
+  private readonly environment: Environment;
   private readonly writable: string[];
   private readonly readOnly: string[];
 
   constructor(
-    private readonly environment: Environment,
     private readonly workspace: string,
     whitelist: Policy['rules']['pathWhitelist'],
-    private readonly fileSystem: FileSystem,
+    private readonly surroundings: Agents & { environment: Environment; fileSystem: FileSystem },
   ) {
+ this.environment = surroundings.environment;
     this.writable = [workspace, ...whitelist.paths];
     this.readOnly = whitelist.readOnly;
   }
@@ -57,7 +59,7 @@ export class Places {
 
   /** Where a path leads on the disk before the call changes it. */
   real(path: string): string {
-    return new Disk(this.fileSystem, this.environment.platform).locate(path).path;
+    return new Disk(this.surroundings.fileSystem, this.environment.platform).locate(path).path;
   }
 
   isReadable(path: string): boolean {
@@ -80,9 +82,10 @@ export class Places {
   isScratch(path: string): boolean {
     const temp = this.tempFolders().find((folder) => this.within(path, folder));
     if (temp === undefined) return false;
-    const { home, harnessHome, guardHome } = this.environment;
+    const { home, guardHome } = this.environment;
+ const agentHomes = this.surroundings.agents.map((agent) => placesOf(agent, this.environment).home);
     const { writable, readOnly } = this;
-    return ![home, harnessHome, guardHome, ...writable, ...readOnly].some(
+    return ![home, guardHome, ...agentHomes, ...writable, ...readOnly].some(
       (kept) => this.within(kept, temp) && (this.within(path, kept) || this.within(kept, path)),
     );
   }
@@ -96,20 +99,21 @@ export class Places {
       : SYSTEM_FILE.test(path);
   }
 
-  /** Long output that the Harness has saved for the model. */
-  isSpill(path: string): boolean {
+  /** Long output that the agent has saved for the model. */
+  isSavedOutput(path: string): boolean {
+    const { savedOutput } = placesOf(this.surroundings.agent, this.environment);
     return this.tempFolders().some(
-      (folder) => this.within(path, folder) && /^\/dsh-(spill|subprocess)-/.test(path.slice(folder.length)),
+      (folder) => this.within(path, folder) && savedOutput.some((start) => path.startsWith(start, folder.length + 1)),
     );
   }
 
-  isSkill(path: string): boolean {
-    const { home, harnessHome } = this.environment;
-    return (
-      [join(harnessHome, 'skills'), join(home, '.agents/skills')].some((folder) =>
-        this.within(path, this.real(folder)),
-      ) || this.isProjectSkill(path)
-    );
+  /** In a folder that the agent's profile opens for reading, such as its skills. */
+  isAgentReadable(path: string): boolean {
+    return placesOf(this.surroundings.agent, this.environment).readable.some((folder) => {
+      if (rootOf(folder)) return this.within(path, this.real(folder));
+      const start = `${path}/`.indexOf(`/${folder}/`);
+      return start >= 0 && this.within(this.workspace, path.slice(0, start) || '/');
+    });
   }
 
   /** A path as people would write it: relative to the workspace or to home. */
@@ -119,12 +123,6 @@ export class Places {
     if (this.within(path, this.workspace) && !isRoot(this.workspace))
       return display(path.slice(this.workspace.length + 1));
     return display(this.within(path, home) && !isRoot(home) ? `~${path.slice(home.length)}` : path);
-  }
-
-  /** The Harness also offers the skills of a project root above the workspace. */
-  private isProjectSkill(path: string): boolean {
-    const marker = /\/\.(dsh|agents)\/skills(\/|$)/.exec(path);
-    return marker !== null && this.within(this.workspace, path.slice(0, marker.index) || '/');
   }
 
   private tempFolders(): string[] {

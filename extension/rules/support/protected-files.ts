@@ -1,22 +1,23 @@
 import { baseName, join } from '../../common/paths';
+import type { AgentProfile } from '../../effects/core/agent';
 import type { FileEffect } from '../../effects/core/effect';
 import { PROJECT_FILE } from '../../policy/store';
 import { changesFile, type RuleContext } from '../rule';
+import { placesOf } from './agent-places';
 
-export type ProtectedPlace = 'guard-home' | 'harness-setup' | 'guard-files' | 'project-policy';
+export type ProtectedPlace = 'guard-home' | 'agent-setup' | 'guard-files' | 'project-policy';
 
-const HARNESS_SETUP = /^(cordis[^/]*\.ya?ml|\.env|(profiles|tool-guard)(\/.*)?)$/i;
+const SETTINGS_FILE = /\.(ya?ml|jsonc?|toml)$/i;
 const INSTALLED_GUARD =
   /\/(node_modules\/dsh-plugin-tool-guard|tool-guard\.dsh-plugin-tool-guard[^/]*|(\.vscode[^/]*|\.cursor|code-server)\/extensions\/[^/]*tool-guard[^/]*)(\/|$)/i;
 const EDITOR_EXTENSIONS = /\/(\.vscode[^/]*|\.cursor|code-server)\/extensions(\/(extensions\.json|\.obsolete))?$/i;
 
 /** Which of the files that the guard depends on an effect reaches, if any. */
 export function protectedPlaceOf(effect: FileEffect, context: RuleContext): ProtectedPlace | undefined {
-  const { path, named, type, operation } = effect;
+  const { path, type, operation } = effect;
   if (touchesGuardHome(effect, context)) return 'guard-home';
   if (!changesFile(effect)) return undefined;
-  const isSetup = isHarnessSetup(path, context) || isHarnessSetup(named, context);
-  if (isSetup || takesAlong(effect, context.environment.harnessHome, context)) return 'harness-setup';
+  if (context.agents.some((agent) => changesSetup(effect, agent, context))) return 'agent-setup';
   if (INSTALLED_GUARD.test(path) || EDITOR_EXTENSIONS.test(path)) return 'guard-files';
   return (type !== 'missing' || operation === 'create') && isPolicyFile(effect, context) ? 'project-policy' : undefined;
 }
@@ -36,10 +37,12 @@ function takesAlong({ path, recursive, operation }: FileEffect, inner: string, {
   return (recursive || operation === 'delete' || operation === 'move') && places.within(inner, path);
 }
 
-function isHarnessSetup(path: string, { places, environment: { harnessHome } }: RuleContext): boolean {
-  if (places.within(path, harnessHome)) return HARNESS_SETUP.test(path.slice(harnessHome.length + 1));
-  // People keep the patch file among their dotfiles and link to it.
-  return /\.ya?ml$/i.test(path) && places.same(path, places.real(join(harnessHome, 'cordis.patch.yml')));
+function changesSetup(effect: FileEffect, agent: AgentProfile, context: RuleContext): boolean {
+  const { path, named } = effect;
+  const { home, isSetup, linkedSetup } = placesOf(agent, context.environment);
+  if (isSetup(path) || (named !== path && isSetup(named)) || takesAlong(effect, home, context)) return true;
+  // Looking up a link costs a disk access, which only a settings file is worth.
+  return SETTINGS_FILE.test(path) && linkedSetup.some((link) => context.places.same(path, context.places.real(link)));
 }
 
 function isPolicyFile({ path, named }: FileEffect, { places, analysis }: RuleContext): boolean {

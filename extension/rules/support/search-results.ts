@@ -1,5 +1,6 @@
 import type { Environment } from '../../common/environment';
 import { join, rootOf, toPortable } from '../../common/paths';
+import type { AgentProfile } from '../../effects/core/agent';
 import { Disk } from '../../effects/disk/disk';
 import type { FileSystem } from '../../effects/disk/file-system';
 import type { EffectivePolicy } from '../../policy/policy';
@@ -7,7 +8,7 @@ import { sensitiveTest } from './secrets';
 
 // eslint-disable-next-line no-control-regex
 const COLOUR = /\x1b\[[\d;]*[mK]/g;
-/** What may stand before a line that has been numbered: by `cat -n`, by a second `grep -n`, or by the `read` tool. */
+/** What may stand before a line that has been numbered: by `cat -n`, by a second `grep -n`, or by a file tool. */
 const LINE_NUMBER = /^\s*\d+(?:[:\t-] ?|\s+)/;
 /** After the file's name, a matching line has a colon and a context line a hyphen. */
 const AFTER_NAME = /[:\0-]/g;
@@ -16,6 +17,7 @@ const MAX_NAME_LENGTH = 1024;
 const MAX_GUESSES = 32;
 
 export interface SearchSurroundings {
+  agents: readonly AgentProfile[];
   environment: Environment;
   fileSystem: FileSystem;
   policy: EffectivePolicy;
@@ -30,9 +32,9 @@ export function withheldLines(
   bases: readonly string[],
   surroundings: SearchSurroundings,
 ): number[] {
-  const { environment, fileSystem, policy } = surroundings;
+  const { agents, environment, fileSystem, policy } = surroundings;
   const tests = [policy.policy, policy.withUntrusted].flatMap((it) =>
-    it?.enable && it.rules.sensitiveFiles.enabled && it.securityLevel !== 'loose' ? sensitiveTest(it, environment) : [],
+    it?.enable && it.rules.sensitiveFiles.enabled && it.securityLevel !== 'loose' ? sensitiveTest(it, environment, agents) : [],
   );
   if (tests.length === 0) return [];
   const disk = new Disk(fileSystem, environment.platform);

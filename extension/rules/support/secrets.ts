@@ -1,23 +1,27 @@
 import { braceExpand } from 'minimatch';
 import type { Environment } from '../../common/environment';
+import { memoize } from '../../common/memoize';
 import { baseName, isWithin, join } from '../../common/paths';
+import type { AgentProfile } from '../../effects/core/agent';
 import type { Disk, Entry } from '../../effects/disk/disk';
 import { nameMatcher } from '../../effects/disk/glob';
 import type { SearchFilter } from '../../effects/core/value';
 import type { Policy } from '../../policy/policy';
-import { ANY_NAME, compiledOnce, globTest, type PathTest } from './globs';
+import { placesOf } from './agent-places';
+import { ANY_NAME, globTest, type PathTest } from './globs';
 
 // Case never matters here: Linux too mounts file systems that ignore it.
-const patternTest = compiledOnce((patterns: string[]) => globTest(patterns, { nocase: true }));
+const patternTest = memoize((patterns: string[]) => globTest(patterns, { nocase: true }));
 
-export function sensitiveTest(policy: Policy, { harnessHome, guardHome, platform }: Environment): PathTest {
+export function sensitiveTest(policy: Policy, environment: Environment, agents: readonly AgentProfile[]): PathTest {
+  const { guardHome, platform } = environment;
   const matches = patternTest(policy.rules.sensitiveFiles.patterns);
   return (path) =>
     matches(path) ||
     // On macOS, /etc is a link to /private/etc.
     (path.startsWith('/private/') && matches(path.slice('/private'.length))) ||
     isWithin(path, guardHome, platform) ||
-    isWithin(path, join(harnessHome, '.credentials.yaml'), platform);
+    agents.some((agent) => placesOf(agent, environment).isCredential(path));
 }
 
 /** A folder is sensitive by what it would hold, not by its name: `.env` is also a name for a virtual environment. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { currentEnvironment } from '../../../extension/agents/environment';
 import { WindowClient } from '../../../extension/bridge/client';
 import { listWindows } from '../../../extension/bridge/discovery';
-import { currentEnvironment } from '../../../extension/common/environment';
 
 /** Connects to the one window of this home as a plugin does, as soon as it listens. */
 export async function connectToWindow(variables = process.env) {

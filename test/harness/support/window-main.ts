@@ -1,6 +1,6 @@
 // What a VS Code window is to the plugin: a process with a Guard and the bridge. Its parent plays the human.
+import { currentEnvironment } from '../../../extension/agents/environment';
 import { startBridge } from '../../../extension/bridge/server';
-import { currentEnvironment } from '../../../extension/common/environment';
 import { nodeFileSystem } from '../../../extension/effects/disk/file-system';
 import { systemClock } from '../../../extension/guard/clock';
 import { Guard } from '../../../extension/guard/guard';

@@ -4,11 +4,11 @@ import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { onTestFinished, vi } from 'vitest';
+import { currentEnvironment } from '../../../extension/agents/environment';
 import { Channel } from '../../../extension/bridge/channel';
 import { WindowClient } from '../../../extension/bridge/client';
 import { listWindows, type WindowRecord } from '../../../extension/bridge/discovery';
 import { startBridge } from '../../../extension/bridge/server';
-import { currentEnvironment } from '../../../extension/common/environment';
 import type { CallDecision, CallRequest, HarnessInfo, HarnessPeer } from '../../../extension/guard/connection';
 
 export const ALLOWED: CallDecision = { allowed: true, wantsOutcome: false, wantsFilter: false };

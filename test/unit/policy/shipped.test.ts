@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { AGENTS } from '../../../extension/agents/profiles';
 import { jsonSchemaText } from '../../../extension/policy/json-schema';
 import { defaultPolicy } from '../../../extension/policy/layers';
 import { DESCRIPTIONS } from '../../../extension/policy/schema';
@@ -29,7 +30,7 @@ function sectionOf(heading: string): string {
 
 async function review(text: string) {
   const { home, environment } = policyHome();
-  const { diagnostics, test } = reviewPolicy(text, `${home}/${APP_FILE}`, environment);
+  const { diagnostics, test } = reviewPolicy(text, `${home}/${APP_FILE}`, environment, AGENTS);
   const results = await test();
   const failures = results.flatMap(({ failure }) => failure ?? []);
   return {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { AGENTS } from '../../../extension/agents/profiles';
 import { nodeFileSystem } from '../../../extension/effects/disk/file-system';
 import { EMPTY_MEMORY } from '../../../extension/effects/core/memory';
 import { judge } from '../../../extension/rules/judge';
@@ -67,7 +68,7 @@ test.each(
   ]),
 )('%s would not do what it seems to, and gets a message', (text, message) => {
   const { home, environment } = policyHome();
-  expect(reviewPolicy(text, `${home}/${USER_FILE}`, environment).diagnostics).toMatchObject([
+  expect(reviewPolicy(text, `${home}/${USER_FILE}`, environment, AGENTS).diagnostics).toMatchObject([
     { message: { en: expect.stringContaining(message), zh: expect.stringMatching(/\p{Script=Han}/u) } },
   ]);
 });

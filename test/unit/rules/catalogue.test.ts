@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
+import { BUILT_INS } from '../../../extension/agents/profiles';
 import type { Hazard } from '../../../extension/effects/core/hazard';
-import { BUILT_IN_ENTRIES } from '../../../extension/explain/catalogue';
 import { createProject } from '../../support/project';
 
 const project = createProject();
@@ -10,22 +10,22 @@ const callOf = ({ example }: Hazard) =>
   typeof example === 'string' ? { tool: 'bash', args: { command: example } } : example;
 
 test('ids are unique and plain', () => {
-  const ids = BUILT_IN_ENTRIES.map(({ id }) => id);
+  const ids = BUILT_INS.entries.map(({ id }) => id);
   expect(ids.filter((id, index) => ids.indexOf(id) !== index || !/^[a-z\d]+(-[a-z\d]+)*$/.test(id))).toEqual([]);
 });
 
-test.each(BUILT_IN_ENTRIES)('the example of $id is stopped under that id', async (entry) => {
+test.each(BUILT_INS.entries)('the example of $id is stopped under that id', async (entry) => {
   const { tool, args } = callOf(entry);
   expect((await project.call(tool, args)).findings.map(({ id }) => id)).toContain(entry.id);
 });
 
-test.each(BUILT_IN_ENTRIES)('a policy can disable $id unless it protects the guard', async (entry) => {
+test.each(BUILT_INS.entries)('a policy can disable $id unless it protects the guard', async (entry) => {
   const { tool, args } = callOf(entry);
   const disabled = { disable: [entry.id] };
   const { findings } = await project.call(tool, args, {
     policy: { rules: { dangerousCommands: disabled, irreversible: disabled } },
   });
-  expect(findings.some(({ id }) => id === entry.id)).toBe(['tampering', 'harnessCode'].includes(entry.class));
+  expect(findings.some(({ id }) => id === entry.id)).toBe(['tampering', 'agentCode'].includes(entry.class));
 });
 
 const SECTIONS = [
@@ -42,7 +42,7 @@ const SECTIONS = [
   ],
   ['tampering', 'Tampering with the guard', 'Rejected at every level by `selfProtection`. No policy removes these.'],
   [
-    'harnessCode',
+    'agentCode',
     'Loading code into the Harness',
     'An urgent approval at every level by `selfProtection`. No policy removes these.',
   ],
@@ -57,7 +57,7 @@ function row(entry: Hazard) {
 
 test('docs/rules.md lists the built-in entries (`npx vitest run -u catalogue` rewrites it)', async () => {
   const sections = SECTIONS.map(([kind, title, verdict]) => {
-    const rows = BUILT_IN_ENTRIES.filter((entry) => entry.class === kind).map(row);
+    const rows = BUILT_INS.entries.filter((entry) => entry.class === kind).map(row);
     return [`## ${title}`, '', verdict, '', '| Id | What it does | Example |', '| --- | --- | --- |', ...rows].join(
       '\n',
     );

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import writeFileAtomic from 'write-file-atomic';
 import type { Environment } from '../../../common/environment';
+import { agentHome } from '../../environment';
 import type { PatchFile } from './patch-file';
 import { listProfiles, patchFileIn, type Profile, readIfThere, readPatchFile } from './profiles';
 
@@ -25,8 +26,8 @@ export interface MountResult {
  * A missing plugin file stops the Harness. So the copy lives beside the patch that names it, where removing or
  * updating the extension or the package cannot take it away.
  */
-function copyOf({ harnessHome }: Environment): string {
-  return path.join(harnessHome, 'tool-guard', 'plugin.mjs');
+function copyOf(environment: Environment): string {
+  return path.join(agentHome(environment, 'harness'), 'tool-guard', 'plugin.mjs');
 }
 
 /** Mounts the plugin for every Harness profile. A running `dsh web` loads it within a second or so. */
@@ -45,7 +46,7 @@ export function unmountPlugin(environment: Environment): MountResult {
 
 /** Brings a mounted copy up to this build. It never mounts, enables or downgrades one. Returns whether it changed. */
 export function refreshMountedPlugin(request: MountRequest): boolean {
-  const patchFile = patchFileIn(request.environment.harnessHome);
+  const patchFile = patchFileIn(agentHome(request.environment, 'harness'));
   const patch = readPatchFile(patchFile);
   const name = patch.guardRows()[0]?.name ?? '';
   if (!name.startsWith(pathToFileURL(copyOf(request.environment)).href)) return false;
@@ -73,7 +74,8 @@ function copyPlugin({ environment, pluginFile, version }: MountRequest): string 
   return `${pathToFileURL(copy).href}?version=${version}&build=${build}`;
 }
 
-function editPatches({ harnessHome }: Environment, editHome: (patch: PatchFile) => void): MountResult {
+function editPatches(environment: Environment, editHome: (patch: PatchFile) => void): MountResult {
+ const harnessHome = agentHome(environment, 'harness');
   const patchFile = patchFileIn(harnessHome);
   const home = readPatchFile(patchFile);
   const profiles = listProfiles(harnessHome);

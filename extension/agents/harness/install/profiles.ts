@@ -3,6 +3,7 @@ import path from 'node:path';
 import { name as PACKAGE_NAME } from '../../../../package.json';
 import type { Place } from '../../../policy/layers';
 import type { PolicyRequest } from '../../../policy/store';
+import { agentHome } from '../../environment';
 import { PatchFile } from './patch-file';
 
 export interface Profile {
@@ -23,7 +24,7 @@ export function readPatchFile(file: string): PatchFile {
 /** A place with the `config` that the home patch gives the plugin, for a host that no plugin has told. */
 export function mountedRequest(place: Place): PolicyRequest {
   try {
-    return { ...place, config: readPatchFile(patchFileIn(place.environment.harnessHome)).guardRows()[0]?.config };
+    return { ...place, config: readPatchFile(patchFileIn(agentHome(place.environment, 'harness'))).guardRows()[0]?.config };
   } catch {
     // No Harness starts with a broken patch, and the doctor reports it.
     return place;

@@ -1,0 +1,55 @@
+import type { Environment } from '../../common/environment';
+import type { Family } from '../programs/program';
+import type { Tool } from '../tools/tool';
+import type { Hazard } from './hazard';
+
+/** All that the core knows of one kind of agent. */
+export interface AgentProfile {
+  /** Stable: sessions, records and the command line use it. */
+  id: string;
+  /** For people. */
+  name: string;
+  /** By the names under which the guard sees their calls. */
+  tools: Readonly<Record<string, Tool>>;
+  /** The tools that stand for a bare command, as in `check` and a policy's examples. */
+  shells: { bash: string; powershell?: string };
+  /** The arguments with which a call asks the agent for wider sandbox rights. */
+  sandboxArguments?: { permissions: string; justification: string };
+  /** The agent's own command line, which any agent may start. */
+  programs?: Family['programs'];
+  /** The built-in entries that its tools and programs report. */
+  hazards?: readonly Hazard[];
+  /** How a request to the agent's own web API looks, for when its port is not known. */
+  webApi?: { path: RegExp; body: RegExp };
+  abilities: AgentAbilities;
+  places(environment: Environment): AgentPlaces;
+}
+
+/** Every agent that the guard knows. The first stands in where no agent is named. */
+export type KnownAgents = readonly [AgentProfile, ...AgentProfile[]];
+
+/** A verdict may rely only on what the agent can do. */
+export interface AgentAbilities {
+  /** A result can be replaced before the model sees it. */
+  replacesOutput: boolean;
+  /** The guard is told when a call has ended. */
+  reportsOutcome: boolean;
+  /** Text that is typed into a running program comes through the guard. */
+  checksTypedInput: boolean;
+}
+
+/** Paths are absolute and portable. Globs are too, or start with `**`. */
+export interface AgentPlaces {
+  /** The agent's own folder. */
+  home: string;
+  /** Globs of the files that decide whether the guard is loaded. No agent may change them. */
+  setup: readonly string[];
+  /** The setup files that people keep among their dotfiles, so that a link's target is protected too. */
+  linkedSetup: readonly string[];
+  /** Globs of its credentials, which are sensitive under every policy. */
+  credentials: readonly string[];
+  /** Folders that it may read besides the whitelist. A relative one lies in the workspace or in a folder above it. */
+  readable: readonly string[];
+  /** How the names start of the folders, in a temp folder, where it saves long output for the model to read. */
+  savedOutput: readonly string[];
+}

@@ -1,0 +1,27 @@
+import type { Environment } from '../../common/environment';
+import { memoize } from '../../common/memoize';
+import type { AgentPlaces, AgentProfile } from '../../effects/core/agent';
+import { globTest, type PathTest } from './globs';
+
+/** The agent that makes a call, and every agent that the guard knows: each one's setup is safe from all of them. */
+export interface Agents {
+  agent: AgentProfile;
+  agents: readonly AgentProfile[];
+}
+
+interface CompiledPlaces extends AgentPlaces {
+  isSetup: PathTest;
+  isCredential: PathTest;
+}
+
+const placesIn = memoize((environment: Environment) =>
+  memoize((agent: AgentProfile): CompiledPlaces => {
+    const places = agent.places(environment);
+    const isSetup = globTest(places.setup, { nocase: true });
+    return { ...places, isSetup, isCredential: globTest(places.credentials, { nocase: true }) };
+  }),
+);
+
+export function placesOf(agent: AgentProfile, environment: Environment): CompiledPlaces {
+  return placesIn(environment)(agent);
+}
