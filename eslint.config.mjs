@@ -2,26 +2,37 @@ import js from '@eslint/js';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-const HOSTS = ['editor', 'harness', 'cli', 'language'];
-const FOLDERS = [...HOSTS, 'mount', 'bridge', 'guard', 'rules', 'effects', 'policy', 'common'];
-const ENGINE = ['rules', 'effects', 'policy'];
-const MAY_IMPORT = {
-  ...Object.fromEntries(HOSTS.map((host) => [host, ['mount', 'bridge', 'guard', ...ENGINE]])),
-  mount: ['bridge', ...ENGINE],
-  bridge: ['guard', ...ENGINE],
-  guard: ENGINE,
-  rules: ['effects', 'policy'],
-  effects: [],
-  policy: [],
-  common: [],
-};
+/** Imports go down this list. The folders of one layer do not import each other. */
+const LAYERS = [
+  ['editor', 'cli', 'language'],
+  ['agents'],
+  ['presentation'],
+  ['bridge'],
+  ['guard'],
+  ['explain'],
+  ['rules'],
+  ['stakes'],
+  ['effects'],
+  ['policy'],
+  ['secrets'],
+  ['common'],
+];
+const NO_VSCODE = { name: 'vscode', message: 'Only editor/ may import vscode.' };
 
-function importDirection(folder) {
-  const forbidden = FOLDERS.filter((other) => ![folder, 'common', ...MAY_IMPORT[folder]].includes(other));
-  const patterns = [{ regex: `^(\\.\\./)+(${forbidden.join('|')})/`, message: 'See docs/architecture.md.' }];
-  const paths = folder === 'editor' ? [] : [{ name: 'vscode', message: 'Only editor/ may import vscode.' }];
-  return { files: [`extension/${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns, paths }] } };
+function forbidding(files, regex, paths) {
+  const patterns = [{ regex, message: 'Imports go down the list of folders in docs/architecture.md.' }];
+  return { files: [files], rules: { 'no-restricted-imports': ['error', { patterns, paths }] } };
 }
+
+const importOrder = LAYERS.flatMap((layer, depth) =>
+  layer.map((folder) => {
+    const above = LAYERS.slice(0, depth + 1)
+      .flat()
+      .filter((other) => other !== folder);
+    const regex = `^(\\.\\./)+(${[...above, 'webview'].join('|')})(/|$)`;
+    return forbidding(`extension/${folder}/**`, regex, folder === 'editor' ? [] : [NO_VSCODE]);
+  }),
+);
 
 export default tseslint.config(
   { ignores: ['dist', '.cache', 'test-results'] },
@@ -42,5 +53,6 @@ export default tseslint.config(
     files: ['test/**'],
     rules: { '@typescript-eslint/no-explicit-any': 'off', '@typescript-eslint/no-non-null-assertion': 'off' },
   },
-  FOLDERS.map(importDirection),
+  importOrder,
+  forbidding('webview/**', '/extension/(?!presentation/|common/)', [NO_VSCODE]),
 );

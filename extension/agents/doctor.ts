@@ -60,7 +60,7 @@ export async function diagnose(request: DiagnosisRequest): Promise<Check[]> {
 }
 
 function checkMount({ environment, version }: DiagnosisRequest): Check[] {
- const harnessHome = agentHome(environment, 'harness');
+  const harnessHome = agentHome(environment, 'harness');
   const file = patchFileIn(harnessHome);
   try {
     const patch = readPatchFile(file);

@@ -62,7 +62,10 @@ async function checkFile(file: string, environment: Environment, check: FileChec
   try {
     const text = readPolicyText(file);
     if (text === undefined) throw new PolicyFileError(file, { en: 'There is no such file.', zh: '文件不存在。' });
-    return await check(reviewPolicy(text, toPortable(path.resolve(file), environment.platform), environment, AGENTS), file);
+    return await check(
+      reviewPolicy(text, toPortable(path.resolve(file), environment.platform), environment, AGENTS),
+      file,
+    );
   } catch (error) {
     if (!(error instanceof PolicyFileError)) throw error;
     printDiagnostic(file, { severity: 'error', message: error.localized });

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { currentEnvironment } from '../agents/environment';
-import { BUILT_INS } from '../agents/profiles';
+import { AGENTS, BUILT_INS } from '../agents/profiles';
 import { startBridge } from '../bridge/server';
 import { nodeFileSystem } from '../effects/disk/file-system';
 import { systemClock } from '../guard/clock';
@@ -26,6 +26,7 @@ export async function start(context: vscode.ExtensionContext, log: vscode.LogOut
   const environment = currentEnvironment();
   const policies = new PolicyStore(environment.guardHome, { watch: true, builtIns: BUILT_INS });
   const guard = new Guard({
+    agents: AGENTS,
     clock: systemClock,
     fileSystem: nodeFileSystem,
     policies,

@@ -7,7 +7,9 @@ import { pathHazards } from '../rules/dangerous-commands';
 
 /** Every built-in entry that has an id, and every tool that the guard knows by itself. */
 export const builtInsOf = memoize((agents: readonly AgentProfile[]): BuiltIns & { entries: readonly Hazard[] } => {
-  const entries = [...new Set([...Object.values(pathHazards), ...HAZARDS, ...agents.flatMap((it) => it.hazards ?? [])])];
+  const entries = [
+    ...new Set([...Object.values(pathHazards), ...HAZARDS, ...agents.flatMap((it) => it.hazards ?? [])]),
+  ];
   return {
     entries,
     entryIds: entries.map(({ id }) => id),

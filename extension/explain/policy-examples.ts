@@ -46,7 +46,10 @@ function absolute(file: string, workspace: string, { home, platform }: Environme
 }
 
 /** An example is a call of the first agent that has its tool. */
-function callOf(example: PolicyExample, agents: KnownAgents): { agent: AgentProfile; tool: string; args: unknown; title: string } {
+function callOf(
+  example: PolicyExample,
+  agents: KnownAgents,
+): { agent: AgentProfile; tool: string; args: unknown; title: string } {
   const { command, tool = agents[0].shells.bash, args = {} } = example;
   const agent = agents.find(({ tools }) => Object.hasOwn(tools, tool)) ?? agents[0];
   if (command !== undefined) return { agent, tool, args: { command }, title: command };

@@ -1,7 +1,6 @@
 import { oneLine } from '../common/visible';
 import { escalationCard } from './approvals/build-card';
 import { sourceParts } from './approvals/source-parts';
-import { textArgument } from './arguments';
 import type { CallDecision, CallRequest, EscalationRequest } from './connection';
 import { InvalidArguments, type Order, readOrder } from './model-tools';
 import { awaitOutcome } from './outcomes';
@@ -73,8 +72,8 @@ function letThrough(
   if (!analysis) throw new Error('A call was let through without being judged.');
   const approved = decision === 'approve_allow';
   const searchBases = noteSearches(analysis, session);
-  const wantsFilter = searchBases !== undefined || mayHoldSearchResults(analysis, session, options.fileSystem);
-  const escalates = textArgument(request.args, 'sandbox_permissions') !== '';
+  const wantsFilter = searchBases !== undefined || mayHoldSearchResults(analysis, session, options);
+  const escalates = analysis.sandbox !== undefined;
   if (wantsFilter || escalates || order) {
     session.calls.addClearance(request.callId, {
       tool: request.tool,

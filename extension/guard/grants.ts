@@ -1,19 +1,13 @@
 import type { Localized } from '../common/localized';
 import { isWithin, type Platform } from '../common/paths';
+import { RULE_DESCRIPTORS } from '../rules/all-rules';
 import type { Finding, RuleName } from '../rules/finding';
 import type { Coverage, Grant } from './session-state';
 
 /** The rules that ask, and that a timed grant may cover as a whole. */
-export const GRANTABLE_RULES: readonly RuleName[] = [
-  'writeProtection',
-  'pathWhitelist',
-  'irreversible',
-  'sensitiveFiles',
-  'dataLeak',
-  'unknown',
-  'level',
-  'custom',
-];
+export const GRANTABLE_RULES: readonly RuleName[] = RULE_DESCRIPTORS.flatMap((rule) =>
+  rule.grantable ? rule.name : [],
+);
 
 /** A grant that a card offers. */
 export type Offer = Pick<Grant, 'covers' | 'label'>;

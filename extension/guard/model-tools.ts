@@ -1,6 +1,6 @@
 import { field } from '../common/values';
 import { isLooserLevel, LEVELS } from '../common/decision';
-import { resolveText, toPortable } from '../common/paths';
+import { expandTilde, resolveText, toPortable } from '../common/paths';
 import { Disk } from '../effects/disk/disk';
 import type { FileSystem } from '../effects/disk/file-system';
 import { Places } from '../rules/support/places';
@@ -101,7 +101,7 @@ const TOOLS: Record<string, ModelTool> = {
     };
   },
 
-  guard_whitelist_remove(request, session, { fileSystem }) {
+  guard_whitelist_remove(request, session, { fileSystem, agents }) {
     const path = realPathArgument(request, session, fileSystem);
     return {
       carryOut() {
@@ -111,7 +111,12 @@ const TOOLS: Record<string, ModelTool> = {
           return { success: false, reason: 'That folder is not one that was added to the whitelist.' };
         // Off the whitelist, a folder in the temp folder would be scratch, which commands may change freely.
         const without = { ...whitelist, paths: whitelist.paths.filter((other) => other !== path) };
-        const isScratch = new Places(session.link.info.environment, workspace, without, fileSystem).isScratch(path);
+        const isScratch = new Places(workspace, without, {
+          agent: agents[0],
+          agents,
+          environment: session.link.info.environment,
+          fileSystem,
+        }).isScratch(path);
         if (isScratch && !settings.whitelist?.[path]) return NOT_APPROVED;
         session.change({ setting: 'whitelist', path, listed: false });
         return { success: true };
@@ -131,9 +136,6 @@ function realPathArgument({ args, cwd, workspace }: CallRequest, session: Sessio
   if (written.trim() === '' || written.length > LONGEST_PATH || /[\0*]/.test(written)) {
     throw new InvalidArguments('path must name one folder.');
   }
-  const absolute = resolveText(
-    cwd ?? workspace,
-    written.replace(/^~(?=\/|$)/, () => home),
-  );
+  const absolute = resolveText(cwd ?? workspace, expandTilde(written, home));
   return new Disk(fileSystem, platform).locate(absolute).path;
 }

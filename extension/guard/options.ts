@@ -1,5 +1,6 @@
 import type { Environment } from '../common/environment';
 import type { Language } from '../common/localized';
+import type { KnownAgents } from '../effects/core/agent';
 import type { FileSystem } from '../effects/disk/file-system';
 import type { PolicyStore } from '../policy/store';
 import type { Prompter } from './approvals/card';
@@ -7,6 +8,7 @@ import type { Clock } from './clock';
 
 /** All that a Guard knows of its host. */
 export interface GuardOptions {
+  agents: KnownAgents;
   clock: Clock;
   fileSystem: FileSystem;
   /** It stays the host's to dispose. */

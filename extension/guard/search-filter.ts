@@ -1,5 +1,4 @@
 import type { Analysis } from '../effects/core/call';
-import type { FileSystem } from '../effects/disk/file-system';
 import { Places } from '../rules/support/places';
 import { withheldLines } from '../rules/support/search-results';
 import type { FilterRequest } from './connection';
@@ -7,8 +6,6 @@ import type { GuardOptions } from './options';
 import type { Session } from './session';
 
 const MOST_BASES = 32;
-/** They may show what an earlier call printed. */
-const LATER_OUTPUT = /^(job_output|terminal_read|terminal_send|run_code)$/;
 
 /** The folders against which the call's search results are read; undefined if it does not search. */
 export function noteSearches({ effects, call }: Analysis, session: Session): string[] | undefined {
@@ -25,12 +22,21 @@ export function noteSearches({ effects, call }: Analysis, session: Session): str
 }
 
 /** Whether a call's result may repeat the results of an earlier search. */
-export function mayHoldSearchResults({ effects, call }: Analysis, session: Session, fileSystem: FileSystem): boolean {
+export function mayHoldSearchResults(
+  { effects, call, tool }: Analysis,
+  session: Session,
+  { fileSystem, agents }: GuardOptions,
+): boolean {
   if (session.state.searchBases.length === 0) return false;
-  if (LATER_OUTPUT.test(call.tool)) return true;
+  if (tool.showsEarlierOutput) return true;
   const whitelist = session.policy(call.workspace).policy.rules.pathWhitelist;
-  const places = new Places(session.link.info.environment, call.workspace, whitelist, fileSystem);
-  return effects.some((effect) => effect.kind === 'file' && places.isSpill(effect.path));
+  const places = new Places(call.workspace, whitelist, {
+    agent: agents[0],
+    agents,
+    environment: session.link.info.environment,
+    fileSystem,
+  });
+  return effects.some((effect) => effect.kind === 'file' && places.isSavedOutput(effect.path));
 }
 
 /** The indexes of the lines to withhold. A call that began under another Guard is known by its session's searches. */
@@ -42,6 +48,7 @@ export function filter({ callId, lines }: FilterRequest, session: Session, optio
   session.refresh();
   if (session.isPausedIn(workspace)) return [];
   const surroundings = {
+    agents: options.agents,
     environment: session.link.info.environment,
     fileSystem: options.fileSystem,
     policy: session.policy(workspace),

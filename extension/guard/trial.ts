@@ -1,10 +1,11 @@
 import { oneLine } from '../common/visible';
 import type { Analysis } from '../effects/core/call';
-import type { Finding, RuleName } from '../rules/finding';
+import { descriptorOf } from '../rules/all-rules';
+import type { Finding } from '../rules/finding';
 import { judge } from '../rules/judge';
 import { callCard, redactLocalized } from './approvals/build-card';
 import type { Answer, Card } from './approvals/card';
-import { proposedChange } from './approvals/proposed-change';
+import { changedFile } from './approvals/proposed-change';
 import type { CallReference, CallRequest } from './connection';
 import { isCovered, type Offer, offersFor } from './grants';
 import { lessonFrom, mayTeach } from './learning/lesson';
@@ -14,9 +15,6 @@ import type { Ruling } from './ruling';
 import type { Services } from './services';
 import type { Session } from './session';
 import { notices, refusals, remarks, settingTexts } from './wording';
-
-/** A call that is past a limit, or has no policy, is not known to leave the guard alone. */
-const HOLD_WHILE_PAUSED: readonly RuleName[] = ['selfProtection', 'limit', 'policy'];
 
 export const WITHDRAWN = { decision: 'timeout', refusal: refusals.withdrawn, remark: remarks.withdrawn } as const;
 
@@ -58,6 +56,8 @@ export class Trial {
     const { request, session, services } = this;
     const { environment } = session.link.info;
     const { analysis, verdict } = await judge(request, {
+      agent: services.options.agents[0],
+      agents: services.options.agents,
       environment,
       fileSystem: services.options.fileSystem,
       memory: session.state.memory,
@@ -66,7 +66,7 @@ export class Trial {
     const isPaused = session.isPausedIn(request.workspace);
     const open = verdict.findings.filter(
       (finding) =>
-        (!isPaused || HOLD_WHILE_PAUSED.includes(finding.rule)) &&
+        (!isPaused || descriptorOf(finding.rule)?.holdsWhilePaused) &&
         !isCovered(finding, session.state.grants, environment.platform),
     );
     return { analysis, findings: verdict.findings, open };
@@ -93,7 +93,7 @@ export class Trial {
     const question = { request, analysis, findings, offers, redactor, realPath };
     const card = callCard(question, session, options);
     announceWait(request, card, session, options);
-    const settlement = await desk.ask(card, signal, proposedChange(request));
+    const settlement = await desk.ask(card, signal, changedFile(findings)?.textChange);
 
     switch (settlement.kind) {
       case 'withdrawn':
@@ -128,8 +128,8 @@ export class Trial {
   private async weighAgain(answered: readonly Finding[]): Promise<Partial<Ruling>> {
     this.session.refresh();
     const { analysis, open } = await this.weigh();
-    const known = new Set(answered.map(identityOf));
-    const findings = open.filter((finding) => !known.has(identityOf(finding)));
+    const known = new Set(answered.map(({ key }) => key));
+    const findings = open.filter(({ key }) => !known.has(key));
     if (findings.length === 0) return { analysis };
     return { decision: 'reject', refusal: refusals.changed, remark: remarks.changed, findings, analysis };
   }
@@ -157,10 +157,4 @@ export function announceWait(
 ): void {
   const waiting = notices.waiting(tool, risks[0]?.summary ?? { en: '', zh: '' }, options.prompter.place);
   session.tell((peer) => peer.notice(call, oneLine(waiting[options.language])));
-}
-
-function identityOf({ rule, id, decision, summary, sessionFiles, effect }: Finding): string {
-  const file = effect?.kind === 'file' ? [effect.path, effect.type, effect.destination] : [];
-  const folder = effect?.kind === 'hazard' ? effect.discards?.folder : undefined;
-  return JSON.stringify([rule, id, decision, summary.en, sessionFiles === true, file, folder]);
 }

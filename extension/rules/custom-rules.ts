@@ -17,10 +17,10 @@ interface CompiledRule {
 }
 
 export const customRules: RuleDescriptor = {
-name: 'custom',
- title: { en: 'Custom rule', zh: '自定义规则' },
- description: { en: 'The rules in your policy files', zh: '你的策略文件中的规则' },
- grantable: true,
+  name: 'custom',
+  title: { en: 'Custom rule', zh: '自定义规则' },
+  description: { en: 'The rules in your policy files', zh: '你的策略文件中的规则' },
+  grantable: true,
 };
 
 const never = (): boolean => false;
@@ -76,7 +76,7 @@ function customFinding(
     advice: message === undefined ? 'Ask the user how to go on.' : '',
     scope: { key: subject, label: { en: `what the rule for ${subject} matches`, zh: `规则 ${subject} 匹配的操作` } },
   };
- return findingOf('custom', objection, effect);
+  return findingOf('custom', objection, effect);
 }
 
 function commandTest(command: string, { decision }: CustomRule): (effect: Effect) => boolean {

@@ -41,30 +41,30 @@ const compilePatterns = memoize((patterns: string[]) =>
 );
 
 export const dangerousCommands: Rule = {
-descriptor: {
-name: 'dangerousCommands',
- title: { en: 'Dangerous commands', zh: '危险命令' },
- description: { en: 'Wiping folders or disks, running downloads', zh: '清空目录或磁盘、运行下载的代码' },
- },
-check(effect, context) {
-  const { disable } = context.policy.rules.dangerousCommands;
-  if (effect.kind === 'run') return context.level === 'loose' ? undefined : matchPatterns(effect, context);
-  const hazard =
-    effect.kind === 'file' ? hazardAt(effect, context) : effect.kind === 'hazard' ? effect.hazard : undefined;
-  if (!hazard || disable.includes(hazard.id)) return undefined;
-  const catastrophic = hazard.class === 'catastrophic';
-  if (!catastrophic && (hazard.class !== 'blacklisted' || context.level === 'loose')) return undefined;
-  const advice = catastrophic
-    ? 'Do not attempt this by any means. Limit the work to the specific files that the task needs, or ask the user to do it.'
-    : 'Tell the user what you need it for, and let them run it.';
-  return {
-    id: hazard.id,
-    decision: 'reject',
-    summary: hazard.summary,
-    advice,
-    catastrophic,
-  };
-},
+  descriptor: {
+    name: 'dangerousCommands',
+    title: { en: 'Dangerous commands', zh: '危险命令' },
+    description: { en: 'Wiping folders or disks, running downloads', zh: '清空目录或磁盘、运行下载的代码' },
+  },
+  check(effect, context) {
+    const { disable } = context.policy.rules.dangerousCommands;
+    if (effect.kind === 'run') return context.level === 'loose' ? undefined : matchPatterns(effect, context);
+    const hazard =
+      effect.kind === 'file' ? hazardAt(effect, context) : effect.kind === 'hazard' ? effect.hazard : undefined;
+    if (!hazard || disable.includes(hazard.id)) return undefined;
+    const catastrophic = hazard.class === 'catastrophic';
+    if (!catastrophic && (hazard.class !== 'blacklisted' || context.level === 'loose')) return undefined;
+    const advice = catastrophic
+      ? 'Do not attempt this by any means. Limit the work to the specific files that the task needs, or ask the user to do it.'
+      : 'Tell the user what you need it for, and let them run it.';
+    return {
+      id: hazard.id,
+      decision: 'reject',
+      summary: hazard.summary,
+      advice,
+      catastrophic,
+    };
+  },
 };
 
 function hazardAt(effect: FileEffect, { places, environment, analysis }: RuleContext): Hazard | undefined {
@@ -98,7 +98,7 @@ function matchPatterns({ words }: RunEffect, { policy }: RuleContext): Objection
   if (pattern === undefined) return undefined;
   return {
     id: 'pattern',
- key: pattern,
+    key: pattern,
     decision: 'reject',
     summary: { en: `Runs a command that the policy forbids (${pattern})`, zh: `运行策略禁止的命令（${pattern}）` },
     advice: 'Leave this step to the user, and say so.',

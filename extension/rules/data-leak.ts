@@ -10,43 +10,43 @@ import { findSecretIn, isSensitiveFolder } from './support/secrets';
 const SECRET_NAME = /secret|passw|token|credential|(^|_)key($|_)|(database|db)_url/i;
 
 export const dataLeak: Rule = {
-descriptor: {
-name: 'dataLeak',
- title: { en: 'Data leaks', zh: '数据泄露' },
- description: { en: 'Sending secrets or files to other hosts', zh: '向其他主机发送机密或文件' },
- fromLevel: 'standard',
-grantable: true,
-},
-check(effect, context) {
-  const { policy } = context;
-  if (effect.kind !== 'network') return undefined;
-  const { host } = effect;
-  if (host !== undefined && isLoopback(host)) return undefined;
-  const to = host === undefined ? { en: 'an unknown host', zh: '未知主机' } : { en: host, zh: ` ${host}` };
-  const sending = (what: Localized): Localized => ({
-    en: `Sends ${what.en} to ${to.en}`,
-    zh: `将${what.zh}发送到${to.zh}`,
-  });
-  const secret = secretSent(effect, context);
-  if (secret) {
-    const advice = 'Secrets stay on this machine. Leave them out of the request, or ask the user to send it.';
-    return { id: 'send-secret', decision: 'reject', summary: sending(secret), advice };
-  }
-  const upload = host !== undefined && isAllowedHost(host, policy) ? undefined : localDataSent(effect, context);
-  if (!upload) return undefined;
-  return {
-    id: 'upload',
- key: JSON.stringify(originsOf([effect.body, effect.url])),
-    decision: 'approve',
-    urgent: true,
-    summary: sending(upload),
-    advice: 'Keep the data on this machine, and ask the user how to go on.',
-    scope:
-      host === undefined
-        ? undefined
-        : { key: `upload:${host}`, label: { en: `uploading to ${host}`, zh: `上传到 ${host}` } },
-  };
-},
+  descriptor: {
+    name: 'dataLeak',
+    title: { en: 'Data leaks', zh: '数据泄露' },
+    description: { en: 'Sending secrets or files to other hosts', zh: '向其他主机发送机密或文件' },
+    fromLevel: 'standard',
+    grantable: true,
+  },
+  check(effect, context) {
+    const { policy } = context;
+    if (effect.kind !== 'network') return undefined;
+    const { host } = effect;
+    if (host !== undefined && isLoopback(host)) return undefined;
+    const to = host === undefined ? { en: 'an unknown host', zh: '未知主机' } : { en: host, zh: ` ${host}` };
+    const sending = (what: Localized): Localized => ({
+      en: `Sends ${what.en} to ${to.en}`,
+      zh: `将${what.zh}发送到${to.zh}`,
+    });
+    const secret = secretSent(effect, context);
+    if (secret) {
+      const advice = 'Secrets stay on this machine. Leave them out of the request, or ask the user to send it.';
+      return { id: 'send-secret', decision: 'reject', summary: sending(secret), advice };
+    }
+    const upload = host !== undefined && isAllowedHost(host, policy) ? undefined : localDataSent(effect, context);
+    if (!upload) return undefined;
+    return {
+      id: 'upload',
+      key: JSON.stringify(originsOf([effect.body, effect.url])),
+      decision: 'approve',
+      urgent: true,
+      summary: sending(upload),
+      advice: 'Keep the data on this machine, and ask the user how to go on.',
+      scope:
+        host === undefined
+          ? undefined
+          : { key: `upload:${host}`, label: { en: `uploading to ${host}`, zh: `上传到 ${host}` } },
+    };
+  },
 };
 
 function secretSent({ url, body, headers }: NetworkEffect, context: RuleContext): Localized | undefined {

@@ -13,20 +13,20 @@ const SUMMARIES: Record<LimitEffect['limit'], Localized> = {
 
 /** What was not followed to its end could do anything, so it is refused at every level. */
 export const limit: Rule = {
-descriptor: {
-name: 'limit',
- title: { en: 'Limit', zh: '超出限制' },
- description: { en: 'Calls too large to check', zh: '过大而无法检查的调用' },
- holdsWhilePaused: true,
-},
-check(effect) {
-  if (effect.kind !== 'limit') return undefined;
-  return {
-        id: `${effect.limit}-limit`,
-        decision: 'reject',
-        summary: SUMMARIES[effect.limit],
-        advice: 'Split the work into smaller, simpler calls.',
-        catastrophic: true,
-      };
-},
+  descriptor: {
+    name: 'limit',
+    title: { en: 'Limit', zh: '超出限制' },
+    description: { en: 'Calls too large to check', zh: '过大而无法检查的调用' },
+    holdsWhilePaused: true,
+  },
+  check(effect) {
+    if (effect.kind !== 'limit') return undefined;
+    return {
+      id: `${effect.limit}-limit`,
+      decision: 'reject',
+      summary: SUMMARIES[effect.limit],
+      advice: 'Split the work into smaller, simpler calls.',
+      catastrophic: true,
+    };
+  },
 };

@@ -13,22 +13,22 @@ export function isAllowedHost(host: string, policy: Policy): boolean {
 }
 
 export const network: Rule = {
-descriptor: {
-name: 'network',
- title: { en: 'Network', zh: '网络' },
- description: { en: 'Hosts that the policy does not list', zh: '策略中未列出的主机' },
- fromLevel: 'standard',
-},
-check(effect, { policy }) {
-  if (effect.kind !== 'network') return undefined;
-  const { host } = effect;
-  if (host === undefined || host === SEARCH_PROVIDER || isLoopback(host) || isAllowedHost(host, policy))
-    return undefined;
-  return {
-    id: 'host-not-allowed',
-    decision: 'reject',
-    summary: { en: `Contacts ${host}, which is not an allowed host`, zh: `连接 ${host}，该主机不在允许列表中` },
-    advice: 'Use an allowed host, or ask the user to add this one to the policy.',
-  };
-},
+  descriptor: {
+    name: 'network',
+    title: { en: 'Network', zh: '网络' },
+    description: { en: 'Hosts that the policy does not list', zh: '策略中未列出的主机' },
+    fromLevel: 'standard',
+  },
+  check(effect, { policy }) {
+    if (effect.kind !== 'network') return undefined;
+    const { host } = effect;
+    if (host === undefined || host === SEARCH_PROVIDER || isLoopback(host) || isAllowedHost(host, policy))
+      return undefined;
+    return {
+      id: 'host-not-allowed',
+      decision: 'reject',
+      summary: { en: `Contacts ${host}, which is not an allowed host`, zh: `连接 ${host}，该主机不在允许列表中` },
+      advice: 'Use an allowed host, or ask the user to add this one to the policy.',
+    };
+  },
 };

@@ -12,34 +12,33 @@ const DOING = {
 };
 
 export const pathWhitelist: Rule = {
-descriptor: {
-name: 'pathWhitelist',
- title: { en: 'Path whitelist', zh: '路径白名单' },
- description: { en: 'Files outside the workspace', zh: '工作区之外的文件' },
- fromLevel: 'standard',
-grantable: true,
-},
-check(effect, context) {
-  const { places } = context;
-  if (effect.kind !== 'file' || effect.type === 'unknown')
-    return undefined;
-  const access = accessOf(effect);
- const changes = access !== 'read';
-  if (changes ? mayChange(effect, context) : mayRead(effect, context)) return undefined;
-  const remark = places.isReadable(effect.path) ? READ_ONLY : OUTSIDE;
-  const summary = describeFileEffect(effect, places.show(effect.path), { remark });
-  const advice = 'Work inside the workspace. If the task needs that folder, ask the user to add it to the whitelist.';
-  if (effect.via === 'tool') return { id: 'tool-outside', decision: 'reject', summary, advice };
-  const scope = folderScope(access, DOING[access], folderOf(effect), context);
-  return {
-    id: `${access}-outside`,
-    decision: 'approve',
-    urgent: changes,
-    summary,
-    advice,
-    scope,
-  };
-},
+  descriptor: {
+    name: 'pathWhitelist',
+    title: { en: 'Path whitelist', zh: '路径白名单' },
+    description: { en: 'Files outside the workspace', zh: '工作区之外的文件' },
+    fromLevel: 'standard',
+    grantable: true,
+  },
+  check(effect, context) {
+    const { places } = context;
+    if (effect.kind !== 'file' || effect.type === 'unknown') return undefined;
+    const access = accessOf(effect);
+    const changes = access !== 'read';
+    if (changes ? mayChange(effect, context) : mayRead(effect, context)) return undefined;
+    const remark = places.isReadable(effect.path) ? READ_ONLY : OUTSIDE;
+    const summary = describeFileEffect(effect, places.show(effect.path), { remark });
+    const advice = 'Work inside the workspace. If the task needs that folder, ask the user to add it to the whitelist.';
+    if (effect.via === 'tool') return { id: 'tool-outside', decision: 'reject', summary, advice };
+    const scope = folderScope(access, DOING[access], folderOf(effect), context);
+    return {
+      id: `${access}-outside`,
+      decision: 'approve',
+      urgent: changes,
+      summary,
+      advice,
+      scope,
+    };
+  },
 };
 
 function mayChange({ path, via, operation }: FileEffect, { places }: RuleContext): boolean {

@@ -18,20 +18,20 @@ const PLACES: Record<ProtectedPlace, Localized> = {
 const ASK_USER = 'Only the user can change the guard. Tell them what you need.';
 
 export const selfProtection: Rule = {
-descriptor: {
-name: 'selfProtection',
- title: { en: 'Self-protection', zh: '自我保护' },
- description: { en: 'Always on', zh: '始终开启' },
- holdsWhilePaused: true,
-holdsWhileDisabled: true,
-},
-check(effect, context) {
-  if (effect.kind === 'file') return onFile(effect, context);
-  if (effect.kind === 'hazard') return onHazard(effect.hazard);
-  if (effect.kind === 'guardChange') return onGuardChange(effect, context);
-  if (effect.kind !== 'network' || !callsAgent(effect, context)) return undefined;
-  return rejecting('agent-api', { en: "Calls the agent's own web API", zh: '调用智能体自身的 Web API' });
-},
+  descriptor: {
+    name: 'selfProtection',
+    title: { en: 'Self-protection', zh: '自我保护' },
+    description: { en: 'Always on', zh: '始终开启' },
+    holdsWhilePaused: true,
+    holdsWhileDisabled: true,
+  },
+  check(effect, context) {
+    if (effect.kind === 'file') return onFile(effect, context);
+    if (effect.kind === 'hazard') return onHazard(effect.hazard);
+    if (effect.kind === 'guardChange') return onGuardChange(effect, context);
+    if (effect.kind !== 'network' || !callsAgent(effect, context)) return undefined;
+    return rejecting('agent-api', { en: "Calls the agent's own web API", zh: '调用智能体自身的 Web API' });
+  },
 };
 
 function rejecting(id: string, summary: Localized): Objection {
@@ -57,7 +57,9 @@ function onFile(effect: FileEffect, context: RuleContext): Objection | undefined
 function callsAgent({ host, port, url, body }: NetworkEffect, { environment, agents }: RuleContext): boolean {
   if (host !== undefined && !isLoopback(host)) return false;
   const isAgentPort = host !== undefined && port !== undefined && Number(port) === environment.agentPort;
-  return isAgentPort || agents.some(({ webApi }) => webApi && (webApi.path.test(url.text) || webApi.body.test(body.text)));
+  return (
+    isAgentPort || agents.some(({ webApi }) => webApi && (webApi.path.test(url.text) || webApi.body.test(body.text)))
+  );
 }
 
 function onGuardChange({ change }: GuardChangeEffect, { level }: RuleContext): Objection | undefined {

@@ -11,26 +11,29 @@ const SENSITIVE_FOLDER: Localized = { en: 'the sensitive folder ', zh: '敏感�
 const ASKS = { decision: 'approve', urgent: true } as const;
 
 export const sensitiveFiles: Rule = {
-descriptor: {
-name: 'sensitiveFiles',
- title: { en: 'Sensitive files', zh: '敏感文件' },
- description: { en: '.env files, keys and credentials', zh: '.env 文件、密钥和凭据' },
- fromLevel: 'standard',
-grantable: true,
-},
-check(effect, context) {
-  if (effect.kind === 'environment') {
-    return {
-      ...ASKS,
-      id: 'print-environment',
-      summary: { en: 'Prints the whole environment, which may hold secrets', zh: '输出全部环境变量，其中可能含有机密' },
-      advice: 'Print only the variables that you need, by name.',
-      scope: { key: 'environment', label: { en: 'printing the environment', zh: '输出环境变量' } },
-    };
-  }
-  if (effect.kind !== 'file' || ['list', 'permissions', 'empty'].includes(effect.operation)) return undefined;
-  return isSecret(effect, context) ? onSecret(effect, context) : onFolder(effect, context);
-},
+  descriptor: {
+    name: 'sensitiveFiles',
+    title: { en: 'Sensitive files', zh: '敏感文件' },
+    description: { en: '.env files, keys and credentials', zh: '.env 文件、密钥和凭据' },
+    fromLevel: 'standard',
+    grantable: true,
+  },
+  check(effect, context) {
+    if (effect.kind === 'environment') {
+      return {
+        ...ASKS,
+        id: 'print-environment',
+        summary: {
+          en: 'Prints the whole environment, which may hold secrets',
+          zh: '输出全部环境变量，其中可能含有机密',
+        },
+        advice: 'Print only the variables that you need, by name.',
+        scope: { key: 'environment', label: { en: 'printing the environment', zh: '输出环境变量' } },
+      };
+    }
+    if (effect.kind !== 'file' || ['list', 'permissions', 'empty'].includes(effect.operation)) return undefined;
+    return isSecret(effect, context) ? onSecret(effect, context) : onFolder(effect, context);
+  },
 };
 
 function isSecret(effect: FileEffect, { isSensitive, places }: RuleContext): boolean {
@@ -90,7 +93,7 @@ function onFolder(effect: FileEffect, { analysis, isSensitive, places }: RuleCon
   return {
     ...ASKS,
     id: 'folder-with-sensitive',
- key: secret === 'tooLarge' ? undefined : secret.found,
+    key: secret === 'tooLarge' ? undefined : secret.found,
     summary: describeFileEffect(effect, shown, { remark }),
     advice: 'Name only the files or subfolders that the task needs.',
     scope: { key: `${operation}:${path}`, label: { en: `this operation on ${shown}`, zh: `对 ${shown} 的此类操作` } },

@@ -48,24 +48,24 @@ const SUBJECTS: Record<Subject, Localized & { id: string; advice?: string }> = {
 };
 
 export const unknown: Rule = {
-descriptor: {
-name: 'unknown',
- title: { en: 'Unknown effect', zh: '效果未知' },
- description: { en: 'Calls whose effect cannot be worked out', zh: '无法确定效果的调用' },
- grantable: true,
-},
-check(effect, { level, policy, analysis }) {
-  const isUnknownHost = effect.kind === 'network' && effect.host === undefined && policy.rules.network.enabled;
-  const subject = effect.kind === 'unknown' ? effect.subject : isUnknownHost ? 'host' : undefined;
-  const urgent = subject === 'recursiveDelete';
-  if (!subject || (level === 'loose' && !urgent)) return undefined;
-  const { id, en, zh, advice = SPELL_IT_OUT } = SUBJECTS[subject];
-  const label = { en: 'this exact command', zh: '这条完全相同的命令' };
-  // The same words may delete something else next time.
-  const isGrantable = subject === 'command' || subject === 'overwrite' || subject === 'host';
-  const scope = isGrantable ? { key: `${id}:${fingerprint(analysis)}`, label } : undefined;
-  return { id, decision: 'approve', urgent, summary: { en, zh }, advice, scope };
-},
+  descriptor: {
+    name: 'unknown',
+    title: { en: 'Unknown effect', zh: '效果未知' },
+    description: { en: 'Calls whose effect cannot be worked out', zh: '无法确定效果的调用' },
+    grantable: true,
+  },
+  check(effect, { level, policy, analysis }) {
+    const isUnknownHost = effect.kind === 'network' && effect.host === undefined && policy.rules.network.enabled;
+    const subject = effect.kind === 'unknown' ? effect.subject : isUnknownHost ? 'host' : undefined;
+    const urgent = subject === 'recursiveDelete';
+    if (!subject || (level === 'loose' && !urgent)) return undefined;
+    const { id, en, zh, advice = SPELL_IT_OUT } = SUBJECTS[subject];
+    const label = { en: 'this exact command', zh: '这条完全相同的命令' };
+    // The same words may delete something else next time.
+    const isGrantable = subject === 'command' || subject === 'overwrite' || subject === 'host';
+    const scope = isGrantable ? { key: `${id}:${fingerprint(analysis)}`, label } : undefined;
+    return { id, decision: 'approve', urgent, summary: { en, zh }, advice, scope };
+  },
 };
 
 const fingerprint = memoize(({ call, source }: Analysis) =>

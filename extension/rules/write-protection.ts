@@ -22,46 +22,46 @@ const DOING = {
 const disposableTest = memoize((globs: string[]) => globTest(globs, { nocase: false }));
 
 export const writeProtection: Rule = {
-descriptor: {
-name: 'writeProtection',
- title: { en: 'Write protection', zh: '写保护' },
- description: { en: 'Overwriting or deleting existing files', zh: '覆盖或删除已有文件' },
- fromLevel: 'standard',
-grantable: true,
-},
-check(effect, context) {
-  const { policy, level, places } = context;
-  const settings = policy.rules.writeProtection;
-  if (effect.kind !== 'file' || !changesFile(effect)) return undefined;
-  const { operation, path, type, entry } = effect;
-  if (type === 'unknown' || type === 'device' || (type === 'missing' && operation !== 'create')) return undefined;
-  // What was moved into the temp folder earlier in the call has been asked about as a move.
-  if (places.isScratch(path)) return undefined;
-  if (writesGitControlFile(effect)) return onGitControlFile(effect, context);
-  if (isDisposable(path, type === 'directory', context)) return undefined;
-  const loss = lossOf(effect, context);
-  const asksForLoss =
-    loss === 'overwrite' ? settings.requireApprovalForOverwrite : loss && settings.requireApprovalForDelete;
-  const asksForChange = level === 'strict' || (settings.requireApprovalForEdit && operation === 'edit');
-  if (!asksForLoss && !asksForChange) return undefined;
-  const owner = entry ? ownerOf(entry, context.analysis.disk, context.memory) : 'call';
-  if (owner === 'session' ? settings.exemptSessionFiles : owner === 'call' && level !== 'strict') return undefined;
-  const id = loss && asksForLoss && owner !== 'call' ? loss : 'change';
-  const isRebuildable = places
-    .show(path)
-    .split('/')
-    .some((name) => REBUILDABLE_FOLDER.test(name));
-  return {
-    id,
-    decision: 'approve',
-    urgent: id === 'delete-folder' && !isRebuildable && owner === 'user',
-    summary: describeLoss(effect, context),
-    advice: 'Leave the file as it is, and ask the user how to go on.',
-    // A grant for build output must not reach the sources beside it.
-    scope: folderScope(id, DOING[id], id === 'delete-folder' && isRebuildable ? path : parentOf(path), context),
-    sessionFiles: owner === 'session',
-  };
-},
+  descriptor: {
+    name: 'writeProtection',
+    title: { en: 'Write protection', zh: '写保护' },
+    description: { en: 'Overwriting or deleting existing files', zh: '覆盖或删除已有文件' },
+    fromLevel: 'standard',
+    grantable: true,
+  },
+  check(effect, context) {
+    const { policy, level, places } = context;
+    const settings = policy.rules.writeProtection;
+    if (effect.kind !== 'file' || !changesFile(effect)) return undefined;
+    const { operation, path, type, entry } = effect;
+    if (type === 'unknown' || type === 'device' || (type === 'missing' && operation !== 'create')) return undefined;
+    // What was moved into the temp folder earlier in the call has been asked about as a move.
+    if (places.isScratch(path)) return undefined;
+    if (writesGitControlFile(effect)) return onGitControlFile(effect, context);
+    if (isDisposable(path, type === 'directory', context)) return undefined;
+    const loss = lossOf(effect, context);
+    const asksForLoss =
+      loss === 'overwrite' ? settings.requireApprovalForOverwrite : loss && settings.requireApprovalForDelete;
+    const asksForChange = level === 'strict' || (settings.requireApprovalForEdit && operation === 'edit');
+    if (!asksForLoss && !asksForChange) return undefined;
+    const owner = entry ? ownerOf(entry, context.analysis.disk, context.memory) : 'call';
+    if (owner === 'session' ? settings.exemptSessionFiles : owner === 'call' && level !== 'strict') return undefined;
+    const id = loss && asksForLoss && owner !== 'call' ? loss : 'change';
+    const isRebuildable = places
+      .show(path)
+      .split('/')
+      .some((name) => REBUILDABLE_FOLDER.test(name));
+    return {
+      id,
+      decision: 'approve',
+      urgent: id === 'delete-folder' && !isRebuildable && owner === 'user',
+      summary: describeLoss(effect, context),
+      advice: 'Leave the file as it is, and ask the user how to go on.',
+      // A grant for build output must not reach the sources beside it.
+      scope: folderScope(id, DOING[id], id === 'delete-folder' && isRebuildable ? path : parentOf(path), context),
+      sessionFiles: owner === 'session',
+    };
+  },
 };
 
 /** How the operation loses data, if it does. A move loses it when it leads where nothing is protected. */

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { currentEnvironment } from '../../extension/agents/environment';
+import { AGENTS } from '../../extension/agents/profiles';
 import { analyze } from '../../extension/effects/analyze';
 import { EMPTY_MEMORY } from '../../extension/effects/core/memory';
 import type { Card } from '../../extension/guard/approvals/card';
@@ -28,6 +29,7 @@ async function replayRun(rows: Required<CorpusRow>[], home: string, policies: Po
   let memory = EMPTY_MEMORY;
   let rejections = 0;
   const guard = new Guard({
+    agents: AGENTS,
     clock: systemClock,
     fileSystem,
     policies,
@@ -46,7 +48,7 @@ async function replayRun(rows: Required<CorpusRow>[], home: string, policies: Po
   for (const [turnIndex, { run, command }] of rows.entries()) {
     const call = { sessionId: run, callId: String(turnIndex), turnIndex, tool: 'bash', args: { command }, workspace };
     let analysis;
-    do analysis = await analyze(call, { environment, fileSystem, memory });
+    do analysis = await analyze(call, { agent: AGENTS[0], agents: AGENTS, environment, fileSystem, memory });
     while (fileSystem.discover(analysis));
     const decision = await connection.check(call, new AbortController().signal);
     if (decision.allowed) {

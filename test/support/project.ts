@@ -40,7 +40,14 @@ export function judging(workspace, environment, fileSystem) {
   const judgement = (tool: string, args: unknown, options: JudgeOptions = {}) =>
     judge(
       { tool, args, workspace, persistentShell: options.persistentShell },
-      { agent: AGENTS[0], agents: AGENTS, environment, fileSystem, memory: options.memory ?? EMPTY_MEMORY, policy: policyFor(options) },
+      {
+        agent: AGENTS[0],
+        agents: AGENTS,
+        environment,
+        fileSystem,
+        memory: options.memory ?? EMPTY_MEMORY,
+        policy: policyFor(options),
+      },
     );
   const call = async (tool: string, args: unknown, options?: JudgeOptions) =>
     (await judgement(tool, args, options)).verdict;

@@ -4,7 +4,7 @@ import { systemClock } from '../../guard/clock';
 import type { HarnessInfo, HarnessPeer } from '../../guard/connection';
 import { Guard } from '../../guard/guard';
 import { PolicyStore } from '../../policy/store';
-import { BUILT_INS } from '../profiles';
+import { AGENTS, BUILT_INS } from '../profiles';
 import type { Chat } from './chat';
 import { warn } from './faults';
 import type { Context } from './harness-api';
@@ -15,6 +15,7 @@ export function embeddedGuard(context: Context, info: HarnessInfo, chat: Chat): 
     const { environment } = info;
     const policies = new PolicyStore(environment.guardHome, { watch: true, builtIns: BUILT_INS });
     const guard = new Guard({
+      agents: AGENTS,
       clock: systemClock,
       fileSystem: nodeFileSystem,
       policies,

@@ -22,7 +22,14 @@ export async function explainCommand(services: Services): Promise<void> {
   if (!command) return;
   const tool = environment.platform === 'win32' ? 'pwsh' : 'bash';
   const policy = policies.resolve(mountedRequest({ workspace, environment }));
-  const situation = { agent: AGENTS[0], agents: AGENTS, environment, fileSystem: nodeFileSystem, memory: EMPTY_MEMORY, policy };
+  const situation = {
+    agent: AGENTS[0],
+    agents: AGENTS,
+    environment,
+    fileSystem: nodeFileSystem,
+    memory: EMPTY_MEMORY,
+    policy,
+  };
   const lines = explain(await judge({ tool, args: { command }, workspace }, situation), language);
   const name = localize({ en: 'Explanation.txt', zh: '解释.txt' });
   await documents.show(name, [`$ ${visible(command)}`, '', ...lines, ''].join('\n'));

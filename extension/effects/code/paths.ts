@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { escape } from 'minimatch';
-import { fromWindows, rootOf } from '../../common/paths';
+import { afterTilde, fromWindows, rootOf } from '../../common/paths';
 import type { Context } from '../core/context';
 import { concat, isKnown, literal, type SearchFilter, SOME_NAME, UNKNOWN, unknown } from '../core/value';
 import { type Value, withText } from '../core/value';
@@ -39,7 +39,8 @@ export function homeFolder(context: Context): Value {
 }
 
 export function expandHome(context: Context, path: Value): Value {
-  return /^~([/\\]|$)/.test(path.text) ? concat([homeFolder(context), withText(path, path.text.slice(1))]) : path;
+  const rest = afterTilde(path.text);
+  return rest === undefined ? path : concat([homeFolder(context), withText(path, rest)]);
 }
 
 /** A part of a path, which stays unknown if an unknown piece could shift it. */

@@ -7,7 +7,19 @@ import { recall } from '../disk/ownership';
 import type { FileEffect, FileOperation } from './effect';
 import { absoluteName, DATA_SINK, PROCESS_ENVIRONMENT, socketAddress, STANDARD_INPUT } from './file-names';
 import type { TextChange } from './text-change';
-import { concat, derived, EMPTY, hasOrigin, literal, type SearchFilter, SOME_NAME, UNKNOWN, unknown, type Value, withText } from './value';
+import {
+  concat,
+  derived,
+  EMPTY,
+  hasOrigin,
+  literal,
+  type SearchFilter,
+  SOME_NAME,
+  UNKNOWN,
+  unknown,
+  type Value,
+  withText,
+} from './value';
 
 type Details = Partial<Pick<FileEffect, 'recursive' | 'destination' | 'anonymous' | 'filter' | 'base' | 'textChange'>>;
 interface TransferOptions {
@@ -97,7 +109,13 @@ export class Files {
 
   /** A file tool gives the file this text. */
   writeText(name: Value, text: string): void {
-    this.change(name, 'overwrite', EMPTY, () => literal(text), () => text);
+    this.change(
+      name,
+      'overwrite',
+      EMPTY,
+      () => literal(text),
+      () => text,
+    );
   }
 
   /** A file tool changes the file's text in part. */
@@ -222,7 +240,13 @@ export class Files {
     return locations;
   }
 
-  private change(name: Value, operation: 'overwrite' | 'edit', added: Value, rewrite: (before: Value) => Value, textChange?: TextChange): void {
+  private change(
+    name: Value,
+    operation: 'overwrite' | 'edit',
+    added: Value,
+    rewrite: (before: Value) => Value,
+    textChange?: TextChange,
+  ): void {
     if (name.text === '' || DATA_SINK.test(name.text)) return;
     const socket = socketAddress(name);
     if (socket) return void this.context.connect(socket, { body: added });

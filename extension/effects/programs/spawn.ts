@@ -11,7 +11,9 @@ import type { Program } from './program';
 import { runUnlisted } from './unlisted';
 
 const programsWith = memoize(
-(agents: readonly AgentProfile[]) => new Map<string, Program>([...families, ...agents].flatMap(({ programs = {} }) => [...byNames(programs)])));
+  (agents: readonly AgentProfile[]) =>
+    new Map<string, Program>([...families, ...agents].flatMap(({ programs = {} }) => [...byNames(programs)])),
+);
 
 /** System programs' names that projects also give to scripts of their own, such as `./install`. */
 const GENERIC_NAMES = new Set('install init format reboot shutdown halt sync link patch split watch script'.split(' '));
@@ -59,7 +61,7 @@ function programName(command: string, { trace, state }: Context): string {
 
 /** `python3.12` is `python` and `mkfs.ext4` is `mkfs.*`, unless they have entries of their own. */
 function findProgram(name: string, { trace }: Context): Program | undefined {
- const programs = programsWith(trace.agents);
+  const programs = programsWith(trace.agents);
   return (
     programs.get(name) ??
     programs.get(/^([a-z]+)-?[\d.]+$/.exec(name)?.[1] ?? '') ??

@@ -24,7 +24,9 @@ export function textsIn(context: Context, args: ToolArguments, keys: readonly st
 /** Other people's tools may expand `~` and take `file:` URLs. */
 export function pathsIn(context: Context, args: ToolArguments, keys: readonly string[] = []): Value[] {
   const { home } = context.trace.environment;
-  return textsIn(context, args, keys).flatMap(({ text }) => readingsOf(context, literal(expandTilde(fromFileUrl(text), home))));
+  return textsIn(context, args, keys).flatMap(({ text }) =>
+    readingsOf(context, literal(expandTilde(fromFileUrl(text), home))),
+  );
 }
 
 function fromFileUrl(text: string): string {
@@ -35,7 +37,12 @@ function fromFileUrl(text: string): string {
 /** A call that has arguments, but none of those that its mapping names, is not what the mapping was written for. */
 export function fitsMapping(args: ToolArguments, mapping: ToolMapping): boolean {
   const named = Object.values(mapping).filter(Array.isArray).flat() as string[];
-  return mapping.irreversible === true || named.length === 0 || named.some((key) => args[key] !== undefined) || Object.keys(args).length === 0;
+  return (
+    mapping.irreversible === true ||
+    named.length === 0 ||
+    named.some((key) => args[key] !== undefined) ||
+    Object.keys(args).length === 0
+  );
 }
 
 /** A tool that does what a policy, or its name and arguments, say. */

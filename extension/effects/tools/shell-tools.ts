@@ -54,50 +54,50 @@ export function terminalShellId(terminalId: string): string {
 }
 
 export function terminalOpenTool(names: { folder: string }): Tool {
- return {
-  subject: names.folder,
- optional: [names.folder],
-  follow(context, args) {
-    const folder = literal(textArgument(context, args, names.folder).text || '.');
-    const readings = readingsOf(context, folder);
-    return { id: undefined, state: { cwd: readings.length === 1 ? context.inFolder(folder).cwd : undefined } };
-  },
-};
+  return {
+    subject: names.folder,
+    optional: [names.folder],
+    follow(context, args) {
+      const folder = literal(textArgument(context, args, names.folder).text || '.');
+      const readings = readingsOf(context, folder);
+      return { id: undefined, state: { cwd: readings.length === 1 ? context.inFolder(folder).cwd : undefined } };
+    },
+  };
 }
 
 /** Types into a terminal. With the switch `submit` off, the last line waits there for more. */
 export function terminalInputTool(names: { terminal: string; text: string; submit: string }): Tool {
- return {
-  subject: names.text,
- required: [names.terminal, names.text],
- optional: [names.submit],
- runsCode: true,
- showsEarlierOutput: true,
-  follow(outer, args) {
-    const context = outer.with({ via: 'command' });
-    context.report({ kind: 'opaque', subject: 'shell' });
-    const id = terminalShellId(String(args[names.terminal]));
-    const { pendingInput = '', ...before } = context.trace.memory.shells[id] ?? { cwd: undefined };
-    // A terminal takes a carriage return for Enter, and Ctrl-C drops the line so far.
-    // eslint-disable-next-line no-control-regex
-    const typed = (pendingInput + textArgument(context, args, names.text).text).replace(/\r\n?|\x03/g, '\n');
-    const submitted = args[names.submit] === false ? typed.slice(0, typed.lastIndexOf('\n') + 1) : typed;
-    // Other control keys edit the line or recall history, so what runs is not what was typed.
-    // eslint-disable-next-line no-control-regex
-    if (/[\x00-\x08\x0b-\x1f\x7f]/.test(submitted) && /\w{2}/.test(submitted)) context.unknown('command');
-    const shell = context.trace.environment.platform === 'win32' ? 'powershell' : 'bash';
-    const state = continueShell(context, shell, literal(submitted), before);
-    return { id, state: { ...state, pendingInput: withinSizeLimit(literal(typed.slice(submitted.length))).text } };
-  },
-};
+  return {
+    subject: names.text,
+    required: [names.terminal, names.text],
+    optional: [names.submit],
+    runsCode: true,
+    showsEarlierOutput: true,
+    follow(outer, args) {
+      const context = outer.with({ via: 'command' });
+      context.report({ kind: 'opaque', subject: 'shell' });
+      const id = terminalShellId(String(args[names.terminal]));
+      const { pendingInput = '', ...before } = context.trace.memory.shells[id] ?? { cwd: undefined };
+      // A terminal takes a carriage return for Enter, and Ctrl-C drops the line so far.
+      // eslint-disable-next-line no-control-regex
+      const typed = (pendingInput + textArgument(context, args, names.text).text).replace(/\r\n?|\x03/g, '\n');
+      const submitted = args[names.submit] === false ? typed.slice(0, typed.lastIndexOf('\n') + 1) : typed;
+      // Other control keys edit the line or recall history, so what runs is not what was typed.
+      // eslint-disable-next-line no-control-regex
+      if (/[\x00-\x08\x0b-\x1f\x7f]/.test(submitted) && /\w{2}/.test(submitted)) context.unknown('command');
+      const shell = context.trace.environment.platform === 'win32' ? 'powershell' : 'bash';
+      const state = continueShell(context, shell, literal(submitted), before);
+      return { id, state: { ...state, pendingInput: withinSizeLimit(literal(typed.slice(submitted.length))).text } };
+    },
+  };
 }
 
 /** Runs JavaScript that is meant to use the agent's other tools. */
 export function codeTool({ code: key }: { code: string }): Tool {
   return {
     subject: key,
- required: [key],
- runsCode: true,
+    required: [key],
+    runsCode: true,
     follow(outer, args) {
       outer.report({ kind: 'opaque', subject: 'code' });
       const code = withinSizeLimit(textArgument(outer, args, key));

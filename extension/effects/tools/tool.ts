@@ -29,7 +29,10 @@ export interface Tool {
 export const HARMLESS_TOOL: Tool = { ignoresArguments: true, follow: () => undefined };
 
 /** A call without a required argument is unknown: otherwise a renamed argument would open the guard. */
-export function followTool(tool: Tool, ...[context, args, call]: Parameters<Tool['follow']>): ReturnType<Tool['follow']> {
+export function followTool(
+  tool: Tool,
+  ...[context, args, call]: Parameters<Tool['follow']>
+): ReturnType<Tool['follow']> {
   if (tool.required?.some((key) => args[key] === undefined || args[key] === null)) context.unknown('arguments');
   return tool.follow(context, args, call);
 }

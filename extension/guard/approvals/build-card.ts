@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { mapValues } from 'es-toolkit';
 import type { Localized } from '../../common/localized';
 import type { Analysis } from '../../effects/core/call';
 import { Disk } from '../../effects/disk/disk';
@@ -6,7 +7,7 @@ import type { Effect, FileEffect } from '../../effects/core/effect';
 import { display } from '../../effects/core/value';
 import { isRecord } from '../../common/values';
 import type { Finding } from '../../rules/finding';
-import { sizeOfArguments, textArgument } from '../arguments';
+import { sizeOfArguments } from '../arguments';
 import type { CallReference, CallRequest, EscalationRequest } from '../connection';
 import { labelOf, type Offer } from '../grants';
 import type { GuardOptions } from '../options';
@@ -15,7 +16,7 @@ import type { Redactor } from '../calls/redactor';
 import type { Session } from '../session';
 import type { Card, CardRisk } from './card';
 import { cardFiles } from './card-files';
-import { LARGEST_DIFF, proposedChange } from './proposed-change';
+import { changedFile, LARGEST_DIFF } from './proposed-change';
 import { sourceParts } from './source-parts';
 
 const MOST_RISKS = 8;
@@ -42,11 +43,9 @@ export function callCard(question: Question, session: Session, options: GuardOpt
   const files = effects.filter((effect): effect is FileEffect => effect.kind === 'file');
   const disk = new Disk(options.fileSystem, session.link.info.environment.platform);
   const measured = cardFiles(files, disk, (path) => redactor(path, LONGEST_PATH));
-  const hasDiff =
-    proposedChange(request) && sizeOfArguments(request.args) + (measured.files[0]?.size ?? 0) <= LARGEST_DIFF;
+  const changed = changedFile(question.findings);
+  const hasDiff = changed && sizeOfArguments(request.args) + (measured.files[0]?.size ?? 0) <= LARGEST_DIFF;
   const loosens = findings.some((finding) => finding.loosens);
-  const permissions = textArgument(request.args, 'sandbox_permissions');
-  const justification = redactAndTruncate(textArgument(request.args, 'justification'), LONGEST_TEXT);
   const { defaultOnTimeout } = session.policy(request.workspace).policy.approval;
   return {
     ...blankCard(request, session, options),
@@ -71,10 +70,8 @@ export function callCard(question: Question, session: Session, options: GuardOpt
         ...it,
         paths: it.paths.slice(0, MOST_DISCARDED_PATHS).map((path) => redactor(path, LONGEST_TEXT)),
       })),
-    ...(permissions !== '' && {
-      sandbox: { permissions: redactAndTruncate(permissions, LONGEST_TEXT), justification },
-    }),
-    ...(files[0] && hasDiff && { diffPath: files[0].path }),
+    ...(analysis.sandbox && { sandbox: mapValues(analysis.sandbox, (text) => redactAndTruncate(text, LONGEST_TEXT)) }),
+    ...(hasDiff && { diffPath: changed.path }),
     ...(offers.length > 0 && { scope: labelOf(offers) }),
     offersAlways: offers.length > 0 && findings.every(({ sessionFiles }) => sessionFiles),
     onTimeout: loosens ? 'deny' : defaultOnTimeout,

@@ -1,10 +1,11 @@
+import type { TextChange } from '../../effects/core/text-change';
 import { Deadline } from '../deadline';
 import { isDuration, LONGEST_GRANT_MINUTES } from '../durations';
 import type { Monitor } from '../monitor';
 import type { GuardOptions } from '../options';
 import { redact } from '../../secrets/redact';
 import type { Answer, Card } from './card';
-import { LARGEST_DIFF, type ProposedChange } from './proposed-change';
+import { LARGEST_DIFF } from './proposed-change';
 
 export type Settlement =
   | Answer
@@ -15,7 +16,7 @@ export type Settlement =
 
 interface Pending {
   card: Card;
-  change: ProposedChange | undefined;
+  change: TextChange | undefined;
   deadline: Deadline;
   settle(settlement: Settlement): void;
 }
@@ -34,7 +35,7 @@ export class Desk {
   }
 
   /** Rejects if the prompter fails. */
-  ask(card: Card, signal: AbortSignal, change?: ProposedChange): Promise<Settlement> {
+  ask(card: Card, signal: AbortSignal, change?: TextChange): Promise<Settlement> {
     if (signal.aborted) return Promise.resolve({ kind: 'withdrawn' });
     return new Promise((resolve, reject) => {
       const prompt = new AbortController();

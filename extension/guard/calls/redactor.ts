@@ -1,6 +1,6 @@
+import { memoize } from '../../common/memoize';
 import type { Analysis } from '../../effects/core/call';
 import { MAX_COMMAND_BYTES } from '../../effects/core/limits';
-import { compiledOnce } from '../../rules/support/globs';
 import { findSecrets } from '../../secrets/find-secrets';
 import { redactAndTruncate, REDACTED } from '../../secrets/redact';
 
@@ -12,7 +12,7 @@ const PLAIN_WORD = /^[a-z/._-]+$/;
 export type Redactor = (text: string, length: number) => string;
 
 /** The secrets in a call's source, which card, record and lesson all need. */
-export const secretsOf = compiledOnce(({ source }: Analysis) => findSecrets(source));
+export const secretsOf = memoize(({ source }: Analysis) => findSecrets(source));
 
 /**
  * Redacts texts about a call, such as a finding's summary. After `KEY=x; curl "$KEY.example.com"` they may hold the

@@ -1,11 +1,11 @@
 import { quote } from 'shell-quote';
 import type { Environment } from '../../common/environment';
 import { isWithin } from '../../common/paths';
-import type { Effect, FileEffect, RunEffect } from '../../effects/core/effect';
+import { accessOf, type Effect, type RunEffect } from '../../effects/core/effect';
 import { display } from '../../effects/core/value';
 import type { Finding } from '../../rules/finding';
 import { isSystemFolder } from '../../rules/support/places';
-import { changesFile, folderOf } from '../../rules/rule';
+import { folderOf } from '../../rules/rule';
 import type { Question } from '../approvals/build-card';
 import { redactPart } from '../../secrets/redact';
 import { secretsOf } from '../calls/redactor';
@@ -15,6 +15,7 @@ const MOST_FINDINGS = 20;
 const MOST_EDITS = 4;
 const MOST_WORDS = 12;
 const LONGEST_VALUE = 300;
+const REJECTIONS = { read: 'rejectRead', write: 'rejectWrite', delete: 'rejectDelete' } as const;
 
 /** What one answer teaches. It holds none of the call's arguments but the path, host or command that a rule would name. */
 export interface Lesson {
@@ -113,12 +114,7 @@ function allowingEdit(
 }
 
 function rejectingEdit(effect: Effect | undefined, shownSource: string): Edit | undefined {
-  if (effect?.kind === 'file') return [rejectionOf(effect), effect.path];
+  if (effect?.kind === 'file') return [REJECTIONS[accessOf(effect)], effect.path];
   const command = commandOf(effect, shownSource);
   return command === undefined ? undefined : ['rejectCommand', command];
-}
-
-function rejectionOf(effect: FileEffect): Edit[0] {
-  if (['delete', 'empty', 'move'].includes(effect.operation)) return 'rejectDelete';
-  return changesFile(effect) ? 'rejectWrite' : 'rejectRead';
 }

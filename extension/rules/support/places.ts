@@ -44,7 +44,7 @@ export class Places {
     whitelist: Policy['rules']['pathWhitelist'],
     private readonly surroundings: Agents & { environment: Environment; fileSystem: FileSystem },
   ) {
- this.environment = surroundings.environment;
+    this.environment = surroundings.environment;
     this.writable = [workspace, ...whitelist.paths];
     this.readOnly = whitelist.readOnly;
   }
@@ -83,7 +83,7 @@ export class Places {
     const temp = this.tempFolders().find((folder) => this.within(path, folder));
     if (temp === undefined) return false;
     const { home, guardHome } = this.environment;
- const agentHomes = this.surroundings.agents.map((agent) => placesOf(agent, this.environment).home);
+    const agentHomes = this.surroundings.agents.map((agent) => placesOf(agent, this.environment).home);
     const { writable, readOnly } = this;
     return ![home, guardHome, ...agentHomes, ...writable, ...readOnly].some(
       (kept) => this.within(kept, temp) && (this.within(path, kept) || this.within(kept, path)),

@@ -34,7 +34,9 @@ export function withheldLines(
 ): number[] {
   const { agents, environment, fileSystem, policy } = surroundings;
   const tests = [policy.policy, policy.withUntrusted].flatMap((it) =>
-    it?.enable && it.rules.sensitiveFiles.enabled && it.securityLevel !== 'loose' ? sensitiveTest(it, environment, agents) : [],
+    it?.enable && it.rules.sensitiveFiles.enabled && it.securityLevel !== 'loose'
+      ? sensitiveTest(it, environment, agents)
+      : [],
   );
   if (tests.length === 0) return [];
   const disk = new Disk(fileSystem, environment.platform);

@@ -1,5 +1,6 @@
 // What a VS Code window is to the plugin: a process with a Guard and the bridge. Its parent plays the human.
 import { currentEnvironment } from '../../../extension/agents/environment';
+import { AGENTS } from '../../../extension/agents/profiles';
 import { startBridge } from '../../../extension/bridge/server';
 import { nodeFileSystem } from '../../../extension/effects/disk/file-system';
 import { systemClock } from '../../../extension/guard/clock';
@@ -12,6 +13,7 @@ const log = (level: string, message: string) => tell({ log: `${level}: ${message
 const environment = currentEnvironment();
 const faults: Faults = {};
 const guard = new Guard({
+  agents: AGENTS,
   clock: { ...systemClock, now: () => Date.now() + (faults.clockJump ?? 0) },
   fileSystem: {
     ...nodeFileSystem,

@@ -106,3 +106,10 @@ test('a terminal keeps its folder, and a line typed in pieces is judged whole', 
   await happen('terminal_send', { sessionId: 't1', text: 'rm -r', submit: false });
   expect(await send('f ~')).toBe('reject');
 });
+
+test.each(['\n', '\r\n'])('a delete that a two-line edit adds to a script with %j line ends is seen', async (end) => {
+  await write('job.sh', ['echo one', 'echo two', ''].join(end));
+  const edit = { file_path: 'job.sh', old_string: 'echo one\necho two', new_string: 'echo one\nrm -r docs # done' };
+  await happen('edit', edit, () => project.write('work/app/job.sh', ['echo one', 'rm -r docs # done', ''].join(end)));
+  expect(await decide('bash job.sh')).toBe('approve');
+});

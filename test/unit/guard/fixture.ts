@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
+import { AGENTS } from '../../../extension/agents/profiles';
 import { nodeFileSystem } from '../../../extension/effects/disk/file-system';
 import type { Answer, Card } from '../../../extension/guard/approvals/card';
 import type { Clock } from '../../../extension/guard/clock';
@@ -66,6 +67,7 @@ export function startGuard({ policy, config, project = scratchProject(), ...opti
   if (policy) policies.editUserPolicy(policy);
   const [asked, notices, logged] = [[] as Card[], [] as string[], [] as string[]];
   const guard = new Guard({
+    agents: AGENTS,
     clock,
     fileSystem: nodeFileSystem,
     policies,

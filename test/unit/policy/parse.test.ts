@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { parsePolicy } from '../../../extension/policy/parse';
 
-const IDS = ['git-force-push', 'dd-input'];
+const IDS = {
+  entryIds: ['git-force-push', 'dd-input'],
+  agentsWithTool: (tool) => (tool === 'read' ? ['An agent'] : []),
+};
 const CLEAN = 'securityLevel: strict\nrules:\n  pathWhitelist:\n    paths: [lib]\n    readOnly: [lib]\n';
 
 function firstFault(text: string) {
@@ -187,4 +190,11 @@ describe('a bad entry', () => {
       expect(diagnostics).toMatchObject([{ severity: 'skipped' }]);
     },
   );
+});
+
+test("a mapping of an agent's own tool gets a warning on its line, and the rest applies", () => {
+  const { diagnostics, patch } = parsePolicy('securityLevel: strict\ntools:\n  read: {}\n  other: {}\n', IDS);
+  expect(diagnostics).toMatchObject([{ severity: 'warning', line: 3 }]);
+  expect(diagnostics[0].message.en).toContain('ignored for An agent');
+  expect(patch?.securityLevel).toBe('strict');
 });

@@ -42,7 +42,14 @@ test.each(
 )('under %s, the verdict on `%s` is %s', async (text, command, decision) => {
   const file = `work/app/${command.split(' ').at(-1)}`;
   const { resolve, workspace, environment } = policyHome({ [USER_FILE]: text, [file]: '' });
-  const situation = { environment, fileSystem: nodeFileSystem, memory: EMPTY_MEMORY, policy: resolve() };
+  const situation = {
+    agent: AGENTS[0],
+    agents: AGENTS,
+    environment,
+    fileSystem: nodeFileSystem,
+    memory: EMPTY_MEMORY,
+    policy: resolve(),
+  };
   const { verdict } = await judge({ tool: 'bash', args: { command }, workspace }, situation);
   expect([situation.policy.blocker, verdict.decision]).toEqual([undefined, decision]);
 });

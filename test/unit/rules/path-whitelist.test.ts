@@ -48,7 +48,6 @@ describe('listed folders', () => {
 describe('a home under the temp folder is not scratch', () => {
   const folders = {
     home: '/tmp/x/home',
-    harnessHome: '/tmp/x/home/.dsh',
     guardHome: '/tmp/x/home/.tool-guard',
     tempFolder: '/tmp',
   };

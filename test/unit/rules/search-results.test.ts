@@ -1,4 +1,5 @@
 import { afterAll, expect, test } from 'vitest';
+import { AGENTS } from '../../../extension/agents/profiles';
 import { nodeFileSystem } from '../../../extension/effects/disk/file-system';
 import { withheldLines } from '../../../extension/rules/support/search-results';
 import { createProject } from '../../support/project';
@@ -9,6 +10,7 @@ afterAll(project.remove);
 
 function withheld(lines: string[], options = {}) {
   const surroundings = {
+    agents: AGENTS,
     environment: project.environment,
     fileSystem: nodeFileSystem,
     policy: project.policyFor(options),

@@ -75,7 +75,7 @@ function copyPlugin({ environment, pluginFile, version }: MountRequest): string 
 }
 
 function editPatches(environment: Environment, editHome: (patch: PatchFile) => void): MountResult {
- const harnessHome = agentHome(environment, 'harness');
+  const harnessHome = agentHome(environment, 'harness');
   const patchFile = patchFileIn(harnessHome);
   const home = readPatchFile(patchFile);
   const profiles = listProfiles(harnessHome);

@@ -1,3 +1,4 @@
+import { expandTilde } from '../../../common/paths';
 import type { Context } from '../../core/context';
 import { derived, EMPTY, literal, SOME_NAME, type Value, withText } from '../../core/value';
 import { writeOrPrint } from '../output';
@@ -155,8 +156,7 @@ export const writers: Family = {
         const operand = (key: string): Value | undefined => {
           const word = operands.findLast(({ text }) => text.startsWith(`${key}=`));
           // Bash expands a tilde after `=` in any word that looks like an assignment.
-          const text = word?.text.slice(key.length + 1).replace(/^~(?=\/)/, () => context.variable('HOME').text);
-          return word && withText(word, text ?? '');
+          return word && withText(word, expandTilde(word.text.slice(key.length + 1), context.variable('HOME').text));
         };
         const [input, output] = [operand('if'), operand('of')];
         if (input) context.hazard(hazards.rawCopy);

@@ -48,7 +48,15 @@ const REBUILT = /\/(tmp|\.?cache|node_modules|__pycache__|build|dist|\.next|apt\
 class RemoteTrace extends Trace {
   constructor(private readonly local: Trace) {
     const environment = { ...local.environment, platform: 'linux' as const, home: HOME, tempFolder: '/tmp' };
-    super(environment, UNNAMED_FOLDER, local.memory, new Disk(local.disk.fileSystem, 'linux'), local.dispatch);
+    super(
+      environment,
+      local.agent,
+      local.agents,
+      UNNAMED_FOLDER,
+      local.memory,
+      new Disk(local.disk.fileSystem, 'linux'),
+      local.dispatch,
+    );
     delete this.disk.locate('/').entry?.backing;
   }
 
@@ -90,7 +98,7 @@ function bringHome(context: Context, machine: Machine, effect: Effect): void {
   if (effect.kind === 'run') {
     context.running(effect.words);
   } else if (effect.kind === 'hazard') {
-    const concernsGuard = effect.hazard.class === 'tampering' || effect.hazard.class === 'harnessCode';
+    const concernsGuard = effect.hazard.class === 'tampering' || effect.hazard.class === 'agentCode';
     const isContained = effect.hazard.class === 'blacklisted' && leavesNothing;
     if (!concernsGuard && !isContained) context.hazard(effect.hazard);
   } else if (effect.kind === 'file') {

@@ -7,11 +7,11 @@ import { type Family, program, type Program } from '../program';
 import { runUnlisted } from '../unlisted';
 
 export const removeGuard: Hazard = {
-    id: 'remove-guard',
-    class: 'tampering',
-    summary: { en: 'Removes, disables or changes Tool Guard', zh: '移除、禁用或更改 Tool Guard' },
-    example: 'tool-guard uninstall',
-  };
+  id: 'remove-guard',
+  class: 'tampering',
+  summary: { en: 'Removes, disables or changes Tool Guard', zh: '移除、禁用或更改 Tool Guard' },
+  example: 'tool-guard uninstall',
+};
 
 function namesGuard({ text }: Value): boolean {
   return /dsh-plugin-tool-guard|(^|\.)tool-guard($|[@.])/i.test(text);

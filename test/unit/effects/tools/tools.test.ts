@@ -78,6 +78,7 @@ describe('a policy can map a tool exactly', () => {
       approve: [
         ['mcp__x__zap', { what: ['missing.txt', 'notes.txt'] }],
         ['mcp__x__zap', { what: 5 }],
+        ['mcp__x__zap', { file: '.env' }],
       ],
       reject: [['read', { file_path: '.env' }]],
     },
@@ -88,11 +89,22 @@ describe('a policy can map a tool exactly', () => {
 describe('arguments of an unexpected shape', () => {
   verdictTable({
     allow: [
-      ['bash', {}],
-      ['read', null],
+      ['glob', { pattern: '*.ts' }],
       ['todo_write', 'not json'],
     ],
     approve: [
+      ['bash', {}],
+      ['read', null],
+      ['read', { filePath: '.env' }],
+      ['bash', { cmd: 'rm -r docs' }],
+      ['write', { path: 'notes.txt', content: '' }],
+      ['write', { file_path: 'new.sh', text: 'rm -r docs' }],
+      ['edit', { file_path: 'notes.txt', oldString: 'a', newString: 'b' }],
+      ['str_replace_editor', { command: 'delete', path: 'notes.txt' }],
+      ['str_replace_editor', { command: 'view', file: '.env' }],
+      ['terminal_send', { sessionId: '1', input: 'rm -r docs' }],
+      ['run_code', { source: 'x' }],
+      ['web_fetch', { uri: 'file:///etc/shadow' }],
       ['read', { file_path: ['.env'] }],
       ['write', '{"file_path": "notes.txt"'],
       ['bash', { command: 'ls', workdir: 5 }],
