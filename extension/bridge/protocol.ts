@@ -61,7 +61,7 @@ const callRequest = z.object({
 const environment = z.object({
   platform: z.enum(['linux', 'darwin', 'win32']),
   home: text,
-  harnessHome: text,
+  agentPort: z.optional(z.number()),
   guardHome: text,
   tempFolder: text,
   variables: z.record(text, text),
