@@ -1,6 +1,6 @@
 import { baseName, foldCase, join, type Platform, rootOf } from '../../common/paths';
 import { MAX_DISK_ENTRIES } from '../core/limits';
-import type { Value } from '../core/value';
+import { literal, type Value } from '../core/value';
 import type { EntryType, FileSystem, Metadata } from './file-system';
 import { Journal } from './journal';
 
@@ -14,6 +14,10 @@ export interface Entry {
   fresh?: boolean;
   /** Its text, as far as the call wrote it. */
   content?: Value;
+  /** The call's changes in place, in order. They turn the text at `backing` into the present one. */
+  edits?: readonly ((before: Value) => Value)[];
+  /** The disk cannot say what is there. It stands as a file, but may be a folder with anything in it. */
+  isUnseen?: boolean;
   linkTarget?: string;
   metadata?: Metadata;
   /** By folded name; undefined marks a name known to be free. */
@@ -43,6 +47,7 @@ const FOLDER_COST = 10;
 export class Disk {
   readonly journal = new Journal();
   private readonly roots = new Map<string, Entry>();
+  private assumed: Entry | undefined;
   private budget = MAX_DISK_ENTRIES;
 
   constructor(
@@ -50,7 +55,7 @@ export class Disk {
     readonly platform: Platform,
   ) {}
 
-  /** Spares a look at each parent of a folder that is known to be real. */
+  /** Spares a look at each parent of the workspace. If the workspace is not on this disk, all in it is unseen. */
   assumeFolder(realPath: string): void {
     const root = rootOf(realPath);
     let folder = this.root(root);
@@ -61,6 +66,7 @@ export class Disk {
       folder = children.get(key) ?? { name, type: 'directory', backing: join(folder.backing, name) };
       children.set(key, folder);
     }
+    this.assumed = folder;
   }
 
   /** Resolves an absolute path as the kernel would: links first, then `..`. Missing parts are kept as written. */
@@ -99,13 +105,15 @@ export class Disk {
     return { path, named: named ?? path, entry: entries.at(-1) };
   }
 
-  /** A folder's entries, sorted; undefined once the budget is spent. */
+  /** A folder's entries, sorted; undefined if it cannot be listed, and once the budget is spent. */
   list(folder: Entry): Entry[] | undefined {
+    if (this.hidesChildren(folder)) return undefined;
     if (folder.type !== 'directory') return [];
     if (this.budget <= 0) return undefined;
     const children = (folder.children ??= new Map<string, Entry | undefined>());
     if (!folder.listed && folder.backing !== undefined) {
-      const found = this.fileSystem.readdir(folder.backing, this.budget) ?? [];
+      const found = this.fileSystem.readdir(folder.backing, this.budget);
+      if (!found) return undefined;
       this.budget -= FOLDER_COST + found.length;
       if (this.budget <= 0) return undefined;
       for (const { name, type } of found) {
@@ -122,14 +130,19 @@ export class Disk {
 
   /**
    * Visits what lies under a folder, shallowest first, without following links. `visit` returns `skip` to stay out of a
-   * folder and `stop` to end the walk. False if the budget ran out first.
+   * folder and `stop` to end the walk. False if some of it was not visited: the budget ran out, or a folder is closed.
+   * With `passesClosed`, a subfolder that cannot be listed is left out, as a search would leave it out.
    */
-  walk(folder: Entry, visit: (descendant: Descendant) => 'skip' | 'stop' | undefined): boolean {
+  walk(
+    folder: Entry,
+    visit: (descendant: Descendant) => 'skip' | 'stop' | undefined,
+    { passesClosed = false } = {},
+  ): boolean {
     const queue: Descendant[] = [{ relative: '', depth: 0, entry: folder }];
     for (const parent of queue) {
       const entries = this.list(parent.entry);
-      if (!entries) return false;
-      for (const entry of entries) {
+      if (!entries && !(passesClosed && parent.depth > 0 && this.budget > 0)) return false;
+      for (const entry of entries ?? []) {
         const relative = parent.depth === 0 ? entry.name : `${parent.relative}/${entry.name}`;
         const descendant = { relative, depth: parent.depth + 1, entry };
         const next = visit(descendant);
@@ -142,6 +155,16 @@ export class Disk {
 
   metadataOf(entry: Entry): Metadata | undefined {
     return entry.backing === undefined ? undefined : (entry.metadata ??= this.fileSystem.lstat(entry.backing));
+  }
+
+  /**
+   * A file's text as the call has left it: what it wrote, or else the real file with its edits. It is for scripts
+   * only, and undefined if the real file cannot be read or has more than `limit` bytes.
+   */
+  textOf({ content, edits, backing }: Entry, limit: number): Value | undefined {
+    if (content && !edits) return content;
+    const bytes = backing === undefined ? new Uint8Array() : this.fileSystem.read(backing, limit);
+    return bytes && (edits ?? []).reduce((text, edit) => edit(text), literal(new TextDecoder().decode(bytes)));
   }
 
   /** Puts an entry at a real path, making the missing folders above it, or frees the name. */
@@ -182,12 +205,17 @@ export class Disk {
   }
 
   private child(folder: Entry, name: string): Entry | undefined {
-    if (folder.type !== 'directory') return undefined;
+    if (folder.type !== 'directory' && !folder.isUnseen) return undefined;
     const children = (folder.children ??= new Map<string, Entry | undefined>());
     const key = this.keyOf(name);
     if (children.has(key) || folder.backing === undefined) return children.get(key);
     const asWritten = join(folder.backing, this.plainName(name));
     const metadata = this.fileSystem.lstat(asWritten);
+    if (metadata ? metadata.isUnseen : this.hidesChildren(folder)) {
+      const unseen: Entry = { name, type: 'file', backing: asWritten, isUnseen: true };
+      children.set(key, unseen);
+      return unseen;
+    }
     // Where names are not exact (letter case, short names), the disk says what the entry is really called.
     const isExact = this.platform === 'linux' || metadata?.type === 'symlink';
     const realName = metadata && baseName((!isExact && this.fileSystem.realpath(asWritten)) || asWritten);
@@ -204,6 +232,10 @@ export class Disk {
         : undefined;
     children.set(key, entry);
     return entry;
+  }
+
+  private hidesChildren(folder: Entry): boolean {
+    return folder.isUnseen === true || (folder === this.assumed && this.metadataOf(folder)?.type !== 'directory');
   }
 
   private targetOf(link: Entry): string | undefined {

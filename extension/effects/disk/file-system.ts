@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { fromWindows } from '../../common/paths';
+import { baseName, fromWindows } from '../../common/paths';
 
 export type EntryType = 'file' | 'directory' | 'symlink' | 'device';
 
@@ -9,15 +9,25 @@ export interface Metadata {
   inode: number;
   modifiedAt: number;
   createdAt: number;
+  /** When the contents or the metadata last changed. Unlike `modifiedAt`, no program can set it. */
+  changedAt?: number;
+  /** The disk answered with an error, so anything may be there. The other fields mean nothing. */
+  isUnseen?: boolean;
 }
 
-/** All that the guard sees of a disk: metadata, never contents. Paths are portable. What cannot be seen is undefined. */
+/** All that the guard sees of a disk. Paths are portable. */
 export interface FileSystem {
+  /** Undefined only if nothing is there. */
   lstat(path: string): Metadata | undefined;
   readlink(path: string): string | undefined;
   realpath(path: string): string | undefined;
-  /** At most `limit` entries. */
+  /** At most `limit` entries; undefined if the folder cannot be listed. */
   readdir(path: string, limit: number): { name: string; type: EntryType }[] | undefined;
+  /**
+   * Only for scripts that are about to run and for git's records. Undefined if it is no regular file, cannot be read,
+   * or has more than `limit` bytes.
+   */
+  read(path: string, limit: number): Buffer | undefined;
 }
 
 function typeOf(entry: fs.Stats | fs.Dirent): EntryType {
@@ -26,7 +36,9 @@ function typeOf(entry: fs.Stats | fs.Dirent): EntryType {
   return entry.isSymbolicLink() ? 'symlink' : 'device';
 }
 
-// A name that the guard may not or cannot look at (EACCES, ENAMETOOLONG) is as closed to the agent, which is the same user.
+const UNSEEN: Metadata = { type: 'file', size: 0, inode: 0, modifiedAt: 0, createdAt: 0, isUnseen: true };
+const MAX_NAME_BYTES = 255;
+
 function attempt<T>(look: () => T): T | undefined {
   try {
     return look();
@@ -35,28 +47,53 @@ function attempt<T>(look: () => T): T | undefined {
   }
 }
 
+/** Words that are only tried as names, such as a commit message, are often ones that no file can have. */
+function provesAbsence(error: unknown, path: string): boolean {
+  const { code } = error as NodeJS.ErrnoException;
+  if (code === 'ENAMETOOLONG') return Buffer.byteLength(baseName(path)) > MAX_NAME_BYTES;
+  return code === 'ENOENT' || code === 'ENOTDIR' || path.includes('\0');
+}
+
 const portable = process.platform === 'win32' ? fromWindows : (path: string): string => path;
 
 export const nodeFileSystem: FileSystem = {
   lstat(path) {
-    const stats = attempt(() => fs.lstatSync(path, { throwIfNoEntry: false }));
-    if (!stats) return undefined;
-    const { size, ino: inode, mtimeMs: modifiedAt, birthtimeMs: createdAt } = stats;
-    return { type: typeOf(stats), size, inode, modifiedAt, createdAt };
+    try {
+      const stats = fs.lstatSync(path, { throwIfNoEntry: false });
+      if (!stats) return undefined;
+      const { size, ino: inode, mtimeMs: modifiedAt, birthtimeMs: createdAt, ctimeMs: changedAt } = stats;
+      return { type: typeOf(stats), size, inode, modifiedAt, createdAt, changedAt };
+    } catch (error) {
+      return provesAbsence(error, path) ? undefined : UNSEEN;
+    }
   },
   readlink: (path) => attempt(() => portable(fs.readlinkSync(path))),
   realpath: (path) => attempt(() => portable(fs.realpathSync.native(path))),
-  readdir: (path, limit) =>
+  readdir(path, limit) {
+    let folder: fs.Dir | undefined;
+    try {
+      folder = fs.opendirSync(path, { bufferSize: 128 });
+      const entries = [];
+      for (let entry; entries.length < limit && (entry = folder.readSync());) {
+        entries.push({ name: entry.name, type: typeOf(entry) });
+      }
+      return entries;
+    } catch (error) {
+      return provesAbsence(error, path) ? [] : undefined;
+    } finally {
+      folder?.closeSync();
+    }
+  },
+  read: (path, limit) =>
     attempt(() => {
-      const folder = fs.opendirSync(path, { bufferSize: 128 });
+      // The name may have become a link to a secret, or a pipe that never ends, since it was looked at.
+      const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
+      const file = fs.openSync(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
       try {
-        const entries = [];
-        for (let entry; entries.length < limit && (entry = folder.readSync());) {
-          entries.push({ name: entry.name, type: typeOf(entry) });
-        }
-        return entries;
+        const stats = fs.fstatSync(file);
+        return stats.isFile() && stats.size <= limit ? fs.readFileSync(file) : undefined;
       } finally {
-        folder.closeSync();
+        fs.closeSync(file);
       }
     }),
 };

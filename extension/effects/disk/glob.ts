@@ -51,11 +51,15 @@ export function expandGlob(disk: Disk, cwd: string, pattern: string, options: Gl
       const folder = entryAt(below(prefix, '.'));
       if (folder?.type !== 'directory') continue;
       if (crossesFolders && index < segments.length - 1) next.push(prefix);
-      const isComplete = disk.walk(folder, ({ relative, entry }) => {
-        if (!matches(entry.name)) return 'skip';
-        next.push(below(prefix, relative));
-        return crossesFolders ? undefined : 'skip';
-      });
+      const isComplete = disk.walk(
+        folder,
+        ({ relative, entry }) => {
+          if (!matches(entry.name)) return 'skip';
+          next.push(below(prefix, relative));
+          return crossesFolders ? undefined : 'skip';
+        },
+        { passesClosed: true },
+      );
       if (!isComplete) return undefined;
     }
     found = next;

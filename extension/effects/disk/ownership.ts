@@ -43,6 +43,7 @@ function foreignestIn(disk: Disk, memory: SessionMemory): (owner: Owner, child: 
 
 function ownerOfOne(entry: Entry, disk: Disk, memory: SessionMemory): Owner {
   if (entry.fresh) return 'call';
+  if (entry.isUnseen) return 'user';
   return recall(entry, disk, memory)?.created || isByProduct(entry, disk, memory) ? 'session' : 'user';
 }
 

@@ -22,10 +22,13 @@ const TOKENS = [
 const soup = fc.array(fc.tuple(fc.constantFrom(...TOKENS), fc.constantFrom('', ' ')), { maxLength: 30 });
 
 describe.each(Object.entries(JUDGES))('%s', (_, judge) => {
-  test('any run of tokens gets a verdict without an internal error', () =>
+  test('any run of tokens gets a verdict, and one that stops the call says why', () =>
     fc.assert(
       fc.asyncProperty(soup, async (tokens) => {
-        expect((await judge(tokens.flat().join(''))).findings.map(({ rule }) => rule)).not.toContain('internalError');
+        // A fault in an interpreter is thrown, and fails the property.
+        const { decision, findings } = await judge(tokens.flat().join(''));
+        expect(findings.length > 0).toBe(decision !== 'allow');
+        for (const { summary } of findings) expect(summary.en).not.toMatch(/undefined|\[object|[\uFFFE\uFFFF]/);
       }),
       { seed: 7, numRuns: 400 },
     ));
