@@ -18,9 +18,13 @@ const shared = {
   plugins: [wasmForEsbuild],
 };
 const node = { ...shared, platform: 'node', target: 'node20', format: 'cjs', external: ['vscode'] };
+// For `openBundle`, which compiles a plain script that has no `import()`.
+const cached = { ...node, supported: { 'dynamic-import': false } };
 
 const BUNDLES = {
-  cli: { ...node, entryPoints: ['extension/cli/main.ts'], outfile: 'dist/cli.js' },
+  launcher: { ...node, entryPoints: ['extension/cli/launcher.ts'], outfile: 'dist/cli.js' },
+  cli: { ...cached, entryPoints: ['extension/cli/main.ts'], outfile: 'dist/commands.js' },
+  engine: { ...cached, entryPoints: ['extension/agents/engine.ts'], outfile: 'dist/engine.js' },
   plugin: {
     ...node,
     format: 'esm',
@@ -40,7 +44,9 @@ const BUNDLES = {
   webview: { ...shared, target: 'es2022', entryPoints: ['webview/main.tsx'], outfile: 'dist/webview.js' },
 };
 
-const chosen = (positionals.length > 0 ? positionals : Object.keys(BUNDLES)).map((name) => BUNDLES[name]);
+const chosen = (positionals.length > 0 ? ['launcher', ...positionals] : Object.keys(BUNDLES)).map(
+  (name) => BUNDLES[name],
+);
 fs.mkdirSync('dist', { recursive: true });
 // node-notifier looks for its macOS and Windows programs in `../vendor`.
 if (chosen.includes(BUNDLES.notifier))

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { runHeadless } from '../../sandbox/harness';
-import { BUILT_PLUGIN, REPOSITORY, type Scratch, until, writeFiles } from '../../sandbox/scratch';
+import { REPOSITORY, type Scratch, until, writeFiles } from '../../sandbox/scratch';
 import type { HarnessSession } from '../../sandbox/harness-session';
 import { bash, call } from '../../sandbox/scripted-model';
 import {
@@ -224,7 +224,7 @@ describe('the bundle', () => {
     await (await ownHarness(scratch)).stop();
     const profile = path.join(scratch.harnessHome, 'profiles/web');
     const { name } = JSON.parse(fs.readFileSync(path.join(REPOSITORY, 'package.json'), 'utf8'));
-    for (const file of ['package.json', 'cordis.patch.yml', path.relative(REPOSITORY, BUILT_PLUGIN)]) {
+    for (const file of ['package.json', 'cordis.patch.yml', 'dist/plugin.mjs', 'dist/engine.js']) {
       fs.cpSync(path.join(REPOSITORY, file), path.join(profile, 'node_modules', name, file));
     }
     const manifest = JSON.parse(fs.readFileSync(path.join(profile, 'package.json'), 'utf8'));

@@ -63,6 +63,8 @@ test('the tarball holds only what runs, with its licences', () => {
     'THIRD_PARTY_LICENSES.txt',
     'cordis.patch.yml',
     'dist/cli.js',
+    'dist/commands.js',
+    'dist/engine.js',
     'dist/plugin.mjs',
     'package.json',
   ]);

@@ -1,16 +1,16 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import writeFileAtomic from 'write-file-atomic';
 import type { Environment } from '../../../common/environment';
 import { agentHome } from '../../environment';
+import { copyRuntime, removeRuntime } from '../../runtime';
 import type { PatchFile } from './patch-file';
-import { listProfiles, patchFileIn, type Profile, readIfThere, readPatchFile } from './profiles';
+import { listProfiles, patchFileIn, type Profile, readPatchFile } from './profiles';
 
 export interface MountRequest {
   environment: Environment;
-  /** The bundled plugin to copy. */
+  /** The bundled plugin to copy. The engine lies beside it. */
   pluginFile: string;
   version: string;
 }
@@ -37,10 +37,7 @@ export function mountPlugin(request: MountRequest): MountResult {
 
 export function unmountPlugin(environment: Environment): MountResult {
   const result = editPatches(environment, (patch) => patch.unmount());
-  const folder = path.dirname(copyOf(environment));
-  fs.rmSync(copyOf(environment), { force: true });
-  // The folder may hold more: it is a likely choice for the guard's home.
-  if (fs.existsSync(folder) && fs.readdirSync(folder).length === 0) fs.rmSync(folder, { recursive: true });
+  removeRuntime(copyOf(environment));
   return result;
 }
 
@@ -66,11 +63,8 @@ export function compareVersions(version: string, other: string): number {
 
 /** Returns the copy's URL. It changes with the code, because the Harness reloads a plugin only when its URL does. */
 function copyPlugin({ environment, pluginFile, version }: MountRequest): string {
-  const code = fs.readFileSync(pluginFile, 'utf8');
   const copy = copyOf(environment);
-  fs.mkdirSync(path.dirname(copy), { recursive: true });
-  if (readIfThere(copy) !== code) writeFileAtomic.sync(copy, code);
-  const build = createHash('sha256').update(code).digest('hex').slice(0, 12);
+  const build = copyRuntime(pluginFile, path.dirname(copy));
   return `${pathToFileURL(copy).href}?version=${version}&build=${build}`;
 }
 

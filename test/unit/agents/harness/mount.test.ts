@@ -11,6 +11,7 @@ let project, request;
 beforeEach(() => {
   project = createProject();
   project.write('plugin.mjs', 'first');
+  project.write('engine.js', 'engine');
   request = { environment: project.environment, pluginFile: path.join(project.home, 'plugin.mjs'), version: '1.9.0' };
 });
 afterEach(() => project.remove());
@@ -161,6 +162,8 @@ test('a refresh brings in newer code under a new URL, and never mounts or downgr
   expect(refreshMountedPlugin({ ...request, version: '1.10.0' })).toBe(false);
   project.write('plugin.mjs', 'rebuilt');
   expect([refreshMountedPlugin({ ...request, version: '1.10.0' }), mountedCode()]).toEqual([true, 'rebuilt']);
+  project.write('engine.js', 'another engine');
+  expect(refreshMountedPlugin({ ...request, version: '1.10.0' })).toBe(true);
 });
 
 const ROW = '- insert: [{ id: tool-guard, name: /nowhere/plugin.mjs }]\n';

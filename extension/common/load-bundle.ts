@@ -1,0 +1,46 @@
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import vm from 'node:vm';
+
+export interface LoadOptions {
+  /** Leaves V8's compiled code beside the bundle when the process ends, so that the next one starts faster. */
+  keepsCode?: boolean;
+}
+
+/**
+ * Reads a CommonJS bundle now, and gives what evaluates it later, so that an upgrade in between changes nothing.
+ * Node's own compile cache would do the rest, but Node 20 has none.
+ */
+export function openBundle<Exports>(file: string): (options?: LoadOptions) => Exports {
+  const descriptor = fs.openSync(file, 'r');
+  const { size, mtimeMs } = fs.fstatSync(descriptor);
+  const source = fs.readFileSync(descriptor);
+  fs.closeSync(descriptor);
+  // V8 compares only the source's length, so the cache starts with a stamp of the file.
+  const stamp = Buffer.from(`${size}:${mtimeMs}\n`.padStart(64));
+  const cacheFile = `${file}.${process.versions.v8}-${process.arch}.cache`;
+
+  return ({ keepsCode = true } = {}) => {
+    const cache = fs.existsSync(cacheFile) ? fs.readFileSync(cacheFile) : undefined;
+    const cachedData = cache?.subarray(0, stamp.length).equals(stamp) ? cache.subarray(stamp.length) : undefined;
+    const wrapped = `(function (module, exports, require, __filename, __dirname) {${source.toString()}\n})`;
+    const script = new vm.Script(wrapped, { filename: file, cachedData });
+    if (keepsCode && script.cachedDataRejected !== false) {
+      process.once('exit', () => saveCache(cacheFile, Buffer.concat([stamp, script.createCachedData()])));
+    }
+    const module = { exports: {} };
+    script.runInThisContext()(module, module.exports, createRequire(file), file, path.dirname(file));
+    return module.exports as Exports;
+  };
+}
+
+function saveCache(file: string, content: Buffer): void {
+  try {
+    // A cache that is cut short could crash the process that reads it, so it appears whole or not at all.
+    fs.writeFileSync(`${file}.${process.pid}`, content, { mode: 0o644 });
+    fs.renameSync(`${file}.${process.pid}`, file);
+  } catch {
+    // The folder is read-only or gone, and the next process compiles the bundle again.
+  }
+}
