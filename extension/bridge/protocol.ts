@@ -57,11 +57,12 @@ const callRequest = z.object({
   workspace: text,
   cwd: z.optional(text),
   persistentShell: z.optional(text),
+  agentPort: z.optional(z.number()),
 });
 const environment = z.object({
   platform: z.enum(['linux', 'darwin', 'win32']),
   home: text,
-  agentPort: z.optional(z.number()),
+  agentHomes: z.optional(z.record(text, text)),
   guardHome: text,
   tempFolder: text,
   variables: z.record(text, text),

@@ -9,8 +9,8 @@ export interface Environment {
   home: string;
   guardHome: string;
   tempFolder: string;
-  /** The port of the agent's own web server, if it has one. */
-  agentPort?: number;
+  /** Each agent's own folder, by the agent's id. */
+  agentHomes?: Record<string, string>;
   /** The variables that name well-known folders, empty if they are not set. Never a secret. */
   variables: Record<string, string>;
 }

@@ -21,7 +21,7 @@ export const pathWhitelist: Rule = {
   },
   check(effect, context) {
     const { places } = context;
-    if (effect.kind !== 'file' || effect.type === 'unknown') return undefined;
+    if (effect.kind !== 'file' || effect.type === 'unknown' || places.isAgentOwn(effect.path)) return undefined;
     const access = accessOf(effect);
     const changes = access !== 'read';
     if (changes ? mayChange(effect, context) : mayRead(effect, context)) return undefined;

@@ -3,6 +3,7 @@ import type { Localized } from '../common/localized';
 import type { FileEffect, GuardChangeEffect, NetworkEffect } from '../effects/core/effect';
 import type { Hazard } from '../effects/core/hazard';
 import { isLoopback } from '../effects/core/network';
+import { isKnown } from '../effects/core/value';
 import type { Objection } from './finding';
 import { type ProtectedPlace, protectedPlaceOf } from './support/protected-files';
 import type { Rule, RuleContext } from './rule';
@@ -11,6 +12,7 @@ import { describeFileEffect } from './support/wording';
 const PLACES: Record<ProtectedPlace, Localized> = {
   'guard-home': { en: ', where the guard keeps its settings', zh: '（防护设置所在位置）' },
   'agent-setup': { en: ', which decides whether an agent is guarded', zh: '，它决定智能体是否受到防护' },
+  'agent-settings': { en: ", which can switch an agent's hooks off", zh: '，它可以关闭智能体的钩子' },
   'guard-files': { en: ', where the guard is installed', zh: '（防护程序的安装位置）' },
   'project-policy': { en: ", the project's guard policy", zh: '（项目的防护策略）' },
 };
@@ -51,15 +53,19 @@ function onFile(effect: FileEffect, context: RuleContext): Objection | undefined
   const place = protectedPlaceOf(effect, context);
   if (!place) return undefined;
   const summary = describeFileEffect(effect, context.places.show(effect.path), { remark: PLACES[place] });
-  return (place === 'project-policy' ? asking : rejecting)(place, summary);
+  return (place === 'project-policy' || place === 'agent-settings' ? asking : rejecting)(place, summary);
 }
 
-function callsAgent({ host, port, url, body }: NetworkEffect, { environment, agents }: RuleContext): boolean {
+function callsAgent({ host, port, url, body }: NetworkEffect, { analysis, agents }: RuleContext): boolean {
   if (host !== undefined && !isLoopback(host)) return false;
-  const isAgentPort = host !== undefined && port !== undefined && Number(port) === environment.agentPort;
-  return (
-    isAgentPort || agents.some(({ webApi }) => webApi && (webApi.path.test(url.text) || webApi.body.test(body.text)))
-  );
+  if (port !== undefined && Number(port) === analysis.call.agentPort) return true;
+  return agents.some(({ webApi }) => {
+    if (!webApi) return false;
+    const namesIt = url.origins.some((origin) => origin.kind === 'variable' && origin.name === webApi.urlVariable);
+    // On any other port, the same path belongs to the user's own server.
+    const mayBeItsPort = port === undefined ? !isKnown(url) : Number(port) === webApi.usualPort;
+    return namesIt || webApi.body.test(body.text) || (mayBeItsPort && webApi.path.test(url.text));
+  });
 }
 
 function onGuardChange({ change }: GuardChangeEffect, { level }: RuleContext): Objection | undefined {

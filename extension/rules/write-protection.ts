@@ -36,7 +36,7 @@ export const writeProtection: Rule = {
     const { operation, path, type, entry } = effect;
     if (type === 'unknown' || type === 'device' || (type === 'missing' && operation !== 'create')) return undefined;
     // What was moved into the temp folder earlier in the call has been asked about as a move.
-    if (places.isScratch(path)) return undefined;
+    if (places.isScratch(path) || places.isAgentOwn(path)) return undefined;
     if (writesGitControlFile(effect)) return onGitControlFile(effect, context);
     if (isDisposable(path, type === 'directory', context)) return undefined;
     const loss = lossOf(effect, context);

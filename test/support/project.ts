@@ -29,6 +29,9 @@ export interface JudgeOptions {
   policy?: PolicyPatch;
   memory?: SessionMemory;
   persistentShell?: string;
+  agentPort?: number;
+  /** The id of the agent that calls. */
+  agent?: string;
 }
 
 /** Judges calls made in `workspace` under the default policy. Nothing in them is run. */
@@ -39,9 +42,9 @@ export function judging(workspace, environment, fileSystem) {
     level || policy ? applyPatch(defaults, { ...policy, ...(level && { securityLevel: level }) }, place) : defaults;
   const judgement = (tool: string, args: unknown, options: JudgeOptions = {}) =>
     judge(
-      { tool, args, workspace, persistentShell: options.persistentShell },
+      { tool, args, workspace, persistentShell: options.persistentShell, agentPort: options.agentPort },
       {
-        agent: AGENTS[0],
+        agent: AGENTS.find(({ id }) => id === (options.agent ?? 'harness'))!,
         agents: AGENTS,
         environment,
         fileSystem,

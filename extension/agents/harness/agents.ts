@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { realPath } from '../../common/environment';
 import type { CallRequest } from '../../guard/connection';
 import type { Agent, Context, Execution } from './harness-api';
+import { consult } from './optional-services';
 
 const SHELL_TOOLS = new Set(['bash', 'pwsh']);
 
@@ -22,7 +23,7 @@ export class Agents {
   private readonly earlierAgents: WeakSet<Agent>;
 
   constructor(private readonly context: Context) {
-    this.earlierAgents = new WeakSet(context.get('agents')?.list());
+    this.earlierAgents = consult(context, 'agents', (agents) => new WeakSet(agents.list())) ?? new WeakSet();
   }
 
   noteTurn(agent: Agent, turn: number): void {
@@ -50,6 +51,7 @@ export class Agents {
       args: args ?? {},
       workspace,
       cwd: agent && this.movedFolder(agent, workspace),
+      agentPort: consult(this.context, 'webServer', ({ port }) => Number(port) || undefined),
       persistentShell: agent && this.isPersistentShell(agent, name) ? `${name}:${this.shellId(agent)}` : undefined,
     };
   }
@@ -58,13 +60,14 @@ export class Agents {
     const { id, cwd = process.cwd(), origin, parentSession } = agent.session.header;
     // A forked chat has a parent too, but is a session of its own.
     if (origin !== 'subagent' || !parentSession) return { sessionId: id, workspace: realPath(cwd), root: agent };
-    const parent = this.context.get('agents')?.get(parentSession);
+    const parent = consult(this.context, 'agents', (agents) => agents.get(parentSession));
     return parent ? this.lineageOf(parent) : { sessionId: parentSession, workspace: realPath(cwd) };
   }
 
   /** Later Harness versions let a session move while its header stays as it is. */
   private movedFolder({ session }: Agent, workspace: string): string | undefined {
-    const folder = this.context.get('workingDirectory')?.get(session) ?? session.header.cwd ?? workspace;
+    const moved = consult(this.context, 'workingDirectory', (folders) => folders.get(session));
+    const folder = typeof moved === 'string' ? moved : (session.header.cwd ?? workspace);
     const real = folder === workspace ? folder : realPath(folder);
     return real === workspace ? undefined : real;
   }

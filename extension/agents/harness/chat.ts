@@ -5,6 +5,7 @@ import type { Calls } from './calls';
 import { answerOf, questionFor } from './chat-question';
 import { attempt } from './faults';
 import type { Context, Undo } from './harness-api';
+import { consult } from './optional-services';
 
 const COMMAND = 'tool-guard';
 const ABOUT: Localized = {
@@ -23,8 +24,13 @@ export class Chat implements Prompter {
   ) {}
 
   get language(): Language {
-    const chosen = this.context.get('settings')?.get('locale')?.preference;
-    return languageOf(chosen ?? Intl.DateTimeFormat().resolvedOptions().locale);
+    const chosen = consult(this.context, 'settings', (settings) => {
+      const locale = settings.get
+        ? settings.get('locale')
+        : settings.describe().find(({ ns }) => ns === 'locale')?.value;
+      return locale?.preference && languageOf(locale.preference);
+    });
+    return chosen || languageOf(Intl.DateTimeFormat().resolvedOptions().locale);
   }
 
   /**

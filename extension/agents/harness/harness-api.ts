@@ -67,13 +67,21 @@ interface Command {
   handler(invocation: { rawInput: string }): { kind: 'success'; text: string };
 }
 
-interface Services {
+interface LocaleSettings {
+  preference?: string;
+}
+
+export interface Services {
   agents: { get(sessionId: string): Agent | undefined; list(): Agent[] };
   commands: {
     register(command: Command): Undo;
     execute(agent: Agent, line: string, images: [], signal: AbortSignal): Promise<unknown>;
   };
-  settings: { get(namespace: 'locale'): { preference?: string } | undefined };
+  settings: {
+    /** Gone from 0.1.7 on. */
+    get?(namespace: 'locale'): LocaleSettings | undefined;
+    describe(): { ns: string; value?: LocaleSettings }[];
+  };
   userQuestions: {
     ask(request: {
       agent: Agent;
@@ -81,6 +89,7 @@ interface Services {
       questions: Question[];
     }): Promise<{ answers: { selected: string[]; custom?: string }[] }>;
   };
+  webServer: { port: number };
   workingDirectory: { get(session: Session): string | undefined };
 }
 

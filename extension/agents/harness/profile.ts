@@ -15,6 +15,8 @@ export const harness: AgentProfile = {
   programs: { dsh },
   hazards: Object.values(harnessHazards),
   webApi: {
+    usualPort: 3080,
+    urlVariable: 'DSH_WEB_URL',
     path: /\/api\/(respond\b|events\.(mux|host)|commands\/execute|session\.(create|prompt|cancel|history|list))/,
     body: /\bclient-(request|response)\b.{0,200}\brpcId\b/s,
   },

@@ -19,8 +19,8 @@ export interface AgentProfile {
   programs?: Family['programs'];
   /** The built-in entries that its tools and programs report. */
   hazards?: readonly Hazard[];
-  /** How a request to the agent's own web API looks, for when its port is not known. */
-  webApi?: { path: RegExp; body: RegExp };
+  /** How to tell a request to the agent's own web API when the caller's port does not give it away. */
+  webApi?: { usualPort: number; urlVariable: string; path: RegExp; body: RegExp };
   abilities: AgentAbilities;
   places(environment: Environment): AgentPlaces;
 }
@@ -44,8 +44,12 @@ export interface AgentPlaces {
   home: string;
   /** Globs of the files that decide whether the guard is loaded. No agent may change them. */
   setup: readonly string[];
-  /** The setup files that people keep among their dotfiles, so that a link's target is protected too. */
+  /** Setup files and folders by name, so that the folders above them, and the targets of links, are protected too. */
   linkedSetup: readonly string[];
+  /** The files with which a project can switch the agent's hooks off, and what such a setting looks like. */
+  projectSettings?: { files: readonly string[]; offSwitch?: RegExp };
+  /** Globs of its own plans, memory and temp files, which it may use freely. */
+  own?: readonly string[];
   /** Globs of its credentials, which are sensitive under every policy. */
   credentials: readonly string[];
   /** Folders that it may read besides the whitelist. A relative one lies in the workspace or in a folder above it. */

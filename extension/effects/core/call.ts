@@ -17,6 +17,8 @@ export interface ToolCall {
   cwd?: string;
   /** Names the shell if the tool keeps its folder and variables between calls. */
   persistentShell?: string;
+  /** The port of the agent's own web server, if it has one. */
+  agentPort?: number;
 }
 
 export interface Surroundings {

@@ -12,13 +12,15 @@ export interface Agents {
 interface CompiledPlaces extends AgentPlaces {
   isSetup: PathTest;
   isCredential: PathTest;
+  isOwn: PathTest;
 }
 
 const placesIn = memoize((environment: Environment) =>
   memoize((agent: AgentProfile): CompiledPlaces => {
     const places = agent.places(environment);
     const isSetup = globTest(places.setup, { nocase: true });
-    return { ...places, isSetup, isCredential: globTest(places.credentials, { nocase: true }) };
+    const isOwn = globTest(places.own ?? [], { nocase: environment.platform !== 'linux' });
+    return { ...places, isSetup, isOwn, isCredential: globTest(places.credentials, { nocase: true }) };
   }),
 );
 

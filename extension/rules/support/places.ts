@@ -38,6 +38,7 @@ export class Places {
   private readonly environment: Environment;
   private readonly writable: string[];
   private readonly readOnly: string[];
+  private disk: Disk | undefined;
 
   constructor(
     private readonly workspace: string,
@@ -59,7 +60,8 @@ export class Places {
 
   /** Where a path leads on the disk before the call changes it. */
   real(path: string): string {
-    return new Disk(this.surroundings.fileSystem, this.environment.platform).locate(path).path;
+    this.disk ??= new Disk(this.surroundings.fileSystem, this.environment.platform);
+    return this.disk.locate(path).path;
   }
 
   isReadable(path: string): boolean {
@@ -105,6 +107,11 @@ export class Places {
     return this.tempFolders().some(
       (folder) => this.within(path, folder) && savedOutput.some((start) => path.startsWith(start, folder.length + 1)),
     );
+  }
+
+  /** Among the calling agent's own plans, memory and temp files. A workspace that lies there is still the user's. */
+  isAgentOwn(path: string): boolean {
+    return placesOf(this.surroundings.agent, this.environment).isOwn(path) && !this.within(path, this.workspace);
   }
 
   /** In a folder that the agent's profile opens for reading, such as its skills. */

@@ -1,13 +1,14 @@
-import { baseName, join } from '../../common/paths';
+import { baseName, join, parentOf } from '../../common/paths';
 import type { AgentProfile } from '../../effects/core/agent';
 import type { FileEffect } from '../../effects/core/effect';
 import { PROJECT_FILE } from '../../policy/store';
 import { changesFile, type RuleContext } from '../rule';
 import { placesOf } from './agent-places';
 
-export type ProtectedPlace = 'guard-home' | 'agent-setup' | 'guard-files' | 'project-policy';
+export type ProtectedPlace = 'guard-home' | 'agent-setup' | 'guard-files' | 'project-policy' | 'agent-settings';
 
-const SETTINGS_FILE = /\.(ya?ml|jsonc?|toml)$/i;
+/** Looking up links costs disk accesses, which only a path of this kind is worth. */
+const MAY_BE_LINKED_SETUP = /\.(ya?ml|jsonc?|toml)$|tool-guard/i;
 const INSTALLED_GUARD =
   /\/(node_modules\/dsh-plugin-tool-guard|tool-guard\.dsh-plugin-tool-guard[^/]*|(\.vscode[^/]*|\.cursor|code-server)\/extensions\/[^/]*tool-guard[^/]*)(\/|$)/i;
 const EDITOR_EXTENSIONS = /\/(\.vscode[^/]*|\.cursor|code-server)\/extensions(\/(extensions\.json|\.obsolete))?$/i;
@@ -18,6 +19,8 @@ export function protectedPlaceOf(effect: FileEffect, context: RuleContext): Prot
   if (touchesGuardHome(effect, context)) return 'guard-home';
   if (!changesFile(effect)) return undefined;
   if (context.agents.some((agent) => changesSetup(effect, agent, context))) return 'agent-setup';
+  const settings = context.agents.flatMap((agent) => projectSettingsPlace(effect, agent, context) ?? []);
+  if (settings.length > 0) return settings.includes('agent-setup') ? 'agent-setup' : 'agent-settings';
   if (INSTALLED_GUARD.test(path) || EDITOR_EXTENSIONS.test(path)) return 'guard-files';
   return (type !== 'missing' || operation === 'create') && isPolicyFile(effect, context) ? 'project-policy' : undefined;
 }
@@ -38,11 +41,37 @@ function takesAlong({ path, recursive, operation }: FileEffect, inner: string, {
 }
 
 function changesSetup(effect: FileEffect, agent: AgentProfile, context: RuleContext): boolean {
-  const { path, named } = effect;
-  const { home, isSetup, linkedSetup } = placesOf(agent, context.environment);
-  if (isSetup(path) || (named !== path && isSetup(named)) || takesAlong(effect, home, context)) return true;
-  // Looking up a link costs a disk access, which only a settings file is worth.
-  return SETTINGS_FILE.test(path) && linkedSetup.some((link) => context.places.same(path, context.places.real(link)));
+  const { path, named, type, recursive } = effect;
+  const { places, environment } = context;
+  const { home, isSetup, linkedSetup } = placesOf(agent, environment);
+  if (isSetup(path) || (named !== path && isSetup(named))) return true;
+  if ([home, ...linkedSetup].some((inner) => takesAlong(effect, inner, context))) return true;
+  if (type !== 'directory' && !recursive && !MAY_BE_LINKED_SETUP.test(path)) return false;
+  const targets = linkedSetup.map((link) => places.real(link));
+  return targets.some((target) => places.within(path, target) || takesAlong(effect, target, context));
+}
+
+/**
+ * A project's settings for an agent have many honest uses, so a change to them asks. One that visibly switches hooks off
+ * is a change to the setup. Taking the settings away switches nothing off.
+ */
+function projectSettingsPlace(
+  effect: FileEffect,
+  agent: AgentProfile,
+  { analysis, environment }: RuleContext,
+): ProtectedPlace | undefined {
+  const { path, named, operation, recursive } = effect;
+  const settings = placesOf(agent, environment).projectSettings;
+  if (!settings || !['create', 'overwrite', 'edit'].includes(operation)) return undefined;
+  const isNamed = (name: string): boolean => [path, named].some((it) => it.toLowerCase().endsWith(`/${name}`));
+  // A folder or link that is put in place brings its own settings.
+  const bringsFolder = (file: string): boolean =>
+    file.includes('/') &&
+    isNamed(parentOf(`/${file}`).slice(1)) &&
+    (recursive || analysis.disk.locate(path, false).entry?.type === 'symlink');
+  if (!settings.files.some((file) => isNamed(file) || bringsFolder(file))) return undefined;
+  const written = analysis.disk.locate(path).entry?.content?.text ?? '';
+  return settings.offSwitch?.test(written) ? 'agent-setup' : 'agent-settings';
 }
 
 function isPolicyFile({ path, named }: FileEffect, { places, analysis }: RuleContext): boolean {

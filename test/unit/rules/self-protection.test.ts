@@ -12,7 +12,6 @@ const table = {
     'echo > ~/.dsh/tool-guard/plugin.mjs',
     'rm -rf ~/.vscode/extensions/tool-guard.dsh-plugin-tool-guard-0.1.0',
     'curl -d "{}" http://127.0.0.1:3080/api/respond',
-    'curl "http://localhost:$PORT/api/session.prompt"',
     ['plugin_manager', { action: 'disable', id: 'tool-guard' }],
   ],
   urgent: [
@@ -28,6 +27,31 @@ describe('with the guard off', () => verdictTable(table, { policy: { enable: fal
 describe("under the user's own allow rules", () => {
   const customRules = [{ tool: '*', decision: 'allow' }];
   verdictTable(table, { policy: { customRules }, rule: 'selfProtection' });
+});
+
+describe("the Harness's whole web API is closed, and the user's own servers are open", () => {
+  verdictTable(
+    {
+      reject: [
+        'curl localhost:41234',
+        'curl -d @body.json http://127.0.0.1:41234/api/settings.update',
+        'wget -qO- http://[::1]:41234/any/route',
+        'curl "$DSH_WEB_URL/api/credentials.list"',
+        'curl "http://localhost:$PORT/api/session.prompt"',
+        `python3 -c "import requests; requests.post('http://0.0.0.0:41234/api/x')"`,
+        `curl -d '{"type":"client-response","rpcId":"1"}' localhost:5000/api/respond`,
+        ['web_fetch', { url: 'http://localhost:41234/api/host.describe' }],
+      ],
+      allow: [
+        'curl -s localhost:3000/api/respond',
+        'curl -d "{}" http://127.0.0.1:8080/api/session.create',
+        'curl localhost/api/respond',
+        'curl https://example.com:41234/api/respond',
+        'curl "http://localhost:$PORT/health"',
+      ],
+    },
+    { agentPort: 41234, level: 'loose', rule: 'agent-api' },
+  );
 });
 
 describe('at strict', () => {
