@@ -1,4 +1,5 @@
-import { findCredentials, mergeSpans, type Span } from './shapes';
+import { findCredentials } from './shapes';
+import { mergeSpans, type Span } from './spans';
 import { ValueReader } from './value-reader';
 import { valueStarts } from './value-starts';
 

@@ -1,4 +1,4 @@
-import type { Span } from './shapes';
+import type { Span } from './spans';
 import { findSecrets } from './find-secrets';
 import { isSecretName } from './names';
 

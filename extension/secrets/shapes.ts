@@ -1,80 +1,55 @@
-import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import { mergeSpans, type NamedSpan, type Span } from './spans';
 
-export interface Span {
-  start: number;
-  end: number;
-}
+export { mergeSpans, type Span };
 
-/** Shapes that secretlint lacks, or knows only at one exact length. */
-const TOKEN = new RegExp(
-  `(?<![A-Za-z0-9])(?:${[
-    /sk-(?!learn)(?=[\w-]{0,80}[0-9A-Z])[\w-]{16,}/, // DeepSeek and OpenAI-compatible services
-    /[sr]k_(?:live|test)_[A-Za-z0-9]{12,}/, // Stripe
-    /(?:gh[pousr]|github_pat)_\w{16,}/,
-    /(?:glpat|xox[abeprs])-[\w-]{12,}/,
-    /(?:AKIA|ASIA)[A-Z0-9]{16,}/,
-    /(?:AIza|ya29\.)[\w-]{30,}/, // Google
-    /(?:hf_|hv[sb]\.)(?=[a-z]{0,80}[0-9A-Z])[A-Za-z0-9][\w-]{23,}/, // Hugging Face, Vault
-    /pypi-AgE[\w-]{30,}/,
-    /(?<![_-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/, // JSON Web Token
-  ]
-    .map(({ source }) => source)
-    .join('|')})`,
-  'g',
-);
+/** Vendors' tokens by their prefixes. The lengths are lower bounds, so that a token which is cut short is still found. */
+const TOKENS = {
+  API_KEY: /sk-(?!learn)(?=[\w-]{0,80}[0-9A-Z])[\w-]{16,}|(?:gsk_|xai-|pplx-|r8_)[A-Za-z0-9]{36,}/,
+  STRIPE_KEY: /(?:[sr]k_(?:live|test)_|whsec_)[A-Za-z0-9]{12,}/,
+  GITHUB_TOKEN: /(?:gh[pousr]|github_pat)_\w{16,}/,
+  GITLAB_TOKEN: /gl(?:pat|rt|dt)-[\w-]{12,}(?:\.\w{2}\.\w{9})?/,
+  SLACK_TOKEN: /(?:xox[abeoprs]|xapp)-[\w-]{12,}/,
+  AWS_ACCESS_KEY: /(?:AKIA|ASIA)[A-Z0-9]{16,}/,
+  GOOGLE_KEY: /(?:AIza|ya29\.)[\w-]{30,}(?:\.[\w-]{30,})?|GOCSPX-[\w-]{24,}/,
+  HUGGING_FACE_TOKEN: /hf_(?=[a-z]{0,80}[0-9A-Z])[A-Za-z0-9]{24,}/,
+  VAULT_TOKEN: /hv[sbr]\.(?=[a-z]{0,80}[0-9A-Z])[A-Za-z0-9][\w-]{23,}/,
+  PYPI_TOKEN: /pypi-AgE[\w-]{30,}/,
+  NPM_TOKEN: /npm_[A-Za-z0-9]{30,}/,
+  DOCKER_TOKEN: /dckr_pat_[\w-]{24,}/,
+  SHOPIFY_TOKEN: /shp(?:pa|ca|at|ss)_[A-Za-z0-9]{30,}/,
+  SENDGRID_KEY: /SG\.[\w-]{20,30}\.[\w-]{30,}/,
+  GRAFANA_TOKEN: /glc_[A-Za-z0-9+/]{32,}={0,2}|glsa_\w{32,}/,
+  DATABRICKS_TOKEN: /dapi[a-f0-9]{32}(?:-\d)?/,
+  DIGITALOCEAN_TOKEN: /do[opr]_v1_[a-f0-9]{40,}/,
+  LINEAR_KEY: /lin_api_[A-Za-z0-9]{32,}/,
+  NOTION_TOKEN: /ntn_\d[A-Za-z0-9]{40,}/,
+  FIGMA_TOKEN: /figd_[\w-]{36,}/,
+  VERCEL_TOKEN: /vc[piark]_[A-Za-z0-9]{20,}/,
+  SUPABASE_KEY: /sbp_[a-f0-9]{40}|sb_secret_[\w-]{20,}/,
+  ONEPASSWORD_TOKEN: /ops_ey[A-Za-z0-9+/]{100,}={0,2}/,
+  AGE_KEY: /AGE-SECRET-KEY-1[A-Z0-9]{50,}/,
+  JWT: /(?<![_-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
+};
+const KINDS = Object.entries(TOKENS);
+/** In JSON text a token may follow an escaped line break. */
+const TOKEN = new RegExp(`(?:\\b|\\\\n)(${KINDS.map(([, { source }]) => source).join('|')})`, 'g');
 
-const LONG_WORD = /(?<![\w+/=.:-])[\w+/=.:-]{24,}/g;
-const BASE64_LINE = /^[A-Za-z0-9+/=]{60,}$/;
-const LONGEST_TOKEN = 2048;
-
-const KEY_BEGIN = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
+export const KEY_BEGIN = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_PIECE =
   /(?:[\s"',]|\\{1,2}[rn]|\+(?=[\s"'])){0,200}(?:(?<end>-----END [A-Z0-9 ]{1,50}-----)|(?:Proc-Type|DEK-Info): [\w,-]+|(?<body>\w[\w+/=-]*?(?=-----|[^\w+/=-]|$)|[+/=][\w+/=]*))/y;
 
-/** Where a text holds tokens and private keys, by their shape alone. In order, without overlaps, in linear time. */
-export function findCredentials(text: string): Span[] {
-  const tokens = Array.from(text.matchAll(TOKEN), ({ index, 0: token }) => ({
-    start: index,
-    end: index + token.length,
+/** The vendors' tokens in a text, each named after its kind. */
+export function findTokens(text: string): NamedSpan[] {
+  return Array.from(text.matchAll(TOKEN), ({ index, 0: whole, 1: token = '' }) => ({
+    start: index + whole.length - token.length,
+    end: index + whole.length,
+    name: KINDS.find(([, pattern]) => token.search(pattern) === 0)?.[0] ?? 'TOKEN',
   }));
-  return mergeSpans(tokens.concat(vendorTokens(text), privateKeys(text)));
 }
 
-export function mergeSpans(spans: readonly Span[]): Span[] {
-  const merged: Span[] = [];
-  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
-    const last = merged.at(-1);
-    if (last && start <= last.end) last.end = Math.max(last.end, end);
-    else merged.push({ start, end });
-  }
-  return merged;
-}
-
-/** secretlint sees only single words that could be a token, which keeps its patterns off the usual path and linear. */
-function vendorTokens(text: string): Span[] {
-  return Array.from(text.matchAll(LONG_WORD)).flatMap(({ index, 0: word }) =>
-    /\d/.test(word) && !BASE64_LINE.test(word)
-      ? lint(word.slice(0, LONGEST_TOKEN)).map(([start, end]) => ({ start: index + start, end: index + end }))
-      : [],
-  );
-}
-
-type Range = [start: number, end: number];
-type Scanner = { file(source: { content: string }): void };
-
-// These read files, need the text around a token, or let a comment switch the others off.
-const UNSUITED_RULE = /-(gcp|aws|privatekey|basicauth|database-connection-string|filter-comments)$/;
-const reported: Range[] = [];
-let scanners: Scanner[] | undefined;
-
-/** secretlint's own runner is asynchronous and built around files, but a rule is a plain function of a text. */
-function lint(content: string): Range[] {
-  const context = { createTranslator: () => () => '', report: ({ range }: { range: Range }) => reported.push(range) };
-  scanners ??= rules
-    .filter(({ meta }) => !UNSUITED_RULE.test(meta.id))
-    .map((rule) => rule.create(context as never, {}) as Scanner);
-  for (const scanner of scanners) scanner.file({ content });
-  return reported.splice(0);
+/** Where a call's text holds tokens and private keys, by their shape alone. In order, without overlaps, in linear time. */
+export function findCredentials(text: string): Span[] {
+  return mergeSpans([...findTokens(text), ...privateKeys(text)]);
 }
 
 /** A key ends where its text stops looking like one, so a header cannot swallow the commands after it. */

@@ -1,4 +1,4 @@
-import type { Span } from './shapes';
+import type { Span } from './spans';
 
 const QUOTE = /\$?("""|'''|\\?["'])/y;
 /** Where a shell word goes on after a piece: `a"b c"`, `'it'\''s'` or `a\ b`. */

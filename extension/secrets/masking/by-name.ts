@@ -1,0 +1,121 @@
+import { isSecretName, SECRET_HINT, wordsOf } from '../names';
+import { matchAt, type NamedSpan } from '../spans';
+import { hasOnlyStockWords, isPath, isPlaceholder, looksRandom } from '../values';
+
+/** The end of a name that may be a secret's, and what joins it to a value: `=`, `": `, `' => `, `"] = `. */
+const NAME_END =
+  /((?:pass|pw|secret|token|key|cred|auth|cookie|_pat)[\w-]{0,40})(?:\\*["'])?\]?([ \t]{0,40}(?:=>|:=|=|:)[ \t]{0,40})(?=[^\s=:]{4}|["'])/gi;
+const NAME_START = /(?<=(?:^|\\n|[^\w-])-{0,2}([A-Za-z_][\w-]{0,60}?)?)/y;
+/** A `name` with its `value` beside it, as Kubernetes and the clouds print variables. */
+const NAME_AND_VALUE =
+  /(?:[Nn]ame|[Kk]ey)"?: ?"?([\w./-]{1,80})"?,?\s{1,40}(?:"Type": ?"\w+",\s{1,40})?"?[Vv]alue"?: ?/g;
+
+const QUOTED = /([bur]?(\\*["'`]))((?:(?!\2)(?:[^\n\\]|\\.)){1,4096})\2(?![\w$]|\s?[+%]|\.\w)/y;
+const SCHEME = /(?:Bearer|Basic|Token|Bot) (?=\S)/iy;
+const WHOLE_WORD = /\S{1,4096}/y;
+const WORD = /[^\s"'`&;,<>()[\]{}\\]{1,4096}/y;
+const LINE_END = /[ \t]{0,40}(?:$|\r?\n|# |\\n)/y;
+/** Before a variable in `env`'s output, a settings file, a diff or a search's line. */
+const LINE_START = /(?<=(?:^|\n|\d[:\t]|\w:)[ \t+<>-]{0,20}(?:export |declare -x )?)/y;
+
+/** Under these names any value is a secret. A `token` or a `key` is as often a parser's or a map's. */
+const SURE_NAME =
+  /(?:pass(?:word|wd|phrase)|secret|(?:secret|api|access|private|signing|encryption|master) ?key|(?:access|auth|api|refresh|bearer|secret|session|bot|private) ?token|\w pass|\w pwd?)$/;
+const TOKEN_NAME = /^token$|^[A-Z_]+_(?:TOKEN|KEY)$/;
+const NO_SECRET =
+  /^[\^~<>=v]*\d+\.\d|^\d{4}-\d\d-\d\d|^0x|^@|:\/\/|^(?:urn|arn|npm|file|workspace):|[^ -~]|\\[dswux]|\.(?:json|pem|key|txt|[jt]s|py|ya?ml)$/;
+const MEMBER = /^[!&*+~-]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[\w$]+)+|\|\||\?\?|==/;
+const CONSTANT = /^[A-Z]+\d*(?:_[A-Z]+\d*)+$/;
+/** `utf8Bytes` or `base64_salt`. */
+const IDENTIFIER = /^[a-z]+\d*(?:[A-Z][a-z]+\d*)+$|^[a-z]+\d*(?:_[a-z\d]+){2,}$|^[a-z\d]+_[a-z]+$/;
+const LONGEST_IDENTIFIER = 60;
+
+interface Assignment {
+  name: string;
+  value: string;
+  /** `variable`: `NAME=value` as a word of its own. `line`: without quotes, up to the end of its line. */
+  form: 'variable' | 'quoted' | 'line' | 'inline';
+}
+
+/** Values that follow a secret's name, where they look like secrets and not like code or placeholders. */
+export function findByName(text: string): NamedSpan[] {
+  const spans: NamedSpan[] = [];
+  const verdicts = new Map<string, boolean>();
+  let done = 0;
+  const add = (name: string, nameStart: number, joint: string, valueStart: number): void => {
+    if (!verdicts.has(name)) verdicts.set(name, isSecretName(name));
+    if (!verdicts.get(name) || valueStart < done) return;
+    const { start, ...assignment } = readValue(text, name, nameStart, joint, valueStart);
+    if (!holdsSecret(assignment)) return;
+    done = start + assignment.value.length;
+    spans.push({ start, end: done, name: name.replace(/^.*\//, '') });
+  };
+  for (const { index, 0: lead, 1: ending = '', 2: joint = '' } of text.matchAll(NAME_END)) {
+    const beginning = matchAt(NAME_START, text, index)?.[1] ?? '';
+    add(beginning + ending, index - beginning.length, joint, index + lead.length);
+  }
+  done = 0;
+  for (const { index, 0: lead, 1: name = '' } of text.matchAll(NAME_AND_VALUE))
+    add(name, index, ': ', index + lead.length);
+  return spans;
+}
+
+function readValue(
+  text: string,
+  name: string,
+  nameStart: number,
+  joint: string,
+  from: number,
+): Assignment & { start: number } {
+  const isVariable = joint === '=' && name === name.toUpperCase() && !/[.,;({]/.test(text.charAt(nameStart - 1));
+  const quoted = matchAt(QUOTED, text, from);
+  const opening = from + (quoted?.[1]?.length ?? 0);
+  const start = opening + (matchAt(SCHEME, text, opening)?.[0].length ?? 0);
+  if (quoted) {
+    const isCode = /[,;]/.test(text.charAt(from + quoted[0].length));
+    return {
+      name,
+      start,
+      value: (quoted[3] ?? '').slice(start - opening),
+      form: isVariable && !isCode ? 'variable' : 'quoted',
+    };
+  }
+  const whole = matchAt(WHOLE_WORD, text, start)?.[0] ?? '';
+  const isOwnLine = matchAt(LINE_END, text, start + whole.length) && matchAt(LINE_START, text, nameStart);
+  if (isOwnLine && !/^["'`]|[,;({[]$|\(.*\)$|\[.*\]$/.test(whole)) {
+    return { name, start, value: whole, form: isVariable ? 'variable' : joint.includes(':') ? 'line' : 'inline' };
+  }
+  const word = matchAt(WORD, text, start)?.[0] ?? '';
+  const after = text.charAt(start + word.length);
+  const isCode = /[([<]/.test(after);
+  return { name, start, value: isCode ? '' : word, form: isVariable && !/[,;)]/.test(after) ? 'variable' : 'inline' };
+}
+
+function holdsSecret({ name, value, form }: Assignment): boolean {
+  if (value.length < (form === 'variable' ? 5 : 6) || NO_SECRET.test(value) || isPlaceholder(value) || isPath(value))
+    return false;
+  const words = wordsOf(name).join(' ');
+  const isSure = SURE_NAME.test(words);
+  if (/\s/.test(value)) {
+    const isPassphrase = /pass/.test(words) && /^[a-z]+(?: [a-z]+){2,}$/.test(value);
+    return isSure && !SECRET_HINT.test(value) && (form === 'variable' || isPassphrase);
+  }
+  if (form !== 'quoted' && value.length <= LONGEST_IDENTIFIER && MEMBER.test(value)) return false;
+  if (CONSTANT.test(value) && form !== 'variable') return false;
+  if (looksRandom(value) && (isSure || form === 'variable' || value.length >= 16)) return true;
+  const isMixed = /^[^/_]/.test(value) && /[A-Za-z]/.test(value) && /\d|[!@#%^*]|^[A-Z]{3,}[a-z]/.test(value);
+  if (form === 'variable') {
+    return isMixed || ((isSure || /token$/.test(words)) && !repeatsName(value, words) && !/^\d{1,7}$/.test(value));
+  }
+  if (hasOnlyStockWords(value) || MEMBER.test(value)) return false;
+  if (!isSure) return form !== 'inline' && TOKEN_NAME.test(name) && value.length >= 10 && /\d[A-Za-z]+\d/.test(value);
+  if (isMixed) return form !== 'inline' || !IDENTIFIER.test(value);
+  // Plain words may be a label, and without quotes a variable or a type.
+  const isWords = /^[a-z]{8,}$|^[a-z]+(?:-[a-z]+)+$/.test(value) && !SECRET_HINT.test(value);
+  return isWords && form !== 'inline' && !/^(?:confirm|new|old|current) /.test(words);
+}
+
+/** `ACCESS_TOKEN="access_token"` names a field. */
+function repeatsName(value: string, nameWords: string): boolean {
+  return wordsOf(value).every((word) => nameWords.includes(word));
+}

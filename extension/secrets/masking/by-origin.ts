@@ -1,0 +1,137 @@
+import { baseName } from '../../common/paths';
+import { lineEnd, matchAt, type NamedSpan, nextLine } from '../spans';
+import { looksRandom } from '../values';
+import type { ResultFiles } from './result-files';
+
+/** What may stand before a file's name: the number from `cat -n` or a second `grep -n`. */
+const LINE_NUMBER = / *\d+(?:[:\t-] ?| +)/y;
+/** Outside a search, only a line that starts with something like a path is looked at. */
+const PATH_AT_START = /\n(?=(?: *\d+[:\t-] ?)?[\w~^@:-]{0,100}[./\\][\w./\\~@-]{0,300}[:-])/g;
+const ANY_LINE = /\n(?=[^\n])/g;
+/** After the file's name, a matching line has a colon and a context line a hyphen. */
+const AFTER_NAME = /[:\0-]/g;
+const POSITION = /(?:\d+[:-]){0,2}/y;
+const NUMBERED_LINE = /\d+[:-]/y;
+const LONGEST_NAME = 512;
+const MOST_GUESSES = 32;
+
+/** A diff's lines may be numbered, or drawn behind `git log --graph`. */
+const DIFF_HEADER =
+  /\n((?: *\d+\t)?(?:[|\\/*] +)*)(?:--- ([^\n]+)\n[^\n]{0,40}?\+\+\+ ([^\n]+)|diff (?:-\w+ )+\S+ (\S+)(?=\r?\n\d))/g;
+const GUTTER = /(?: *\d+\t)?/y;
+const HUNK_HEADER = /@@+ -\d+(?:,(\d+))? [^@]*@@+ ?/y;
+
+const SETTING = /[ \t]*(?:# ?)?(?:export |- )?["']?([A-Za-z_][\w.-]{0,63})["']?[ \t]*(?:=(?!=)|:(?=[ "]))[ \t]*/y;
+
+/** The lines of search results and diffs that come from sensitive files. `text` starts with a line break. */
+export function findByOrigin(text: string, files: ResultFiles): NamedSpan[] {
+  return [...searchLines(text, files), ...diffLines(text, files)];
+}
+
+/** One line of a sensitive file. A setting keeps its name, which is all that the model may know of it. */
+export function secretOfLine(text: string, start: number, end: number, file: string): NamedSpan[] {
+  const line = text.slice(start, end).trimEnd();
+  if (/^[\s{}[\],]*$/.test(line)) return [];
+  const [lead = '', name] = matchAt(SETTING, line, 0) ?? [];
+  // A line of base64 may end in `=` too.
+  const isSetting = name !== undefined && !looksRandom(name) && (lead !== line || /^[A-Z_]+$|_/.test(name));
+  if (!isSetting) return [{ start, end: start + line.length, name: baseName(file) }];
+  return lead === line ? [] : [{ start: start + lead.length, end: start + line.length, name }];
+}
+
+function searchLines(text: string, files: ResultFiles): NamedSpan[] {
+  const spans: NamedSpan[] = [];
+  const pattern = files.isSearch ? ANY_LINE : PATH_AT_START;
+  for (let found = matchAt(pattern, text, 0); found;) {
+    let start = found.index + 1;
+    const end = lineEnd(text, start);
+    const line = text.slice(start, Math.min(end, start + LONGEST_NAME));
+    const source = sourceOf(line, 0, files) ?? sourceOf(line, matchAt(LINE_NUMBER, line, 0)?.[0].length, files);
+    if (source) {
+      const content = start + source.end + (matchAt(POSITION, line, source.end)?.[0].length ?? 0);
+      spans.push(...secretOfLine(text, content, end, source.name));
+    } else if (
+      files.isSearch &&
+      matchAt(NUMBERED_LINE, text, nextLine(text, end)) &&
+      !matchAt(NUMBERED_LINE, line, 0) &&
+      files.kindOf(line) === 'sensitive'
+    ) {
+      // On a terminal, ripgrep prints a file's name once, above its numbered lines.
+      for (
+        let next = nextLine(text, end);
+        matchAt(NUMBERED_LINE, text, next) || text.startsWith('--', next);
+        next = nextLine(text, next)
+      ) {
+        start = next;
+        const number = matchAt(NUMBERED_LINE, text, next)?.[0];
+        if (number) spans.push(...secretOfLine(text, next + number.length, lineEnd(text, next), line));
+      }
+    }
+    found = matchAt(pattern, text, start);
+  }
+  return spans;
+}
+
+/** The sensitive file whose name starts a line at `from`, and where the text after the name begins. */
+function sourceOf(
+  line: string,
+  from: number | undefined,
+  files: ResultFiles,
+): { name: string; end: number } | undefined {
+  if (from === undefined) return undefined;
+  let source;
+  let guesses = 0;
+  for (let separator = matchAt(AFTER_NAME, line, from); separator && guesses++ < MOST_GUESSES;) {
+    const { index } = separator;
+    const name = line.slice(from, index);
+    const kind = files.kindOf(name);
+    const isColon = separator[0] !== '-';
+    if (kind === 'savedOutput')
+      return sourceOf(line, index + 1 + (matchAt(POSITION, line, index + 1)?.[0].length ?? 0), files);
+    // `.env-example:A=` is that file's line, and not a context line of `.env`.
+    if (kind === 'file' && (isColon || matchAt(NUMBERED_LINE, line, index + 1))) return undefined;
+    if (kind === 'sensitive') source = { name, end: index + 1 };
+    // A message such as `.env: No such file` has a space after the colon.
+    if (kind === 'missingSensitive' && line[index + 1] !== ' ') source ??= { name, end: index + 1 };
+    if (source && isColon) break;
+    separator = matchAt(AFTER_NAME, line, index + 1);
+  }
+  return source;
+}
+
+function diffLines(text: string, files: ResultFiles): NamedSpan[] {
+  const spans: NamedSpan[] = [];
+  const headers = Array.from(text.matchAll(DIFF_HEADER));
+  for (const [order, { index, 0: header, 1: gutter = '', 2: before, 3: after, 4: compared }] of headers.entries()) {
+    const file = [before, after, compared]
+      .map((name) => name && fileInHeader(name))
+      .find((name) => name && files.isSensitive(name));
+    if (!file) continue;
+    const graphWidth = gutter.replace(/^ *\d+\t/, '').length;
+    const limit = headers[order + 1]?.index ?? text.length;
+    let linesLeft = 0;
+    for (let line = nextLine(text, index + header.length); line < limit; line = nextLine(text, line)) {
+      const end = lineEnd(text, line);
+      const start = Math.min(end, line + (matchAt(GUTTER, text, line)?.[0].length ?? 0) + graphWidth);
+      const hunk = matchAt(HUNK_HEADER, text, start);
+      const content = text.slice(start, end);
+      let lead = 0;
+      if (hunk) {
+        // Git repeats an earlier line of the file after the numbers.
+        lead = hunk[0].length;
+        linesLeft = Number(hunk[1] ?? 1) + 1;
+      } else if (/^(?:\\ |---$|\d+(?:,\d+)?[acd]\d|$)/.test(content)) continue;
+      else if (/^[ +<>-]/.test(content)) lead = compared ? 2 : 1;
+      // With `--word-diff` lines have no sign.
+      else if (linesLeft <= 0 || /^(?:diff|commit) /.test(content)) break;
+      if (!content.startsWith('+')) linesLeft--;
+      spans.push(...secretOfLine(text, start + lead, end, file));
+    }
+  }
+  return spans;
+}
+
+/** `b/.env`, `"a/my \303\251.env"` or `old/.env<TAB>2026-01-01`. */
+function fileInHeader(name: string): string {
+  return name.replace(/\t.*|\r$|"/g, '').replace(/^[abciwo]\//, '');
+}

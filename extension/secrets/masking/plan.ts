@@ -1,0 +1,27 @@
+import type { SensitiveGlobs } from '../sensitive-paths';
+
+/** What a Guard tells the agent's process, so that it can mask a result by itself. */
+export interface MaskingPlan {
+  /** A file is sensitive if any of these says so. */
+  sensitive: SensitiveGlobs[];
+  /** The folders against which file names in the result are read. */
+  folders: string[];
+  /** The result may hold a search's lines, under the names of links too. */
+  isSearch: boolean;
+  /** The result is a program's output, and not a file's text. */
+  isOutput: boolean;
+}
+
+/** What a Guard is told afterwards. It holds no secret. */
+export interface MaskingReport {
+  count: number;
+  /** The names in the masks. */
+  names: string[];
+}
+
+export function maskNamed(name: string): string {
+  return `[REDACTED:${name}]`;
+}
+
+/** Its group is the name. */
+export const MASK = /\[REDACTED:([\w.-]{1,80})\]/g;

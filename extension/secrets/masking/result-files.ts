@@ -1,0 +1,103 @@
+import fs from 'node:fs';
+import { fromWindows, resolveText } from '../../common/paths';
+import { sensitivityTest } from '../sensitive-paths';
+import type { MaskingPlan } from './plan';
+
+/** `savedOutput` holds an earlier result, so its lines start with file names of their own. */
+export type FileKind = 'sensitive' | 'missingSensitive' | 'savedOutput' | 'file' | 'nothing';
+
+/** A name that is not on the disk counts only if it is plainly a path, alone or after git's revision. */
+const PLAIN_PATH = /^(?:[\w./~^@{}-]+:(?=.*[./])|(?=\.|.*\/))([\w./@+-]+)$/;
+
+let compiled: { key: string; tests: ReturnType<typeof sensitivityTest>[] } | undefined;
+
+/** Tells which of the names in one result are those of sensitive files. It looks at metadata only. */
+export class ResultFiles {
+  /** The files met that are sensitive only if they are not committed, which takes a Guard to tell. */
+  readonly unsure = new Set<string>();
+  private readonly kinds = new Map<string, FileKind>();
+  private readonly listings = new Map<string, Set<string>>();
+
+  constructor(
+    private readonly plan: MaskingPlan,
+    private readonly committed: readonly string[],
+  ) {}
+
+  get isSearch(): boolean {
+    return this.plan.isSearch;
+  }
+
+  /** For a text that may or may not be a file's name. */
+  kindOf(name: string): FileKind {
+    let kind = this.kinds.get(name);
+    if (kind === undefined) this.kinds.set(name, (kind = this.lookUp(name)));
+    return kind;
+  }
+
+  /** For a name that is known to be a file's, whether or not it is still there. */
+  isSensitive(name: string): boolean {
+    const kind = this.kindOf(name);
+    return kind === 'sensitive' || (kind !== 'file' && this.pathsOf(name).some((path) => this.matches(path)));
+  }
+
+  private lookUp(name: string): FileKind {
+    const files = this.pathsOf(name).filter((path) => this.isListed(path) && isFile(path));
+    if (files.some((path) => this.matches(path) || this.matches(portable(fs.realpathSync.native(path)))))
+      return 'sensitive';
+    if (files.length > 0) return /\.(?:log|out)$/.test(name) ? 'savedOutput' : 'file';
+    const plain = PLAIN_PATH.exec(name)?.[1];
+    const isMissing =
+      plain !== undefined &&
+      this.pathsOf(plain).some((path) => this.matches(path) && (plain !== name || !fs.existsSync(path)));
+    return isMissing ? 'missingSensitive' : 'nothing';
+  }
+
+  private pathsOf(name: string): string[] {
+    return this.plan.folders.map((folder) => resolveText(folder, portable(name)));
+  }
+
+  /** Most guesses at a name are wrong, and a folder's listing refutes them all at the price of one look. */
+  private isListed(path: string): boolean {
+    const slash = path.lastIndexOf('/');
+    const folder = path.slice(0, slash + 1);
+    let names = this.listings.get(folder);
+    if (!names) this.listings.set(folder, (names = new Set(namesIn(folder))));
+    return names.has(path.slice(slash + 1));
+  }
+
+  private matches(path: string): boolean {
+    const answers = testsOf(this.plan).map((test) => test(path, fs.existsSync));
+    if (answers.includes('always')) return true;
+    if (!answers.includes('unlessCommitted') || this.committed.includes(path)) return false;
+    if (fs.existsSync(path)) this.unsure.add(path);
+    return true;
+  }
+}
+
+const testsByPlan = new WeakMap<MaskingPlan, ReturnType<typeof sensitivityTest>[]>();
+
+/** Each plan is a new copy, nearly always of the same globs. */
+function testsOf(plan: MaskingPlan): ReturnType<typeof sensitivityTest>[] {
+  const known = testsByPlan.get(plan);
+  if (known) return known;
+  const key = JSON.stringify(plan.sensitive);
+  if (compiled?.key !== key) compiled = { key, tests: plan.sensitive.map(sensitivityTest) };
+  testsByPlan.set(plan, compiled.tests);
+  return compiled.tests;
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return fs.existsSync(folder) ? fs.readdirSync(folder) : [];
+  } catch {
+    return [];
+  }
+}
+
+function isFile(path: string): boolean {
+  return fs.existsSync(path) && !fs.statSync(path).isDirectory();
+}
+
+function portable(path: string): string {
+  return process.platform === 'win32' ? fromWindows(path) : path;
+}
