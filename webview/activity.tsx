@@ -4,9 +4,8 @@ import type { Localized } from '../extension/common/localized';
 import { visible } from '../extension/common/visible';
 import type { LogQuery } from '../extension/presentation/intent';
 import { LOG_PAGE_SIZE, type LogView } from '../extension/presentation/panel-state';
-import { counted, shortId } from '../extension/presentation/format';
-import { DECISION_NAMES } from '../extension/presentation/names';
-import { AUDIT_DECISIONS } from '../extension/guard/audit/record';
+import { counted } from '../extension/presentation/format';
+import { OUTCOME_NAMES, OUTCOMES } from '../extension/presentation/names';
 import { localize, run, send } from './host';
 import { IconButton } from './parts';
 import { Records } from './records';
@@ -16,21 +15,21 @@ const ANY = '*';
 
 const DECISION_CHOICES: Choice[] = [
   { value: 'blocked', label: localize({ en: 'Any block', zh: '所有拦截' }) },
-  ...AUDIT_DECISIONS.map((value) => ({ value, label: localize(DECISION_NAMES[value]) })),
+  ...OUTCOMES.map((value) => ({ value, label: localize(OUTCOME_NAMES[value]) })),
 ];
 
 export function Activity({ log }: { log: LogView }): VNode {
-  const { query, page } = log;
+  const { query, records } = log;
   const offset = query.offset ?? 0;
   const turnTo = (next: number): void => send({ type: 'queryLog', query: { ...query, offset: next } });
-  const isPaged = page.total > LOG_PAGE_SIZE || offset > 0;
-  const total = localize(counted(page.total, 'record', '条记录'));
+  const isPaged = log.total > LOG_PAGE_SIZE || offset > 0;
+  const total = localize(counted(log.total, 'record', '条记录'));
   return (
     <div class="stack">
       <Filters log={log} />
       <div class="row toolbar">
         <span class="grow muted small" role="status">
-          {isPaged ? `${offset + 1}–${offset + page.records.length} / ${total}` : total}
+          {isPaged ? `${offset + 1}–${offset + records.length} / ${total}` : total}
         </span>
         {isPaged && (
           <>
@@ -43,7 +42,7 @@ export function Activity({ log }: { log: LogView }): VNode {
             <IconButton
               icon="chevron-right"
               label={{ en: 'Older', zh: '较早' }}
-              disabled={offset + LOG_PAGE_SIZE >= page.total}
+              disabled={offset + LOG_PAGE_SIZE >= log.total}
               onClick={() => turnTo(offset + LOG_PAGE_SIZE)}
             />
           </>
@@ -53,9 +52,9 @@ export function Activity({ log }: { log: LogView }): VNode {
       </div>
       <Records
         key={JSON.stringify(query)}
-        records={page.records}
+        records={records}
         empty={
-          page.tools.length > 0
+          log.tools.length > 0
             ? { en: 'No record matches these filters.', zh: '没有符合筛选条件的记录。' }
             : { en: 'Every tool call is listed here as it is checked.', zh: '每次工具调用在检查后都会列在这里。' }
         }
@@ -64,7 +63,7 @@ export function Activity({ log }: { log: LogView }): VNode {
   );
 }
 
-function Filters({ log: { query, page, keptDays } }: { log: LogView }): VNode {
+function Filters({ log: { query, tools, chats, keptDays } }: { log: LogView }): VNode {
   // Held here, since the extension's echo lags behind typing.
   const [text, setText] = useState(query.text ?? '');
   const isReset = query.text === undefined;
@@ -73,8 +72,7 @@ function Filters({ log: { query, page, keptDays } }: { log: LogView }): VNode {
   }, [isReset]);
   const narrow = (change: LogQuery): void =>
     send({ type: 'queryLog', query: { ...query, text, ...change, offset: 0 } });
-  const choicesOf = (values: string[], label = visible): Choice[] =>
-    values.map((value) => ({ value, label: label(value) }));
+  const choicesOf = (values: string[]): Choice[] => values.map((value) => ({ value, label: visible(value) }));
   return (
     <div class="filters" role="search">
       <TextField
@@ -88,21 +86,21 @@ function Filters({ log: { query, page, keptDays } }: { log: LogView }): VNode {
       <Filter
         any={{ en: 'All decisions', zh: '所有结果' }}
         choices={DECISION_CHOICES}
-        value={query.blocked ? 'blocked' : query.decisions?.[0]}
+        value={query.blocked ? 'blocked' : query.outcome}
         onChange={(value) => {
-          const decision = AUDIT_DECISIONS.find((candidate) => candidate === value);
-          narrow({ blocked: value === 'blocked' || undefined, decisions: decision && [decision] });
+          const outcome = OUTCOMES.find((candidate) => candidate === value);
+          narrow({ blocked: value === 'blocked' || undefined, outcome });
         }}
       />
       <Filter
         any={{ en: 'All tools', zh: '所有工具' }}
-        choices={choicesOf(page.tools)}
+        choices={choicesOf(tools)}
         value={query.tool}
         onChange={(tool) => narrow({ tool })}
       />
       <Filter
-        any={{ en: 'All sessions', zh: '所有会话' }}
-        choices={choicesOf(page.sessionIds.filter(Boolean), shortId)}
+        any={{ en: 'All chats', zh: '所有对话' }}
+        choices={chats.map(({ id, name }) => ({ value: id, label: name }))}
         value={query.sessionId}
         onChange={(sessionId) => narrow({ sessionId })}
       />

@@ -17,12 +17,12 @@ const TABS: Choice<Tab>[] = [
 ];
 
 export function App({ state }: { state: PanelState }): VNode {
-  const hasSettled = useHasSettled(state.snapshot.cards.length);
+  const hasSettled = useHasSettled(state.cards.length);
   return (
     <main class={hasSettled ? '' : 'shifting'}>
-      <Cards cards={state.snapshot.cards} uncommitted={state.uncommitted} />
+      <Cards cards={state.cards} />
       <Banners state={state} />
-      <StatusHeader snapshot={state.snapshot} />
+      <StatusHeader state={state} />
       <Tabs label="Tool Guard" choices={TABS} value={state.tab} onChange={(tab) => send({ type: 'showTab', tab })}>
         {state.tab === 'overview' && <Overview state={state} />}
         {state.log && <Activity log={state.log} />}

@@ -3,7 +3,7 @@ import type { Localized } from '../extension/common/localized';
 import { baseName } from '../extension/common/paths';
 import { visible } from '../extension/common/visible';
 import type { PanelState } from '../extension/presentation/panel-state';
-import { type ShownProblem, policyProblems } from '../extension/presentation/status';
+import { type ShownProblem, policyProblems } from '../extension/presentation/views';
 import { localize, run, send } from './host';
 import { Icon, LinkButton } from './parts';
 import { Button } from './toolkit';

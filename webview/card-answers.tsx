@@ -1,11 +1,9 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Localized } from '../extension/common/localized';
-import { visible } from '../extension/common/visible';
-import type { Intent } from '../extension/presentation/intent';
+import type { CardView } from '../extension/presentation/card-view';
 import { minutesText } from '../extension/presentation/format';
-import { ANSWER_NAMES, MINUTE_CHOICES, sessionAnswerName } from '../extension/presentation/names';
-import type { Card } from '../extension/guard/approvals/card';
+import type { Intent } from '../extension/presentation/intent';
+import { MINUTE_CHOICES } from '../extension/presentation/names';
 import { localize, send } from './host';
 import { LinkButton } from './parts';
 import { useHasSettled } from './settle';
@@ -13,21 +11,30 @@ import { Button, TextField } from './toolkit';
 
 type Answer = Extract<Intent, { type: 'answer' }>['answer'];
 
-export function Answers({ card, position }: { card: Card; position: number }): VNode {
-  const hasSettled = useHasSettled(position);
+export function Answers({ card, position }: { card: CardView; position: number }): VNode {
+  const [answersGiven, setAnswersGiven] = useState(0);
+  // The buttons also rest after an answer, so that a double click gives only one.
+  const hasSettled = useHasSettled(`${position} ${answersGiven}`);
   const [extra, setExtra] = useState<'note' | 'timed'>();
   const [note, setNote] = useState('');
   const denial: Answer = { kind: 'deny', note: note.trim() || undefined };
-  const give = (answer: Answer): void => send({ type: 'answer', cardId: card.id, answer });
+  const primary = card.urgent ? 'deny' : 'once';
 
-  function button(label: Localized, answer: Answer, appearance?: 'primary'): VNode {
+  function give(answer: Answer): void {
+    setAnswersGiven(answersGiven + 1);
+    send({ type: 'answer', cardId: card.id, answer });
+  }
+
+  function button(label: string, answer: Answer): VNode {
+    const appearance = answer.kind === primary ? 'primary' : undefined;
     return (
-      <Button key={label.en} appearance={appearance} disabled={!hasSettled} onClick={() => give(answer)}>
-        {visible(localize(label))}
+      <Button key={label} appearance={appearance} disabled={!hasSettled} onClick={() => give(answer)}>
+        {label}
       </Button>
     );
   }
 
+  const buttons = card.answers.map(({ kind, label }) => button(label, kind === 'deny' ? denial : { kind }));
   return (
     <div class="answers stack tight">
       {extra === 'note' && (
@@ -39,19 +46,13 @@ export function Answers({ card, position }: { card: Card; position: number }): V
           onEnter={() => give(denial)}
         />
       )}
-      <div class="buttons">
-        {button(ANSWER_NAMES.deny, denial, card.urgent ? 'primary' : undefined)}
-        {button(ANSWER_NAMES.once, { kind: 'once' }, card.urgent ? undefined : 'primary')}
-      </div>
-      {card.scope && button(sessionAnswerName(card.scope), { kind: 'session' })}
-      {card.offersAlways && button(ANSWER_NAMES.always, { kind: 'always' })}
-      {card.scope && extra === 'timed' && (
+      <div class="buttons">{buttons.slice(0, 2)}</div>
+      {buttons.slice(2)}
+      {extra === 'timed' && (
         <>
-          <p class="muted">
-            {visible(localize({ en: `Allow ${card.scope.en} for`, zh: `允许${card.scope.zh}，时长：` }))}
-          </p>
+          <p class="muted">{card.timedQuestion}</p>
           <div class="buttons">
-            {MINUTE_CHOICES.map((minutes) => button(minutesText(minutes), { kind: 'timed', minutes }))}
+            {MINUTE_CHOICES.map((minutes) => button(localize(minutesText(minutes)), { kind: 'timed', minutes }))}
           </div>
         </>
       )}
@@ -59,7 +60,7 @@ export function Answers({ card, position }: { card: Card; position: number }): V
         {extra !== 'note' && card.kind === 'call' && (
           <LinkButton label={{ en: 'Deny with note…', zh: '拒绝并说明…' }} onClick={() => setExtra('note')} />
         )}
-        {card.scope && extra !== 'timed' && (
+        {card.timedQuestion && extra !== 'timed' && (
           <LinkButton label={{ en: 'Allow for a while…', zh: '暂时允许…' }} onClick={() => setExtra('timed')} />
         )}
       </div>

@@ -1,21 +1,17 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Localized } from '../extension/common/localized';
-import { visible } from '../extension/common/visible';
-import type { PanelState } from '../extension/presentation/panel-state';
-import { excerpt } from '../extension/presentation/excerpt';
-import { extentText, fileText, pathText } from '../extension/presentation/format';
-import { OPERATION_NAMES } from '../extension/presentation/names';
-import { isJustAPath, more, needsArguments, origin } from '../extension/presentation/prompt-text';
-import type { Card, CardFile, SourcePart } from '../extension/guard/approvals/card';
+import { baseName } from '../extension/common/paths';
+import { abridge } from '../extension/presentation/abridge';
+import type { CardView, FileLine } from '../extension/presentation/card-view';
+import { moreText } from '../extension/presentation/format';
+import type { SourcePart } from '../extension/presentation/model';
 import { Answers } from './card-answers';
-import { language, localize, send } from './host';
-import { Countdown, Icon, LinkButton } from './parts';
-
-const MOST_UNCOMMITTED = 8;
+import { localize, send } from './host';
+import { Countdown, Fields, Icon, LinkButton } from './parts';
 
 /** Before and after the countdown. */
-const TIMEOUT_WORDS: Record<Card['onTimeout'], [Localized, Localized]> = {
+const TIMEOUT_WORDS: Record<CardView['onTimeout'], [Localized, Localized]> = {
   deny: [
     { en: 'Denied in ', zh: '' },
     { en: '', zh: ' 后自动拒绝' },
@@ -26,7 +22,7 @@ const TIMEOUT_WORDS: Record<Card['onTimeout'], [Localized, Localized]> = {
   ],
 };
 
-export function Cards({ cards, uncommitted }: { cards: Card[]; uncommitted: PanelState['uncommitted'] }): VNode {
+export function Cards({ cards }: { cards: CardView[] }): VNode {
   const isWaiting = cards.length > 0;
   useEffect(() => {
     if (isWaiting) window.scrollTo(0, 0);
@@ -34,26 +30,20 @@ export function Cards({ cards, uncommitted }: { cards: Card[]; uncommitted: Pane
   return (
     <div class="cards" role="log" aria-label={localize({ en: 'Waiting for approval', zh: '等待审批' })}>
       {cards.map((card, position) => (
-        <ApprovalCard key={card.id} card={card} position={position} uncommitted={uncommitted[card.id]} />
+        <ApprovalCard key={card.id} card={card} position={position} />
       ))}
     </div>
   );
 }
 
-interface CardProps {
-  card: Card;
-  position: number;
-  uncommitted: string[] | undefined;
-}
-
-function ApprovalCard({ card, position, uncommitted }: CardProps): VNode {
-  const [headline, ...otherRisks] = card.risks.map(({ summary }) => visible(localize(summary)));
+function ApprovalCard({ card, position }: { card: CardView; position: number }): VNode {
+  const { headline, otherRisks, files } = card;
   const [lead, trail] = TIMEOUT_WORDS[card.onTimeout].map(localize);
   return (
-    <article class={`card ${card.urgent ? 'urgent' : ''}`} aria-label={headline}>
-      <header class="row small">
-        <Icon name={card.urgent ? 'warning' : 'question'} />
-        <span class="risk grow">
+    <article class={`card ${card.urgent ? 'urgent' : ''}`} aria-label={`${card.chat}: ${headline}`}>
+      <header class="spread small">
+        <span class="row risk">
+          <Icon name={card.urgent ? 'warning' : 'question'} />
           {localize(card.urgent ? { en: 'High risk', zh: '高风险' } : { en: 'Needs approval', zh: '需要审批' })}
         </span>
         <span class="muted" aria-live="off">
@@ -62,41 +52,47 @@ function ApprovalCard({ card, position, uncommitted }: CardProps): VNode {
           {trail}
         </span>
       </header>
+      <p class="chat row small">
+        <Icon name="comment-discussion" />
+        <span class="grow">{card.chat}</span>
+      </p>
       <h2>{headline}</h2>
-      {otherRisks.length > 0 && (
+      {otherRisks.items.length > 0 && (
         <ul class="risks">
-          {otherRisks.map((risk, index) => (
+          {otherRisks.items.map((risk, index) => (
             <li key={index}>{risk}</li>
           ))}
-          <More count={card.moreRisks} />
+          <More count={otherRisks.more} />
         </ul>
       )}
-      {!isJustAPath(card) && <Source parts={card.source} />}
-      {card.sandbox && <Sandbox {...card.sandbox} />}
-      {card.files.length > 0 && (
+      {card.source.length > 0 && <Source parts={card.source} />}
+      {card.facts.map(({ name, value }) => (
+        <p class="fact">
+          <strong>{name}</strong> <code>{value}</code>
+        </p>
+      ))}
+      {files.items.length > 0 && (
         <ul class="files">
-          {card.files.map((file, index) => (
-            <FileRow key={index} file={file} workspace={card.workspace} />
+          {files.items.map((file, index) => (
+            <FileRow key={index} file={file} />
           ))}
-          <More count={card.moreFiles} />
+          <More count={files.more} />
         </ul>
       )}
-      {uncommitted && <Uncommitted paths={uncommitted} workspace={card.workspace} />}
-      {card.diffPath && (
+      {card.hasDiff && (
         <LinkButton
           label={{ en: 'Show changes', zh: '查看更改' }}
           onClick={() => send({ type: 'showDiff', cardId: card.id })}
         />
       )}
-      <details class="small" open={needsArguments(card)}>
+      <details class="small" open={card.needsArguments}>
         <summary class="muted">
-          {origin(card, language).map((part, index) => [index > 0 && ' · ', <span>{part}</span>])}
+          {[card.tool, ...card.rules, baseName(card.workspace)].map((part, index) => [
+            index > 0 && ' · ',
+            <span>{part}</span>,
+          ])}
         </summary>
-        <dl class="fields">
-          {[{ name: localize({ en: 'Folder', zh: '文件夹' }), value: card.workspace }, ...card.args].map(
-            ({ name, value }) => [<dt>{visible(name)}</dt>, <dd>{visible(value)}</dd>],
-          )}
-        </dl>
+        <Fields fields={[{ name: localize({ en: 'Folder', zh: '文件夹' }), value: card.workspace }, ...card.args]} />
       </details>
       <Answers card={card} position={position} />
     </article>
@@ -104,17 +100,17 @@ function ApprovalCard({ card, position, uncommitted }: CardProps): VNode {
 }
 
 function More({ count }: { count: number }): VNode | null {
-  return count > 0 ? <li class="muted">{localize(more(count))}</li> : null;
+  return count > 0 ? <li class="muted">{localize(moreText(count))}</li> : null;
 }
 
 function Source({ parts }: { parts: SourcePart[] }): VNode {
   const [isWhole, setWhole] = useState(false);
-  const shown = isWhole ? parts : excerpt(parts, { characters: 160, lines: 3 });
+  const shown = isWhole ? parts : abridge(parts, { characters: 160, lines: 3 });
   return (
     <>
       <pre class="source">
         {shown.map(({ kind, text }) =>
-          kind === 'responsible' ? <mark>{visible(text)}</mark> : <span class={kind}>{visible(text)}</span>,
+          kind === 'responsible' ? <mark>{text}</mark> : <span class={kind}>{text}</span>,
         )}
       </pre>
       {!isWhole && shown.some(({ kind }) => kind === 'omitted') && (
@@ -124,43 +120,16 @@ function Source({ parts }: { parts: SourcePart[] }): VNode {
   );
 }
 
-function Sandbox({ permissions, justification }: NonNullable<Card['sandbox']>): VNode {
-  return (
-    <p>
-      <strong>{localize({ en: 'Asks for wider sandbox rights: ', zh: '请求更大的沙箱权限：' })}</strong>
-      <code>{visible(permissions)}</code> {visible(justification)}
-    </p>
-  );
-}
-
-function FileRow({ file, workspace }: { file: CardFile; workspace: string }): VNode {
-  const extent = extentText(file);
+function FileRow({ file: { operation, path, isFolder, extent } }: { file: FileLine }): VNode {
   return (
     <li class="row">
-      <Icon name={file.type === 'directory' ? 'folder' : 'file'} />
-      <span class="grow">
-        <span class="muted">{localize(OPERATION_NAMES[file.operation])}</span> {visible(fileText(file, workspace))}
+      <Icon name={isFolder ? 'folder' : 'file'} />
+      <span class="grow spread">
+        <span>
+          <span class="muted">{operation}</span> {path}
+        </span>
+        {extent && <span class="muted small">{extent}</span>}
       </span>
-      {extent && <span class="muted small">{localize(extent)}</span>}
     </li>
-  );
-}
-
-function Uncommitted({ paths, workspace }: { paths: string[]; workspace: string }): VNode {
-  const title =
-    paths.length > 0
-      ? { en: 'Uncommitted work at stake', zh: '可能丢失的未提交改动' }
-      : { en: 'Git shows no uncommitted work at stake', zh: 'Git 未显示会丢失的未提交改动' };
-  return (
-    <ul class="files">
-      <li class="muted small">{localize(title)}</li>
-      {paths.slice(0, MOST_UNCOMMITTED).map((path) => (
-        <li key={path} class="row">
-          <Icon name="diff-modified" />
-          <span class="grow">{visible(pathText(path, workspace))}</span>
-        </li>
-      ))}
-      <More count={paths.length - MOST_UNCOMMITTED} />
-    </ul>
   );
 }

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Localized } from '../extension/common/localized';
-import type { TimelineEntry } from '../extension/guard/snapshot';
+import type { TimelineEntry } from '../extension/presentation/model';
 import { localize, timeText } from './host';
 
 const SERIES = [

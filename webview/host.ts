@@ -5,7 +5,7 @@ declare function acquireVsCodeApi(): { postMessage(message: unknown): void };
 
 const api = acquireVsCodeApi();
 const locale = document.documentElement.lang;
-export const language = languageOf(locale);
+const language = languageOf(locale);
 
 export function send(intent: Intent): void {
   api.postMessage(intent);

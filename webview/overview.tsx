@@ -2,20 +2,20 @@ import type { VNode } from 'preact';
 import type { Localized } from '../extension/common/localized';
 import { visible } from '../extension/common/visible';
 import type { PanelState } from '../extension/presentation/panel-state';
-import { counted, sessionText } from '../extension/presentation/format';
+import { counted } from '../extension/presentation/format';
 import { LEVEL_WORDS } from '../extension/presentation/names';
-import type { SessionView, Snapshot } from '../extension/guard/snapshot';
+import type { SessionView } from '../extension/presentation/model';
 import { Chart } from './chart';
 import { localize, send } from './host';
 import { Countdown, Hint, Icon, IconButton, LinkButton, Section } from './parts';
 import { Records } from './records';
 import { Suggestions } from './suggestions';
 
-const MOST_BLOCKS = 5;
 const MOST_ENDED_SESSIONS = 3;
 
-export function Overview({ state: { snapshot, suggestions } }: { state: PanelState }): VNode {
-  const { counters, todayBlockCount, recentBlocks, timeline } = snapshot;
+export function Overview({ state }: { state: PanelState }): VNode {
+  const { snapshot, suggestions, recentBlocks } = state;
+  const { counters, todayBlockCount, timeline } = snapshot;
   const showAll = (): void => send({ type: 'queryLog', query: { blocked: true } });
   return (
     <>
@@ -30,12 +30,9 @@ export function Overview({ state: { snapshot, suggestions } }: { state: PanelSta
         title={{ en: 'Recent blocks', zh: '最近的拦截' }}
         actions={recentBlocks.length > 0 && <LinkButton label={{ en: 'Show all', zh: '查看全部' }} onClick={showAll} />}
       >
-        <Records
-          records={recentBlocks.slice(0, MOST_BLOCKS)}
-          empty={{ en: 'Nothing has been blocked.', zh: '还没有拦截任何调用。' }}
-        />
+        <Records records={recentBlocks} empty={{ en: 'Nothing has been blocked.', zh: '还没有拦截任何调用。' }} />
       </Section>
-      <Sessions snapshot={snapshot} />
+      <Sessions state={state} />
     </>
   );
 }
@@ -49,7 +46,8 @@ function Figure({ label, value }: { label: Localized; value: number }): VNode {
   );
 }
 
-function Sessions({ snapshot: { connections, sessions } }: { snapshot: Snapshot }): VNode {
+function Sessions({ state: { snapshot, chatNames } }: { state: PanelState }): VNode {
+  const { connections, sessions } = snapshot;
   const ended = sessions.filter(({ endedAt }) => endedAt !== null).slice(0, MOST_ENDED_SESSIONS);
   return (
     <Section title={{ en: 'Sessions', zh: '会话' }}>
@@ -68,14 +66,14 @@ function Sessions({ snapshot: { connections, sessions } }: { snapshot: Snapshot 
           {sessions
             .filter(({ connectionId, endedAt }) => connectionId === id && endedAt === null)
             .map((session) => (
-              <Session key={session.key} session={session} />
+              <Session key={session.key} session={session} name={chatNames[session.key]} />
             ))}
         </ul>
       ))}
       {ended.length > 0 && (
         <ul class="list muted">
           {ended.map((session) => (
-            <Session key={session.key} session={session} />
+            <Session key={session.key} session={session} name={chatNames[session.key]} />
           ))}
         </ul>
       )}
@@ -83,7 +81,7 @@ function Sessions({ snapshot: { connections, sessions } }: { snapshot: Snapshot 
   );
 }
 
-function Session({ session }: { session: SessionView }): VNode {
+function Session({ session, name }: { session: SessionView; name: string | undefined }): VNode {
   const { key: sessionKey, workspace, id, level, enabled, endedAt, pausedUntil, counters } = session;
   const isLive = endedAt === null;
   const condition = enabled ? LEVEL_WORDS[level].name : { en: 'Off', zh: '已关闭' };
@@ -91,7 +89,7 @@ function Session({ session }: { session: SessionView }): VNode {
     <li class="row" title={visible(`${workspace}\n${id}`)}>
       <Icon name={isLive ? 'comment-discussion' : 'history'} />
       <div class="grow">
-        <div class="clipped">{visible(sessionText(workspace, id))}</div>
+        <div>{name}</div>
         <div class="muted small">
           {localize(isLive ? condition : { en: 'Ended', zh: '已结束' })}
           {` · ${localize(counted(counters.totalChecked, 'call', '次调用'))}`}

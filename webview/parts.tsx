@@ -2,6 +2,7 @@
 import { type ComponentChildren, type VNode, createContext } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
 import type { Localized } from '../extension/common/localized';
+import type { Field } from '../extension/presentation/card-view';
 import { countdownText } from '../extension/presentation/format';
 import { localize } from './host';
 import { Button } from './toolkit';
@@ -51,6 +52,10 @@ export function Section({ title, actions, children }: SectionProps): VNode {
 
 export function Hint({ text }: { text: Localized }): VNode {
   return <p class="muted">{localize(text)}</p>;
+}
+
+export function Fields({ fields }: { fields: Field[] }): VNode {
+  return <dl class="fields">{fields.map(({ name, value }) => [<dt>{name}</dt>, <dd>{value}</dd>])}</dl>;
 }
 
 /** How far the extension's clock is ahead of the page's. */

@@ -1,25 +1,25 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Localized } from '../extension/common/localized';
-import { visible } from '../extension/common/visible';
-import { pathText, sessionText, shortId, shortened, subjectOf } from '../extension/presentation/format';
-import { DECISION_NAMES, ruleName } from '../extension/presentation/names';
-import type { AuditDecision, AuditRecord } from '../extension/guard/audit/record';
+import { OUTCOME_NAMES, type Outcome } from '../extension/presentation/names';
+import type { RecordView } from '../extension/presentation/record-view';
 import { localize, timeText } from './host';
-import { Hint, Icon } from './parts';
+import { Fields, Hint, Icon } from './parts';
 
-const DECISION_ICONS: Record<AuditDecision, string> = {
+const ICONS: Record<Outcome, string> = {
   allow: 'check',
   reject: 'circle-slash',
   approve_allow: 'pass',
   approve_deny: 'error',
   timeout: 'clockface',
+  cancelled: 'debug-stop',
+  withheld: 'eye-closed',
+  setting: 'gear',
 };
-const KIND_ICONS: Partial<Record<AuditRecord['kind'], string>> = { setting: 'gear', withheld: 'eye-closed' };
 
-export function Records({ records, empty }: { records: AuditRecord[]; empty: Localized }): VNode {
+export function Records({ records, empty }: { records: RecordView[]; empty: Localized }): VNode {
   // While a record is open the list stands still, or new calls would push it away from under the reader.
-  const [open, setOpen] = useState<{ id: string; among: AuditRecord[] }>();
+  const [open, setOpen] = useState<{ id: string; among: RecordView[] }>();
   const shown = open && records.length > 0 ? open.among : records;
   if (shown.length === 0) return <Hint text={empty} />;
   return (
@@ -40,50 +40,34 @@ export function Records({ records, empty }: { records: AuditRecord[]; empty: Loc
   );
 }
 
-function Summary({ record }: { record: AuditRecord }): VNode {
-  const { kind, decision, toolName, timestamp, reason, blocked } = record;
-  const tone = blocked ? 'blocked' : decision === 'approve_allow' ? 'approved' : 'muted';
+function Summary({ record }: { record: RecordView }): VNode {
+  const { outcome, tool, subject, timestamp, reason, blocked } = record;
+  const tone = blocked && outcome !== 'cancelled' ? 'blocked' : outcome === 'approve_allow' ? 'approved' : 'muted';
   return (
     <>
-      <span class={tone} role="img" aria-label={localize(DECISION_NAMES[decision])}>
-        <Icon name={KIND_ICONS[kind] ?? DECISION_ICONS[decision]} />
+      <span class={tone} role="img" aria-label={localize(OUTCOME_NAMES[outcome])}>
+        <Icon name={ICONS[outcome]} />
       </span>
-      <span class="clipped">
-        {kind === 'setting' ? (
+      <span class="clipped" title={record.chat}>
+        {tool ? (
           <>
-            {visible(reason)} <span class="muted small">{shortId(record.sessionId)}</span>
+            <span class="muted">{tool}</span> <code>{subject}</code>
           </>
         ) : (
-          <>
-            <span class="muted">{visible(toolName)}</span>{' '}
-            <code>{visible(shortened(pathText(subjectOf(record), record.workspace), 200))}</code>
-          </>
+          subject
         )}
       </span>
       <time class="muted small">{timeText(timestamp)}</time>
-      {kind !== 'setting' && reason && <span class="reason muted small">{visible(reason)}</span>}
+      {(reason || (!tool && record.chat)) && <span class="reason muted small">{reason || record.chat}</span>}
     </>
   );
 }
 
-function Details({ record }: { record: AuditRecord }): VNode {
-  const { decision, matchedRule, reason, workspace, sessionId, turnIndex, args } = record;
-  const fields: [Localized, string | false | null][] = [
-    [
-      { en: 'Decision', zh: '结果' },
-      ['call', 'escalation'].includes(record.kind) && localize(DECISION_NAMES[decision]),
-    ],
-    [{ en: 'Rule', zh: '规则' }, matchedRule && localize(ruleName(matchedRule))],
-    [{ en: 'Reason', zh: '原因' }, reason],
-    [{ en: 'Session', zh: '会话' }, sessionId && sessionText(workspace, sessionId)],
-    [{ en: 'Turn', zh: '轮次' }, turnIndex > 0 && String(turnIndex)],
-  ];
+function Details({ record }: { record: RecordView }): VNode {
   return (
     <div class="details stack tight small">
-      <dl class="fields">
-        {fields.map(([name, value]) => value && [<dt>{localize(name)}</dt>, <dd>{visible(value)}</dd>])}
-      </dl>
-      <pre class="source">{visible(JSON.stringify(args ?? {}, null, 2))}</pre>
+      <Fields fields={record.fields} />
+      <pre class="source">{record.args}</pre>
     </div>
   );
 }

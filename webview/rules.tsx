@@ -1,19 +1,17 @@
 import type { VNode } from 'preact';
+import { isLooserLevel } from '../extension/common/decision';
 import { baseName } from '../extension/common/paths';
 import { visible } from '../extension/common/visible';
-import { type Mask, type PanelState, SWITCHABLE_RULES } from '../extension/presentation/panel-state';
-import { liveSessions } from '../extension/presentation/status';
-import { sessionText } from '../extension/presentation/format';
-import { RULE_WORDS } from '../extension/presentation/names';
-import type { Snapshot } from '../extension/guard/snapshot';
-import type { RuleName } from '../extension/rules/finding';
+import { LEVEL_WORDS } from '../extension/presentation/names';
+import type { Mask, PanelState, RuleSwitch } from '../extension/presentation/panel-state';
+import { liveSessions } from '../extension/presentation/views';
 import { localize, run, send } from './host';
 import { Countdown, Hint, Icon, IconButton, LinkButton, Section } from './parts';
 import { LevelSwitch, type Subject, folderSubjects, sessionSubjects, useSubject } from './subjects';
 import { Checkbox } from './toolkit';
 
 export function Rules({ state }: { state: PanelState }): VNode {
-  const [subject, chooser] = useSubject([...folderSubjects(state.snapshot), ...sessionSubjects(state.snapshot)]);
+  const [subject, chooser] = useSubject([...folderSubjects(state), ...sessionSubjects(state)]);
   if (!subject) return <Hint text={{ en: 'Open a folder to see its rules.', zh: '打开文件夹以查看其规则。' }} />;
   const masks = state.masks.filter(({ workspace }) => workspace === subject.view.workspace);
   return (
@@ -21,9 +19,9 @@ export function Rules({ state }: { state: PanelState }): VNode {
       {chooser}
       {'sessionKey' in subject.target && <LevelSwitch subject={subject} />}
       {masks.length > 0 && <Masks masks={masks} />}
-      <Switches subject={subject} />
+      <Switches subject={subject} switches={state.switches} />
       <Whitelist subject={subject} />
-      <Grants snapshot={state.snapshot} />
+      <Grants state={state} />
       <div class="links">
         <LinkButton label={{ en: 'Open user policy', zh: '打开用户策略' }} onClick={() => run('openUserPolicy')} />
         <LinkButton
@@ -62,31 +60,35 @@ function Masks({ masks }: { masks: Mask[] }): VNode {
   );
 }
 
-function Switches({ subject: { target, view } }: { subject: Subject }): VNode {
+function Switches({ subject, switches }: { subject: Subject; switches: RuleSwitch[] }): VNode {
   return (
     <div class="switches" role="group" aria-label={localize({ en: 'Rules', zh: '规则' })}>
-      {SWITCHABLE_RULES.map((rule) => (
-        <Checkbox
-          key={rule}
-          checked={view.rules[rule]}
-          onChange={(enabled) => send({ type: 'change', target, change: { setting: 'rule', rule, enabled } })}
-        >
-          <RuleLabel rule={rule} />
-        </Checkbox>
+      {switches.map((each) => (
+        <Switch key={each.title} subject={subject} {...each} />
       ))}
-      <Checkbox checked>
-        <RuleLabel rule="selfProtection" />
-      </Checkbox>
     </div>
   );
 }
 
-function RuleLabel({ rule }: { rule: RuleName }): VNode {
+function Switch({
+  subject: { target, view },
+  rule,
+  title,
+  description,
+  fromLevel,
+}: RuleSwitch & { subject: Subject }): VNode {
+  const isOn = !rule || view.rules[rule];
+  const { en, zh } = LEVEL_WORDS[view.level].name;
+  const idle = { en: `Not in force at the ${en} level`, zh: `在${zh}级别下不生效` };
   return (
-    <>
-      <div>{localize(RULE_WORDS[rule].name)}</div>
-      <div class="muted small">{localize(RULE_WORDS[rule].description)}</div>
-    </>
+    <Checkbox
+      checked={isOn}
+      onChange={rule && ((enabled) => send({ type: 'change', target, change: { setting: 'rule', rule, enabled } }))}
+    >
+      <div>{title}</div>
+      <div class="muted small">{description}</div>
+      {isOn && isLooserLevel(view.level, fromLevel) && <div class="caution small">{localize(idle)}</div>}
+    </Checkbox>
   );
 }
 
@@ -119,7 +121,7 @@ function Whitelist({ subject: { target, view } }: { subject: Subject }): VNode {
   );
 }
 
-function Grants({ snapshot }: { snapshot: Snapshot }): VNode {
+function Grants({ state: { snapshot, chatNames } }: { state: PanelState }): VNode {
   const grants = liveSessions(snapshot).flatMap((session) => session.grants.map((grant) => ({ session, ...grant })));
   const add = { en: 'Allow a rule for a while', zh: '暂时放行某条规则' };
   return (
@@ -142,7 +144,7 @@ function Grants({ snapshot }: { snapshot: Snapshot }): VNode {
             <div class="grow">
               {visible(localize({ en: `Allow ${label.en}`, zh: `允许${label.zh}` }))}
               <div class="muted small">
-                {visible(sessionText(session.workspace, session.id))}
+                {chatNames[session.key]}
                 {expiresAt && [' · ', <Countdown until={expiresAt} />]}
               </div>
             </div>

@@ -1,9 +1,12 @@
 import type { VNode } from 'preact';
 import type { Localized } from '../extension/common/localized';
-import { type Status, liveSessions, statusOf } from '../extension/presentation/status';
-import { counted, shortId } from '../extension/presentation/format';
+import { counted } from '../extension/presentation/format';
+import type { PolicyView } from '../extension/presentation/model';
 import { LEVEL_WORDS } from '../extension/presentation/names';
-import type { PolicyView, Snapshot } from '../extension/guard/snapshot';
+import type { PanelSnapshot, PanelState } from '../extension/presentation/panel-state';
+import type { Status } from '../extension/presentation/status';
+import { rulesOffSentence } from '../extension/presentation/status-line';
+import { liveSessions } from '../extension/presentation/views';
 import { localize, send } from './host';
 import { Countdown, Hint, Icon } from './parts';
 import { LevelSwitch, folderSubjects, useSubject } from './subjects';
@@ -19,19 +22,27 @@ const MODES: Record<Status['mode'], { icon: string; title: Localized }> = {
 
 const PAUSED_NOTE = { en: 'A paused session runs its calls unasked.', zh: '已暂停的会话不经询问即运行调用。' };
 
-export function StatusHeader({ snapshot }: { snapshot: Snapshot }): VNode {
-  const [folder, chooser] = useSubject(folderSubjects(snapshot));
-  const { mode, level, pausedUntil } = statusOf(snapshot);
+export function StatusHeader({ state }: { state: PanelState }): VNode {
+  const { snapshot, status } = state;
+  const [folder, chooser] = useSubject(folderSubjects(state));
+  const { mode, level, pausedUntil, rulesOff } = status;
   return (
     <section class={`status ${mode}`} aria-label={localize({ en: 'Status', zh: '状态' })}>
       <div class="row">
         <Icon name={MODES[mode].icon} />
         <div class="grow">
           <h1 aria-live="polite">{localize(MODES[mode].title)}</h1>
-          <p class="muted small">
-            {localize(detailOf(mode, snapshot))}
-            {mode === 'paused' && pausedUntil && <Countdown until={pausedUntil} />}
-          </p>
+          {mode !== 'paused' && <p class="muted small">{localize(detailOf(mode, snapshot))}</p>}
+          {pausedUntil && (
+            <p class="muted small">
+              {localize(
+                mode === 'paused'
+                  ? { en: 'Resumes in ', zh: '距恢复还有 ' }
+                  : { en: 'Paused for another ', zh: '已暂停，还剩 ' },
+              )}
+              <Countdown until={pausedUntil} />
+            </p>
+          )}
         </div>
         {pausedUntil && (
           <Button appearance="primary" onClick={() => send({ type: 'resume' })}>
@@ -46,23 +57,27 @@ export function StatusHeader({ snapshot }: { snapshot: Snapshot }): VNode {
       </div>
       {chooser}
       {folder && <LevelSwitch subject={folder} />}
-      {folder && <Hint text={mode === 'paused' ? PAUSED_NOTE : levelNote(folder.view, snapshot)} />}
+      {folder && <Hint text={mode === 'paused' ? PAUSED_NOTE : levelNote(folder.view, state)} />}
+      {rulesOff.length > 0 && mode !== 'off' && (
+        <p class="row small">
+          <Icon name="warning" />
+          <span class="grow">{localize(rulesOffSentence(rulesOff))}</span>
+        </p>
+      )}
     </section>
   );
 }
 
-function levelNote({ level, workspace }: PolicyView, snapshot: Snapshot): Localized {
+function levelNote({ level, workspace }: PolicyView, { snapshot, chatNames }: PanelState): Localized {
   const other = liveSessions(snapshot).find((session) => session.workspace === workspace && session.level !== level);
   if (!other) return LEVEL_WORDS[level].description;
   const { en, zh } = LEVEL_WORDS[other.level].name;
-  const id = shortId(other.id);
-  return { en: `Session ${id} has a level of its own: ${en}.`, zh: `会话 ${id} 使用自己的级别：${zh}。` };
+  const chat = chatNames[other.key];
+  return { en: `${chat} has a level of its own: ${en}.`, zh: `${chat} 使用自己的级别：${zh}。` };
 }
 
-function detailOf(mode: Status['mode'], snapshot: Snapshot): Localized {
+function detailOf(mode: Exclude<Status['mode'], 'paused'>, snapshot: PanelSnapshot): Localized {
   switch (mode) {
-    case 'paused':
-      return { en: 'Resumes in ', zh: '距恢复还有 ' };
     case 'off':
       return { en: 'The policy says enable: false', zh: '策略中设置了 enable: false' };
     case 'locked':

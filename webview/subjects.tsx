@@ -4,11 +4,10 @@ import { useState } from 'preact/hooks';
 import { LEVELS } from '../extension/common/decision';
 import { baseName } from '../extension/common/paths';
 import { visible } from '../extension/common/visible';
-import { folderViews, liveSessions } from '../extension/presentation/status';
-import { sessionText } from '../extension/presentation/format';
+import { folderViews, liveSessions } from '../extension/presentation/views';
 import { LEVEL_WORDS } from '../extension/presentation/names';
-import type { Target } from '../extension/guard/controls';
-import type { PolicyView, Snapshot } from '../extension/guard/snapshot';
+import type { PolicyView, Target } from '../extension/presentation/model';
+import type { PanelState } from '../extension/presentation/panel-state';
 import { localize, send } from './host';
 import { type Choice, Dropdown } from './toolkit';
 
@@ -17,7 +16,7 @@ export interface Subject extends Choice {
   view: PolicyView;
 }
 
-export function folderSubjects(snapshot: Snapshot): Subject[] {
+export function folderSubjects({ snapshot }: PanelState): Subject[] {
   return folderViews(snapshot).map((view) => {
     const name = baseName(view.workspace);
     const label = visible(localize({ en: `All sessions in ${name}`, zh: `${name} 中的所有会话` }));
@@ -25,9 +24,9 @@ export function folderSubjects(snapshot: Snapshot): Subject[] {
   });
 }
 
-export function sessionSubjects(snapshot: Snapshot): Subject[] {
+export function sessionSubjects({ snapshot, chatNames }: PanelState): Subject[] {
   return liveSessions(snapshot).map((view) => {
-    const name = sessionText(view.workspace, view.id);
+    const name = chatNames[view.key];
     const label = visible(localize({ en: `Only ${name}`, zh: `仅 ${name}` }));
     return { value: view.key, label, target: { sessionKey: view.key }, view };
   });

@@ -8,15 +8,22 @@ import { Guard, type GuardOptions } from '../guard/guard';
 import { refreshMountedPlugin } from '../agents/harness/install/mount';
 import { PolicyStore } from '../policy/store';
 import { Prompts } from './approvals/prompts';
-import { mountRequest } from './commands/harness';
+import { explainCommand } from './commands/explain';
+import { connectHarness, disconnectHarness, doctor, mountRequest } from './commands/harness';
+import { clearLog, exportLog, forgetAnswers, openEarlierLog } from './commands/log';
 import { registerCommands } from './commands/register';
+import { reviewPending } from './commands/review';
+import { addWhitelistFolder, allowForAWhile, pauseForAWhile, setLevel } from './commands/settings';
 import { Documents } from './documents';
 import { Feed } from './feed';
 import { language } from './localize';
 import { notifyOfBlocks } from './notifications/blocks';
 import { DesktopNotifier } from './notifications/desktop';
 import { errorText, reportingErrors } from './notifications/messages';
+import { Toasts } from './notifications/toasts';
+import { PanelActions } from './panel/actions';
 import { Dashboard } from './panel/dashboard';
+import { StateBuilder } from './panel/state-builder';
 import { registerPolicyFeatures } from './policy';
 import type { Services } from './services';
 import { showStatus } from './status-bar';
@@ -39,17 +46,39 @@ export async function start(context: vscode.ExtensionContext, log: vscode.LogOut
   const documents = new Documents();
   const version: string = context.extension.packageJSON.version;
   const services: Services = { context, log, version, environment, policies, guard, feed, documents };
-  const desktop = new DesktopNotifier(services);
-  const prompts: Prompts = new Prompts(services, desktop);
-  const dashboard = new Dashboard(services, prompts);
+  const desktop = new DesktopNotifier(context.asAbsolutePath('media/icon.png'), log);
+  const toasts = new Toasts();
+  const prompts: Prompts = new Prompts(guard, toasts, desktop, documents, log);
+  const actions = new PanelActions(guard, policies, environment, feed, prompts, documents);
+  const state = new StateBuilder(guard, policies, environment);
+  const dashboard = new Dashboard(feed, state, actions, context.extensionUri, log);
+  const { controls } = guard;
+  const commands = {
+    showDashboard: () => dashboard.show(),
+    reviewPending: () => reviewPending(feed, prompts),
+    setLevel: () => setLevel(controls, feed),
+    pause: () => pauseForAWhile(controls, feed),
+    resume: () => controls.resume(),
+    allowForAWhile: () => allowForAWhile(controls, feed),
+    addWhitelistFolder: () => addWhitelistFolder(controls, feed, environment),
+    explainCommand: () => explainCommand(feed, policies, environment, documents),
+    exportLog: () => exportLog(guard, environment.home, dashboard.logFilter),
+    openEarlierLog: () => openEarlierLog(guard, dashboard),
+    clearLog: () => clearLog(guard),
+    forgetAnswers: () => forgetAnswers(guard),
+    connectHarness: () => connectHarness(services),
+    disconnectHarness: () => disconnectHarness(services),
+    doctor: () => doctor(services),
+    showOutput: () => log.show(),
+  };
 
   context.subscriptions.push(
     feed,
     documents,
     dashboard,
     showStatus(feed),
-    notifyOfBlocks(guard, dashboard, desktop),
-    ...registerCommands(services, dashboard, prompts),
+    notifyOfBlocks(guard, dashboard, toasts, desktop, log),
+    ...registerCommands(commands, log),
   );
   registerPolicyFeatures(services);
 

@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import type { Feed } from './feed';
 import { localize } from './localize';
-import { type Status, policyProblems, statusOf } from '../presentation/status';
-import { statusLine } from '../presentation/status-line';
+import { type Status, statusOf } from '../presentation/status';
+import { rulesOffSentence, statusLine } from '../presentation/status-line';
+import { policyProblems } from '../presentation/views';
 
 const ICONS: Record<Status['mode'], string> = {
   guarding: 'shield',
@@ -22,16 +23,18 @@ export function showStatus(feed: Feed): vscode.Disposable {
     const pending = snapshot.cards.length;
     const text = localize(statusLine(status, pending, Date.now()));
     const hasPolicyError = policyProblems(snapshot).some(({ severity }) => severity === 'error');
-    const isWarning = pending > 0 || hasPolicyError || status.mode === 'paused' || status.mode === 'off';
+    const isWarning = pending > 0 || hasPolicyError || status.pausedUntil || status.mode === 'off';
     const color = status.mode === 'locked' ? 'errorBackground' : isWarning && 'warningBackground';
     item.text = `$(${hasPolicyError ? 'warning' : ICONS[status.mode]}) ${text}`;
     item.accessibilityInformation = { label: text, role: 'button' };
     item.backgroundColor = color ? new vscode.ThemeColor(`statusBarItem.${color}`) : undefined;
-    item.tooltip = localize(
-      hasPolicyError
-        ? { en: 'A policy file is invalid. Show the dashboard', zh: '策略文件无效。显示面板' }
-        : { en: 'Show the Tool Guard dashboard', zh: '显示 Tool Guard 面板' },
-    );
+    item.tooltip = [
+      ...(hasPolicyError ? [{ en: 'A policy file is invalid.', zh: '策略文件无效。' }] : []),
+      ...(status.rulesOff.length > 0 ? [rulesOffSentence(status.rulesOff)] : []),
+      { en: 'Show the Tool Guard dashboard', zh: '显示 Tool Guard 面板' },
+    ]
+      .map(localize)
+      .join('\n');
     item.show();
 
     // It ticks off the walkthrough's first step.

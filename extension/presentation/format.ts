@@ -1,5 +1,4 @@
 import type { Localized } from '../common/localized';
-import { baseName } from '../common/paths';
 import type { CardFile } from '../guard/approvals/card';
 import type { AuditRecord } from '../guard/audit/record';
 
@@ -11,6 +10,11 @@ export function counted(count: number, english: string, chinese: string): Locali
 
 export function minutesText(minutes: number): Localized {
   return counted(minutes, 'minute', '分钟');
+}
+
+export function moreText(count: number): Localized {
+  const number = count.toLocaleString('en');
+  return { en: `and ${number} more`, zh: `另有 ${number} 项` };
 }
 
 /** `9:05`, never below `0:00`. */
@@ -44,15 +48,7 @@ export function fileText({ path, destination }: CardFile, workspace: string): st
   return (destination ? [path, destination] : [path]).map((each) => pathText(each, workspace)).join(' → ');
 }
 
-export function shortId(sessionId: string): string {
-  return sessionId.replace(/^session-/, '').slice(0, 6);
-}
-
-export function sessionText(workspace: string, sessionId: string): string {
-  return `${baseName(workspace)} · ${shortId(sessionId)}`;
-}
-
-export function shortened(text: string, length: number): string {
+export function truncate(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
 }
 

@@ -1,11 +1,13 @@
 import * as z from 'zod/mini';
 import { LEVELS } from '../common/decision';
-import { AUDIT_DECISIONS } from '../guard/audit/record';
-import { MINUTE_CHOICES } from './names';
-import { SWITCHABLE_RULES } from './panel-state';
+import type { SwitchableRule } from '../policy/policy';
+import { MINUTE_CHOICES, OUTCOMES } from './names';
+import { isSwitchable } from './rule-names';
 
 const minutes = z.literal(MINUTE_CHOICES);
 const target = z.union([z.object({ folder: z.string() }), z.object({ sessionKey: z.string() })]);
+
+const switchableRule = z.custom<SwitchableRule>((rule) => typeof rule === 'string' && isSwitchable(rule));
 
 const answer = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('deny'), note: z.optional(z.string()) }),
@@ -15,13 +17,13 @@ const answer = z.discriminatedUnion('kind', [
 
 const change = z.discriminatedUnion('setting', [
   z.object({ setting: z.literal('level'), level: z.enum(LEVELS) }),
-  z.object({ setting: z.literal('rule'), rule: z.enum(SWITCHABLE_RULES), enabled: z.boolean() }),
+  z.object({ setting: z.literal('rule'), rule: switchableRule, enabled: z.boolean() }),
   // A folder is only ever added through the editor's own dialog.
   z.object({ setting: z.literal('whitelist'), path: z.string(), listed: z.literal(false) }),
 ]);
 
 const logQuery = z.object({
-  decisions: z.optional(z.array(z.enum(AUDIT_DECISIONS))),
+  outcome: z.optional(z.enum(OUTCOMES)),
   blocked: z.optional(z.boolean()),
   tool: z.optional(z.string()),
   sessionId: z.optional(z.string()),

@@ -1,21 +1,13 @@
-import type { AuditPage } from '../guard/audit/record';
+import type { Level } from '../common/decision';
 import type { Suggestion } from '../guard/learning/suggestion';
 import type { Snapshot } from '../guard/snapshot';
 import type { SwitchableRule } from '../policy/policy';
+import type { CardView } from './card-view';
 import type { LogQuery } from './intent';
+import type { RecordView } from './record-view';
+import type { Status } from './status';
 
 export const LOG_PAGE_SIZE = 50;
-
-/** In the order in which the panel lists them. */
-export const SWITCHABLE_RULES = [
-  'dangerousCommands',
-  'irreversible',
-  'sensitiveFiles',
-  'pathWhitelist',
-  'writeProtection',
-  'dataLeak',
-  'network',
-] as const satisfies readonly SwitchableRule[];
 
 export type Tab = 'overview' | 'activity' | 'rules';
 
@@ -24,22 +16,43 @@ export interface PanelState {
   /** The extension's clock, which may differ from that of a remote window. */
   now: number;
   tab: Tab;
-  snapshot: Snapshot;
+  snapshot: PanelSnapshot;
+  status: Status;
+  cards: CardView[];
+  recentBlocks: RecordView[];
+  /** By session key. */
+  chatNames: Record<string, string>;
+  switches: RuleSwitch[];
   /** Why no Harness can connect to this window. */
   bridgeProblem: string | undefined;
   /** Whether the Harness's patch names the plugin. */
   isMounted: boolean;
-  /** By card: the files that a git discard would lose. */
-  uncommitted: Record<string, string[]>;
   suggestions: SuggestionView[];
   masks: Mask[];
   /** Only while the Activity tab shows. */
   log: LogView | undefined;
 }
 
+/** Cards and records come as views of their own. */
+export type PanelSnapshot = Omit<Snapshot, 'cards' | 'recentBlocks'>;
+
+export interface RuleSwitch {
+  /** Undefined for a rule that is always on. */
+  rule: SwitchableRule | undefined;
+  title: string;
+  description: string;
+  fromLevel: Level;
+}
+
 export interface LogView {
   query: LogQuery;
-  page: AuditPage;
+  /** One page, newest first. */
+  records: RecordView[];
+  /** How many match in all. */
+  total: number;
+  /** The choices of the filters. */
+  tools: string[];
+  chats: { id: string; name: string }[];
   keptDays: string[];
 }
 

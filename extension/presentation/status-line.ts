@@ -1,17 +1,23 @@
 import type { Localized } from '../common/localized';
-import type { Status } from './status';
 import { LEVEL_WORDS } from './names';
+import type { Status } from './status';
 
 /** The status bar's text. */
 export function statusLine(status: Status, pending: number, now: number): Localized {
-  const { en, zh } = conditionOf(status, now);
+  const { mode, pausedUntil, rulesOff } = status;
+  const parts = [
+    conditionOf(status),
+    pausedUntil && mode !== 'locked' && mode !== 'off' && pauseText(pausedUntil - now),
+    mode !== 'off' && rulesOffText(rulesOff),
+    pending > 0 && { en: `${pending} pending`, zh: `${pending} 项待审批` },
+  ].flatMap((part) => part || []);
   return {
-    en: `Guard: ${en}${pending > 0 ? ` · ${pending} pending` : ''}`,
-    zh: `防护：${zh}${pending > 0 ? ` · ${pending} 项待审批` : ''}`,
+    en: `Guard: ${parts.map(({ en }) => en).join(' · ')}`,
+    zh: `防护：${parts.map(({ zh }) => zh).join(' · ')}`,
   };
 }
 
-function conditionOf({ mode, level, pausedUntil = 0 }: Status, now: number): Localized {
+function conditionOf({ mode, level }: Status): Localized | undefined {
   switch (mode) {
     case 'locked':
       return { en: 'safe-locked', zh: '安全锁定' };
@@ -19,11 +25,26 @@ function conditionOf({ mode, level, pausedUntil = 0 }: Status, now: number): Loc
       return { en: 'off', zh: '已关闭' };
     case 'disconnected':
       return { en: 'not connected', zh: '未连接' };
-    case 'paused': {
-      const minutes = Math.max(1, Math.ceil((pausedUntil - now) / 60_000));
-      return { en: `paused ${minutes} min`, zh: `已暂停 ${minutes} 分钟` };
-    }
+    case 'paused':
+      return undefined;
     case 'guarding':
       return level ? { en: level, zh: LEVEL_WORDS[level].name.zh } : { en: 'on', zh: '已开启' };
   }
+}
+
+function pauseText(milliseconds: number): Localized {
+  const minutes = Math.max(1, Math.ceil(milliseconds / 60_000));
+  return { en: `paused ${minutes} min`, zh: `已暂停 ${minutes} 分钟` };
+}
+
+function rulesOffText({ length }: readonly Localized[]): Localized | false {
+  return length > 0 && { en: `${length} ${length === 1 ? 'rule' : 'rules'} off`, zh: `${length} 条规则已关闭` };
+}
+
+/** Which rules are off, as a sentence. */
+export function rulesOffSentence(rules: readonly Localized[]): Localized {
+  return {
+    en: `Switched off: ${rules.map(({ en }) => en).join(', ')}.`,
+    zh: `已关闭：${rules.map(({ zh }) => zh).join('、')}。`,
+  };
 }

@@ -1,42 +1,19 @@
 // What the status bar and the panel both say about the guard as a whole.
 import { LEVELS, type Level } from '../common/decision';
-import type { PolicyProblem } from '../policy/policy';
-import type { PolicyView, SessionView, Snapshot } from '../guard/snapshot';
+import type { Localized } from '../common/localized';
+import type { PolicyView, Snapshot } from '../guard/snapshot';
+import type { SwitchableRule } from '../policy/policy';
+import { isOnByDefault, ruleName } from './rule-names';
+import { liveSessions } from './views';
 
 export interface Status {
   mode: 'locked' | 'disconnected' | 'off' | 'paused' | 'guarding';
   /** The loosest in force, so that the status never promises too much. */
   level: Level | undefined;
+  /** Also while no agent is connected, because the pause would reach one that connects. */
   pausedUntil: number | undefined;
-}
-
-export function liveSessions(snapshot: Snapshot): SessionView[] {
-  return snapshot.sessions.filter(({ endedAt }) => endedAt === null);
-}
-
-/** The window's folders, then those of sessions that work elsewhere. */
-export function folderViews(snapshot: Snapshot): PolicyView[] {
-  const views = new Map<string, PolicyView>();
-  for (const view of [...snapshot.folders, ...liveSessions(snapshot)]) {
-    if (!views.has(view.workspace)) views.set(view.workspace, view);
-  }
-  return [...views.values()];
-}
-
-export interface ShownProblem extends PolicyProblem {
-  blocksCalls: boolean;
-}
-
-/** Each once, though a file may apply to several folders and sessions. */
-export function policyProblems(snapshot: Snapshot): ShownProblem[] {
-  const problems = new Map<string, ShownProblem>();
-  const keyOf = ({ file, line, message }: PolicyProblem): string => JSON.stringify([file, line, message]);
-  const views = [...snapshot.folders, ...liveSessions(snapshot)];
-  for (const { blocker } of views) if (blocker) problems.set(keyOf(blocker), { ...blocker, blocksCalls: true });
-  for (const problem of views.flatMap((view) => view.problems)) {
-    if (!problems.has(keyOf(problem))) problems.set(keyOf(problem), { ...problem, blocksCalls: false });
-  }
-  return [...problems.values()];
+  /** The rules that are on by default, and are off for a folder or a live session. */
+  rulesOff: Localized[];
 }
 
 export function statusOf(snapshot: Snapshot): Status {
@@ -46,12 +23,18 @@ export function statusOf(snapshot: Snapshot): Status {
   // A session at the strict level ignores the window's pause, so the sessions know best.
   const pauses = sessions.length > 0 ? sessions : level === 'strict' ? [] : [snapshot];
   const pausedUntil = pauses.reduce((latest, view) => Math.max(latest, view.pausedUntil ?? 0), 0) || undefined;
-  return { mode: modeOf(snapshot, views, pausedUntil), level, pausedUntil };
+  const rulesOff = switchedOff([...snapshot.folders, ...sessions]).map(ruleName);
+  return { mode: modeOf(snapshot, views, pausedUntil), level, pausedUntil, rulesOff };
+}
+
+function switchedOff(views: readonly PolicyView[]): SwitchableRule[] {
+  const off = views.flatMap(({ rules }) => (Object.keys(rules) as SwitchableRule[]).filter((rule) => !rules[rule]));
+  return [...new Set(off)].filter(isOnByDefault);
 }
 
 function modeOf(snapshot: Snapshot, views: readonly PolicyView[], pausedUntil: number | undefined): Status['mode'] {
   if (snapshot.safeLock || views.some(({ blocker }) => blocker)) return 'locked';
   if (views.some(({ enabled }) => !enabled)) return 'off';
-  if (pausedUntil) return 'paused';
-  return snapshot.connections.length > 0 ? 'guarding' : 'disconnected';
+  if (snapshot.connections.length === 0) return 'disconnected';
+  return pausedUntil ? 'paused' : 'guarding';
 }

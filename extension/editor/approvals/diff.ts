@@ -3,13 +3,15 @@ import { baseName } from '../../common/paths';
 import { oneLine } from '../../common/visible';
 import type { Card } from '../../guard/approvals/card';
 import { LARGEST_DIFF } from '../../guard/approvals/proposed-change';
+import type { Guard } from '../../guard/guard';
+import type { Documents } from '../documents';
 import { localize } from '../localize';
 import { warn } from '../notifications/messages';
-import type { Services } from '../services';
 
 /** Opens what an overwrite or edit would change. The file is read only now, because the human has asked to see it. */
 export async function showDiff(
-  { guard, documents }: Services,
+  guard: Guard,
+  documents: Documents,
   { id, diffPath }: Card,
   settled: AbortSignal,
 ): Promise<void> {

@@ -1,30 +1,35 @@
 import * as vscode from 'vscode';
 import type { Localized } from '../../common/localized';
 import type { Answer, Card } from '../../guard/approvals/card';
+import type { Guard } from '../../guard/guard';
+import { type CardView, cardView } from '../../presentation/card-view';
+import { namerFor } from '../../presentation/chat-names';
+import { plainText } from '../../presentation/plain-text';
+import { modalDetail, toastText } from '../../presentation/prompt-text';
+import type { Documents } from '../documents';
 import { language, localize } from '../localize';
 import type { DesktopNotifier } from '../notifications/desktop';
 import { reportingErrors, warn } from '../notifications/messages';
-import type { Services } from '../services';
-import { ANSWER_NAMES, sessionAnswerName } from '../../presentation/names';
-import { plainText } from '../../presentation/plain-text';
-import { headline, modalDetail, toastText } from '../../presentation/prompt-text';
+import { ReadingTime } from '../notifications/reading-time';
+import type { Button, Toasts } from '../notifications/toasts';
 import { showDiff } from './diff';
-import { uncommittedFiles } from './uncommitted';
 
-interface Button extends vscode.MessageItem {
-  press(): unknown;
-}
+const TOO_SOON: Localized = {
+  en: 'A key or click came before this could be read, and was ignored. The call is still waiting.',
+  zh: '刚才的按键或点击来得太快，已被忽略。该调用仍在等待。',
+};
 
 /** Asks through the editor's own modals and notifications, which work even if the panel does not. */
 export class Prompts {
   private readonly waiting = new Map<string, { card: Card; settled: AbortSignal }>();
-  /** The cards whose notification is still open. */
-  private readonly toasted = new Set<string>();
   private lastModal: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly services: Services,
+    private readonly guard: Guard,
+    private readonly toasts: Toasts,
     private readonly desktop: DesktopNotifier,
+    private readonly documents: Documents,
+    private readonly log: vscode.LogOutputChannel,
   ) {}
 
   /** Answers reach the guard as the panel's do. If nothing can be shown this rejects, and so the call is rejected. */
@@ -32,18 +37,12 @@ export class Prompts {
     this.waiting.set(card.id, { card, settled: signal });
     signal.addEventListener('abort', () => this.waiting.delete(card.id));
     this.desktop.show({ en: 'A call is waiting for your approval.', zh: '有一次调用正在等待你的审批。' });
-    await (card.urgent ? this.showModal(card) : this.showToast(card));
+    await (card.urgent ? this.showModal(card) : this.showToast(card, signal));
     return 'dismissed';
   }
 
-  /** A notification cannot be withdrawn, but it can be put away under the bell, where it no longer seems to ask. */
-  answerOnCard(cardId: string, answer: Answer): void {
-    if (this.toasted.has(cardId)) void vscode.commands.executeCommand('notifications.hideToasts');
-    this.answer(cardId, answer);
-  }
-
-  private answer(cardId: string, answer: Answer): void {
-    if (this.services.guard.answer(cardId, answer) === 'accepted') return;
+  answer(cardId: string, answer: Answer): void {
+    if (this.guard.answer(cardId, answer) === 'accepted') return;
     warn({
       en: 'That answer came too late and changed nothing: the call had already been answered, timed out or been cancelled.',
       zh: '答复来得太晚，未起作用：该调用已被答复、已超时或已取消。',
@@ -52,54 +51,54 @@ export class Prompts {
 
   /** A modal cannot be withdrawn, so each waits its turn here and is skipped if its card is settled by then. */
   async showModal(card: Card): Promise<void> {
-    const turn = this.lastModal.then(async () => {
-      const uncommitted = await uncommittedFiles(card);
-      if (!this.waiting.has(card.id)) return;
-      const options = { modal: true, detail: modalDetail(card, uncommitted ?? [], language) };
-      const title = `Tool Guard: ${headline(card, language)}`;
-      this.press(await vscode.window.showWarningMessage(title, options, ...this.modalButtons(card)));
-    });
+    const turn = this.lastModal.then(async () => this.press(await this.askInModal(card)));
     this.lastModal = Promise.allSettled([turn]);
     await turn;
   }
 
   async showDiff(cardId: string): Promise<void> {
     const waiting = this.waiting.get(cardId);
-    if (waiting) await showDiff(this.services, waiting.card, waiting.settled);
+    if (waiting) await showDiff(this.guard, this.documents, waiting.card, waiting.settled);
   }
 
-  /** The first has the focus, so a stray Enter denies. Escape leaves the call waiting in the panel. */
-  private modalButtons(card: Card): Button[] {
-    return [
-      this.answerButton(card, ANSWER_NAMES.deny, { kind: 'deny' }),
-      this.answerButton(card, ANSWER_NAMES.once, { kind: 'once' }),
-      ...(card.scope ? [this.answerButton(card, sessionAnswerName(card.scope), { kind: 'session' })] : []),
-      ...(card.offersAlways ? [this.answerButton(card, ANSWER_NAMES.always, { kind: 'always' })] : []),
-      { ...this.detailsButton(card), isCloseAffordance: true },
-    ];
+  /** The first button has the focus, so Enter denies. Escape leaves the call waiting in the panel. */
+  private async askInModal(card: Card): Promise<Button | undefined> {
+    const readingTime = new ReadingTime();
+    const details = { ...this.detailsButton(card), isCloseAffordance: true };
+    for (let notes: string[] = []; this.waiting.has(card.id); notes = [localize(TOO_SOON)]) {
+      const view = this.viewOf(card);
+      const answers = view.answers.map(({ kind, label }) => this.answerButton(card, label, { kind }));
+      const options = { modal: true, detail: [modalDetail(view, language), ...notes].join('\n\n') };
+      readingTime.restart();
+      const pressed = await vscode.window.showWarningMessage<Button>(
+        `Tool Guard: ${view.headline}`,
+        options,
+        ...answers,
+        details,
+      );
+      this.toasts.holdBack();
+      if (!pressed || pressed === details || readingTime.hasPassed) return pressed;
+    }
+    return undefined;
   }
 
-  private async showToast(card: Card): Promise<void> {
-    const { text, isWhole } = toastText(card, language);
-    const forSession = { en: 'For session', zh: '本会话内允许' };
-    const allowing = [
-      this.answerButton(card, ANSWER_NAMES.once, { kind: 'once' }),
-      ...(card.scope ? [this.answerButton(card, forSession, { kind: 'session' })] : []),
-    ];
+  private async showToast(card: Card, settled: AbortSignal): Promise<void> {
+    const view = this.viewOf(card);
+    const { text, isWhole } = toastText(view, language);
+    const answers = view.answers
+      .filter(({ kind }) => isWhole || kind === 'deny')
+      .map(({ kind, briefName }) => this.answerButton(card, briefName, { kind }));
     const review = { title: localize({ en: 'Review…', zh: '审阅…' }), press: () => this.showModal(card) };
-    const buttons = [
-      this.answerButton(card, ANSWER_NAMES.deny, { kind: 'deny' }),
-      ...(isWhole ? allowing : [review]),
-      this.detailsButton(card),
-    ];
-    this.toasted.add(card.id);
-    const pressed = await vscode.window.showWarningMessage(text, ...buttons);
-    this.toasted.delete(card.id);
-    this.press(pressed);
+    const buttons = [...answers, ...(isWhole ? [] : [review]), this.detailsButton(card)];
+    this.press(await this.toasts.show(text, buttons, settled));
   }
 
-  private answerButton(card: Card, title: Localized, answer: Answer): Button {
-    return { title: plainText(localize(title)), press: () => this.answer(card.id, answer) };
+  private viewOf(card: Card): CardView {
+    return cardView(card, namerFor(this.guard.snapshot([])), language);
+  }
+
+  private answerButton(card: Card, title: string, answer: Answer): Button {
+    return { title: plainText(title), press: () => this.answer(card.id, answer) };
   }
 
   private detailsButton(card: Card): Button {
@@ -113,6 +112,6 @@ export class Prompts {
   }
 
   private press(button: Button | undefined): void {
-    if (button) void reportingErrors(this.services.log, button.press);
+    if (button) void reportingErrors(this.log, button.press);
   }
 }

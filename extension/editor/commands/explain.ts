@@ -7,12 +7,19 @@ import { mountedRequest } from '../../agents/harness/install/profiles';
 import { explain } from '../../explain/explain';
 import { judge } from '../../rules/judge';
 import { language, localize } from '../localize';
-import type { Services } from '../services';
+import type { Environment } from '../../common/environment';
+import type { PolicyStore } from '../../policy/store';
+import type { Documents } from '../documents';
+import type { Feed } from '../feed';
 import { pickFolder } from './pick';
 
-export async function explainCommand(services: Services): Promise<void> {
-  const { environment, policies, documents, feed } = services;
-  const workspace = feed.folders.length > 0 ? (await pickFolder(services))?.workspace : environment.home;
+export async function explainCommand(
+  feed: Feed,
+  policies: PolicyStore,
+  environment: Environment,
+  documents: Documents,
+): Promise<void> {
+  const workspace = feed.folders.length > 0 ? (await pickFolder({ feed }))?.workspace : environment.home;
   if (!workspace) return;
   const command = await vscode.window.showInputBox({
     title: 'Tool Guard',

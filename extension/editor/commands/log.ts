@@ -5,12 +5,13 @@ import { localize } from '../localize';
 import { confirm, inform } from '../notifications/messages';
 import type { Dashboard } from '../panel/dashboard';
 import type { LogQuery } from '../../presentation/intent';
-import type { Services } from '../services';
+import type { Guard } from '../../guard/guard';
+import { auditQuery } from '../panel/log-view';
 import { counted } from '../../presentation/format';
 import { pick } from './pick';
 
-export async function exportLog({ guard, environment }: Services, filter: LogQuery): Promise<void> {
-  const { records } = await guard.audit.query(filter);
+export async function exportLog(guard: Guard, home: string, filter: LogQuery): Promise<void> {
+  const { records } = await guard.audit.query(auditQuery(filter));
   if (records.length === 0) return inform({ en: 'There are no records to export.', zh: '没有可导出的记录。' });
   const count = counted(records.length, 'record', '条记录');
   const format = await pick<'csv' | 'json'>({ en: `Export ${count.en} as`, zh: `将 ${count.zh}导出为` }, [
@@ -21,7 +22,7 @@ export async function exportLog({ guard, environment }: Services, filter: LogQue
   const file = await vscode.window.showSaveDialog({
     title: localize({ en: 'Export Log', zh: '导出日志' }),
     // Not the workspace, where the log would be committed or read by the agent.
-    defaultUri: vscode.Uri.file(path.join(environment.home, `tool-guard-log.${format}`)),
+    defaultUri: vscode.Uri.file(path.join(home, `tool-guard-log.${format}`)),
     filters: { [format.toUpperCase()]: [format] },
   });
   if (!file) return;
@@ -29,7 +30,7 @@ export async function exportLog({ guard, environment }: Services, filter: LogQue
   inform({ en: `Exported ${count.en} to ${file.fsPath}.`, zh: `已将 ${count.zh}导出到 ${file.fsPath}。` });
 }
 
-export async function openEarlierLog({ guard }: Services, dashboard: Dashboard): Promise<void> {
+export async function openEarlierLog(guard: Guard, dashboard: Dashboard): Promise<void> {
   const days = await guard.audit.keptDays();
   if (days.length === 0) {
     return inform({
@@ -46,7 +47,7 @@ export async function openEarlierLog({ guard }: Services, dashboard: Dashboard):
 
 const KEEP = { en: 'Keep', zh: '保留' };
 
-export async function clearLog({ guard }: Services): Promise<void> {
+export async function clearLog(guard: Guard): Promise<void> {
   const isSure = await confirm(
     { en: "Clear this window's log?", zh: '清空此窗口的日志？' },
     localize({
@@ -58,7 +59,7 @@ export async function clearLog({ guard }: Services): Promise<void> {
   if (isSure) guard.controls.clearLog();
 }
 
-export async function forgetAnswers({ guard }: Services): Promise<void> {
+export async function forgetAnswers(guard: Guard): Promise<void> {
   const isSure = await confirm(
     { en: 'Forget your past answers?', zh: '清除已记住的审批记录？' },
     localize({

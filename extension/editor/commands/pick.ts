@@ -4,8 +4,8 @@ import { baseName } from '../../common/paths';
 import type { PolicyView } from '../../guard/snapshot';
 import { localize } from '../localize';
 import { inform } from '../notifications/messages';
-import type { Services } from '../services';
-import { folderViews } from '../../presentation/status';
+import type { Feed } from '../feed';
+import { folderViews } from '../../presentation/views';
 import { minutesText } from '../../presentation/format';
 import { MINUTE_CHOICES } from '../../presentation/names';
 import { plainText } from '../../presentation/plain-text';
@@ -33,7 +33,7 @@ export function pickMinutes(question: Localized): Promise<number | undefined> {
 }
 
 /** Asks only if there is more than one. */
-export async function pickFolder({ feed }: Services): Promise<PolicyView | undefined> {
+export async function pickFolder({ feed }: { feed: Feed }): Promise<PolicyView | undefined> {
   const views = folderViews(feed.snapshot());
   if (views.length === 0)
     inform({

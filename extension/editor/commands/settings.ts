@@ -1,18 +1,20 @@
 import * as vscode from 'vscode';
 import { LEVELS } from '../../common/decision';
-import { realPath } from '../../common/environment';
-import { parentOf } from '../../common/paths';
-import type { Target } from '../../guard/controls';
-import { GRANTABLE_RULES } from '../../guard/grants';
+import { type Environment, realPath } from '../../common/environment';
+import { isWithin, parentOf } from '../../common/paths';
+import { oneLine } from '../../common/visible';
+import type { Controls, Target } from '../../guard/controls';
 import { localize } from '../localize';
-import { inform, warn } from '../notifications/messages';
-import type { Services } from '../services';
-import { liveSessions, statusOf } from '../../presentation/status';
-import { LEVEL_WORDS, RULE_WORDS } from '../../presentation/names';
+import { confirm, inform, warn } from '../notifications/messages';
+import type { Feed } from '../feed';
+import { statusOf } from '../../presentation/status';
+import { liveSessions } from '../../presentation/views';
+import { RULE_DESCRIPTORS } from '../../rules/all-rules';
+import { LEVEL_WORDS } from '../../presentation/names';
 import { pick, pickFolder, pickMinutes } from './pick';
 
-export async function setLevel(services: Services): Promise<void> {
-  const view = await pickFolder(services);
+export async function setLevel(controls: Controls, feed: Feed): Promise<void> {
+  const view = await pickFolder({ feed });
   if (!view) return;
   const level = await pick(
     { en: 'Choose a security level', zh: '选择安全级别' },
@@ -24,24 +26,24 @@ export async function setLevel(services: Services): Promise<void> {
       detail: localize(LEVEL_WORDS[value].description),
     })),
   );
-  if (level) await services.guard.controls.change({ folder: view.workspace }, { setting: 'level', level });
+  if (level) await controls.change({ folder: view.workspace }, { setting: 'level', level });
 }
 
 const STRICT_REFUSES = { en: 'The guard cannot be paused at the strict level.', zh: '严格级别下不能暂停防护。' };
 
-export async function pauseForAWhile(services: Services): Promise<void> {
-  if (statusOf(services.feed.snapshot()).level === 'strict') return warn(STRICT_REFUSES);
+export async function pauseForAWhile(controls: Controls, feed: Feed): Promise<void> {
+  if (statusOf(feed.snapshot()).level === 'strict') return warn(STRICT_REFUSES);
   const minutes = await pickMinutes({ en: 'Let every call through for how long?', zh: '放行所有调用多长时间？' });
-  if (minutes) pause(services, minutes);
+  if (minutes) pause(controls, minutes);
 }
 
-export function pause({ guard }: Services, minutes?: number, sessionKey?: string): void {
-  if (guard.controls.pause(minutes, sessionKey).refused > 0) {
+export function pause(controls: Controls, minutes?: number, sessionKey?: string): void {
+  if (controls.pause(minutes, sessionKey).refused > 0) {
     inform({ en: 'Sessions at the strict level stay guarded.', zh: '严格级别的会话仍受防护。' });
   }
 }
 
-export async function allowForAWhile({ guard, feed }: Services): Promise<void> {
+export async function allowForAWhile(controls: Controls, feed: Feed): Promise<void> {
   if (liveSessions(feed.snapshot()).length === 0) {
     return inform({
       en: 'A grant belongs to a session, and none is running.',
@@ -53,18 +55,23 @@ export async function allowForAWhile({ guard, feed }: Services): Promise<void> {
       en: 'Which rule should stop asking? What it rejects stays rejected',
       zh: '让哪条规则不再询问？它拦截的操作仍会被拦截',
     },
-    GRANTABLE_RULES.map((value) => ({
-      value,
-      label: localize(RULE_WORDS[value].name),
-      description: localize(RULE_WORDS[value].description),
+    RULE_DESCRIPTORS.filter(({ grantable }) => grantable).map(({ name, title, description }) => ({
+      value: name,
+      label: localize(title),
+      description: localize(description),
     })),
   );
   const minutes = rule && (await pickMinutes({ en: 'For how long?', zh: '持续多长时间？' }));
-  if (rule && minutes) guard.controls.grantRule(rule, minutes);
+  if (rule && minutes) controls.grantRule(rule, minutes);
 }
 
-export async function addWhitelistFolder(services: Services, given?: Target): Promise<void> {
-  const view = given ? undefined : await pickFolder(services);
+export async function addWhitelistFolder(
+  controls: Controls,
+  feed: Feed,
+  environment: Environment,
+  given?: Target,
+): Promise<void> {
+  const view = given ? undefined : await pickFolder({ feed });
   const target = given ?? (view && { folder: view.workspace });
   if (!target) return;
   const [folder] =
@@ -77,6 +84,18 @@ export async function addWhitelistFolder(services: Services, given?: Target): Pr
     })) ?? [];
   if (!folder) return;
   const path = realPath(folder.fsPath);
-  await services.guard.controls.change(target, { setting: 'whitelist', path, listed: true });
+  if (isWithin(environment.home, path, environment.platform) && !(await confirmOpeningHome(path))) return;
+  await controls.change(target, { setting: 'whitelist', path, listed: true });
   inform({ en: `The agent may now work in ${path}.`, zh: `智能体现在可以在 ${path} 中工作。` });
+}
+
+function confirmOpeningHome(path: string): Promise<boolean> {
+  return confirm(
+    { en: 'Open your whole home folder to the agent?', zh: '要向智能体开放你的整个主目录吗？' },
+    localize({
+      en: `The agent could read and create files anywhere in ${oneLine(path)}, including your other projects, your documents and your shell's settings. A smaller folder is safer.`,
+      zh: `智能体将能在 ${oneLine(path)} 的任何位置读取和创建文件，包括你的其他项目、文档和 shell 设置。选择更小的文件夹更安全。`,
+    }),
+    { no: { en: 'Keep It Closed', zh: '不开放' }, yes: { en: 'Open It', zh: '开放' } },
+  );
 }

@@ -5,26 +5,39 @@ import type { Guard } from '../../guard/guard';
 import { localize } from '../localize';
 import type { Dashboard } from '../panel/dashboard';
 import { throttle } from '../throttle';
-import { shortened } from '../../presentation/format';
+import { namerFor } from '../../presentation/chat-names';
+import { truncate } from '../../presentation/format';
 import { plainText } from '../../presentation/plain-text';
 import type { DesktopNotifier } from './desktop';
-import { isNotificationOn } from './messages';
+import { isNotificationOn, reportingErrors } from './messages';
+import type { Toasts } from './toasts';
 
 /** As long as a notification shows. VS Code has room for only three, and approvals need them more. */
 const BURST_MS = 12_000;
 
 /** The first block is told at once, and those that follow it closely are told together. */
-export function notifyOfBlocks(guard: Guard, dashboard: Dashboard, desktop: DesktopNotifier): vscode.Disposable {
+export function notifyOfBlocks(
+  guard: Guard,
+  dashboard: Dashboard,
+  toasts: Toasts,
+  desktop: DesktopNotifier,
+  log: vscode.LogOutputChannel,
+): vscode.Disposable {
   let burst: { count: number; latest: AuditRecord } | undefined;
   const notifier = throttle(BURST_MS, () => {
-    if (burst) void tell(blockText(burst.latest, burst.count));
+    const told = burst;
     burst = undefined;
+    if (told) void reportingErrors(log, () => tell(told.latest, told.count));
   });
 
-  async function tell(text: Localized): Promise<void> {
-    const show = localize({ en: 'Show Blocks', zh: '查看拦截记录' });
-    if (await vscode.window.showWarningMessage(plainText(localize(text)), show))
-      await dashboard.showLog({ blocked: true });
+  async function tell(record: AuditRecord, count: number): Promise<void> {
+    const chat = namerFor(guard.snapshot([]))({ id: record.sessionId, workspace: record.workspace });
+    const show = {
+      title: localize({ en: 'Show Blocks', zh: '查看拦截记录' }),
+      press: () => dashboard.showLog({ blocked: true }),
+    };
+    const pressed = await toasts.show(plainText(localize(blockText(record, chat, count))), [show]);
+    await pressed?.press();
   }
 
   const unsubscribe = guard.onBlock((record) => {
@@ -38,12 +51,12 @@ export function notifyOfBlocks(guard: Guard, dashboard: Dashboard, desktop: Desk
   return vscode.Disposable.from(notifier, { dispose: unsubscribe });
 }
 
-function blockText({ toolName, reason }: AuditRecord, count: number): Localized {
-  const cause = shortened(reason, 300);
+function blockText({ toolName, reason }: AuditRecord, chat: string, count: number): Localized {
+  const cause = truncate(reason, 300);
   return count === 1
-    ? { en: `Blocked ${toolName}: ${cause}`, zh: `已拦截 ${toolName}：${cause}` }
+    ? { en: `Blocked ${toolName} in ${chat}: ${cause}`, zh: `已拦截 ${chat} 的 ${toolName}：${cause}` }
     : {
-        en: `Blocked ${count} calls. The last, ${toolName}: ${cause}`,
-        zh: `已拦截 ${count} 次调用。最近一次 ${toolName}：${cause}`,
+        en: `Blocked ${count} calls. The last was ${toolName} in ${chat}: ${cause}`,
+        zh: `已拦截 ${count} 次调用。最近一次是 ${chat} 的 ${toolName}：${cause}`,
       };
 }

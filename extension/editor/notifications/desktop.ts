@@ -3,7 +3,6 @@ import type NodeNotifier from 'node-notifier';
 import * as vscode from 'vscode';
 import type { Localized } from '../../common/localized';
 import { localize } from '../localize';
-import type { Services } from '../services';
 import { errorText, isNotificationOn } from './messages';
 
 const QUIET_MS = 5000;
@@ -12,18 +11,20 @@ const QUIET_MS = 5000;
 export class DesktopNotifier {
   private readonly lastShown = new Map<string, number>();
 
-  constructor(private readonly services: Services) {}
+  constructor(
+    private readonly icon: string,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
 
   /** The text passes through a shell and may show on a locked screen, so it must hold nothing from a call. */
   show(text: Localized): void {
-    const { context, log } = this.services;
+    const { icon, log } = this;
     const isRepeat = performance.now() - (this.lastShown.get(text.en) ?? -Infinity) < QUIET_MS;
     if (vscode.window.state.focused || !isNotificationOn('desktop') || isRepeat) return;
     this.lastShown.set(text.en, performance.now());
     const failed = (error: unknown): void => log.warn(`No desktop notification: ${errorText(error)}`);
     try {
       const notifier: typeof NodeNotifier = createRequire(__filename)('./notifier/index.js');
-      const icon = context.asAbsolutePath('media/icon.png');
       notifier.notify({ title: 'Tool Guard', message: localize(text), icon }, (error) => error && failed(error));
     } catch (error) {
       failed(error);

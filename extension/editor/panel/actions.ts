@@ -5,46 +5,62 @@ import { baseName } from '../../common/paths';
 import type { Prompts } from '../approvals/prompts';
 import { addWhitelistFolder, pause } from '../commands/settings';
 import { localize } from '../localize';
-import type { Services } from '../services';
-import { policyProblems } from '../../presentation/status';
+import type { Environment } from '../../common/environment';
+import type { Guard } from '../../guard/guard';
+import type { PolicyStore } from '../../policy/store';
+import type { Documents } from '../documents';
+import type { Feed } from '../feed';
+import { policyProblems } from '../../presentation/views';
 import type { Intent } from '../../presentation/intent';
 
 /** An intent that does more than change what the page shows. */
 type Action = Exclude<Intent, { type: 'ready' | 'showTab' | 'queryLog' }>;
 
-export async function act(action: Action, services: Services, prompts: Prompts): Promise<void> {
-  const { guard, policies } = services;
-  switch (action.type) {
-    case 'answer':
-      return prompts.answerOnCard(action.cardId, action.answer);
-    case 'showDiff':
-      return prompts.showDiff(action.cardId);
-    case 'change':
-      return guard.controls.change(action.target, action.change);
-    case 'addFolder':
-      return addWhitelistFolder(services, action.target);
-    case 'resetOverride':
-      return policies.resetOverride(action.folder, action.key);
-    case 'pause':
-      return pause(services, undefined, action.sessionKey);
-    case 'resume':
-      return guard.controls.resume(action.sessionKey);
-    case 'revoke':
-      return guard.controls.revoke(action.grantId);
-    case 'applySuggestion':
-      return guard.learning.apply(action.id);
-    case 'dismissSuggestion':
-      return guard.learning.dismiss(action.id);
-    case 'showSuggestion':
-      return showSuggestion(services, action.id);
-    case 'openProblem':
-      return openProblem(services, action.file);
-    case 'command':
-      await vscode.commands.executeCommand(`toolGuard.${action.command}`);
+/** Does what the page asks for. */
+export class PanelActions {
+  constructor(
+    private readonly guard: Guard,
+    private readonly policies: PolicyStore,
+    private readonly environment: Environment,
+    private readonly feed: Feed,
+    private readonly prompts: Prompts,
+    private readonly documents: Documents,
+  ) {}
+
+  async perform(action: Action): Promise<void> {
+    const { guard, policies, environment, feed, prompts, documents } = this;
+    switch (action.type) {
+      case 'answer':
+        return prompts.answer(action.cardId, action.answer);
+      case 'showDiff':
+        return prompts.showDiff(action.cardId);
+      case 'change':
+        return guard.controls.change(action.target, action.change);
+      case 'addFolder':
+        return addWhitelistFolder(guard.controls, feed, environment, action.target);
+      case 'resetOverride':
+        return policies.resetOverride(action.folder, action.key);
+      case 'pause':
+        return pause(guard.controls, undefined, action.sessionKey);
+      case 'resume':
+        return guard.controls.resume(action.sessionKey);
+      case 'revoke':
+        return guard.controls.revoke(action.grantId);
+      case 'applySuggestion':
+        return guard.learning.apply(action.id);
+      case 'dismissSuggestion':
+        return guard.learning.dismiss(action.id);
+      case 'showSuggestion':
+        return showSuggestion(guard, documents, action.id);
+      case 'openProblem':
+        return openProblem(feed, environment, action.file);
+      case 'command':
+        await vscode.commands.executeCommand(`toolGuard.${action.command}`);
+    }
   }
 }
 
-async function showSuggestion({ guard, documents }: Services, id: string): Promise<void> {
+async function showSuggestion(guard: Guard, documents: Documents, id: string): Promise<void> {
   const suggestion = (await guard.learning.suggestions()).find((candidate) => candidate.id === id);
   if (!suggestion) return;
   const name = baseName(suggestion.file);
@@ -55,7 +71,7 @@ async function showSuggestion({ guard, documents }: Services, id: string): Promi
   );
 }
 
-async function openProblem({ feed, environment }: Services, file: string): Promise<void> {
+async function openProblem(feed: Feed, environment: Environment, file: string): Promise<void> {
   const problem = policyProblems(feed.snapshot()).find((candidate) => candidate.file === file);
   if (!problem) return;
   // The plugin's config is the one layer that is not a file of its own.

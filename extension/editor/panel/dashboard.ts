@@ -1,32 +1,33 @@
 import * as vscode from 'vscode';
 import type { Snapshot } from '../../guard/snapshot';
-import type { Prompts } from '../approvals/prompts';
+import type { Feed } from '../feed';
 import { localize } from '../localize';
 import { reportingErrors } from '../notifications/messages';
-import type { Services } from '../services';
-import { act } from './actions';
+import type { PanelActions } from './actions';
 import { type LogQuery, intentSchema } from '../../presentation/intent';
 import { pageHtml } from './page';
-import { StateBuilder } from './state-builder';
+import type { StateBuilder } from './state-builder';
 
 const VIEW_ID = 'toolGuard.dashboard';
 
 /** The side panel: it sends the page one state object, and takes intents from it. */
 export class Dashboard implements vscode.WebviewViewProvider, vscode.Disposable {
-  private readonly state: StateBuilder;
   private readonly subscriptions: vscode.Disposable;
   private view: vscode.WebviewView | undefined;
   private unsent: Snapshot | undefined;
   private isSending = false;
 
   constructor(
-    private readonly services: Services,
-    private readonly prompts: Prompts,
+    private readonly feed: Feed,
+    private readonly state: StateBuilder,
+    private readonly actions: PanelActions,
+    private readonly extensionUri: vscode.Uri,
+    private readonly log: vscode.LogOutputChannel,
   ) {
-    this.state = new StateBuilder(services);
     this.subscriptions = vscode.Disposable.from(
       vscode.window.registerWebviewViewProvider(VIEW_ID, this),
-      services.feed.onUpdate((snapshot) => this.update(snapshot)),
+      state,
+      feed.onUpdate((snapshot) => this.update(snapshot)),
     );
   }
 
@@ -36,12 +37,11 @@ export class Dashboard implements vscode.WebviewViewProvider, vscode.Disposable 
   }
 
   resolveWebviewView(view: vscode.WebviewView): void {
-    const { context, log } = this.services;
-    const folder = vscode.Uri.joinPath(context.extensionUri, 'dist');
+    const folder = vscode.Uri.joinPath(this.extensionUri, 'dist');
     this.view = view;
     view.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
     view.webview.html = pageHtml(view.webview, folder);
-    view.webview.onDidReceiveMessage((message) => reportingErrors(log, () => this.receive(message)));
+    view.webview.onDidReceiveMessage((message) => reportingErrors(this.log, () => this.receive(message)));
     view.onDidDispose(() => (this.view = undefined));
   }
 
@@ -76,12 +76,12 @@ export class Dashboard implements vscode.WebviewViewProvider, vscode.Disposable 
       case 'ready':
         break;
       default:
-        return act(intent, this.services, this.prompts);
+        return this.actions.perform(intent);
     }
     this.update();
   }
 
-  private update(snapshot = this.services.feed.snapshot()): void {
+  private update(snapshot = this.feed.snapshot()): void {
     if (!this.view) return;
     const value = snapshot.cards.length;
     // An undefined badge would leave the old number showing.
@@ -96,7 +96,7 @@ export class Dashboard implements vscode.WebviewViewProvider, vscode.Disposable 
     while (this.unsent && this.view?.visible) {
       const { unsent, view } = this;
       this.unsent = undefined;
-      await reportingErrors(this.services.log, async () => view.webview.postMessage(await this.state.build(unsent)));
+      await reportingErrors(this.log, async () => view.webview.postMessage(await this.state.build(unsent)));
     }
     this.isSending = false;
   }

@@ -1,9 +1,17 @@
 import { agentHome } from '../../agents/environment';
 import type { Snapshot } from '../../guard/snapshot';
 import { patchFileIn, readPatchFile } from '../../agents/harness/install/profiles';
-import { uncommittedFiles } from '../approvals/uncommitted';
-import type { Services } from '../services';
-import { folderViews } from '../../presentation/status';
+import type { Environment } from '../../common/environment';
+import type { Guard } from '../../guard/guard';
+import type { PolicyStore } from '../../policy/store';
+import { cardView } from '../../presentation/card-view';
+import { namerFor } from '../../presentation/chat-names';
+import { recordView } from '../../presentation/record-view';
+import { ruleSwitches } from '../../presentation/rule-names';
+import { statusOf } from '../../presentation/status';
+import { folderViews } from '../../presentation/views';
+import { language } from '../localize';
+import { auditQuery } from './log-view';
 import type { LogQuery } from '../../presentation/intent';
 import {
   LOG_PAGE_SIZE,
@@ -14,6 +22,8 @@ import {
   type Tab,
 } from '../../presentation/panel-state';
 import { suggestionView } from './suggestion-view';
+
+const MOST_BLOCKS = 5;
 
 /** Remembers one result, until it is asked for under another key. */
 function latest<T>(): (key: unknown, compute: () => Promise<T>) => Promise<T> {
@@ -35,25 +45,46 @@ export class StateBuilder {
   private readonly latestSuggestions = latest<SuggestionView[]>();
   private readonly latestMasks = latest<Mask[]>();
 
-  constructor(private readonly services: Services) {
-    services.context.subscriptions.push({ dispose: services.policies.onChange(() => this.policyRevision++) });
+  readonly dispose: () => void;
+
+  constructor(
+    private readonly guard: Guard,
+    private readonly policies: PolicyStore,
+    private readonly environment: Environment,
+  ) {
+    this.dispose = policies.onChange(() => this.policyRevision++);
   }
 
   async build(snapshot: Snapshot): Promise<PanelState> {
     const { tab, bridgeProblem } = this;
-    const [uncommitted, suggestions, masks, log] = await Promise.all([
-      this.uncommitted(snapshot),
+    const [suggestions, masks, log] = await Promise.all([
       tab === 'overview' ? this.suggestions(snapshot) : [],
       tab === 'rules' ? this.masks(snapshot) : [],
       tab === 'activity' ? this.log(snapshot) : undefined,
     ]);
     const isMounted = snapshot.connections.length > 0 || this.isMounted();
-    return { now: Date.now(), tab, snapshot, bridgeProblem, isMounted, uncommitted, suggestions, masks, log };
+    const { cards, recentBlocks, ...rest } = snapshot;
+    const nameOf = namerFor(snapshot);
+    return {
+      now: Date.now(),
+      tab,
+      snapshot: rest,
+      status: statusOf(snapshot),
+      cards: cards.map((card) => cardView(card, nameOf, language)),
+      recentBlocks: recentBlocks.slice(0, MOST_BLOCKS).map((record) => recordView(record, nameOf, language)),
+      chatNames: Object.fromEntries(snapshot.sessions.map((session) => [session.key, nameOf(session)])),
+      switches: ruleSwitches(language),
+      bridgeProblem,
+      isMounted,
+      suggestions,
+      masks,
+      log,
+    };
   }
 
   private isMounted(): boolean {
     try {
-      return readPatchFile(patchFileIn(agentHome(this.services.environment, 'harness')))
+      return readPatchFile(patchFileIn(agentHome(this.environment, 'harness')))
         .guardRows()
         .some(({ disabled }) => !disabled);
     } catch {
@@ -62,18 +93,14 @@ export class StateBuilder {
     }
   }
 
-  private async uncommitted({ cards }: Snapshot): Promise<PanelState['uncommitted']> {
-    return Object.fromEntries(await Promise.all(cards.map(async (card) => [card.id, await uncommittedFiles(card)])));
-  }
-
   private suggestions({ learningRevision }: Snapshot): Promise<SuggestionView[]> {
     return this.latestSuggestions([learningRevision, this.policyRevision], async () =>
-      (await this.services.guard.learning.suggestions()).map(suggestionView),
+      (await this.guard.learning.suggestions()).map(suggestionView),
     );
   }
 
   private masks(snapshot: Snapshot): Promise<Mask[]> {
-    const { policies, environment } = this.services;
+    const { policies, environment } = this;
     const workspaces = folderViews(snapshot).map(({ workspace }) => workspace);
     return this.latestMasks([workspaces, this.policyRevision], async () =>
       workspaces.flatMap((workspace) =>
@@ -89,15 +116,22 @@ export class StateBuilder {
     );
   }
 
-  private log({ auditRevision }: Snapshot): Promise<LogView> {
+  private log(snapshot: Snapshot): Promise<LogView> {
     const { query } = this;
-    const { audit } = this.services.guard;
+    const { audit } = this.guard;
     // Only the first page of the window's own log follows new calls.
     const isLive = !query.offset && !query.day;
-    return this.latestLog([query, isLive && auditRevision], async () => ({
-      query,
-      page: await audit.query({ ...query, limit: LOG_PAGE_SIZE }),
-      keptDays: await audit.keptDays(),
-    }));
+    return this.latestLog([query, isLive && snapshot.auditRevision], async () => {
+      const { records, total, tools, sessionIds } = await audit.query({ ...auditQuery(query), limit: LOG_PAGE_SIZE });
+      const nameOf = namerFor(snapshot);
+      return {
+        query,
+        records: records.map((record) => recordView(record, nameOf, language)),
+        total,
+        tools,
+        chats: sessionIds.map((id) => ({ id, name: nameOf({ id, workspace: '' }) })),
+        keptDays: await audit.keptDays(),
+      };
+    });
   }
 }

@@ -1,4 +1,7 @@
+import type { Language } from '../../../extension/common/localized';
 import type { Card } from '../../../extension/guard/approvals/card';
+import { cardView } from '../../../extension/presentation/card-view';
+import { chatNamer } from '../../../extension/presentation/chat-names';
 
 export function card(changes: Partial<Card> = {}): Card {
   return {
@@ -24,6 +27,10 @@ export function card(changes: Partial<Card> = {}): Card {
     onTimeout: 'deny',
     ...changes,
   };
+}
+
+export function view(changes: Partial<Card> = {}, language: Language = 'en') {
+  return cardView(card(changes), chatNamer([]), language);
 }
 
 export function risk(summary: string): Card['risks'][number] {

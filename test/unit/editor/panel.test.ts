@@ -1,5 +1,4 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { filesAtStake } from '../../../extension/editor/approvals/at-stake';
 import { intentSchema } from '../../../extension/presentation/intent';
 import { suggestionView } from '../../../extension/editor/panel/suggestion-view';
 import { throttle } from '../../../extension/editor/throttle';
@@ -29,20 +28,6 @@ test('a flood of requests gives one update an interval, and one after the last',
   expect(action).toHaveBeenCalledTimes(5);
   vi.runAllTimers();
   expect(action).toHaveBeenCalledTimes(6);
-});
-
-test.each([
-  [[], false, ['/app/a.ts', '/app/src/b.ts', '/app/src2/c.ts']],
-  [['.'], false, ['/app/src/b.ts']],
-  [['../a.ts'], false, ['/app/a.ts']],
-  [['*.ts'], false, ['/app/a.ts', '/app/src/b.ts', '/app/src2/c.ts']],
-  [['.'], true, ['/app/src/new.ts']],
-])('a discard of %j in src (untracked: %s) puts %j at stake', (paths, untracked, expected) => {
-  const changes = ['a.ts', 'src/b.ts', 'src2/c.ts', 'src/new.ts'].map((name) => ({
-    path: `/app/${name}`,
-    untracked: name.includes('new'),
-  }));
-  expect(filesAtStake({ folder: '/app/src', paths, untracked }, changes)).toEqual(expected);
 });
 
 test('a suggestion shows its changed lines with one line around them', () => {

@@ -1,16 +1,16 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { excerpt } from '../../../extension/presentation/excerpt';
+import { abridge } from '../../../extension/presentation/abridge';
 import { plainText } from '../../../extension/presentation/plain-text';
 import { modalDetail, toastText } from '../../../extension/presentation/prompt-text';
 import type { SourcePart } from '../../../extension/guard/approvals/card';
-import { card, risk } from './fixtures';
+import { risk, view } from './fixtures';
 
 const plain = (text: string): SourcePart => ({ kind: 'plain', text });
 const responsible = (text: string): SourcePart => ({ kind: 'responsible', text });
 const joined = (parts: SourcePart[]) => parts.map(({ text }) => text).join('');
 
-describe('an excerpt', () => {
+describe('an abridged source', () => {
   test.each([
     ['keeps a short command whole', [plain('ls; '), responsible('rm a')], 'ls; rm a'],
     [
@@ -27,7 +27,7 @@ describe('an excerpt', () => {
       'X01234 … ',
     ],
   ] as [string, SourcePart[], string][])('%s', (_, parts, expected) => {
-    expect(joined(excerpt(parts, { characters: 5, lines: 2 }))).toBe(expected);
+    expect(joined(abridge(parts, { characters: 5, lines: 2 }))).toBe(expected);
   });
 
   test('never loses a responsible part', () => {
@@ -38,7 +38,7 @@ describe('an excerpt', () => {
     const marked = (parts: SourcePart[]) => parts.filter(({ kind }) => kind === 'responsible');
     fc.assert(
       fc.property(fc.array(part), (parts) => {
-        expect(marked(excerpt(parts, { characters: 2, lines: 1 }))).toEqual(marked(parts));
+        expect(marked(abridge(parts, { characters: 2, lines: 1 }))).toEqual(marked(parts));
       }),
       { seed: 1 },
     );
@@ -54,13 +54,13 @@ test.each([
 });
 
 describe('a modal', () => {
-  test('names the command, the files, what git would lose and the session', () => {
+  test('names the chat, the command, the files and the rule', () => {
     const files = [{ operation: 'delete', path: '/home/me/app/a.txt', type: 'file', size: 1536 } as const];
-    expect(modalDetail(card({ files, moreFiles: 2 }), ['/home/me/app/b.ts'], 'en').split('\n\n')).toEqual([
+    expect(modalDetail(view({ files, moreFiles: 2 }), 'en').split('\n\n')).toEqual([
+      'app · abcdef (Harness)',
       'rm a.txt',
       '• Delete a.txt (1.5 KB)\n• and 2 more',
-      '• Uncommitted: b.ts',
-      'bash · Write protection · app · session abcdef',
+      'bash · Write protection · app',
     ]);
   });
 
@@ -69,26 +69,26 @@ describe('a modal', () => {
     ['continued lines inside it', [responsible(`rm ${'\\\n'.repeat(100)} -r a`)]],
     ['spaces inside it', [responsible(`rm${' '.repeat(2000)}-r a`)]],
   ])('stays short despite %s', (_, source) => {
-    const detail = modalDetail(card({ source }), [], 'en');
+    const detail = modalDetail(view({ source }), 'en');
     expect(detail).toContain('-r a');
-    expect(detail.split('\n').length).toBeLessThan(10);
+    expect(detail.split('\n').length).toBeLessThan(12);
     expect(detail.length).toBeLessThan(600);
   });
 
   test('says where a file is moved to', () => {
     const files = [{ operation: 'move', path: '/home/me/app/a', destination: '/srv/a', type: 'file' } as const];
-    expect(modalDetail(card({ files }), [], 'en')).toContain('a → /srv/a');
+    expect(modalDetail(view({ files }), 'en')).toContain('a → /srv/a');
   });
 
   test("names a file tool's file once, unless the call spells it another way", () => {
     const files = [{ operation: 'delete', path: '/home/me/app/a.txt', type: 'file' } as const];
     const firstParagraph = (path: string) =>
-      modalDetail(card({ files, source: [responsible(path)] }), [], 'en').split('\n\n')[0];
+      modalDetail(view({ files, source: [responsible(path)] }), 'en').split('\n\n')[1];
     expect(['a.txt', 'link/a.txt'].map(firstParagraph)).toEqual(['• Delete a.txt', 'link/a.txt']);
   });
 
   test('shows the arguments of a call that has no command', () => {
-    expect(modalDetail(card({ source: [], args: [{ name: 'level', value: 'loose' }] }), [], 'en')).toContain(
+    expect(modalDetail(view({ source: [], args: [{ name: 'level', value: 'loose' }] }), 'en')).toContain(
       'level: loose',
     );
   });
@@ -96,7 +96,7 @@ describe('a modal', () => {
 
 describe('a notification', () => {
   test('tells every risk, the sandbox rights and the scope', () => {
-    const asked = card({
+    const asked = view({
       risks: [risk('One'), risk('Two')],
       sandbox: { permissions: 'danger-full-access', justification: '' },
       scope: { en: 'deleting files in src', zh: '' },
@@ -108,6 +108,6 @@ describe('a notification', () => {
   });
 
   test.each([{ moreRisks: 3 }, { source: [responsible('x'.repeat(1000))] }])('admits to not telling all', (changes) => {
-    expect(toastText(card(changes), 'en').isWhole).toBe(false);
+    expect(toastText(view(changes), 'en').isWhole).toBe(false);
   });
 });

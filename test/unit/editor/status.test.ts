@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
-import { folderViews, policyProblems, statusOf } from '../../../extension/presentation/status';
+import { statusOf } from '../../../extension/presentation/status';
+import { folderViews, policyProblems } from '../../../extension/presentation/views';
 import { statusLine } from '../../../extension/presentation/status-line';
 
 const view = (changes = {}) => ({
   workspace: '/app',
   enabled: true,
   level: 'standard',
+  rules: { sensitiveFiles: true, network: false },
   problems: [],
   blocker: null,
   ...changes,
@@ -24,6 +26,9 @@ test.each([
   ['standard', {}],
   ['on', { folders: [] }],
   ['not connected', { connections: [] }],
+  ['not connected · paused 10 min', { connections: [], pausedUntil: 599_000 }],
+  ['standard · 1 rule off', { sessions: [session({ rules: { sensitiveFiles: false } })] }],
+  ['standard · 2 rules off', { folders: [view({ rules: { sensitiveFiles: false, dataLeak: false } })] }],
   ['off', { folders: [view({ enabled: false })] }],
   ['safe-locked', { safeLock: { cause: 'A rule threw' } }],
   ['safe-locked', { folders: [view({ blocker: problem })] }],

@@ -1,8 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { cardText } from '../../../extension/presentation/card-text';
+import { cardView } from '../../../extension/presentation/card-view';
+import { chatNamer } from '../../../extension/presentation/chat-names';
+import { chatText } from '../../../extension/presentation/prompt-text';
 import { exportRecords } from '../../../extension/guard/audit/export';
 import { contentsOf, startGuard } from './fixture';
 
+const cardText = (card, language) => chatText(cardView(card, chatNamer([]), language), language);
 const marked = ({ source }) => source.map(({ kind, text }) => (kind === 'responsible' ? `«${text}»` : text)).join('');
 
 describe('a card', () => {
@@ -18,7 +21,7 @@ describe('a card', () => {
         { operation: 'delete', path: `${g.workspace}/notes.txt`, size: 24 },
       ],
     });
-    expect(cardText(card, 'en')).toMatch(/Deletes the folder src[^]*rm -r src notes\.txt[^]*3 files[^]*24 bytes/);
+    expect(cardText(card, 'en')).toMatch(/Deletes the folder src[^]*rm -r src notes\.txt[^]*3 files[^]*24 B/);
     expect(cardText(card, 'zh')).toMatch(/删除[^]*3 个文件/);
   });
 

@@ -1,0 +1,59 @@
+// The answers that a card offers, for the chat, the modal, the notification and the panel alike.
+import type { Language, Localized } from '../common/localized';
+import { oneLine } from '../common/visible';
+import type { Card } from '../guard/approvals/card';
+
+export interface AnswerChoice {
+  kind: 'deny' | 'once' | 'session' | 'always';
+  /** Says all that the answer allows, for a wide button. */
+  label: string;
+  /** For a list in which `meaning` stands beside it. */
+  name: string;
+  /** For a notification, whose buttons share one row. */
+  briefName: string;
+  /** What the answer allows beyond this call. */
+  meaning?: string;
+}
+
+type Wording = Pick<AnswerChoice, 'kind'> & {
+  label: Localized;
+  name?: Localized;
+  briefName?: Localized;
+  meaning?: Localized;
+};
+
+const DENY: Wording = { kind: 'deny', label: { en: 'Deny', zh: '拒绝' } };
+const ONCE: Wording = { kind: 'once', label: { en: 'Allow once', zh: '允许一次' } };
+const ALWAYS: Wording = {
+  kind: 'always',
+  label: { en: 'Always allow files a session created', zh: '始终允许会话自己创建的文件' },
+  name: { en: 'Always', zh: '始终允许' },
+  meaning: { en: 'never asks about files that a session created', zh: '不再询问会话自己创建的文件' },
+};
+
+function forSession({ en, zh }: Localized): Wording {
+  return {
+    kind: 'session',
+    label: { en: `Allow ${en} for this session`, zh: `本会话内允许${zh}` },
+    name: { en: 'Allow for this session', zh: '本会话内允许' },
+    briefName: { en: 'For session', zh: '本会话内允许' },
+    meaning: { en: `allows ${en}`, zh: `允许${zh}` },
+  };
+}
+
+/** Deny comes first, because a modal gives its first button the focus. */
+export function answersOf({ scope, offersAlways }: Card, language: Language): AnswerChoice[] {
+  const wordings = [DENY, ONCE, ...(scope ? [forSession(scope)] : []), ...(offersAlways ? [ALWAYS] : [])];
+  return wordings.map(({ kind, label, name = label, briefName = name, meaning }) => ({
+    kind,
+    label: oneLine(label[language]),
+    name: name[language],
+    briefName: briefName[language],
+    ...(meaning && { meaning: oneLine(meaning[language]) }),
+  }));
+}
+
+/** The question above the lengths of a timed grant. Undefined if the card offers none. */
+export function timedQuestion({ scope }: Card, language: Language): string | undefined {
+  return scope && oneLine({ en: `Allow ${scope.en} for`, zh: `允许${scope.zh}，时长：` }[language]);
+}

@@ -1,0 +1,105 @@
+// What a prompt says about a call. The chat, the modal, the notification and the panel only lay it out.
+import type { Language } from '../common/localized';
+import { oneLine, visible } from '../common/visible';
+import type { Card, CardFile, SourcePart } from '../guard/approvals/card';
+import { type AnswerChoice, answersOf, timedQuestion } from './answers';
+import type { ChatNamer } from './chat-names';
+import { extentText, fileText, pathText } from './format';
+import { OPERATION_NAMES } from './names';
+import { ruleName } from './rule-names';
+
+/** Every text is in one language, with control characters spelled out. Only `source` and `args` have line breaks. */
+export interface CardView extends Pick<Card, 'id' | 'kind' | 'urgent' | 'expiresAt' | 'onTimeout'> {
+  /** The chat that made the call, with its agent. */
+  chat: string;
+  /** The first risk. */
+  headline: string;
+  otherRisks: Listing<string>;
+  /** The command or code. Empty if it only repeats a file's name. */
+  source: SourcePart[];
+  /** What else the human must know to answer, such as the sandbox rights that the call asks for. */
+  facts: Field[];
+  files: Listing<FileLine>;
+  args: Field[];
+  /** The call cannot be understood without `args`. */
+  needsArguments: boolean;
+  tool: string;
+  /** The names of the rules that ask. */
+  rules: string[];
+  workspace: string;
+  hasDiff: boolean;
+  answers: AnswerChoice[];
+  timedQuestion: string | undefined;
+}
+
+export interface Listing<Item> {
+  items: Item[];
+  /** How many more there are. */
+  more: number;
+}
+
+export interface Field {
+  name: string;
+  value: string;
+}
+
+export interface FileLine {
+  operation: string;
+  path: string;
+  isFolder: boolean;
+  /** Its size, or how many files it holds. */
+  extent: string | undefined;
+}
+
+export function cardView(card: Card, nameOf: ChatNamer, language: Language): CardView {
+  const { id, kind, urgent, expiresAt, onTimeout, workspace } = card;
+  const [headline = oneLine(card.tool), ...otherRisks] = card.risks.map(({ summary }) => oneLine(summary[language]));
+  return {
+    id,
+    kind,
+    urgent,
+    expiresAt,
+    onTimeout,
+    chat: nameOf({ id: card.sessionId, workspace }),
+    headline,
+    otherRisks: { items: otherRisks, more: card.moreRisks },
+    source: isJustAPath(card) ? [] : card.source.map((part) => ({ ...part, text: visible(part.text) })),
+    facts: factsOf(card, language),
+    files: { items: card.files.map((file) => fileLine(file, workspace, language)), more: card.moreFiles },
+    args: card.args.map(({ name, value }) => ({ name: oneLine(name), value: visible(value) })),
+    needsArguments: card.args.length > 0 && (kind === 'escalation' || card.source.length === 0),
+    tool: oneLine(card.tool),
+    rules: rulesOf(card, language),
+    workspace: oneLine(workspace),
+    hasDiff: card.diffPath !== undefined,
+    answers: answersOf(card, language),
+    timedQuestion: timedQuestion(card, language),
+  };
+}
+
+/** A file tool's source says no more than the file's name, unless it is spelled another way. */
+function isJustAPath({ source, files, workspace }: Card): boolean {
+  const text = source.map((part) => part.text).join('');
+  return text === '' || files.some(({ path }) => text === path || text === pathText(path, workspace));
+}
+
+function factsOf({ sandbox }: Card, language: Language): Field[] {
+  if (!sandbox) return [];
+  const { permissions, justification } = sandbox;
+  const name = { en: 'Asks for wider sandbox rights', zh: '请求更大的沙箱权限' }[language];
+  return [{ name, value: oneLine(justification ? `${permissions} (${justification})` : permissions) }];
+}
+
+function fileLine(file: CardFile, workspace: string, language: Language): FileLine {
+  return {
+    operation: OPERATION_NAMES[file.operation][language],
+    path: oneLine(fileText(file, workspace)),
+    isFolder: file.type === 'directory',
+    extent: extentText(file)?.[language],
+  };
+}
+
+function rulesOf({ kind, risks }: Card, language: Language): string[] {
+  if (kind === 'escalation') return [{ en: "The agent's sandbox", zh: '智能体的沙箱' }[language]];
+  return [...new Set(risks.map(({ rule }) => ruleName(rule)[language]))];
+}
