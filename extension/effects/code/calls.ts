@@ -3,10 +3,10 @@ import type { Evaluator } from './evaluator';
 import { Call } from './language';
 import { Scope } from './scope';
 import type { CallCode, Code, FunctionCode } from './syntax';
-import { type Closure, combinations, computed, data, isLibrary, type Library, library, list, NONE } from './things';
-import { oneOf, optionsOf, PATH, record, type RecordThing, type Thing } from './things';
+import { type Closure, combinations, computed, data, isLibrary, type Library, library, list, NONE } from './code-value';
+import { oneOf, optionsOf, PATH, record, type CodeRecord, type CodeValue } from './code-value';
 
-type Keywords = ReadonlyMap<string, Thing>;
+type Keywords = ReadonlyMap<string, CodeValue>;
 
 const CONSTRUCTORS = ['__init__', 'constructor'];
 const SETS_UP = [...CONSTRUCTORS, 'setUpClass', 'setUp', 'setup_method'];
@@ -29,7 +29,7 @@ export class Calls {
     return closure;
   }
 
-  defineClass(body: Code): RecordThing {
+  defineClass(body: Code): CodeRecord {
     const { evaluator } = this;
     const outer = evaluator.scope;
     const scope = new Scope(outer);
@@ -53,7 +53,7 @@ export class Calls {
     }
   }
 
-  follow(code: CallCode): Thing {
+  follow(code: CallCode): CodeValue {
     const { evaluator } = this;
     const { process } = evaluator;
     const callee = evaluator.evaluate(code.callee);
@@ -66,7 +66,7 @@ export class Calls {
     return result;
   }
 
-  invoke(callee: Thing, args: readonly Thing[], keywords: Keywords = new Map()): Thing {
+  invoke(callee: CodeValue, args: readonly CodeValue[], keywords: Keywords = new Map()): CodeValue {
     return oneOf(
       optionsOf(callee).map((option) => {
         if (option.kind === 'function') return this.invokeClosure(option, args, keywords);
@@ -77,7 +77,7 @@ export class Calls {
     );
   }
 
-  private construct(defined: RecordThing, args: readonly Thing[], keywords: Keywords): Thing {
+  private construct(defined: CodeRecord, args: readonly CodeValue[], keywords: Keywords): CodeValue {
     const self = record(new Map([...defined.fields, ...keywords]));
     for (const name of CONSTRUCTORS) {
       const constructor = self.fields.get(name);
@@ -86,12 +86,16 @@ export class Calls {
     return self;
   }
 
-  private invokeClosure({ code, scope, script, self }: Closure, args: readonly Thing[], keywords: Keywords): Thing {
+  private invokeClosure(
+    { code, scope, script, self }: Closure,
+    args: readonly CodeValue[],
+    keywords: Keywords,
+  ): CodeValue {
     if (this.active.filter((other) => other === code).length >= MAX_RECURSION) return data(computed(args));
     const { evaluator } = this;
     const { process, results: outerResults } = evaluator;
     const caller = process.context;
-    const results: Thing[] = (evaluator.results = []);
+    const results: CodeValue[] = (evaluator.results = []);
     this.uncalled.delete(code);
     this.timesCalled.set(code, (this.timesCalled.get(code) ?? 0) + 1);
     this.active.push(code);
@@ -106,11 +110,11 @@ export class Calls {
     process.context = caller.with({ cwd: process.context.cwd });
     this.active.pop();
     evaluator.results = outerResults;
-    evaluator.isLeaving = false;
+    evaluator.flow.isLeaving = false;
     return oneOf(results);
   }
 
-  private bindParameters(parameters: readonly Code[], args: readonly Thing[], keywords: Keywords): void {
+  private bindParameters(parameters: readonly Code[], args: readonly CodeValue[], keywords: Keywords): void {
     const { evaluator } = this;
     for (const [index, parameter] of parameters.entries()) {
       const target = parameter.kind === 'assign' ? parameter.target : parameter;
@@ -123,7 +127,7 @@ export class Calls {
     }
   }
 
-  private invokeLibrary({ name, owner = NONE }: Library, args: readonly Thing[], keywords: Keywords): Thing {
+  private invokeLibrary({ name, owner = NONE }: Library, args: readonly CodeValue[], keywords: Keywords): CodeValue {
     const { language, process, onReach } = this.evaluator;
     if (name.endsWith(UNKNOWN)) {
       if (!name.startsWith('tools.')) onReach?.('constructor');
@@ -134,7 +138,7 @@ export class Calls {
       language.functions.get(name) ?? (dot < 0 ? undefined : language.functions.get(`*${name.slice(dot)}`));
     const given = [...args, ...keywords.values()];
     const callbacks = given
-      .filter((thing) => thing.kind === 'function')
+      .filter((codeValue) => codeValue.kind === 'function')
       .map((closure) => ({ closure, times: this.timesCalled.get(closure.code) }));
     const results = (action ? combinations(given) : [given]).map((row) => {
       const named = new Map([...keywords.keys()].map((key, index) => [key, row[args.length + index] ?? NONE]));
@@ -155,10 +159,11 @@ export class Calls {
   }
 
   /** An unlisted function that is given an open file, as in `json.dump(data, file)`, writes its other arguments there. */
-  private handOver(things: readonly Thing[]): void {
-    for (const thing of things) {
-      if (isLibrary(thing, '<writer>') && thing.target) this.evaluator.process.append(thing.target, computed(things));
-      if (isLibrary(thing, '<output>')) this.evaluator.process.print(computed(things));
+  private handOver(codeValues: readonly CodeValue[]): void {
+    for (const codeValue of codeValues) {
+      if (isLibrary(codeValue, '<writer>') && codeValue.target)
+        this.evaluator.process.append(codeValue.target, computed(codeValues));
+      if (isLibrary(codeValue, '<output>')) this.evaluator.process.print(computed(codeValues));
     }
   }
 }

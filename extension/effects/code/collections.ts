@@ -1,14 +1,14 @@
 import { isKnown, literal, SOME_NAME, UNKNOWN } from '../core/value';
 import { type Action, type Actions, type Call, members } from './language';
 import { contains } from './operators';
-import { computed, data, ENVIRONMENT, fieldOf, holds, isLibrary, itemsOf, knownText, list, NONE } from './things';
-import { oneOf, outcome, SOME_VARIABLE_NAME, string, summary, type Thing } from './things';
+import { computed, data, ENVIRONMENT, fieldOf, holds, isLibrary, itemsOf, knownText, list, NONE } from './code-value';
+import { oneOf, outcome, SOME_VARIABLE_NAME, string, summary, type CodeValue } from './code-value';
 
 const MAX_TEXT_LENGTH = 4096;
 const MAX_ARGUMENT_LENGTH = 256;
 
 /** A method that computes from known texts. What is made of a tame piece of a name is tame too. */
-function onText(compute: (text: string, args: string[]) => Thing): Action {
+function onText(compute: (text: string, args: string[]) => CodeValue): Action {
   return ({ self, args, context }) => {
     const { text, origins } = self.value;
     if (self.kind !== 'data' || text.length >= MAX_TEXT_LENGTH || origins.length > 0) return undefined;
@@ -26,7 +26,7 @@ function affixTest(method: 'startsWith' | 'endsWith'): Action {
     const pieces = call.self.value.text.slice(0, MAX_TEXT_LENGTH).split(/[\uFFFE\uFFFF]/);
     const isWhole = pieces.length === 1;
     const known = (method === 'startsWith' ? pieces[0] : pieces.at(-1)) ?? '';
-    const affixes = (call.thing(0).kind === 'list' ? itemsOf(call.thing(0)) : [call.thing(0)]).map(knownText);
+    const affixes = (call.argument(0).kind === 'list' ? itemsOf(call.argument(0)) : [call.argument(0)]).map(knownText);
     call.context.trace.spend(affixes.length / 8 + call.self.value.text.length / 64);
     if (call.self.value.text.length > MAX_TEXT_LENGTH || call.args.length > 1) return outcome(undefined);
     if (affixes.some((affix) => affix !== undefined && known[method](affix))) return outcome(true);
@@ -61,7 +61,7 @@ export const reverse: Action = ({ self }) =>
     : list(itemsOf(self).toReversed(), self.kind === 'list' && self.isListing);
 
 /** `any` if `decisive` is true, and `all` if it is false. */
-export function quantified(decisive: boolean, tests: Thing): Thing {
+export function quantified(decisive: boolean, tests: CodeValue): CodeValue {
   const outcomes = itemsOf(tests).map(holds);
   if (outcomes.includes(decisive)) return outcome(decisive);
   return outcome(outcomes.length === 0 || outcomes.includes(undefined) ? undefined : !decisive);
@@ -74,7 +74,7 @@ export const fromCharacterCodes: Action = ({ args }) =>
 
 export const replaceText = onText((text, [old = '', replacement = '']) => string(text.split(old).join(replacement)));
 
-function add({ self, context }: Call, items: readonly Thing[]): Thing {
+function add({ self, context }: Call, items: readonly CodeValue[]): CodeValue {
   context.trace.spend(items.length);
   if (self.kind === 'list') for (const item of [...items]) self.items.push(item);
   if (self.kind === 'list' || self.kind === 'record') self.value = summary(self.value, items);
@@ -82,25 +82,28 @@ function add({ self, context }: Call, items: readonly Thing[]): Thing {
 }
 
 export const entriesOf: Action = (call) => {
-  const thing = call.thing(0);
-  if (isLibrary(thing, ENVIRONMENT)) return list([list([SOME_VARIABLE_NAME, data(thing.value)])]);
-  if (thing.kind === 'record' && thing.fields.size > 0)
-    return list([...thing.fields].map(([key, field]) => list([string(key), field])));
-  return computed([thing]);
+  const codeValue = call.argument(0);
+  if (isLibrary(codeValue, ENVIRONMENT)) return list([list([SOME_VARIABLE_NAME, data(codeValue.value)])]);
+  if (codeValue.kind === 'record' && codeValue.fields.size > 0)
+    return list([...codeValue.fields].map(([key, field]) => list([string(key), field])));
+  return computed([codeValue]);
 };
 
-export const keysOf: Action = (call) => (call.thing(0).kind === 'list' ? computed() : list(itemsOf(call.thing(0))));
+export const keysOf: Action = (call) =>
+  call.argument(0).kind === 'list' ? computed() : list(itemsOf(call.argument(0)));
 
 export const fieldsOf: Action = (call) => {
-  const thing = call.thing(0);
-  return thing.kind === 'record' && thing.fields.size > 0 ? list([...thing.fields.values()]) : computed([thing]);
+  const codeValue = call.argument(0);
+  return codeValue.kind === 'record' && codeValue.fields.size > 0
+    ? list([...codeValue.fields.values()])
+    : computed([codeValue]);
 };
 
-export function mapItems({ evaluator }: Call, source: Thing, callback: Thing): Thing {
+export function mapItems({ evaluator }: Call, source: CodeValue, callback: CodeValue): CodeValue {
   return evaluator.each(source, (item) => [evaluator.calls.invoke(callback, [item])]);
 }
 
-export function filterItems({ evaluator }: Call, source: Thing, callback: Thing): Thing {
+export function filterItems({ evaluator }: Call, source: CodeValue, callback: CodeValue): CodeValue {
   return evaluator.each(source, (item) =>
     evaluator.decides(evaluator.calls.invoke(callback, [item])) === false ? [] : [item],
   );
@@ -128,10 +131,10 @@ export const collectionMethods: Actions = {
   }),
   [members('*', 'endswith endsWith')]: affixTest('endsWith'),
   [members('*', 'startswith startsWith')]: affixTest('startsWith'),
-  '*.includes': (call) => outcome(contains(call.self, call.thing(0))),
+  '*.includes': (call) => outcome(contains(call.self, call.argument(0))),
   [members('*', 'slice substring')]: slice,
   [members('*', 'append push add insert unshift')]: (call) => add(call, call.args),
-  '*.extend': (call) => add(call, itemsOf(call.thing(0))),
+  '*.extend': (call) => add(call, itemsOf(call.argument(0))),
   '*.get': (call) => fieldOf(call.self, call.value(0).text),
   [members('*', 'pop shift')]: ({ self }) =>
     self.kind === 'list' && self.items.length > 0 ? oneOf(self.items.slice(0, 16)) : undefined,

@@ -3,8 +3,8 @@ import { concat, derived, EMPTY, isKnown, literal, unknown, type Value, withText
 import { type Action, type Actions, type Call, members } from './language';
 import { missingUnlessFound } from './existence';
 import { partOf } from './paths';
-import { combinations, computed, data, ENVIRONMENT, isLibrary, library, outcome, summary } from './things';
-import { type Thing, valuesOf } from './things';
+import { combinations, computed, data, ENVIRONMENT, isLibrary, library, outcome, summary } from './code-value';
+import { type CodeValue, valuesOf } from './code-value';
 
 const SOURCE = ['path', 'file', 'filename', 'name', 'src', 'old'];
 const DESTINATION = ['dst', 'target', 'new'];
@@ -25,11 +25,11 @@ export const changePermissions: Action = (call) =>
 export const changeFolder: Action = (call) => call.process.changeFolder(pathOf(call));
 export const evaluate: Action = (call) => call.evaluator.followInner(call.value(0));
 export const print: Action = (call) => call.process.print(computed(call.args));
-export const environment = (): Thing => library(ENVIRONMENT, unknown({ kind: 'environment' }));
+export const environment = (): CodeValue => library(ENVIRONMENT, unknown({ kind: 'environment' }));
 /** With nothing piped in, a terminal may supply anything. */
 export const standardInput = ({ context: { stdin } }: Call): Value => (stdin.text === '' ? computed() : stdin);
 export const itself: Action = ({ self }) => self;
-export const firstArgument: Action = (call) => call.thing(0);
+export const firstArgument: Action = (call) => call.argument(0);
 export const temporaryFolder: Action = ({ context }) => literal(context.trace.environment.tempFolder);
 
 export function pathPart(part: Parameters<typeof partOf>[2]): Action {
@@ -42,7 +42,7 @@ export function decode(value: Value, encoding: 'base64' | 'hex'): Value {
 }
 
 /** Opens a file in a mode such as `r`, `w+` or `ab`. A mode that is unknown may write. */
-export function open({ process, context }: Call, name: Value, mode: Value): Thing {
+export function open({ process, context }: Call, name: Value, mode: Value): CodeValue {
   const letters = isKnown(mode) ? mode.text : 'r+';
   const content = /^[^wx]*[r+]|^[^wax]*$/.test(letters) ? process.read(name) : computed();
   if (letters.includes('x')) context.files.create(name, 'file');
@@ -52,7 +52,7 @@ export function open({ process, context }: Call, name: Value, mode: Value): Thin
 }
 
 /** Writes to a file, a connection or the output. */
-export function send({ process, context }: Call, sink: Thing, content: Value): Value {
+export function send({ process, context }: Call, sink: CodeValue, content: Value): Value {
   if (isLibrary(sink, '<writer>')) process.append(sink.target ?? EMPTY, content);
   else if (isLibrary(sink, '<connection>')) return context.connect(sink.target ?? unknown(), { body: content });
   else if (isLibrary(sink, '<output>')) process.print(content);
@@ -60,19 +60,19 @@ export function send({ process, context }: Call, sink: Thing, content: Value): V
   return computed();
 }
 
-export function connection({ context }: Call, address: Value, headers?: Value): Thing {
+export function connection({ context }: Call, address: Value, headers?: Value): CodeValue {
   return library('<connection>', context.connect(address, { headers }), address);
 }
 
 interface Launch {
   shell: boolean;
-  cwd?: Thing;
-  env?: Thing;
-  input?: Thing;
+  cwd?: CodeValue;
+  env?: CodeValue;
+  input?: CodeValue;
 }
 
 /** Runs a command line or a list of words, and returns what it prints. */
-export function launch(call: Call, command: Thing, { shell, cwd, env, input }: Launch): Value {
+export function launch(call: Call, command: CodeValue, { shell, cwd, env, input }: Launch): Value {
   call.process.flush();
   let context = call.context.with({ stdin: input?.value ?? EMPTY });
   if (cwd?.value.text) context = context.inFolder(cwd.value);

@@ -1,8 +1,8 @@
 import { withSyntaxTree } from './grammars';
 import { LimitExceeded } from '../core/limits';
 import { concat, hasOrigin, isKnown, literal, type Origin, type Value } from '../core/value';
+import { Branching, type Test } from './branching';
 import { Calls } from './calls';
-import { assume } from './existence';
 import type { Language } from './language';
 import { Members } from './members';
 import { Modules } from './modules';
@@ -11,22 +11,31 @@ import { NO_SUCH_FILE } from './paths';
 import type { ScriptProcess } from './process';
 import { Assignments, Scope } from './scope';
 import { type Code, type Field, MAX_SYNTAX_DEPTH, NOTHING, Translator } from './syntax';
-import { combinations, computed, data, holds, itemsOf, list, NONE, oneOf, optionsOf, record, summary } from './things';
-import { missingFor, type RecordThing, type Thing, valuesOf } from './things';
+import {
+  combinations,
+  computed,
+  data,
+  holds,
+  itemsOf,
+  list,
+  NONE,
+  oneOf,
+  optionsOf,
+  record,
+  summary,
+} from './code-value';
+import { missingFor, type CodeRecord, type CodeValue, valuesOf } from './code-value';
 
 /** Follows code without running it. Every branch counts, and what cannot be worked out stays unknown. */
 export class Evaluator {
-  readonly assignments = new Assignments<Thing>(oneOf);
+  readonly assignments = new Assignments<CodeValue>(oneOf);
   readonly members = new Members(this);
   readonly modules = new Modules(this);
   readonly calls = new Calls(this);
-  scope = new Scope<Thing>();
+  scope = new Scope<CodeValue>();
   /** What the function being followed may return. */
-  results: Thing[] = [];
-  /** The rest of the loop body or function is not reached. */
-  isLeaving = false;
-  /** Only while files found on the disk are gone through do tests pick a branch: they choose among those files. */
-  private listings = 0;
+  results: CodeValue[] = [];
+  readonly flow: Branching<CodeValue>;
   private depth = 0;
   private scriptOrigins: readonly Origin[] = [];
 
@@ -35,10 +44,12 @@ export class Evaluator {
     readonly process: ScriptProcess,
     /** Told of each way out of the script's own code: a library's name, or a member that leads to one. */
     readonly onReach?: (name: string) => void,
-  ) {}
+  ) {
+    this.flow = new Branching(process, () => this.assignments);
+  }
 
   /** Follows the script that the process's context has entered. */
-  follow(script: Value, fileName = ''): Thing {
+  follow(script: Value, fileName = ''): CodeValue {
     const { context } = this.process;
     const translator = new Translator(script.text, this.language.translations, context.trace);
     const parsable = script.text.replace(/[\uFFFE\uFFFF]/g, '_');
@@ -56,7 +67,7 @@ export class Evaluator {
   }
 
   /** `eval`, `exec` and imports. */
-  followInner(script: Value, fileName?: string): Thing {
+  followInner(script: Value, fileName?: string): CodeValue {
     const outer = this.process.context;
     // Somebody else's file is as far beyond sight here as when it is run.
     if (script.text.length === 1 && script.origins.length > 0 && script.origins.every(({ kind }) => kind === 'file')) {
@@ -71,18 +82,18 @@ export class Evaluator {
     return result;
   }
 
-  evaluate(code: Code): Thing {
+  evaluate(code: Code): CodeValue {
     if (++this.depth > MAX_SYNTAX_DEPTH) throw new LimitExceeded('nesting');
-    const thing = this.evaluateByKind(code);
+    const codeValue = this.evaluateByKind(code);
     this.depth--;
-    const built = code.kind === 'call' || code.kind === 'operator' ? sizeOf(thing) : 0;
-    this.process.context.trace.spend(1 + built + thing.value.origins.length / 8);
-    return thing;
+    const built = code.kind === 'call' || code.kind === 'operator' ? sizeOf(codeValue) : 0;
+    this.process.context.trace.spend(1 + built + codeValue.value.origins.length / 8);
+    return codeValue;
   }
 
-  /** Gives a pattern's names their parts of `thing`. Without a thing, defaults apply. */
-  bind(pattern: Code, thing: Thing | undefined, declares: boolean): void {
-    const given = thing ?? data(computed());
+  /** Gives a pattern's names their parts of `codeValue`. Without a value, defaults apply. */
+  bind(pattern: Code, codeValue: CodeValue | undefined, declares: boolean): void {
+    const given = codeValue ?? data(computed());
     switch (pattern.kind) {
       case 'name':
         return this.assignments.set(
@@ -92,7 +103,7 @@ export class Evaluator {
         );
       case 'assign': {
         const fallback = this.evaluate(pattern.value);
-        return this.bind(pattern.target, thing ?? fallback, declares);
+        return this.bind(pattern.target, codeValue ?? fallback, declares);
       }
       case 'member':
         return this.members.set(this.evaluate(pattern.object), this.evaluate(pattern.key), given);
@@ -111,7 +122,7 @@ export class Evaluator {
     }
   }
 
-  inScope<T>(scope: Scope<Thing>, follow: () => T): T {
+  inScope<T>(scope: Scope<CodeValue>, follow: () => T): T {
     const outer = this.scope;
     this.scope = scope;
     const result = follow();
@@ -120,42 +131,37 @@ export class Evaluator {
   }
 
   /** Follows `visit` for each item of `source`, and lists the results. */
-  each(source: Thing, visit: (item: Thing) => Thing[]): Thing {
+  each(source: CodeValue, visit: (item: CodeValue) => CodeValue[]): CodeValue {
     const isListing = optionsOf(source).some((option) => option.kind === 'list' && option.isListing);
-    if (isListing) this.listings++;
-    if (itemsOf(source).length === 0) this.perhaps(() => visit(data(NO_SUCH_FILE)));
-    const results = itemsOf(source).flatMap((item) => {
-      const visited = visit(item);
-      this.isLeaving = false;
-      return visited;
-    });
-    if (isListing) this.listings--;
-    return list(results, isListing);
+    const items = itemsOf(source);
+    if (items.length === 0) this.flow.perhaps(() => visit(data(NO_SUCH_FILE)));
+    return list(this.flow.rounds(items, isListing, visit), isListing);
   }
 
   /** The outcome of a test, if it may be relied on. */
-  decides(condition: Thing): boolean | undefined {
-    return this.listings > 0 ? holds(condition) : undefined;
+  decides(condition: CodeValue): boolean | undefined {
+    return this.flow.reliesOnTests ? holds(condition) : undefined;
   }
 
-  items(codes: readonly Code[]): Thing[] {
+  items(codes: readonly Code[]): CodeValue[] {
     return codes.flatMap((code) => (code.kind === 'spread' ? this.spread(code.value).items : [this.evaluate(code)]));
   }
 
-  record(fields: readonly Field[]): RecordThing {
+  record(fields: readonly Field[]): CodeRecord {
     const result = record();
     for (const { key, value } of fields) {
       const name = key && this.evaluate(key);
-      const thing = this.evaluate(value);
-      if (name) result.fields.set(name.value.text, thing);
-      else if (thing.kind === 'record') for (const [inner, field] of thing.fields) result.fields.set(inner, field);
-      if (!name) this.process.context.trace.spend(sizeOf(thing));
-      result.value = summary(result.value, [thing]);
+      const codeValue = this.evaluate(value);
+      if (name) result.fields.set(name.value.text, codeValue);
+      else if (codeValue.kind === 'record')
+        for (const [inner, field] of codeValue.fields) result.fields.set(inner, field);
+      if (!name) this.process.context.trace.spend(sizeOf(codeValue));
+      result.value = summary(result.value, [codeValue]);
     }
     return result;
   }
 
-  private evaluateByKind(code: Code): Thing {
+  private evaluateByKind(code: Code): CodeValue {
     switch (code.kind) {
       case 'text': {
         const value = literal(code.text);
@@ -190,9 +196,9 @@ export class Evaluator {
       case 'not':
         return not(this.evaluate(code.value));
       case 'assign': {
-        const thing = this.evaluate(code.value);
-        this.bind(code.target, thing, code.declares);
-        return thing;
+        const codeValue = this.evaluate(code.value);
+        this.bind(code.target, codeValue, code.declares);
+        return codeValue;
       }
       case 'function':
         return this.calls.define(code);
@@ -204,7 +210,7 @@ export class Evaluator {
         // However one part ends, the next may run.
         for (const part of code.parts) {
           this.evaluate(part);
-          this.isLeaving = false;
+          this.flow.isLeaving = false;
         }
         return NONE;
       case 'main':
@@ -215,7 +221,7 @@ export class Evaluator {
         return this.loop(code);
       case 'leave':
         if (code.result) this.results.push(this.evaluate(code.result));
-        this.isLeaving = this.listings > 0;
+        this.flow.leave();
         return NONE;
       case 'other':
         return data(computed(this.items(code.parts)));
@@ -223,7 +229,7 @@ export class Evaluator {
   }
 
   /** Joins texts, after counting the work. */
-  join(parts: readonly Thing[], separator = ''): Value {
+  join(parts: readonly CodeValue[], separator = ''): Value {
     this.process.context.trace.spend(
       parts.reduce((sum, { value }) => sum + value.text.length + separator.length, 0) / 64,
     );
@@ -231,56 +237,46 @@ export class Evaluator {
   }
 
   private spread(code: Code): ReturnType<typeof list> {
-    const thing = this.evaluate(code);
-    this.process.context.trace.spend(sizeOf(thing));
-    return list(itemsOf(thing), thing.kind === 'list' && thing.isListing);
+    const codeValue = this.evaluate(code);
+    this.process.context.trace.spend(sizeOf(codeValue));
+    return list(itemsOf(codeValue), codeValue.kind === 'list' && codeValue.isListing);
   }
 
-  private block(body: readonly Code[]): Thing {
+  private block(body: readonly Code[]): CodeValue {
     let last = NONE;
-    for (const code of body) if (!this.isLeaving) last = this.evaluate(code);
+    for (const code of body) if (!this.flow.isLeaving) last = this.evaluate(code);
     return last;
   }
 
-  private loop({ target, source, body }: Code & { kind: 'loop' }): Thing {
-    const gather = (code: Code): Thing[] => {
+  private loop({ target, source, body }: Code & { kind: 'loop' }): CodeValue {
+    const gather = (code: Code): CodeValue[] => {
       if (code.kind === 'if') return this.branches(code, gather);
       return code === NOTHING ? [] : this.items([code]);
     };
-    const things = this.evaluate(source);
-    const visit = (item: Thing): Thing[] => {
+    const codeValues = this.evaluate(source);
+    const visit = (item: CodeValue): CodeValue[] => {
       this.bind(target, item, true);
       return gather(body);
     };
-    return this.each(things, things.kind === 'list' ? visit : (item) => this.perhaps(() => visit(item)));
+    return this.each(codeValues, codeValues.kind === 'list' ? visit : (item) => this.flow.perhaps(() => visit(item)));
   }
 
-  private branches({ condition, then, otherwise }: Code & { kind: 'if' }, follow: (branch: Code) => Thing[]): Thing[] {
-    const { disk } = this.process.context.trace;
-    const test = this.evaluate(condition);
-    const decision = this.decides(test);
-    if (decision !== undefined) return follow(decision ? then : otherwise);
-    const maybe = (taken: boolean): Thing[] =>
-      this.perhaps(() => {
-        assume(disk, missingFor(test), taken);
-        return follow(taken ? then : otherwise);
-      });
-    if (then === NOTHING || otherwise === NOTHING) return then === otherwise ? [] : maybe(then !== NOTHING);
-    return disk.journal.exclusively((branch) => [...branch(() => maybe(true)), ...maybe(false)]);
-  }
-
-  private perhaps<T>(branch: () => T): T {
-    const { cwd, trace } = this.process.context;
-    const result = this.assignments.perhaps(() => trace.disk.perhaps(branch));
-    if (this.process.context.cwd !== cwd) this.process.context = this.process.context.with({ cwd: undefined });
-    this.isLeaving = false;
-    return result;
+  private branches(
+    { condition, then, otherwise }: Code & { kind: 'if' },
+    follow: (branch: Code) => CodeValue[],
+  ): CodeValue[] {
+    const test = (): Test => {
+      const outcome = this.evaluate(condition);
+      return { holds: holds(outcome), missing: missingFor(outcome) };
+    };
+    const arm = (branch: Code) => (): CodeValue[] => (branch === NOTHING ? [] : follow(branch));
+    return this.flow.choose([{ test, follow: arm(then) }, { follow: arm(otherwise) }]).flat();
   }
 }
 
 /** In steps of work. */
-function sizeOf(thing: Thing): number {
-  if (thing.kind === 'alternatives') return thing.options.reduce((sum, option) => sum + sizeOf(option), 0);
-  if (thing.kind === 'record') return thing.fields.size / 8;
-  return thing.kind === 'list' ? thing.items.length / 3 : thing.value.text.length / 256;
+function sizeOf(codeValue: CodeValue): number {
+  if (codeValue.kind === 'alternatives') return codeValue.options.reduce((sum, option) => sum + sizeOf(option), 0);
+  if (codeValue.kind === 'record') return codeValue.fields.size / 8;
+  return codeValue.kind === 'list' ? codeValue.items.length / 3 : codeValue.value.text.length / 256;
 }

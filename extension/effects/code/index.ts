@@ -8,7 +8,7 @@ import { ScriptProcess } from './process';
 import { importsOwnModule } from './python/imports';
 import { python } from './python/library';
 import { mayHaveEffects } from './python/scan';
-import { ENVIRONMENT, isLibrary } from './things';
+import { ENVIRONMENT, isLibrary } from './code-value';
 
 export { runWithoutGrammar } from './without-grammar';
 

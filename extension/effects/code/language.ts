@@ -5,11 +5,11 @@ import type { Evaluator } from './evaluator';
 import type { ScriptProcess } from './process';
 import type { Scope } from './scope';
 import type { Translations } from './syntax';
-import { NONE, type Thing } from './things';
+import { NONE, type CodeValue } from './code-value';
 
 /** What a library function does and gives. Without a result, it gives something made from its arguments. */
 // eslint-disable-next-line @typescript-eslint/no-invalid-void-type
-export type Action = (call: Call) => Thing | Value | void;
+export type Action = (call: Call) => CodeValue | Value | void;
 
 /** A key lists full names (`os.remove`), or methods of anything (`*.execute`). */
 export type Actions = Record<string, Action>;
@@ -25,7 +25,7 @@ export interface Language {
   /** The relative names under which an imported module may lie. */
   filesOf(specifier: string): string[];
   /** Follows a module with `run`, in a scope of its own, and gives what an importer gets. */
-  exportsOf(scope: Scope<Thing>, run: () => void): Thing;
+  exportsOf(scope: Scope<CodeValue>, run: () => void): CodeValue;
   /** Modules of which any function may do harm, so that calling a computed one is unknown. */
   powerfulModules: RegExp;
 }
@@ -35,9 +35,9 @@ export class Call {
   constructor(
     readonly evaluator: Evaluator,
     /** What the function is a method of. */
-    readonly self: Thing,
-    readonly args: readonly Thing[] = [],
-    readonly keywords: ReadonlyMap<string, Thing> = new Map(),
+    readonly self: CodeValue,
+    readonly args: readonly CodeValue[] = [],
+    readonly keywords: ReadonlyMap<string, CodeValue> = new Map(),
   ) {}
 
   get process(): ScriptProcess {
@@ -49,7 +49,7 @@ export class Call {
   }
 
   /** All arguments, named or not. */
-  get given(): Thing[] {
+  get given(): CodeValue[] {
     return [...this.args, ...this.keywords.values()];
   }
 
@@ -58,17 +58,17 @@ export class Call {
     return this.self.kind === 'library' ? this.self.target : undefined;
   }
 
-  keyword(...names: string[]): Thing | undefined {
+  keyword(...names: string[]): CodeValue | undefined {
     return names.map((name) => this.keywords.get(name)).find(Boolean);
   }
 
   /** An argument by its position or one of its names. */
-  thing(index: number, ...names: string[]): Thing {
+  argument(index: number, ...names: string[]): CodeValue {
     return this.args[index] ?? this.keyword(...names) ?? NONE;
   }
 
   value(index: number, ...names: string[]): Value {
-    return this.thing(index, ...names).value;
+    return this.argument(index, ...names).value;
   }
 
   /** The same call with the object as its first argument, so that `path.unlink()` is `unlink(path)`. */

@@ -1,21 +1,31 @@
 import { hasOrigin, isKnown, UNKNOWN, unknown } from '../core/value';
 import type { Evaluator } from './evaluator';
 import { Call } from './language';
-import { computed, data, ENVIRONMENT, isLibrary, library, NONE, oneOf, optionsOf, SOME_VARIABLE_NAME } from './things';
-import { summary, type Thing } from './things';
+import {
+  computed,
+  data,
+  ENVIRONMENT,
+  isLibrary,
+  library,
+  NONE,
+  oneOf,
+  optionsOf,
+  SOME_VARIABLE_NAME,
+} from './code-value';
+import { summary, type CodeValue } from './code-value';
 
 const MAX_NAME_LENGTH = 120;
 
-/** Looks up names that the script did not define, and the members of things. */
+/** Looks up names that the script did not define, and the members of values. */
 export class Members {
   /** From `from module import *`. */
   private readonly openModules = new Set<string>();
   /** The session's own modules in packages that are not its own, by their dotted names. */
-  private readonly submodules = new Map<string, Thing>();
+  private readonly submodules = new Map<string, CodeValue>();
 
   constructor(private readonly evaluator: Evaluator) {}
 
-  global(name: string): Thing {
+  global(name: string): CodeValue {
     const { functions, properties } = this.evaluator.language;
     for (const module of this.openModules) {
       const full = `${module}.${name}`;
@@ -24,7 +34,7 @@ export class Members {
     return this.named(name);
   }
 
-  module(name: string, importsAll = false): Thing {
+  module(name: string, importsAll = false): CodeValue {
     const { language, modules, scope } = this.evaluator;
     const own = modules.load(name);
     const isPowerful = language.powerfulModules.test(name);
@@ -36,30 +46,30 @@ export class Members {
   }
 
   /** After `import a.b`, the package `a` has a member `b`. */
-  private addToPackage(name: string, module: Thing): void {
+  private addToPackage(name: string, module: CodeValue): void {
     const [, parent, last = ''] = /^(.+?)\.?(?<=\.)(\w+)$/.exec(name) ?? [];
     const owner = parent === undefined ? undefined : this.evaluator.modules.load(parent);
     if (owner?.kind !== 'record') this.submodules.set(`${parent}.${last}`, module);
     else if (!owner.fields.has(last)) owner.fields.set(last, module);
   }
 
-  get(object: Thing, key: Thing): Thing {
+  get(object: CodeValue, key: CodeValue): CodeValue {
     return oneOf(optionsOf(object).flatMap((owner) => optionsOf(key).map((name) => this.getOne(owner, name))));
   }
 
-  set(object: Thing, key: Thing, thing: Thing): void {
+  set(object: CodeValue, key: CodeValue, codeValue: CodeValue): void {
     for (const owner of optionsOf(object)) {
-      if (isLibrary(owner, ENVIRONMENT)) this.evaluator.process.setVariable(key.value.text, thing.value);
-      if (owner.kind === 'record') this.evaluator.assignments.set(owner.fields, key.value.text, thing);
+      if (isLibrary(owner, ENVIRONMENT)) this.evaluator.process.setVariable(key.value.text, codeValue.value);
+      if (owner.kind === 'record') this.evaluator.assignments.set(owner.fields, key.value.text, codeValue);
       if (owner.kind === 'list') {
         const index = Number(key.value.text);
-        owner.items[index in owner.items ? index : owner.items.length] = thing;
+        owner.items[index in owner.items ? index : owner.items.length] = codeValue;
       }
-      if (owner.kind === 'record' || owner.kind === 'list') owner.value = summary(owner.value, [thing]);
+      if (owner.kind === 'record' || owner.kind === 'list') owner.value = summary(owner.value, [codeValue]);
     }
   }
 
-  private getOne(owner: Thing, key: Thing): Thing {
+  private getOne(owner: CodeValue, key: CodeValue): CodeValue {
     const { language, process, onReach } = this.evaluator;
     const name = isKnown(key.value) ? key.value.text : UNKNOWN;
     if (name === 'constructor' || name === '__proto__' || (name === UNKNOWN && owner.kind === 'function'))
@@ -80,12 +90,12 @@ export class Members {
     return item || this.named(`<data>.${name}`, owner);
   }
 
-  private anyOf(things: Thing[]): Thing {
-    this.evaluator.process.context.trace.spend(things.length / 8);
-    return oneOf(things);
+  private anyOf(codeValues: CodeValue[]): CodeValue {
+    this.evaluator.process.context.trace.spend(codeValues.length / 8);
+    return oneOf(codeValues);
   }
 
-  private named(fullName: string, owner?: Thing): Thing {
+  private named(fullName: string, owner?: CodeValue): CodeValue {
     const { language, onReach } = this.evaluator;
     const name = language.canonical(
       fullName.length > MAX_NAME_LENGTH ? `<data>${fullName.slice(fullName.lastIndexOf('.'))}` : fullName,

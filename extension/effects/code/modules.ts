@@ -4,7 +4,7 @@ import type { Trace } from '../core/trace';
 import { literal, type Value } from '../core/value';
 import type { Evaluator } from './evaluator';
 import { Scope } from './scope';
-import { record, string, type Thing } from './things';
+import { record, string, type CodeValue } from './code-value';
 
 /** The real paths that this call or an earlier one may have written. */
 export function writtenPaths(trace: Trace): string[] {
@@ -33,7 +33,7 @@ function findWritten(
 
 /** Follows the modules whose text the session wrote. Anybody else's are beyond sight. */
 export class Modules {
-  private readonly loaded = new Map<string, Thing>();
+  private readonly loaded = new Map<string, CodeValue>();
   /** The folders of the modules that are being loaded, innermost last. */
   private readonly loading: string[] = [];
   private written: { count: number; names: Set<string> } | undefined;
@@ -45,7 +45,7 @@ export class Modules {
   }
 
   /** What a module defines, if the session wrote it. */
-  load(specifier: string): Thing | undefined {
+  load(specifier: string): CodeValue | undefined {
     const { language, process } = this.evaluator;
     const { context } = process;
     const names = language.filesOf(specifier).filter((name) => this.writtenNames().has(baseName(name)));
@@ -68,11 +68,11 @@ export class Modules {
     return this.written.names;
   }
 
-  private follow(path: string): Thing | undefined {
+  private follow(path: string): CodeValue | undefined {
     const { evaluator } = this;
     const script = evaluator.process.context.files.script(literal(path));
     if (!script) return undefined;
-    const scope = new Scope<Thing>();
+    const scope = new Scope<CodeValue>();
     // A module that is imported in a circle is seen as far as it has got.
     this.loaded.set(path, record(scope.bindings));
     for (const name of ['__file__', '__filename']) scope.bindings.set(name, string(path));

@@ -1,14 +1,26 @@
 import { concat, isKnown, literal, type Value, withText } from '../core/value';
 import { opposite } from './existence';
 import { joinPaths } from './paths';
-import { computed, data, holds, isLibrary, itemsOf, knownText, library, list, oneOf, outcome, PATH } from './things';
-import { missingFor, SOME_NUMBER, type Thing } from './things';
+import {
+  computed,
+  data,
+  holds,
+  isLibrary,
+  itemsOf,
+  knownText,
+  library,
+  list,
+  oneOf,
+  outcome,
+  PATH,
+} from './code-value';
+import { missingFor, SOME_NUMBER, type CodeValue } from './code-value';
 
 const MAX_FILLER_LENGTH = 512;
 
-const isNumber = (thing: Thing): boolean => thing.kind === 'data' && thing.isNumber === true;
+const isNumber = (codeValue: CodeValue): boolean => codeValue.kind === 'data' && codeValue.isNumber === true;
 
-export function operate(operator: string, left: Thing, right: Thing): Thing {
+export function operate(operator: string, left: CodeValue, right: CodeValue): CodeValue {
   switch (operator) {
     case 'and':
     case '&&':
@@ -45,8 +57,8 @@ export function operate(operator: string, left: Thing, right: Thing): Thing {
 export function fill(
   format: Value,
   placeholder: RegExp,
-  fillers: readonly Thing[],
-  named?: ReadonlyMap<string, Thing>,
+  fillers: readonly CodeValue[],
+  named?: ReadonlyMap<string, CodeValue>,
 ): Value {
   const pieces: Value[] = [];
   let position = 0;
@@ -63,7 +75,7 @@ export function fill(
   return concat([...pieces, withText(format, format.text.slice(position))]);
 }
 
-export function contains(whole: Thing, part: Thing): boolean | undefined {
+export function contains(whole: CodeValue, part: CodeValue): boolean | undefined {
   const text = knownText(part);
   if (text === undefined) return undefined;
   if (whole.kind !== 'list') return knownText(whole)?.includes(text);
@@ -71,21 +83,21 @@ export function contains(whole: Thing, part: Thing): boolean | undefined {
   return texts.includes(text) || (texts.includes(undefined) ? undefined : false);
 }
 
-function areEqual(left: Thing, right: Thing): boolean | undefined {
+function areEqual(left: CodeValue, right: CodeValue): boolean | undefined {
   return isKnown(left.value) && isKnown(right.value) ? left.value.text === right.value.text : undefined;
 }
 
-export function not(thing: Thing): Thing {
-  const held = holds(thing);
-  return outcome(held === undefined ? undefined : !held, opposite(missingFor(thing)));
+export function not(codeValue: CodeValue): CodeValue {
+  const held = holds(codeValue);
+  return outcome(held === undefined ? undefined : !held, opposite(missingFor(codeValue)));
 }
 
-function test(expected: boolean, actual: boolean | undefined): Thing {
+function test(expected: boolean, actual: boolean | undefined): CodeValue {
   return outcome(actual === undefined ? undefined : actual === expected);
 }
 
 /** `and` and `or` of tests. `decisive` is the outcome of one side that settles the whole. */
-function logical(decisive: boolean, left: Thing, right: Thing): Thing | undefined {
+function logical(decisive: boolean, left: CodeValue, right: CodeValue): CodeValue | undefined {
   const sides = [holds(left), holds(right)];
   if (sides.includes(decisive)) return outcome(decisive);
   if (sides.every((side) => side === undefined)) return undefined;

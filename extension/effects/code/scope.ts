@@ -22,13 +22,13 @@ export class Assignments<T> {
 
   constructor(private readonly either: (options: T[]) => T) {}
 
-  set(bindings: Bindings<T>, name: string, thing: T): void {
+  set(bindings: Bindings<T>, name: string, codeValue: T): void {
     const old = bindings.get(name);
     if (old && this.before) {
       const noted = this.before.get(bindings) ?? new Map<string, T>();
       if (!noted.has(name)) this.before.set(bindings, noted.set(name, old));
     }
-    bindings.set(name, thing);
+    bindings.set(name, codeValue);
   }
 
   perhaps<Result>(branch: () => Result): Result {

@@ -1,7 +1,7 @@
 import { opposite } from '../code/existence';
 import { fill } from '../code/operators';
 import { regexFor } from '../code/regex';
-import { data } from '../code/things';
+import { data } from '../code/code-value';
 import { nameMatcher } from '../disk/glob';
 import type { Trace } from '../core/trace';
 import { isKnown, literal, SOME_NAME, withText } from '../core/value';

@@ -2,13 +2,13 @@ import { concat, derived, EMPTY, isKnown, literal, type Value } from '../../core
 import * as common from '../common-actions';
 import { type Action, type Actions, type Call, members } from '../language';
 import { absolute, joinAll, matches, matchesIn, partOf, relative } from '../paths';
-import { data, fieldOf, itemsOf, library, list, NONE, record } from '../things';
-import { string, type Thing } from '../things';
+import { data, fieldOf, itemsOf, library, list, NONE, record } from '../code-value';
+import { string, type CodeValue } from '../code-value';
 import { isPath } from './imports';
 
 /** An option in the object that is passed after the leading arguments. */
-const option = (call: Call, name: string): Thing | undefined =>
-  call.args.map((thing) => fieldOf(thing, name)).find(Boolean);
+const option = (call: Call, name: string): CodeValue | undefined =>
+  call.args.map((codeValue) => fieldOf(codeValue, name)).find(Boolean);
 const isSet = (call: Call, name: string): boolean => Boolean(option(call, name)?.value.text);
 export const scriptPath = ({ context, process }: Call): Value =>
   absolute(context, [process.args[0] ?? literal('[eval]')]);
@@ -25,7 +25,7 @@ const load: Action = (call) => {
 };
 
 const remove: Action = (call) => {
-  const options = call.thing(1);
+  const options = call.argument(1);
   const mayRecurse =
     isSet(call, 'recursive') || (options.kind !== 'record' && options.kind !== 'function' && options !== NONE);
   return mayRecurse ? common.removeTree(call) : common.removeFile(call);
@@ -39,7 +39,7 @@ const writeFile: Action = (call) =>
       ? append(call)
       : common.write(call);
 
-function launch(call: Call, command: Thing, shell: boolean): Value {
+function launch(call: Call, command: CodeValue, shell: boolean): Value {
   const { text } = call.context.state.script;
   call.context.trace.spend(text.length / 2048);
   // A child's input is written only after it has been followed.
@@ -53,14 +53,14 @@ function launch(call: Call, command: Thing, shell: boolean): Value {
 }
 
 const spawn: Action = (call) => {
-  const rest = option(call, 'args') ?? call.thing(1);
+  const rest = option(call, 'args') ?? call.argument(1);
   const words = rest === NONE || rest.kind === 'record' || rest.kind === 'function' ? [] : itemsOf(rest);
-  return launch(call, list([call.thing(0), ...words]), isSet(call, 'shell'));
+  return launch(call, list([call.argument(0), ...words]), isSet(call, 'shell'));
 };
 
 /** A URL, or options with a host and a path. */
 function addressOf(call: Call): Value {
-  const first = call.thing(0);
+  const first = call.argument(0);
   if (first.kind !== 'record') return first.value;
   const port = option(call, 'port');
   const host = option(call, 'url') ?? option(call, 'hostname') ?? option(call, 'host');
@@ -71,7 +71,7 @@ function addressOf(call: Call): Value {
   ]);
 }
 
-function request(bodyOf: (call: Call) => Thing | undefined): Action {
+function request(bodyOf: (call: Call) => CodeValue | undefined): Action {
   return (call) =>
     call.context.connect(addressOf(call), { body: bodyOf(call)?.value, headers: option(call, 'headers')?.value });
 }
@@ -83,14 +83,14 @@ const files: Actions = {
   'fs.createWriteStream': (call) =>
     common.open(call, common.pathOf(call), option(call, 'flags')?.value ?? literal('w')),
   'fs.open': (call) =>
-    common.open(call, common.pathOf(call), call.thing(1).kind === 'function' ? EMPTY : call.value(1)),
-  'fs.write': (call) => common.send(call, call.thing(0), call.value(1)),
+    common.open(call, common.pathOf(call), call.argument(1).kind === 'function' ? EMPTY : call.value(1)),
+  'fs.write': (call) => common.send(call, call.argument(0), call.value(1)),
   [`${members('fs', 'writeFile outputFile writeJson writeJSON outputJson')} Deno.writeTextFile Deno.writeFile Bun.write`]:
     writeFile,
   'fs.appendFile': append,
   'fs.truncate Deno.truncate': (call) => call.context.files.write(common.pathOf(call), EMPTY),
   'fs.ftruncate': (call) =>
-    call.evaluator.calls.invoke(call.evaluator.members.get(call.thing(0), string('truncate')), [
+    call.evaluator.calls.invoke(call.evaluator.members.get(call.argument(0), string('truncate')), [
       call.args[1] ?? string('0'),
     ]),
   'fs.exists fs.pathExists': common.exists,
@@ -125,8 +125,8 @@ const files: Actions = {
   '<reader>.readFile': ({ self }) => self.value,
   '<writer>.writeFile': (call) => common.send(call, call.self, call.value(0)),
   '*.pipe': (call) => {
-    common.send(call, call.thing(0), call.self.value);
-    return call.thing(0);
+    common.send(call, call.argument(0), call.self.value);
+    return call.argument(0);
   },
   [members('*', 'dropDatabase flushall flushAll flushdb flushDb')]: common.resetDatabase,
   'better-sqlite3 sqlite3.Database sqlite.Database': common.openDatabase,
@@ -137,9 +137,9 @@ const programs: Actions = {
   'module.createRequire': () => library('require'),
   'eval vm.runInThisContext vm.runInNewContext vm.runInContext vm.Script': common.evaluate,
   'Function *.constructor': (call) => call.evaluator.followInner(call.value(call.args.length - 1)),
-  'child_process.exec shelljs.exec execa.execaCommand Bun.$ bun.$ zx.$': (call) => launch(call, call.thing(0), true),
+  'child_process.exec shelljs.exec execa.execaCommand Bun.$ bun.$ zx.$': (call) => launch(call, call.argument(0), true),
   'child_process.spawn child_process.execFile execa execa.execa Deno.Command': spawn,
-  'Bun.spawn Deno.run': (call) => launch(call, option(call, 'cmd') ?? call.thing(0), false),
+  'Bun.spawn Deno.run': (call) => launch(call, option(call, 'cmd') ?? call.argument(0), false),
   ...Object.fromEntries(
     ['rm', 'mv', 'cp', 'cat'].map((name): [string, Action] => [
       `shelljs.${name}`,
@@ -158,10 +158,10 @@ const network: Actions = {
   [`${members('http https', 'get request')} WebSocket ws`]: (call) =>
     common.connection(call, addressOf(call), option(call, 'headers')?.value),
   [members('net tls', 'connect createConnection')]: (call) => {
-    const host = call.thing(1).kind === 'data' && call.value(1).text ? call.value(1) : literal('localhost');
+    const host = call.argument(1).kind === 'data' && call.value(1).text ? call.value(1) : literal('localhost');
     return common.connection(
       call,
-      call.thing(0).kind === 'record' ? addressOf(call) : concat([host, call.value(0)], ':'),
+      call.argument(0).kind === 'record' ? addressOf(call) : concat([host, call.value(0)], ':'),
     );
   },
 };

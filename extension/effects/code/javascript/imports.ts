@@ -1,5 +1,5 @@
 import type { Scope } from '../scope';
-import { oneOf, record, type Thing } from '../things';
+import { oneOf, record, type CodeValue } from '../code-value';
 
 const ENDINGS = ['', '.js', '.mjs', '.cjs', '.ts', '.tsx', '.jsx', '/index.js', '/index.ts'];
 
@@ -14,12 +14,12 @@ export function isPath(specifier: string): boolean {
 }
 
 /** Covers both module systems: the names at the top level, what is put into `exports`, and a default. */
-export function exportsOf({ bindings }: Scope<Thing>, run: () => void): Thing {
+export function exportsOf({ bindings }: Scope<CodeValue>, run: () => void): CodeValue {
   const exports = record();
   const module = record(new Map([['exports', exports]]));
   bindings.set('module', module).set('exports', exports);
   run();
   const assigned = module.fields.get('exports') ?? exports;
   if (assigned !== exports || exports.fields.size > 0) return assigned;
-  return oneOf([record(bindings), bindings.get('default')].filter((thing) => thing !== undefined));
+  return oneOf([record(bindings), bindings.get('default')].filter((codeValue) => codeValue !== undefined));
 }

@@ -5,29 +5,30 @@ import * as common from '../common-actions';
 import { type Action, type Actions, type Call, type Language, members } from '../language';
 import { absolute, currentFolder, homeFolder, joinAll, partOf, relative } from '../paths';
 import { regexFor } from '../regex';
-import { computed, data, ENVIRONMENT, isLibrary, itemsOf, library, list, outcome, record } from '../things';
-import { SOME_NUMBER, type Thing, valuesOf } from '../things';
+import { computed, data, ENVIRONMENT, isLibrary, itemsOf, library, list, outcome, record } from '../code-value';
+import { SOME_NUMBER, type CodeValue, valuesOf } from '../code-value';
 import { javaScriptEffects, scriptPath } from './effects';
 import { exportsOf, filesOf } from './imports';
 import { javaScriptTranslations } from './translations';
 
-function compiled({ context }: Call, pattern: Thing, text: Value): ReturnType<typeof regexFor> {
+function compiled({ context }: Call, pattern: CodeValue, text: Value): ReturnType<typeof regexFor> {
   return isLibrary(pattern, '<pattern>') && pattern.target ? regexFor(context.trace, pattern.target, text) : undefined;
 }
 
-const finds = (call: Call, pattern: Thing, text: Value): boolean | undefined =>
+const finds = (call: Call, pattern: CodeValue, text: Value): boolean | undefined =>
   compiled(call, pattern, text)?.matcher(text.text).find();
 
 /** With one match at most, it makes no difference whether the pattern is global. */
 const replace: Action = (call) => {
-  const pieces = compiled(call, call.thing(0), call.self.value)?.split(call.self.value.text, -1);
-  const isPlain = pieces && pieces.length <= 2 && call.thing(1).kind === 'data' && !call.value(1).text.includes('$');
+  const pieces = compiled(call, call.argument(0), call.self.value)?.split(call.self.value.text, -1);
+  const isPlain = pieces && pieces.length <= 2 && call.argument(1).kind === 'data' && !call.value(1).text.includes('$');
   return isPlain
-    ? withText(computed([call.self, call.thing(1)]), pieces.join(call.value(1).text))
+    ? withText(computed([call.self, call.argument(1)]), pieces.join(call.value(1).text))
     : collections.replaceText(call);
 };
 
-const callSelf = ({ evaluator, self }: Call, args: readonly Thing[]): Thing => evaluator.calls.invoke(self, args);
+const callSelf = ({ evaluator, self }: Call, args: readonly CodeValue[]): CodeValue =>
+  evaluator.calls.invoke(self, args);
 
 const helpers: Actions = {
   ...common.commonMethods,
@@ -61,27 +62,27 @@ const helpers: Actions = {
   'Object.entries': collections.entriesOf,
   'Object.keys': collections.keysOf,
   'Object.values': collections.fieldsOf,
-  'Reflect.get': (call) => call.evaluator.members.get(call.thing(0), call.thing(1)),
-  'Reflect.apply': (call) => call.evaluator.calls.invoke(call.thing(0), itemsOf(call.thing(2))),
-  'setTimeout setInterval': (call) => call.evaluator.calls.invoke(call.thing(0), call.args.slice(2)),
+  'Reflect.get': (call) => call.evaluator.members.get(call.argument(0), call.argument(1)),
+  'Reflect.apply': (call) => call.evaluator.calls.invoke(call.argument(0), itemsOf(call.argument(2))),
+  'setTimeout setInterval': (call) => call.evaluator.calls.invoke(call.argument(0), call.args.slice(2)),
   '*.call': (call) => callSelf(call, call.args.slice(1)),
-  '*.apply': (call) => callSelf(call, itemsOf(call.thing(1))),
+  '*.apply': (call) => callSelf(call, itemsOf(call.argument(1))),
   '*.bind': (call) => (call.args.length > 1 ? callSelf(call, call.args.slice(1)) : call.self),
-  '*.then': (call) => call.evaluator.calls.invoke(call.thing(0), [call.self]),
+  '*.then': (call) => call.evaluator.calls.invoke(call.argument(0), [call.self]),
   [members('*', 'catch finally on once sort')]: common.itself,
-  [members('*', 'forEach map flatMap')]: (call) => collections.mapItems(call, call.self, call.thing(0)),
-  '*.some': (call) => collections.quantified(true, collections.mapItems(call, call.self, call.thing(0))),
-  '*.every': (call) => collections.quantified(false, collections.mapItems(call, call.self, call.thing(0))),
+  [members('*', 'forEach map flatMap')]: (call) => collections.mapItems(call, call.self, call.argument(0)),
+  '*.some': (call) => collections.quantified(true, collections.mapItems(call, call.self, call.argument(0))),
+  '*.every': (call) => collections.quantified(false, collections.mapItems(call, call.self, call.argument(0))),
   '*.reverse *.toReversed': collections.reverse,
   'String.fromCharCode String.fromCodePoint': collections.fromCharacterCodes,
-  '*.match': (call) => (finds(call, call.thing(0), call.self.value) === false ? outcome(false) : undefined),
+  '*.match': (call) => (finds(call, call.argument(0), call.self.value) === false ? outcome(false) : undefined),
   '*.replace': replace,
-  '*.filter': (call) => collections.filterItems(call, call.self, call.thing(0)),
+  '*.filter': (call) => collections.filterItems(call, call.self, call.argument(0)),
   '*.join': (call) =>
     call.self.kind === 'list' ? call.evaluator.join(call.self.items, call.args[0]?.value.text ?? ',') : undefined,
   '*.concat': ({ self, args, evaluator }) =>
     self.kind === 'list'
-      ? list([self, ...args].flatMap((thing) => (thing.kind === 'list' ? thing.items : [thing])))
+      ? list([self, ...args].flatMap((codeValue) => (codeValue.kind === 'list' ? codeValue.items : [codeValue])))
       : self.kind === 'data'
         ? evaluator.join([self, ...args])
         : undefined,

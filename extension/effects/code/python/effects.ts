@@ -3,7 +3,7 @@ import { cloudDelete } from '../../programs/services/storage';
 import { concat, derived, EMPTY, isKnown, literal, unknown, type Value } from '../../core/value';
 import * as common from '../common-actions';
 import { type Action, type Actions, Call, members, method } from '../language';
-import { computed, data, isLibrary, itemsOf, library, list, NONE, PATH, type Thing } from '../things';
+import { computed, data, isLibrary, itemsOf, library, list, NONE, PATH, type CodeValue } from '../code-value';
 
 const HTTP_CLIENTS = `requests requests.Session() requests.session() httpx httpx.Client() httpx.AsyncClient()
   aiohttp.ClientSession() urllib3 urllib3.PoolManager()`;
@@ -20,7 +20,7 @@ const openDescriptor: Action = (call) => {
 };
 
 const runProcess: Action = (call) => {
-  const args = call.thing(0, 'args');
+  const args = call.argument(0, 'args');
   const program = call.keyword('executable');
   const command = program && args.kind === 'list' ? list([program, ...args.items.slice(1)]) : args;
   const output = common.launch(call, command, {
@@ -36,7 +36,7 @@ const runProcess: Action = (call) => {
 const runShell: Action = (call) => {
   // `os.popen(…, 'w')` is given its input later.
   const input = call.value(1).text === 'w' ? data(derived()) : undefined;
-  return common.launch(call, call.thing(0, 'command', 'cmd'), { shell: true, input });
+  return common.launch(call, call.argument(0, 'command', 'cmd'), { shell: true, input });
 };
 
 /** `exec*` and `spawn*` take the program's file, and then all of its words, the name included. */
@@ -44,13 +44,13 @@ function replaceProcess(fileAt: number): Action {
   return (call) => {
     const rest = call.args.slice(fileAt + 1);
     const words = rest[0]?.kind === 'list' ? rest[0].items : rest;
-    return common.launch(call, list([call.thing(fileAt), ...words.slice(1)]), { shell: false });
+    return common.launch(call, list([call.argument(fileAt), ...words.slice(1)]), { shell: false });
   };
 }
 
 function request(urlAt: number): Action {
   return (call) => {
-    const target = call.thing(urlAt, 'url');
+    const target = call.argument(urlAt, 'url');
     const bodies = [
       ...call.args.slice(urlAt + 1),
       ...['data', 'json', 'files', 'content', 'body', 'fields', 'params'].flatMap((name) => call.keyword(name) ?? []),
@@ -62,23 +62,23 @@ function request(urlAt: number): Action {
 }
 
 /** `(host, port)`. */
-function addressOf(thing: Thing): Value {
-  return thing.kind === 'list'
+function addressOf(codeValue: CodeValue): Value {
+  return codeValue.kind === 'list'
     ? concat(
-        thing.items.slice(0, 2).map(({ value }) => value),
+        codeValue.items.slice(0, 2).map(({ value }) => value),
         ':',
       )
-    : thing.value;
+    : codeValue.value;
 }
 
 /** Data and image libraries. A computed name is taken for a new file, as it is when a program picks one. */
 const save: Action = (call) => {
-  const name = call.thing(0, 'path_or_buf', 'path', 'fname');
+  const name = call.argument(0, 'path_or_buf', 'path', 'fname');
   if (isKnown(name.value) && name.value.text.includes('.')) call.process.write(name.value, computed([call.self]));
 };
 
 const readIfNamed: Action = (call) => {
-  const name = call.thing(0, 'filepath_or_buffer', 'dotenv_path', 'files', 'filenames');
+  const name = call.argument(0, 'filepath_or_buffer', 'dotenv_path', 'files', 'filenames');
   const names = name.kind === 'list' ? name.items : [name];
   return concat(
     names.map(({ value }) =>
@@ -106,8 +106,8 @@ const importModule: Action = (call) => call.evaluator.members.module(call.value(
 export const pythonEffects: Actions = {
   [`open ${members('io codecs gzip bz2 lzma tokenize aiofiles', 'open')} io.FileIO`]: open,
   'os.open': openDescriptor,
-  'os.fdopen': (call) => (call.thing(0).kind === 'library' ? call.thing(0) : open(call)),
-  'os.write': (call) => common.send(call, call.thing(0), call.value(1)),
+  'os.fdopen': (call) => (call.argument(0).kind === 'library' ? call.argument(0) : open(call)),
+  'os.write': (call) => common.send(call, call.argument(0), call.value(1)),
   [`${PATH}.open`]: method(open),
   [members('*', 'read_text read_bytes')]: method(common.read),
   [members('*', 'write_text write_bytes')]: method(common.write),
@@ -155,7 +155,7 @@ export const pythonEffects: Actions = {
   },
   'zipfile.ZipFile tarfile.open': (call) => {
     const mode = call.value(1, 'mode');
-    const name = call.thing(0, 'file', 'name');
+    const name = call.argument(0, 'file', 'name');
     if (name.kind === 'library' && name.name !== PATH) return library('<archive>', name.value, EMPTY);
     return library('<archive>', common.open(call, name.value, literal(mode.text.slice(0, 1))).value, name.value);
   },
@@ -180,7 +180,7 @@ export const pythonEffects: Actions = {
   'timeit.timeit': (call) => (isKnown(call.value(0)) ? common.evaluate(call) : undefined),
   'runpy.run_path execfile': (call) => call.context.interpretFile('python', call.value(0)),
   '__import__ importlib.import_module': importModule,
-  getattr: (call) => call.evaluator.members.get(call.thing(0), call.thing(1)),
+  getattr: (call) => call.evaluator.members.get(call.argument(0), call.argument(1)),
   vars: common.firstArgument,
 
   [`${members(HTTP_CLIENTS, 'get post put patch delete head options')} urllib.request.urlopen urllib2.urlopen`]:
@@ -191,12 +191,12 @@ export const pythonEffects: Actions = {
     call.process.write(call.value(1, 'filename'), call.context.connect(call.value(0, 'url'))),
   'http.client.HTTPConnection http.client.HTTPSConnection smtplib.SMTP smtplib.SMTP_SSL ftplib.FTP': (call) =>
     common.connection(call, call.value(0, 'host')),
-  'socket.create_connection': (call) => common.connection(call, addressOf(call.thing(0, 'address'))),
+  'socket.create_connection': (call) => common.connection(call, addressOf(call.argument(0, 'address'))),
   'socket.socket': () => library('<connection>', unknown({ kind: 'download' }), literal('localhost')),
   [members('<connection>', 'connect connect_ex')]: (call) => {
-    if (call.self.kind === 'library') Object.assign(call.self, common.connection(call, addressOf(call.thing(0))));
+    if (call.self.kind === 'library') Object.assign(call.self, common.connection(call, addressOf(call.argument(0))));
   },
-  '<connection>.sendto': (call) => call.context.connect(addressOf(call.thing(1)), { body: call.value(0) }),
+  '<connection>.sendto': (call) => call.context.connect(addressOf(call.argument(1)), { body: call.value(0) }),
   '<connection>.request': (call) =>
     common.send(call, call.self, concat([call.value(1, 'url'), call.value(2, 'body')], ' ')),
   [members('<connection>', 'sendmail send_message sendfile storbinary storlines')]: (call) =>

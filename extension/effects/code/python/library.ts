@@ -19,19 +19,19 @@ import {
   relative,
 } from '../paths';
 import { regexFor } from '../regex';
-import { computed, data, ENVIRONMENT, itemsOf, library, list, NONE, oneOf, outcome, PATH, record } from '../things';
-import { SOME_NUMBER, string, type Thing, valuesOf } from '../things';
+import { computed, data, ENVIRONMENT, itemsOf, library, list, NONE, oneOf, outcome, PATH, record } from '../code-value';
+import { SOME_NUMBER, string, type CodeValue, valuesOf } from '../code-value';
 import { pythonEffects } from './effects';
 import { filesOf } from './imports';
 import { pythonTranslations } from './translations';
 
-const path = (value: Value): Thing => library(PATH, value);
-const paths = (values: Value[]): Thing => list(values.map(path), true);
+const path = (value: Value): CodeValue => library(PATH, value);
+const paths = (values: Value[]): CodeValue => list(values.map(path), true);
 const parentOf = ({ context }: Call, value: Value): Value => partOf(context, absolute(context, [value]), 'dir');
 
 const getVariable: Action = (call) => {
-  const value = call.evaluator.members.get(common.environment(), call.thing(0, 'key'));
-  return isKnown(value.value) || call.args.length < 2 ? value : oneOf([value, call.thing(1)]);
+  const value = call.evaluator.members.get(common.environment(), call.argument(0, 'key'));
+  return isKnown(value.value) || call.args.length < 2 ? value : oneOf([value, call.argument(1)]);
 };
 
 const temporary = (call: Call, type: 'file' | 'directory'): Value =>
@@ -49,10 +49,10 @@ function fits({ context }: Call, name: Value, pattern: Value): boolean | undefin
     : undefined;
 }
 
-function walk(call: Call): Thing {
+function walk(call: Call): CodeValue {
   const { context } = call;
   const top = call.value(0, 'top');
-  const folders = new Map<string, Thing[]>([[top.text, []]]);
+  const folders = new Map<string, CodeValue[]>([[top.text, []]]);
   for (const found of matchesIn(context, top, '**/*')) {
     const parent = partOf(context, found, 'dir').text;
     const names = folders.get(parent) ?? [];
@@ -77,16 +77,16 @@ const helpers: Actions = {
   [`str bytes os.fspath os.fsencode os.fsdecode os.path.normpath json.dumps urllib.parse.urlencode
     textwrap.dedent sqlalchemy.text`]: (call) => call.value(0),
   'list tuple set sorted iter': (call) => {
-    const source = call.thing(0);
+    const source = call.argument(0);
     return list(source === NONE ? [] : itemsOf(source), source.kind === 'list' && source.isListing);
   },
-  reversed: (call) => collections.reverse(new Call(call.evaluator, call.thing(0))),
-  any: (call) => collections.quantified(true, call.thing(0)),
-  all: (call) => collections.quantified(false, call.thing(0)),
+  reversed: (call) => collections.reverse(new Call(call.evaluator, call.argument(0))),
+  any: (call) => collections.quantified(true, call.argument(0)),
+  all: (call) => collections.quantified(false, call.argument(0)),
   [members('datetime.datetime datetime.date', 'now utcnow today')]: () => library('<date>', SOME_NUMBER.value),
   dict: (call) => call.args[0] ?? record(new Map(call.keywords)),
   'compile copy.copy copy.deepcopy contextlib.closing io.BytesIO io.StringIO': common.firstArgument,
-  enumerate: (call) => call.evaluator.each(call.thing(0), (item) => [list([SOME_NUMBER, item])]),
+  enumerate: (call) => call.evaluator.each(call.argument(0), (item) => [list([SOME_NUMBER, item])]),
   zip: ({ args: [first = NONE, ...others] }) =>
     list(
       itemsOf(first).map((item, index) =>
@@ -102,11 +102,12 @@ const helpers: Actions = {
   [`len int bool hash id type isinstance hasattr os.getpid time.time time.strftime uuid.uuid1 uuid.uuid4 uuid.uuid4().hex
     random.randint secrets.token_hex *.strftime *.isoformat *.hexdigest`]: () => SOME_NUMBER,
   chr: collections.fromCharacterCodes,
-  map: (call) => collections.mapItems(call, call.thing(1), call.thing(0)),
-  '*.map': (call) => (call.args.length === 2 ? collections.mapItems(call, call.thing(1), call.thing(0)) : undefined),
-  filter: (call) => collections.filterItems(call, call.thing(1), call.thing(0)),
+  map: (call) => collections.mapItems(call, call.argument(1), call.argument(0)),
+  '*.map': (call) =>
+    call.args.length === 2 ? collections.mapItems(call, call.argument(1), call.argument(0)) : undefined,
+  filter: (call) => collections.filterItems(call, call.argument(1), call.argument(0)),
   'atexit.register asyncio.to_thread *.submit *.addCleanup': callLater,
-  'functools.partial': (call) => (call.args.length > 1 ? callLater(call) : call.thing(0)),
+  'functools.partial': (call) => (call.args.length > 1 ? callLater(call) : call.argument(0)),
   'threading.Thread multiprocessing.Process': (call) =>
     call.evaluator.calls.invoke(call.keyword('target') ?? NONE, itemsOf(call.keyword('args') ?? list([]))),
   '*.format': (call) =>
@@ -115,7 +116,7 @@ const helpers: Actions = {
       : undefined,
   '*.join': (call) =>
     call.self.kind === 'data' && isKnown(call.self.value)
-      ? call.evaluator.join(itemsOf(call.thing(0)), call.self.value.text)
+      ? call.evaluator.join(itemsOf(call.argument(0)), call.self.value.text)
       : undefined,
   [`*.items ${ENVIRONMENT}.items`]: method(collections.entriesOf),
   [`*.keys ${ENVIRONMENT}.keys`]: method(collections.keysOf),
@@ -127,7 +128,7 @@ const helpers: Actions = {
   'bytes.fromhex binascii.unhexlify': (call) => common.decode(call.value(0), 'hex'),
   'shlex.split': (call) =>
     /['"\\]/.test(call.value(0).text)
-      ? list([string('sh'), string('-c'), call.thing(0)])
+      ? list([string('sh'), string('-c'), call.argument(0)])
       : list(
           call
             .value(0)
@@ -161,7 +162,7 @@ const helpers: Actions = {
   'fnmatch.fnmatch': (call) => outcome(fits(call, call.value(0), call.value(1))),
   [`${PATH}.match`]: (call) => outcome(fits(call, call.self.value, call.value(0))),
   'fnmatch.filter': (call) =>
-    call.evaluator.each(call.thing(0), (name) => (fits(call, name.value, call.value(1)) === false ? [] : [name])),
+    call.evaluator.each(call.argument(0), (name) => (fits(call, name.value, call.value(1)) === false ? [] : [name])),
   'os.path.exists os.path.isfile': common.exists,
   [members(PATH, 'exists is_file')]: method(common.exists),
   'os.path.relpath': (call) => relative(call.context, call.value(1, 'start'), call.value(0)),

@@ -5,7 +5,7 @@ import type { Scope } from './scope';
 import type { FunctionCode } from './syntax';
 
 /** What an expression stands for. `value` is what is known of it as text, and where its data came from. */
-export type Thing = Data | List | RecordThing | Library | Closure | Alternatives;
+export type CodeValue = Data | List | CodeRecord | Library | Closure | Alternatives;
 
 interface Data {
   kind: 'data';
@@ -19,16 +19,16 @@ interface Data {
 export interface List {
   kind: 'list';
   value: Value;
-  items: Thing[];
+  items: CodeValue[];
   /** Its items were found on the disk. */
   isListing?: boolean;
 }
 
 /** A dictionary, an object or a class. */
-export interface RecordThing {
+export interface CodeRecord {
   kind: 'record';
   value: Value;
-  fields: Map<string, Thing>;
+  fields: Map<string, CodeValue>;
   isClass?: boolean;
 }
 
@@ -38,7 +38,7 @@ export interface Library {
   value: Value;
   name: string;
   /** What it is a member of. */
-  owner?: Thing;
+  owner?: CodeValue;
   /** The file or address that a handle leads to. */
   target?: Value;
 }
@@ -47,80 +47,85 @@ export interface Closure {
   kind: 'function';
   value: Value;
   code: FunctionCode;
-  scope: Scope<Thing>;
+  scope: Scope<CodeValue>;
   script: Context['state']['script'];
-  self?: Thing;
+  self?: CodeValue;
 }
 
-/** One of several things, depending on the branch taken. */
+/** One of several values, depending on the branch taken. */
 interface Alternatives {
   kind: 'alternatives';
   value: Value;
-  options: Thing[];
+  options: CodeValue[];
 }
 
 const MAX_ALTERNATIVES = 8;
 const MAX_COMBINATIONS = 32;
 const MAX_SUMMARY_LENGTH = 4096;
 
-export const data = (value: Value): Thing => ({ kind: 'data', value });
-export const string = (text: string): Thing => data(literal(text));
-export const outcome = (holds: boolean | undefined, missing?: Missing): Thing => ({
+export const data = (value: Value): CodeValue => ({ kind: 'data', value });
+export const string = (text: string): CodeValue => data(literal(text));
+export const outcome = (holds: boolean | undefined, missing?: Missing): CodeValue => ({
   kind: 'data',
   value: literal(SOME_NAME),
   holds,
   missing,
 });
-export const missingFor = (thing: Thing): Missing | undefined => (thing.kind === 'data' ? thing.missing : undefined);
-export const holds = (thing: Thing): boolean | undefined => (thing.kind === 'data' ? thing.holds : undefined);
-export const valuesOf = (things: readonly Thing[]): Value[] => things.map(({ value }) => value);
+export const missingFor = (codeValue: CodeValue): Missing | undefined =>
+  codeValue.kind === 'data' ? codeValue.missing : undefined;
+export const holds = (codeValue: CodeValue): boolean | undefined =>
+  codeValue.kind === 'data' ? codeValue.holds : undefined;
+export const valuesOf = (codeValues: readonly CodeValue[]): Value[] => codeValues.map(({ value }) => value);
 
 export const NONE = data(EMPTY);
-export const SOME_NUMBER: Thing = { kind: 'data', value: literal(SOME_NAME), isNumber: true };
+export const SOME_NUMBER: CodeValue = { kind: 'data', value: literal(SOME_NAME), isNumber: true };
 
-/** An unknown text made of the data in `things`. */
-export function computed(things: readonly Thing[] = []): Value {
-  return { text: UNKNOWN, origins: originsOf(valuesOf(things)) };
+/** An unknown text made of the data in `codeValues`. */
+export function computed(codeValues: readonly CodeValue[] = []): Value {
+  return { text: UNKNOWN, origins: originsOf(valuesOf(codeValues)) };
 }
 
 export function library(name: string, value = computed(), target?: Value): Library {
   return { kind: 'library', name, value, target };
 }
 
-export function isLibrary<Name extends string>(thing: Thing, name: Name): thing is Library & { name: Name } {
-  return thing.kind === 'library' && thing.name === name;
+export function isLibrary<Name extends string>(
+  codeValue: CodeValue,
+  name: Name,
+): codeValue is Library & { name: Name } {
+  return codeValue.kind === 'library' && codeValue.name === name;
 }
 
-export function list(items: Thing[], isListing?: boolean): List {
+export function list(items: CodeValue[], isListing?: boolean): List {
   return { kind: 'list', items, isListing, value: summary(computed(), items) };
 }
 
-export function record(fields = new Map<string, Thing>()): RecordThing {
+export function record(fields = new Map<string, CodeValue>()): CodeRecord {
   return { kind: 'record', fields, value: summary(computed(), [...fields.values()]) };
 }
 
 /** A container as text keeps the literals in it, so that a credential in a request's body is seen. */
-export function summary(before: Value, added: readonly Thing[]): Value {
+export function summary(before: Value, added: readonly CodeValue[]): Value {
   let { text } = before;
   for (const { value } of added) if (text.length + value.text.length < MAX_SUMMARY_LENGTH) text += ` ${value.text}`;
   return { text, origins: originsOf([before, ...valuesOf(added)]) };
 }
 
-export function optionsOf(thing: Thing): Thing[] {
-  return thing.kind === 'alternatives' ? thing.options : [thing];
+export function optionsOf(codeValue: CodeValue): CodeValue[] {
+  return codeValue.kind === 'alternatives' ? codeValue.options : [codeValue];
 }
 
-export function oneOf(things: readonly Thing[]): Thing {
-  if (things.length <= 1) return things[0] ?? NONE;
-  const options: Thing[] = [];
-  for (const thing of things.flatMap(optionsOf)) {
-    if (!options.some((option) => isSame(option, thing))) options.push(thing);
-    if (options.length > MAX_ALTERNATIVES) return data(computed(things));
+export function oneOf(codeValues: readonly CodeValue[]): CodeValue {
+  if (codeValues.length <= 1) return codeValues[0] ?? NONE;
+  const options: CodeValue[] = [];
+  for (const codeValue of codeValues.flatMap(optionsOf)) {
+    if (!options.some((option) => isSame(option, codeValue))) options.push(codeValue);
+    if (options.length > MAX_ALTERNATIVES) return data(computed(codeValues));
   }
   return options.length === 1 && options[0] ? options[0] : { kind: 'alternatives', options, value: computed(options) };
 }
 
-function isSame(a: Thing, b: Thing): boolean {
+function isSame(a: CodeValue, b: CodeValue): boolean {
   if (a.kind !== 'data' || b.kind !== 'data') return a === b;
   return (
     a.value.text === b.value.text &&
@@ -130,19 +135,19 @@ function isSame(a: Thing, b: Thing): boolean {
   );
 }
 
-/** Each way to pick one of every thing's alternatives. Past a bound, the rest stay undecided. */
-export function combinations(things: readonly Thing[]): Thing[][] {
-  let rows = [[...things]];
-  for (const [index, thing] of things.entries()) {
-    if (thing.kind !== 'alternatives' || rows.length * thing.options.length > MAX_COMBINATIONS) continue;
-    rows = rows.flatMap((row) => thing.options.map((option) => row.with(index, option)));
+/** Each way to pick one of every value's alternatives. Past a bound, the rest stay undecided. */
+export function combinations(codeValues: readonly CodeValue[]): CodeValue[][] {
+  let rows = [[...codeValues]];
+  for (const [index, codeValue] of codeValues.entries()) {
+    if (codeValue.kind !== 'alternatives' || rows.length * codeValue.options.length > MAX_COMBINATIONS) continue;
+    rows = rows.flatMap((row) => codeValue.options.map((option) => row.with(index, option)));
   }
   return rows;
 }
 
-/** What a loop over a thing visits. One unknown item stands for all that cannot be told. */
-export function itemsOf(thing: Thing): Thing[] {
-  return optionsOf(thing).flatMap((option) => {
+/** What a loop over a value visits. One unknown item stands for all that cannot be told. */
+export function itemsOf(codeValue: CodeValue): CodeValue[] {
+  return optionsOf(codeValue).flatMap((option) => {
     if (option.kind === 'list') return option.items;
     if (option.kind === 'record' && option.fields.size > 0) return [...option.fields.keys()].map(string);
     if (isLibrary(option, ENVIRONMENT)) return [SOME_VARIABLE_NAME];
@@ -151,11 +156,11 @@ export function itemsOf(thing: Thing): Thing[] {
   });
 }
 
-export function fieldOf(thing: Thing, name: string): Thing | undefined {
-  return thing.kind === 'record' ? thing.fields.get(name) : undefined;
+export function fieldOf(codeValue: CodeValue, name: string): CodeValue | undefined {
+  return codeValue.kind === 'record' ? codeValue.fields.get(name) : undefined;
 }
 
-export function knownText({ value }: Thing): string | undefined {
+export function knownText({ value }: CodeValue): string | undefined {
   return isKnown(value) ? value.text : undefined;
 }
 
