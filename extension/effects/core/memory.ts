@@ -16,6 +16,8 @@ export interface RememberedFile {
   /** The session made it, rather than changed somebody else's. */
   created: boolean;
   isFolder: boolean;
+  /** What git's index held for it when the session changed it. If the last commit holds that too, it was committed. */
+  bases?: { path: string; object: string }[];
   content?: Value;
 }
 

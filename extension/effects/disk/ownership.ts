@@ -44,7 +44,12 @@ function foreignestIn(disk: Disk, memory: SessionMemory): (owner: Owner, child: 
 function ownerOfOne(entry: Entry, disk: Disk, memory: SessionMemory): Owner {
   if (entry.fresh) return 'call';
   if (entry.isUnseen) return 'user';
-  return recall(entry, disk, memory)?.created || isByProduct(entry, disk, memory) ? 'session' : 'user';
+  return isSessionMade(entry, disk, memory) ? 'session' : 'user';
+}
+
+/** Whether an earlier call of the session made the entry itself, and nobody else has changed it since. */
+export function isSessionMade(entry: Entry, disk: Disk, memory: SessionMemory): boolean {
+  return recall(entry, disk, memory)?.created === true || isByProduct(entry, disk, memory);
 }
 
 /** Made by a program inside one of the session's folders: born and last changed while one of its commands ran. */

@@ -1,0 +1,223 @@
+import { LRUCache } from 'lru-cache';
+import type { Environment } from '../../common/environment';
+import { baseName, join, resolveText, toPortable } from '../../common/paths';
+import type { FileSystem, Metadata } from '../../effects/disk/file-system';
+import { type Ignore, type IgnoreFile, matcherFor } from './ignore-rules';
+import { IndexFile } from './index-file';
+import { type GitAnswer, type GitArguments, runGit } from './run-git';
+import { Tree } from './tree';
+
+export interface Sources {
+  fileSystem: FileSystem;
+  environment: Environment;
+  /** Queues a question for git. See `Repositories.gather`. */
+  gatherLater(task: () => Promise<void>): void;
+}
+
+const MAX_INDEX_BYTES = 2 ** 27;
+const MAX_TEXT_BYTES = 2 ** 20;
+/** A revision that is no option, range or path. */
+const PLAIN_REVISION = /^(?!.*\.\.)[\p{L}\p{N}_@][\p{L}\p{N}_@./{}^~+#-]*$/u;
+const OPERATION_MARKERS = ['MERGE_HEAD', 'REBASE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'];
+
+let indexes: LRUCache<string, { stamp: string; index: IndexFile | undefined }> | undefined;
+
+/**
+ * What git's records say of one working tree, during one judgement. Paths are real and absolute; names are relative to
+ * `root`. What only git can tell is undefined, or false, until it has been gathered, and stays so if git cannot tell.
+ */
+export class Repository {
+  private readonly answers = new Map<string, GitAnswer | undefined>();
+  private readonly trees = new Map<string, Tree>();
+  private readonly ignoreFiles = new Map<string, { files: IgnoreFile[]; matcher: Ignore }>();
+  private readonly known: { index?: { file: IndexFile | undefined }; common?: string; global?: Ignore } = {};
+
+  constructor(
+    readonly root: string,
+    readonly gitFolder: string,
+    private readonly sources: Sources,
+  ) {}
+
+  nameOf(path: string): string {
+    const name = path.slice(join(this.root, '').length);
+    return this.sources.environment.platform === 'darwin' ? name.normalize('NFC') : name;
+  }
+
+  /** Undefined if it cannot be read. */
+  get index(): IndexFile | undefined {
+    return (this.known.index ??= { file: this.readIndex() }).file;
+  }
+
+  /** Whether git lists the file, changed or not. Git is not run for this. */
+  isTracked(path: string): boolean {
+    return this.index?.has(this.nameOf(path)) ?? false;
+  }
+
+  /** Whether the last commit holds exactly the file's content. */
+  isCommitted(path: string, file: Metadata | undefined = this.sources.fileSystem.lstat(path)): boolean {
+    const name = this.nameOf(path);
+    const [entry] = this.index?.entriesOf(name) ?? [];
+    return file !== undefined && entry?.describes(file) === true && this.tree().file(name)?.object === entry.object;
+  }
+
+  /** Whether the ignore rules match the path, which need not exist, and git does not track it all the same. */
+  isIgnored(path: string, isFolder = false): boolean {
+    const name = this.nameOf(path);
+    if (name === '' || this.isTracked(path)) return false;
+    const subject = isFolder ? `${name}/` : name;
+    const { ignored, unignored } = this.ignoreRulesIn(name.slice(0, name.lastIndexOf('/') + 1)).matcher.test(subject);
+    return ignored || (!unignored && this.globalIgnoreRules()?.ignores(subject) === true);
+  }
+
+  tree(revision = 'HEAD'): Tree {
+    let tree = this.trees.get(revision);
+    if (!tree) {
+      tree = new Tree(revision, (args) => this.run(args), this.sources.gatherLater);
+      if (!PLAIN_REVISION.test(revision)) tree.problem = 'noGit';
+      this.trees.set(revision, tree);
+    }
+    return tree;
+  }
+
+  /** When a merge, rebase, cherry-pick or revert that is still in progress wrote its files. */
+  mergedAt(): number | undefined {
+    const { fileSystem } = this.sources;
+    const times = OPERATION_MARKERS.flatMap((name) => fileSystem.lstat(join(this.gitFolder, name))?.modifiedAt ?? []);
+    return times.length > 0 ? Math.min(...times) : undefined;
+  }
+
+  /** Undefined for a detached HEAD too. */
+  currentBranch(): string | undefined {
+    const head = this.readText(join(this.gitFolder, 'HEAD'))?.replace(/^ref: /, '');
+    // With reftable, the file holds only this placeholder.
+    const ref = head?.startsWith('refs/heads/.invalid') ? this.ask('symbolic-ref', '--quiet', 'HEAD') : head;
+    return /^refs\/heads\/(.+)/.exec(ref ?? '')?.[1];
+  }
+
+  /** The branch that a remote's HEAD points to, if git has recorded it. */
+  defaultBranch(remote = 'origin'): string | undefined {
+    const target = this.refs()?.get(`refs/remotes/${remote}/HEAD`)?.target;
+    return target?.slice(`refs/remotes/${remote}/`.length) || undefined;
+  }
+
+  upstreamOf(branch: string): { remote: string; branch: string } | undefined {
+    const [remote, ref] = [this.setting(`branch.${branch}.remote`), this.setting(`branch.${branch}.merge`)];
+    return remote && ref ? { remote, branch: ref.replace(/^refs\/heads\//, '') } : undefined;
+  }
+
+  /** The last value of a key in git's config, such as `remote.origin.url`. Section and key are in lower case. */
+  setting(key: string): string | undefined {
+    const lines = this.ask('config', '--list', '--null')?.split('\0');
+    return lines?.findLast((line) => line.startsWith(`${key}\n`))?.slice(key.length + 1);
+  }
+
+  /** By full name. `target` is what a symbolic ref points to. */
+  refs(): Map<string, { object: string; target: string }> | undefined {
+    const patterns = ['refs/heads', 'refs/stash', 'refs/remotes/*/HEAD'];
+    const lines = this.ask('for-each-ref', '--format=%(refname) %(objectname) %(symref)', ...patterns)?.split('\n');
+    const rows = lines?.filter(Boolean).map((line) => line.split(' '));
+    return rows && new Map(rows.map(([name = '', object = '', target = '']) => [name, { object, target }]));
+  }
+
+  /**
+   * The subjects of the commits that only `ref` leads to, up to `limit`. The refs in `gone` count for nothing, and the
+   * revision `kept` counts as one more ref.
+   */
+  commitsOnlyOn(ref: string, gone: readonly string[], kept: string | undefined, limit: number): string[] | undefined {
+    const revisions = kept === undefined ? [] : [kept];
+    if (![ref, ...revisions].every((revision) => PLAIN_REVISION.test(revision))) return undefined;
+    const others = ['heads', 'remotes', 'tags'].flatMap((kind) => [
+      ...gone.map((it) => `--exclude=${it}`),
+      `--glob=refs/${kind}`,
+    ]);
+    const lines = this.ask(
+      'rev-list',
+      `--max-count=${limit}`,
+      '--format=- %s',
+      ref,
+      '--not',
+      ...others,
+      ...revisions,
+      '--',
+    );
+    return lines?.split('\n').flatMap((line) => (line.startsWith('- ') ? line.slice(2) : []));
+  }
+
+  private ask(...args: GitArguments): string | undefined {
+    const key = args.join('\0');
+    if (!this.answers.has(key)) {
+      this.answers.set(key, undefined);
+      this.sources.gatherLater(async () => void this.answers.set(key, await this.run(args)));
+    }
+    const answer = this.answers.get(key);
+    return answer?.status === 0 ? answer.output : undefined;
+  }
+
+  private run(args: GitArguments): Promise<GitAnswer> {
+    return runGit(this, args, this.sources.environment);
+  }
+
+  private readText(path: string): string | undefined {
+    return this.sources.fileSystem.read(path, MAX_TEXT_BYTES)?.toString();
+  }
+
+  /** The folder that all worktrees share. */
+  private get commonFolder(): string {
+    this.known.common ??= resolveText(this.gitFolder, this.readText(join(this.gitFolder, 'commondir'))?.trim() ?? '.');
+    return this.known.common;
+  }
+
+  private readIndex(): IndexFile | undefined {
+    const { fileSystem } = this.sources;
+    const path = join(this.gitFolder, 'index');
+    const metadata = fileSystem.lstat(path);
+    if (!metadata) return IndexFile.empty();
+    const stamp = JSON.stringify(metadata);
+    indexes ??= new LRUCache({ max: 4 });
+    const cached = indexes.get(path);
+    if (cached?.stamp === stamp) return cached.index;
+    const isSha256 = /^\s*objectformat\s*=\s*"?sha256/im.test(this.readText(join(this.commonFolder, 'config')) ?? '');
+    const data = fileSystem.read(path, MAX_INDEX_BYTES);
+    let index: IndexFile | undefined;
+    try {
+      index = data && new IndexFile(data, isSha256 ? 32 : 20, metadata.modifiedAt);
+    } catch {
+      // Without an index that can be read, every file counts as work.
+    }
+    indexes.set(path, { stamp, index });
+    return index;
+  }
+
+  /** `folder` is empty for the top, and otherwise ends in a slash. */
+  private ignoreRulesIn(folder: string): { files: IgnoreFile[]; matcher: Ignore } {
+    let rules = this.ignoreFiles.get(folder);
+    if (rules) return rules;
+    const outer = folder === '' ? undefined : this.ignoreRulesIn(folder.replace(/[^/]*\/$/, ''));
+    const files = outer?.files ?? [{ folder, text: this.readIgnoreFile(join(this.commonFolder, 'info/exclude')) }];
+    const own = { folder, text: this.readIgnoreFile(join(this.root, `${folder}.gitignore`)) };
+    rules = outer && own.text === '' ? outer : { files: [...files, own], matcher: this.matcherFor([...files, own]) };
+    this.ignoreFiles.set(folder, rules);
+    return rules;
+  }
+
+  private globalIgnoreRules(): Ignore | undefined {
+    if (this.known.global || this.ask('config', '--list', '--null') === undefined) return this.known.global;
+    const { environment, fileSystem } = this.sources;
+    const { home, variables, platform } = environment;
+    const usual = `${variables.XDG_CONFIG_HOME || join(home, '.config')}/git/ignore`;
+    const setting = toPortable(this.setting('core.excludesfile') ?? usual, platform).replace(/^~(?=\/)/, () => home);
+    const path = fileSystem.realpath(resolveText(this.root, setting)) ?? '';
+    // A repository's config could name any file here, a sensitive one too.
+    const text = /ignore|exclude/i.test(baseName(path)) ? this.readIgnoreFile(path) : '';
+    return (this.known.global = this.matcherFor([{ folder: '', text }]));
+  }
+
+  /** Like git, it follows no link to an ignore file. */
+  private readIgnoreFile(path: string): string {
+    return (this.sources.fileSystem.lstat(path)?.type === 'file' && this.readText(path)) || '';
+  }
+
+  private matcherFor(files: readonly IgnoreFile[]): Ignore {
+    return matcherFor(files, this.sources.environment.platform !== 'linux');
+  }
+}
