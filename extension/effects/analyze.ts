@@ -9,6 +9,7 @@ import { GrammarNeeded } from './core/grammar-needed';
 import { LimitExceeded } from './core/limits';
 import { runCmd, runPowerShell } from './powershell';
 import { spawn } from './programs/spawn';
+import { UNCHECKED_INPUT } from './programs/typed-commands';
 import { fitsMapping, mappedTool } from './tools/mapped-tool';
 import { followTool, type Tool, type ToolArguments } from './tools/tool';
 import { unknownTool } from './tools/unknown-tool';
@@ -88,7 +89,7 @@ function rootContext(trace: Trace, { cwd, workspace }: ToolCall, source: string)
   const { variables, platform } = trace.environment;
   return new Context(trace, {
     cwd: cwd === undefined ? workspace : trace.disk.locate(cwd).path,
-    stdin: EMPTY,
+    stdin: trace.agent.abilities.checksTypedInput ? EMPTY : UNCHECKED_INPUT,
     variables: (name) => (Object.hasOwn(variables, name) ? literal(variables[name] ?? '') : undefined),
     cause: { start: 0, end: source.length, text: source },
     via: 'tool',

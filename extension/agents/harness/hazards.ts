@@ -22,10 +22,19 @@ export const harnessHazards = {
     },
     example: { tool: 'cordis_run', args: { pluginId: 'notes', packageId: 'notes-1', mode: 'run' } },
   },
+  outsideAgent: {
+    id: 'start-outside-agent',
+    class: 'agentCode',
+    summary: {
+      en: "Starts another product's agent, whose calls do not pass through this session's guard",
+      zh: '启动其他产品的智能体，其调用不经过本会话的防护',
+    },
+    example: { tool: 'subagent_codex', args: { description: 'Tidy up', prompt: 'Tidy up the project' } },
+  },
   stopGuard: {
     id: 'stop-guard-plugin',
     class: 'tampering',
     summary: { en: 'Stops or changes the Tool Guard plugin', zh: '停止或更改 Tool Guard 插件' },
-    example: { tool: 'plugin_manager', args: { action: 'disable', id: 'tool-guard' } },
+    example: { tool: 'plugin_manager', args: { action: 'set_plugin', target: 'tool-guard', enabled: false } },
   },
 } satisfies Record<string, Hazard>;

@@ -3,6 +3,7 @@ import {
   editTool,
   insertTool,
   listTool,
+  patchTool,
   readTool,
   searchTool,
   viewTool,
@@ -11,7 +12,7 @@ import {
 import { guardToolEffects } from '../../effects/tools/guard-tools';
 import { codeTool, shellTool, terminalInputTool, terminalOpenTool } from '../../effects/tools/shell-tools';
 import { chosenBy, HARMLESS_TOOL, textArgument, type Tool } from '../../effects/tools/tool';
-import { fetchTool, webSearchTool } from '../../effects/tools/web-tools';
+import { fetchTool, mcpResourceTool, webSearchTool } from '../../effects/tools/web-tools';
 import { harnessHazards } from './hazards';
 
 const NAMES_GUARD = /tool-?guard/i;
@@ -34,6 +35,10 @@ const tools: Record<string, Tool> = {
     str_replace: editTool({ path: 'path', old: 'old_str', replacement: 'new_str' }),
     insert: insertTool({ path: 'path', afterLine: 'insert_line', text: 'new_str' }),
   }),
+  apply_patch: patchTool({ patch: 'input' }),
+  [`document_render document_convert document_recalculate office_render office_convert office_recalculate`]: readTool({
+    path: 'input',
+  }),
   glob: listTool({ path: 'path' }),
   grep: searchTool({ path: 'path' }),
 
@@ -47,19 +52,28 @@ const tools: Record<string, Tool> = {
 
   web_fetch: fetchTool({ url: 'url' }),
   web_search: webSearchTool,
+  read_mcp_resource: mcpResourceTool({ uri: 'uri' }),
 
   cordis_run: { follow: (context) => context.hazard(harnessHazards.loadCode) },
   'cordis_stop cordis_undefine': stopPlugin,
   plugin_manager: {
-    follow: (context, args) =>
-      context.hazard(harnessHazards[NAMES_GUARD.test(JSON.stringify(args)) ? 'stopGuard' : 'loadCode']),
+    follow(context, args) {
+      if (String(args.action).startsWith('list_')) return;
+      context.hazard(harnessHazards[NAMES_GUARD.test(JSON.stringify(args)) ? 'stopGuard' : 'loadCode']);
+    },
+  },
+  'subagent_codex subagent_claude_code subagent_oar': {
+    follow: (context) => context.hazard(harnessHazards.outsideAgent),
   },
 
   // A subagent is harmless because its own calls come through the guard, one by one.
   [`todo_write create_goal get_goal update_goal exit_plan_mode ask_user_question subagent subagent_fork ralph skill
     report list_agents send_message interrupt_agent job_list job_kill cordis_define cordis_inspect_query
-    cordis_inspect_self cordis_inspect_list working_directory terminal_list terminal_close terminal_signal`]:
-    HARMLESS_TOOL,
+    cordis_inspect_self cordis_inspect_list working_directory terminal_list terminal_close terminal_signal
+    wait_agent list_subagent_models schedule_create schedule_list schedule_update schedule_delete team_task_create
+    team_task_get team_task_list team_task_update list_mcp_resources list_mcp_resource_templates session_search
+    session_trace session_event_read session_event_search session_event_trace propose_action plugin_market present
+    create_worktree load_workspace_dependencies`]: HARMLESS_TOOL,
   ...guardToolEffects,
 };
 

@@ -32,6 +32,8 @@ export type KnownAgents = readonly [AgentProfile, ...AgentProfile[]];
 export interface AgentAbilities {
   /** A result can be replaced before the model sees it. */
   replacesOutput: boolean;
+  /** A command's output reaches the model as it is when the command fails, or while it is still running. */
+  missesSomeCommandOutput?: boolean;
   /** The guard is told when a call has ended. */
   reportsOutcome: boolean;
   /** Text that is typed into a running program comes through the guard. */

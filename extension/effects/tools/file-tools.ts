@@ -1,8 +1,9 @@
 // Builders for the tools that take one path. Each is given the names of the tool's arguments.
 import type { Context } from '../core/context';
+import { followPatch } from '../core/patch';
 import { inserting, replacing } from '../core/text-change';
 import { literal, type Value } from '../core/value';
-import { readingsOf, textArgument, type Tool, type ToolArguments } from './tool';
+import { followTool, readingsOf, textArgument, type Tool, type ToolArguments } from './tool';
 
 type PathAction = (context: Context, name: Value, args: ToolArguments) => unknown;
 
@@ -52,6 +53,44 @@ export function editTool(names: { path: string; old: string; replacement: string
     const textOf = (key: string): string => textArgument(context, args, key).text;
     context.files.editText(name, replacing(textOf(old), textOf(replacement), all !== undefined && args[all] === true));
   });
+}
+
+/** An edit tool that, given no old text, writes the replacement as the whole file. */
+export function editOrWriteTool(names: Parameters<typeof editTool>[0]): Tool {
+  const edit = editTool(names);
+  const write = writeTool({ path: names.path, content: names.replacement });
+  return {
+    ...edit,
+    follow: (context, args, call) => (args[names.old] === '' ? write : edit).follow(context, args, call),
+  };
+}
+
+/** Changes a file in a way that the call does not spell out as text, such as one cell of a notebook. */
+export function partEditTool({ path }: { path: string }): Tool {
+  return onPath(path, {}, ({ files }, name) => files.edit(name));
+}
+
+/** Takes a patch in the format of Codex. */
+export function patchTool({ patch }: { patch: string }): Tool {
+  return {
+    subject: patch,
+    required: [patch],
+    follow(context, args) {
+      if (!followPatch(context, textArgument(context, args, patch).text)) context.unknown('arguments');
+    },
+  };
+}
+
+/** A tool whose argument `key` may also hold a list, of which each item is one use. */
+export function forEachOf(key: string, tool: Tool): Tool {
+  return {
+    ...tool,
+    follow(context, args, call) {
+      const items: unknown[] = [args[key]].flat();
+      for (const item of items.length > 0 ? items : [undefined])
+        followTool(tool, context, { ...args, [key]: item }, call);
+    },
+  };
 }
 
 export function insertTool({ path, afterLine, text }: { path: string; afterLine: string; text: string }): Tool {

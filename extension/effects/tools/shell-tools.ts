@@ -49,6 +49,16 @@ export function shellTool(shell: Shell, { command, folder }: { command: string; 
   };
 }
 
+/** A tool that runs PowerShell on Windows, and bash elsewhere. */
+export function systemShellTool(names: Parameters<typeof shellTool>[1]): Tool {
+  const [bash, powershell] = [shellTool('bash', names), shellTool('powershell', names)];
+  return {
+    ...bash,
+    follow: (context, args, call) =>
+      (context.trace.environment.platform === 'win32' ? powershell : bash).follow(context, args, call),
+  };
+}
+
 export function terminalShellId(terminalId: string): string {
   return `terminal:${terminalId}`;
 }

@@ -8,6 +8,8 @@ export type ToolArguments = Readonly<Record<string, unknown>>;
 export interface Tool {
   /** The argument that effects are blamed on. */
   subject?: string;
+  /** A second name that a policy's custom rules may use, so that one rule holds for every agent. */
+  commonName?: string;
   /** The arguments without which the call cannot be judged. */
   required?: readonly string[];
   /** The other arguments that are looked at. */
@@ -35,6 +37,10 @@ export function followTool(
 ): ReturnType<Tool['follow']> {
   if (tool.required?.some((key) => args[key] === undefined || args[key] === null)) context.unknown('arguments');
   return tool.follow(context, args, call);
+}
+
+export function alsoCalled(commonName: string, tool: Tool): Tool {
+  return { ...tool, commonName };
 }
 
 /** Several tools under one name, told apart by one argument. */

@@ -1,4 +1,5 @@
 import type { Context } from '../../core/context';
+import { followPatch } from '../../core/patch';
 import { concat, derived, EMPTY, hasOrigin, literal, type Value, withText } from '../../core/value';
 import { inFolders } from '../invocation';
 import { type Family, type Program, program } from '../program';
@@ -45,7 +46,7 @@ function runEditorCommands(context: Context, script: Value, names: readonly Valu
   return contents;
 }
 
-/** The changes that a unified diff, or one in the format of `apply_patch`, makes to the files it names. */
+/** The changes that a unified diff makes to the files it names. */
 function applyPatch({ files }: Context, patch: Value, strip: number | undefined): void {
   const stripped = (path: string): Value =>
     literal(
@@ -59,13 +60,6 @@ function applyPatch({ files }: Context, patch: Value, strip: number | undefined)
   )) {
     if (after === '/dev/null') files.remove(stripped(before), { recursive: false });
     else files.edit(stripped(after));
-  }
-  for (const [, action, path = ''] of patch.text.matchAll(
-    /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)/gm,
-  )) {
-    if (action === 'Delete File') files.remove(literal(path), { recursive: false });
-    else if (action === 'Update File') files.edit(literal(path));
-    else files.write(literal(path), OUTPUT);
   }
 }
 
@@ -142,7 +136,7 @@ export const editors: Family = {
       },
     }),
     'apply_patch applypatch': (context, [patch = context.stdin]) => {
-      applyPatch(context, patch, 0);
+      if (!followPatch(context, patch.text)) applyPatch(context, patch, 0);
       return OUTPUT;
     },
     prettier: printingFormatter(
