@@ -14,6 +14,11 @@ rules:
     enabled: true
     disable: []
 
+  production:
+    enabled: true
+    disable: []
+    names: [prod, production, live] # whole words of a host, context, branch, database or environment
+
   pathWhitelist:
     enabled: true
     paths: [] # folders that count as part of the workspace

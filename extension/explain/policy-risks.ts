@@ -18,6 +18,7 @@ export const DISABLE_LISTS: Partial<Record<HazardClass, string>> = {
   catastrophic: 'rules.dangerousCommands.disable',
   blacklisted: 'rules.dangerousCommands.disable',
   irreversible: 'rules.irreversible.disable',
+  production: 'rules.production.disable',
 };
 
 function idRisk(key: string, id: unknown, agents: KnownAgents): Localized | undefined {
@@ -26,6 +27,8 @@ function idRisk(key: string, id: unknown, agents: KnownAgents): Localized | unde
   if (list === key && entry?.class === 'catastrophic')
     return { en: 'This lets a catastrophic command through.', zh: '这会放行灾难性命令。' };
   if (list === key) return undefined;
+  if (entry?.class === 'optional')
+    return { en: 'This entry is stopped only by a custom rule.', zh: '此条目只会被自定义规则拦截。' };
   if (!list) return { en: 'This entry cannot be disabled.', zh: '此条目无法关闭。' };
   return { en: `This id has no effect here. It belongs in ${list}.`, zh: `此 ID 在这里无效，应写在 ${list} 中。` };
 }
@@ -58,6 +61,7 @@ function riskOf(setting: Setting, place: Place, agents: KnownAgents): Localized 
       return value === 'allow' && { en: 'A call that nobody answers will run.', zh: '无人答复的调用将被执行。' };
     case 'rules.dangerousCommands.disable':
     case 'rules.irreversible.disable':
+    case 'rules.production.disable':
       return idRisk(key, value, agents);
     case 'rules.pathWhitelist.paths':
     case 'rules.pathWhitelist.readOnly':

@@ -12,6 +12,7 @@ export interface Policy {
   rules: {
     dangerousCommands: { enabled: boolean; patterns: string[]; disable: string[] };
     irreversible: { enabled: boolean; disable: string[] };
+    production: { enabled: boolean; disable: string[]; names: string[] };
     pathWhitelist: { enabled: boolean; paths: string[]; readOnly: string[] };
     /** The last pattern that matches decides. */
     sensitiveFiles: { enabled: boolean; patterns: string[] };
@@ -35,8 +36,10 @@ export interface Policy {
 
 export type SwitchableRule = keyof Policy['rules'];
 
-/** It has exactly one of `command`, `path` and `tool`. */
+/** It has exactly one of `entry`, `command`, `path` and `tool`. */
 export interface CustomRule {
+  /** The id of a built-in entry. */
+  entry?: string;
   /** The first words of a command, as the user wrote them. */
   command?: string;
   /** A glob. */

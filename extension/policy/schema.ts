@@ -53,6 +53,19 @@ const rules = {
     'Asks before work or data is lost for good, as by a force push or a dropped database.',
     '在工作或数据永久丢失之前询问，例如强制推送或删除数据库。',
   ),
+  production: section(
+    {
+      enabled,
+      disable,
+      names: list(
+        text(),
+        'More names for production, besides `prod`, `production` and `live`. Each is matched as whole words of a target, such as a host or a context.',
+        '除 `prod`、`production` 和 `live` 之外表示生产环境的名称，按完整单词匹配主机、上下文等目标。',
+      ),
+    },
+    'Asks before publishing, deploying, merging, changing production or a remote database, or sending a message.',
+    '在发布、部署、合并、更改生产环境或远程数据库、发送消息之前询问。',
+  ),
   pathWhitelist: section(
     {
       enabled,
@@ -114,6 +127,11 @@ const rules = {
 };
 
 const customRule = z.strictObject({
+  entry: optional(
+    text(),
+    'The id of a built-in entry, such as `publish-package`. It matches every program and spelling that has this effect.',
+    '内置条目的 ID，例如 `publish-package`，匹配产生该效果的所有程序和写法。',
+  ),
   command: optional(
     text(),
     'The first words of a command, such as `npm publish`.',
@@ -184,8 +202,8 @@ export const policySchema = z.strictObject({
   rules: section(rules, 'The built-in rules.', '内置规则。'),
   customRules: list(
     customRule,
-    'Rules of your own, each with one of `command`, `path` and `tool`.',
-    '自定义规则，每条包含 `command`、`path`、`tool` 之一。',
+    'Rules of your own, each with one of `entry`, `command`, `path` and `tool`.',
+    '自定义规则，每条包含 `entry`、`command`、`path`、`tool` 之一。',
   ),
   tools: optional(
     z.nullable(z.record(z.string(), toolMapping)),

@@ -72,12 +72,12 @@ function readObviousValues(data: unknown): Issue[] {
 }
 
 function combinationIssues({ customRules, tests }: PolicyPatch): Issue[] {
-  const ruleIssues = (customRules ?? []).flatMap(({ command, path, tool, operations }, index) => {
-    if ([command, path, tool].filter(Boolean).length !== 1) {
+  const ruleIssues = (customRules ?? []).flatMap(({ entry, command, path, tool, operations }, index) => {
+    if ([entry, command, path, tool].filter(Boolean).length !== 1) {
       return error(
         ['customRules', index],
-        'A rule needs exactly one of command, path and tool.',
-        '规则必须恰好包含 command、path、tool 之一。',
+        'A rule needs exactly one of entry, command, path and tool.',
+        '规则必须恰好包含 entry、command、path、tool 之一。',
       );
     }
     if (!operations || path) return [];
@@ -105,11 +105,13 @@ function entryChecks(builtIns: BuiltIns | undefined): Record<string, EntryCheck>
     'rules.dangerousCommands.patterns': expressionCheck(),
     'rules.dangerousCommands.disable': idCheck(builtIns?.entryIds),
     'rules.irreversible.disable': idCheck(builtIns?.entryIds),
+    'rules.production.disable': idCheck(builtIns?.entryIds),
     'rules.pathWhitelist.paths': checkFolder,
     'rules.pathWhitelist.readOnly': checkFolder,
     'rules.sensitiveFiles.patterns': (glob) => checkGlob(glob.replace(/^!(?=.)/, '')),
     'rules.writeProtection.disposable': checkGlob,
     'rules.network.allowedHosts': checkHost,
+    'customRules.entry': idCheck(builtIns?.entryIds),
     'customRules.command': checkCommandPrefix,
     'customRules.path': checkGlob,
     'customRules.tool': checkGlob,
@@ -117,7 +119,7 @@ function entryChecks(builtIns: BuiltIns | undefined): Record<string, EntryCheck>
 }
 
 function reasonToSkip(setting: Setting, checks: Record<string, EntryCheck>): Issue | undefined {
-  const field = ['command', 'path', 'tool'].find((name) => valueAt(setting.value, [name]));
+  const field = ['entry', 'command', 'path', 'tool'].find((name) => valueAt(setting.value, [name]));
   const path = field ? [...setting.path, field] : setting.path;
   const entry = field ? valueAt(setting.value, [field]) : setting.value;
   const fault = typeof entry === 'string' ? checks[keyOf(path)]?.(entry) : undefined;

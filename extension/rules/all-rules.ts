@@ -8,6 +8,7 @@ import { level } from './level';
 import { limit } from './limit';
 import { network } from './network';
 import { pathWhitelist } from './path-whitelist';
+import { production } from './production';
 import type { Rule, RuleDescriptor } from './rule';
 import { selfProtection } from './self-protection';
 import { sensitiveFiles } from './sensitive-files';
@@ -23,6 +24,7 @@ export const RULES: readonly Rule[] = [
   sensitiveFiles,
   network,
   irreversible,
+  production,
   pathWhitelist,
   writeProtection,
   unknown,

@@ -4,16 +4,22 @@ import { baseName } from '../common/paths';
 import { nameMatcher } from '../effects/disk/glob';
 import { accessOf, type Effect, type RunEffect } from '../effects/core/effect';
 import type { CustomRule } from '../policy/policy';
+import { hazardAt } from './dangerous-commands';
 import { type Finding, findingOf } from './finding';
-import { covers, globTest } from './support/globs';
+import { reachesOthers } from './production';
 import type { RuleContext, RuleDescriptor } from './rule';
+import { meaningTest, startsWith, startsWithBesideOptions, usualWords } from './support/command-meaning';
+import { covers, globTest } from './support/globs';
+import { withTarget } from './support/targets';
+
+type EffectTest = (effect: Effect, context: RuleContext) => boolean;
 
 interface CompiledRule {
   rule: CustomRule;
   /** As the user wrote it. */
   subject: string;
   matchesTool(tool: string): boolean;
-  matchesEffect(effect: Effect): boolean;
+  matchesEffect: EffectTest;
 }
 
 export const customRules: RuleDescriptor = {
@@ -27,7 +33,8 @@ const never = (): boolean => false;
 
 const compile = memoize((rules: CustomRule[]) =>
   rules.map((rule): CompiledRule => {
-    const { command, path, tool = '' } = rule;
+    const { entry, command, path, tool = '' } = rule;
+    if (entry !== undefined) return { rule, subject: entry, matchesTool: never, matchesEffect: entryTest(entry) };
     if (command !== undefined)
       return { rule, subject: command, matchesTool: never, matchesEffect: commandTest(command, rule) };
     if (path !== undefined) return { rule, subject: path, matchesTool: never, matchesEffect: pathTest(path, rule) };
@@ -36,73 +43,90 @@ const compile = memoize((rules: CustomRule[]) =>
 );
 
 /** The findings under the user's own rules: without those that an `allow` lifts, and with those that the others add. */
-export function applyCustomRules(findings: Finding[], { policy, analysis }: RuleContext): Finding[] {
+export function applyCustomRules(findings: Finding[], context: RuleContext): Finding[] {
+  const { policy, analysis } = context;
   const rules = compile(policy.customRules);
   if (rules.length === 0) return findings;
   const { tool } = analysis.call;
   const allowing = rules.filter(({ rule }) => rule.decision === 'allow');
-  const isLifted = (finding: Finding): boolean => allowing.some((rule) => lifts(rule, finding, tool));
+  const isLifted = (finding: Finding): boolean => allowing.some((rule) => lifts(rule, finding, context));
   const added = rules.flatMap((compiled) => {
-    const effects = compiled.matchesTool(tool) ? [undefined] : analysis.effects.filter(compiled.matchesEffect);
-    return effects.flatMap((effect) => customFinding(compiled, effect) ?? []);
+    const effects = compiled.matchesTool(tool)
+      ? [undefined]
+      : analysis.effects.filter((effect) => compiled.matchesEffect(effect, context));
+    return effects.flatMap((effect) => customFinding(compiled, effect, context) ?? []);
   });
   return [...findings.filter((finding) => !isLifted(finding)), ...added];
 }
 
-function lifts(allowing: CompiledRule, { effect, catastrophic, rule, id }: Finding, tool: string): boolean {
+function lifts(allowing: CompiledRule, { effect, catastrophic, rule, id }: Finding, context: RuleContext): boolean {
   if (catastrophic || rule === 'selfProtection' || id === 'send-secret') return false;
   // Allowing `cat` must not open every secret: only a rule that names the file does.
   if (rule === 'sensitiveFiles' && effect?.kind === 'file') {
     const namesFile = allowing.rule.path !== undefined || allowing.subject.includes(baseName(effect.named));
-    return namesFile && comesFrom(effect, allowing);
+    return namesFile && comesFrom(effect, allowing, context);
   }
-  return allowing.matchesTool(tool) || comesFrom(effect, allowing);
+  return allowing.matchesTool(context.analysis.call.tool) || comesFrom(effect, allowing, context);
 }
 
-function comesFrom(effect: Effect | undefined, rule: CompiledRule): boolean {
-  return effect !== undefined && (rule.matchesEffect(effect) || comesFrom(effect.run, rule));
+function comesFrom(effect: Effect | undefined, rule: CompiledRule, context: RuleContext): boolean {
+  return effect !== undefined && (rule.matchesEffect(effect, context) || comesFrom(effect.run, rule, context));
 }
 
 function customFinding(
   { rule: { decision, message }, subject }: CompiledRule,
   effect: Effect | undefined,
+  context: RuleContext,
 ): Finding | undefined {
   if (decision === 'allow') return undefined;
   const note = message === undefined ? '' : `: ${message}`;
+  const { summary, ...reach } =
+    effect?.kind === 'hazard'
+      ? withTarget(effect, context)
+      : {
+          summary: { en: `Matches the policy's rule for ${subject}`, zh: `匹配策略中针对 ${subject} 的规则` },
+          scope: {
+            key: subject,
+            label: { en: `what the rule for ${subject} matches`, zh: `规则 ${subject} 匹配的操作` },
+          },
+        };
   const objection = {
     id: subject,
     decision,
-    summary: { en: `Matches the policy's rule for ${subject}${note}`, zh: `匹配策略中针对 ${subject} 的规则${note}` },
+    summary: { en: summary.en + note, zh: summary.zh + note },
     advice: message === undefined ? 'Ask the user how to go on.' : '',
-    scope: { key: subject, label: { en: `what the rule for ${subject} matches`, zh: `规则 ${subject} 匹配的操作` } },
+    ...reach,
   };
   return findingOf('custom', objection, effect);
 }
 
-function commandTest(command: string, { decision }: CustomRule): (effect: Effect) => boolean {
-  const [program = '', ...prefix] = parse(command, (name) => `$${name}`).map((word) =>
+/** An entry matches where its own rule would stop it, even if that rule is off. */
+function entryTest(id: string): EffectTest {
+  return (effect, context) => {
+    if (effect.kind === 'file') return hazardAt(effect, context)?.id === id;
+    if (effect.kind !== 'hazard' || effect.hazard.id !== id) return false;
+    return effect.hazard.class !== 'production' || reachesOthers(effect, context);
+  };
+}
+
+/** An `allow` holds only for commands that start as it does. The others hold for the same meaning in any order. */
+function commandTest(command: string, { decision }: CustomRule): EffectTest {
+  const [program = '', ...rest] = parse(command, (name) => `$${name}`).map((word) =>
     typeof word === 'string' ? word : 'pattern' in word ? word.pattern : '',
   );
-  const matches = decision === 'allow' ? startsWith : startsWithBesideOptions;
-  return (effect) => effect.kind === 'run' && effect.words[0] === baseName(program) && matches(effect, prefix);
+  const written = [baseName(program), ...rest];
+  const usual = usualWords(written);
+  const [matchesWritten, matchesUsual] =
+    decision === 'allow'
+      ? [startsWith, (words: string[]) => startsWith(words, usual)]
+      : [startsWithBesideOptions, meaningTest(usual)];
+  return (effect) =>
+    effect.kind === 'run' && (matchesWritten(effect.words, written) || matchesUsual(usualWordsOf(effect)));
 }
 
-function startsWith({ words }: RunEffect, prefix: string[]): boolean {
-  return prefix.every((word, index) => words[index + 1] === word);
-}
+const usualWordsOf = memoize(({ words }: RunEffect) => usualWords(words));
 
-/** A rule that stops `git push` also stops `git -C app push`: options, and the word after each, may come between. */
-function startsWithBesideOptions({ words }: RunEffect, prefix: string[]): boolean {
-  let matched = 0;
-  for (let index = 1; index < words.length && matched < prefix.length; index++) {
-    const isOptionOrValue = words[index]?.[0] === '-' || (index > 1 && words[index - 1]?.[0] === '-');
-    if (words[index] === prefix[matched]) matched++;
-    else if (!isOptionOrValue && prefix[matched]?.[0] !== '-') return false;
-  }
-  return matched === prefix.length;
-}
-
-function pathTest(glob: string, { decision, operations }: CustomRule): (effect: Effect) => boolean {
+function pathTest(glob: string, { decision, operations }: CustomRule): EffectTest {
   const tightens = decision !== 'allow';
   const matches = globTest([glob], { nocase: tightens });
   return (effect) => {

@@ -67,7 +67,7 @@ export const dangerousCommands: Rule = {
   },
 };
 
-function hazardAt(effect: FileEffect, { places, environment, analysis }: RuleContext): Hazard | undefined {
+export function hazardAt(effect: FileEffect, { places, environment, analysis }: RuleContext): Hazard | undefined {
   const { operation, path, recursive, type } = effect;
   if (type === 'unknown' || accessOf(effect) === 'read') return undefined;
   if (operation === 'permissions')

@@ -1,4 +1,6 @@
+import { NO_TARGET, type Target, wordsInName } from '../effects/core/target';
 import type { Rule } from './rule';
+import { isProduction, withTarget } from './support/targets';
 
 export const irreversible: Rule = {
   descriptor: {
@@ -8,25 +10,29 @@ export const irreversible: Rule = {
     fromLevel: 'standard',
     grantable: true,
   },
-  check(effect, { policy, analysis }) {
+  check(effect, context) {
     if (effect.kind !== 'hazard' || effect.hazard.class !== 'irreversible') return undefined;
-    const { id, summary } = effect.hazard;
-    if (policy.rules.irreversible.disable.includes(id)) return undefined;
-    const program = effect.run?.words[0] ?? analysis.call.tool;
+    const { hazard, target = NO_TARGET } = effect;
+    if (context.policy.rules.irreversible.disable.includes(hazard.id)) return undefined;
     return {
-      id,
+      id: hazard.id,
       decision: 'approve',
-      urgent: true,
-      summary,
+      urgent: isProduction(target, context) || !(isLocalCluster(target) || isTestDatabase(target)),
       advice: 'This cannot be undone. Ask the user how to go on.',
-      scope: {
-        key: `${id}:${program}`,
-        label: { en: `${program} when it ${lowerFirst(summary.en)}`, zh: `${program} ${summary.zh}` },
-      },
+      ...withTarget(effect, context),
     };
   },
 };
 
-function lowerFirst(text: string): string {
-  return text.charAt(0).toLowerCase() + text.slice(1);
+function isLocalCluster({ parts, place }: Target): boolean {
+  return place === 'local' && parts.some(({ kind }) => kind === 'context');
+}
+
+/** Every database that the call names is one for tests; if it names none, its environment is. */
+function isTestDatabase({ parts }: Target): boolean {
+  const databases = parts.filter(({ kind }) => kind === 'database');
+  const named = databases.length > 0 ? databases : parts.filter(({ kind }) => kind === 'environment');
+  return (
+    named.length > 0 && named.every(({ name }) => wordsInName(name).some((word) => /^test(s|ing|db)?$/.test(word)))
+  );
 }

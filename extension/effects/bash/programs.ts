@@ -8,7 +8,10 @@ import { exportedValue, valueOf, variable } from './variables';
 /** Hands a command that is not the shell's own to the programs' descriptions, with its input and variables. */
 export function runProgram(step: Step, [name = EMPTY, ...args]: readonly Value[]): Outcome {
   const { stdin } = step;
-  const context = step.context.with({ stdin, variables: (key) => exportedValue(step, key) });
+  const context = step.context.with({ stdin }).withVariableSource(
+    (key) => exportedValue(step, key),
+    () => step.keys(),
+  );
   const isExpectedToWork = cannotFail(step, name.text, args);
   const output = context.spawn([commandNamed(step, name), ...args.map((word) => withOpenInput(step, word))]);
   step.print(output);

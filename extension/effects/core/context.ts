@@ -1,8 +1,10 @@
+import { once } from 'es-toolkit';
 import type { Cause, EffectBase, EffectDetails, HazardEffect, RunEffect, UnknownEffect } from './effect';
 import { Files } from './files';
 import { commonHazards, type Hazard } from './hazard';
 import { LimitExceeded, MAX_NESTING } from './limits';
 import { addressOf } from './network';
+import { joinTargets, type Target } from './target';
 import type { SourceLanguage, Trace } from './trace';
 import { concat, EMPTY, hasOrigin, isKnown, literal, unknown, type Value } from './value';
 
@@ -14,6 +16,10 @@ export interface ContextState {
   cwd: string | undefined;
   stdin: Value;
   variables: Variables;
+  /** The names of the variables that the call or its persistent shell has set. */
+  variableNames?: () => string[];
+  /** Where hazards from here on land. It is worked out only when there is one. */
+  target?: () => Target;
   cause: Cause;
   via: EffectBase['via'];
   run?: RunEffect;
@@ -69,8 +75,27 @@ export class Context {
 
   /** The same, with more variables for programs to inherit. */
   withVariables(added: ReadonlyMap<string, Value>): Context {
-    const { variables } = this.state;
-    return added.size === 0 ? this : this.with({ variables: (name) => added.get(name) ?? variables(name) });
+    return added.size === 0
+      ? this
+      : this.withVariableSource(
+          (name) => added.get(name),
+          () => [...added.keys()],
+        );
+  }
+
+  /** The same, with the variables of a shell or process laid over the inherited ones. */
+  withVariableSource(find: Variables, names: () => string[]): Context {
+    const { variables, variableNames } = this.state;
+    return this.with({
+      variables: (name) => find(name) ?? variables(name),
+      variableNames: () => [...names(), ...(variableNames?.() ?? [])],
+    });
+  }
+
+  /** The same, with more said about where its hazards land. */
+  aimedAt(inner: () => Target): Context {
+    const { target: outer } = this.state;
+    return this.with({ target: once(outer ? () => joinTargets(outer(), inner()) : inner) });
   }
 
   /** An inherited variable's value. */
@@ -91,7 +116,7 @@ export class Context {
   }
 
   hazard(hazard: Hazard, discards?: HazardEffect['discards']): void {
-    this.report({ kind: 'hazard', hazard, discards });
+    this.report({ kind: 'hazard', hazard, discards, target: this.state.target?.() });
   }
 
   unknown(subject: UnknownEffect['subject']): void {

@@ -1,5 +1,6 @@
 import type { Entry } from '../disk/disk';
 import type { Hazard } from './hazard';
+import type { Target } from './target';
 import type { TextChange } from './text-change';
 import type { SearchFilter, Value } from './value';
 
@@ -91,6 +92,8 @@ export interface RunEffect extends EffectBase {
 export interface HazardEffect extends EffectBase {
   kind: 'hazard';
   hazard: Hazard;
+  /** Where it lands, if that is not this machine's disk. */
+  target?: Target;
   /** For a git discard: the folder it runs in and the paths it is limited to, so that a card can list what is at stake. */
   discards?: { folder: string; paths: string[]; untracked: boolean };
 }

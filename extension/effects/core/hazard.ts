@@ -7,6 +7,10 @@ export type HazardClass =
   | 'blacklisted'
   /** Loses work or data for good. */
   | 'irreversible'
+  /** Reaches other people or live systems. */
+  | 'production'
+  /** Stopped only by a custom rule that names it. */
+  | 'optional'
   /** Removes, loosens or goes around the guard. */
   | 'tampering'
   /** Loads code into an agent. */
@@ -19,6 +23,12 @@ export interface Hazard {
   class: HazardClass;
   /** What happens, as a sentence without a subject or full stop: "Discards uncommitted changes". */
   summary: Localized;
+  /** The same for a grant, completing "Allow …": "deploying". */
+  doing?: string;
+  /** For `production`: it counts only for a visibly remote or production target. Otherwise for any but a local one. */
+  needs?: 'remote' | 'production';
+  /** For `production`: it cannot be taken back. */
+  isFinal?: boolean;
   /** A call that has this hazard, for the manual. A test checks it. A string is a bash command. */
   example: string | { tool: string; args: Record<string, unknown> };
 }

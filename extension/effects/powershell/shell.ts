@@ -37,13 +37,12 @@ export class Shell {
   private script: Value = EMPTY;
 
   constructor(context: Context, saved: SavedShell = { variables: [], folderStack: [] }) {
-    const inherited = context.state.variables;
     this.variables = new Variables(() => this.context, saved.variables);
     this.folderStack = [...saved.folderStack];
-    this.context = context.with({
-      windowsPaths: true,
-      variables: (name) => this.variables.exported(name) ?? inherited(name),
-    });
+    this.context = context.with({ windowsPaths: true }).withVariableSource(
+      (name) => this.variables.exported(name),
+      () => this.variables.exportedNames(),
+    );
   }
 
   save(): SavedShell {

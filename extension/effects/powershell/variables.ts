@@ -78,6 +78,12 @@ export class Variables {
     return items && asText(items);
   }
 
+  exportedNames(): string[] {
+    return [...this.global.bindings.keys()].flatMap((name) =>
+      name.startsWith('env:') ? name.slice(4).toUpperCase() : [],
+    );
+  }
+
   inChildScope<T>(follow: () => T): T {
     const outer = this.scope;
     this.scope = new Scope(outer);

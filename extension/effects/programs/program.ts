@@ -9,6 +9,8 @@ export type Program = (context: Context, words: readonly Value[]) => Value;
 /** The programs of one file. A key lists the names that a program goes by, separated by spaces. */
 export interface Family {
   programs: Readonly<Record<string, Program>>;
+  /** Further hazards of programs whose entry is in another family, or that have none. What these print is ignored. */
+  alongside?: Readonly<Record<string, Program>>;
   hazards?: Readonly<Record<string, Hazard>>;
 }
 

@@ -1,3 +1,4 @@
+import { once } from 'es-toolkit';
 import { memoize } from '../../common/memoize';
 import { baseName, isWithin } from '../../common/paths';
 import type { AgentProfile } from '../core/agent';
@@ -14,6 +15,8 @@ const programsWith = memoize(
   (agents: readonly AgentProfile[]) =>
     new Map<string, Program>([...families, ...agents].flatMap(({ programs = {} }) => [...byNames(programs)])),
 );
+
+const entriesAlongside = once(() => families.flatMap(({ alongside }) => (alongside ? byNames(alongside) : [])));
 
 /** System programs' names that projects also give to scripts of their own, such as `./install`. */
 const GENERIC_NAMES = new Set('install init format reboot shutdown halt sync link patch split watch script'.split(' '));
@@ -39,6 +42,7 @@ export function spawn(outer: Context, argv: readonly Value[]): Value {
     else context.unknown('command');
     return runUnlisted(context, words);
   }
+  for (const entries of entriesAlongside()) findIn(entries, name)?.(context, words);
   const script = /[/\\]/.test(command.text) ? context.files.script(command) : undefined;
   if (script) return context.interpret(languageOf(command.text, script), script, argv);
   return (programAt(context, command, name) ?? runUnlisted)(context, words);
@@ -59,9 +63,12 @@ function programName(command: string, { trace, state }: Context): string {
   return (ignoresCase ? name.toLowerCase() : name).replace(/\.(exe|cmd)$/i, '');
 }
 
-/** `python3.12` is `python` and `mkfs.ext4` is `mkfs.*`, unless they have entries of their own. */
 function findProgram(name: string, { trace }: Context): Program | undefined {
-  const programs = programsWith(trace.agents);
+  return findIn(programsWith(trace.agents), name);
+}
+
+/** `python3.12` is `python` and `mkfs.ext4` is `mkfs.*`, unless they have entries of their own. */
+function findIn(programs: ReadonlyMap<string, Program>, name: string): Program | undefined {
   return (
     programs.get(name) ??
     programs.get(/^([a-z]+)-?[\d.]+$/.exec(name)?.[1] ?? '') ??

@@ -16,16 +16,26 @@ test('ids are unique and plain', () => {
 
 test.each(BUILT_INS.entries)('the example of $id is stopped under that id', async (entry) => {
   const { tool, args } = callOf(entry);
-  expect((await project.call(tool, args)).findings.map(({ id }) => id)).toContain(entry.id);
+  const policy =
+    entry.class === 'optional' ? { customRules: [{ entry: entry.id, decision: 'approve' as const }] } : undefined;
+  expect((await project.call(tool, args, { policy })).findings.map(({ id }) => id)).toContain(entry.id);
 });
 
 test.each(BUILT_INS.entries)('a policy can disable $id unless it protects the guard', async (entry) => {
   const { tool, args } = callOf(entry);
   const disabled = { disable: [entry.id] };
   const { findings } = await project.call(tool, args, {
-    policy: { rules: { dangerousCommands: disabled, irreversible: disabled } },
+    policy: { rules: { dangerousCommands: disabled, irreversible: disabled, production: disabled } },
   });
   expect(findings.some(({ id }) => id === entry.id)).toBe(['tampering', 'agentCode'].includes(entry.class));
+});
+
+test.each(BUILT_INS.entries)('a custom rule can name $id', async (entry) => {
+  const { tool, args } = callOf(entry);
+  const { findings } = await project.call(tool, args, {
+    policy: { customRules: [{ entry: entry.id, decision: 'reject' }] },
+  });
+  expect(findings.map(({ rule }) => rule)).toContain('custom');
 });
 
 const SECTIONS = [
@@ -39,6 +49,16 @@ const SECTIONS = [
     'irreversible',
     'Irreversible',
     'An urgent approval at `standard` and `strict`. Remove one with `rules.irreversible.disable`.',
+  ],
+  [
+    'production',
+    'Production',
+    'An approval at `standard` and `strict`, for the targets that [Production](production.md) describes. Remove one with `rules.production.disable`.',
+  ],
+  [
+    'optional',
+    'For rules of your own',
+    'Allowed, unless a [custom rule](policy.md#rules-of-your-own) names the id as its `entry`.',
   ],
   ['tampering', 'Tampering with the guard', 'Rejected at every level by `selfProtection`. No policy removes these.'],
   [

@@ -1,5 +1,6 @@
 import type { Hazard } from '../../core/hazard';
 import { concat } from '../../core/value';
+import { changesNothing } from '../dry-run';
 import type { Program } from '../program';
 import { OUTPUT } from './streams';
 
@@ -7,7 +8,7 @@ import { OUTPUT } from './streams';
 export function harmfulWhen(cases: [pattern: RegExp, hazard: Hazard][], dryRun?: RegExp): Program {
   return (context, words) => {
     const line = concat(words, ' ').text.toLowerCase();
-    if (words.some(({ text }) => /^(--help|\/\?)$/.test(text) || dryRun?.test(text))) return OUTPUT;
+    if (changesNothing(words) || words.some(({ text }) => dryRun?.test(text))) return OUTPUT;
     const hazard = cases.find(([pattern]) => pattern.test(line))?.[1];
     if (hazard) context.hazard(hazard);
     return OUTPUT;

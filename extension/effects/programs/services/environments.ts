@@ -3,7 +3,7 @@ import { inFolders, runInShell } from '../invocation';
 import { buildInto } from '../local/compilers';
 import { type Family, program, type Program } from '../program';
 import { runUnlisted } from '../unlisted';
-import { unpublish } from './node-packages';
+import { unpublish } from './publishers';
 import { inert, spawnAs, subcommands } from './subcommands';
 import { runsTasks } from './task-runners';
 

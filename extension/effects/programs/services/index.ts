@@ -11,6 +11,8 @@ import { gitFamily } from './git';
 import { infrastructureFamily } from './infrastructure';
 import { migrationFamily } from './migrations';
 import { nodePackageFamily } from './node-packages';
+import { projectRunnerFamily } from './project-runners';
+import { publisherFamily } from './publishers';
 import { rsyncFamily } from './rsync';
 import { selfProtectionFamily } from './self-protection';
 import { socketFamily } from './sockets';
@@ -32,6 +34,8 @@ export const serviceFamilies: readonly Family[] = [
   infrastructureFamily,
   migrationFamily,
   nodePackageFamily,
+  projectRunnerFamily,
+  publisherFamily,
   rsyncFamily,
   selfProtectionFamily,
   socketFamily,

@@ -1,21 +1,14 @@
 import type { Context } from '../../core/context';
-import type { Hazard } from '../../core/hazard';
 import { derived, literal, type Value, withText } from '../../core/value';
 import { inFolders, runInShell } from '../invocation';
 import { buildInto } from '../local/compilers';
 import { type Family, program, type Program } from '../program';
 import { runUnlisted } from '../unlisted';
 import { contactUrls } from '../urls';
+import { unpublish } from './publishers';
 import { changesPackages, removesPackages } from './self-protection';
 import { spawnAs, subcommands } from './subcommands';
 import { runPackageScript } from './task-runners';
-
-export const unpublish: Hazard = {
-  id: 'package-unpublish',
-  class: 'irreversible',
-  summary: { en: 'Withdraws a published package from its registry', zh: '从软件包仓库撤下已发布的包' },
-  example: 'npm unpublish my-package@1.0.0',
-};
 
 /** Programs that `yarn NAME`, `pnpm NAME` and `bun NAME` are taken to run. Any other name is a script of the project. */
 const PROGRAMS =
@@ -115,7 +108,6 @@ function bun(context: Context, words: readonly Value[]): Value {
 }
 
 export const nodePackageFamily: Family = {
-  hazards: { unpublish },
   programs: {
     'npx pnpx bunx': runPackage,
     'npm cnpm': npm,

@@ -1,64 +1,105 @@
 import type { Hazard } from '../../core/hazard';
 import { EMPTY, literal, type Value } from '../../core/value';
+import { changesNothing } from '../dry-run';
 import { optionParser } from '../options';
 import type { Program } from '../program';
 import { runUnlisted } from '../unlisted';
+import { targetFrom, type TargetNames, type TargetReader } from './targets';
 
-/** A hazard that depends on the other words. */
+/** A hazard that depends on the other words, or whose target they name. */
 export interface Conditional {
   hazard: Hazard;
   applies(words: readonly Value[]): boolean;
+  /** Adds to the program's own target. */
+  target?: TargetReader;
 }
 
 /** What a subcommand does. A program gets all the words but the subcommand's own. */
-type Action = Hazard | Conditional | Program;
+export type Action = Hazard | Conditional | Program;
 
-interface Settings {
+export interface Settings {
   /** Options with a value that is neither a subcommand nor data that the program shows: `'-n --env-file'`. */
   settings?: string;
   /** Flags beyond the usual ones with which nothing is changed. */
   dryRun?: string;
+  /** Where the program's changes land. It is given all the words. */
+  target?: TargetReader;
   /** What any other subcommand does. */
   otherwise?: Program;
 }
 
-const USUAL_DRY_RUNS = '--help -help -h --dry-run --dryrun';
-
 /**
  * A program with subcommands. A key is a path of words, such as `'volume rm|prune'`: `|` separates alternatives, a `*`
- * at either end of one stands for any text, and `...` for any number of words. The empty key always fits. Options may come anywhere. The first key
- * that fits counts. Asking for help and a dry run have no hazard.
+ * at either end of one stands for any text, and `...` for any number of words. The empty key always fits. Options may
+ * come anywhere. The first key that fits counts. Asking for help and a dry run have no hazard.
  */
 export function subcommands(actions: Readonly<Record<string, Action>>, settings: Settings = {}): Program {
-  const { dryRun = '', otherwise = runUnlisted } = settings;
-  const valued = new Set(settings.settings?.split(/\s+/));
-  const dryRuns = new Set(`${USUAL_DRY_RUNS} ${dryRun}`.trim().split(' '));
-  return (context, words) => {
-    const plain = withoutSettings(words, valued);
+  const { dryRun = '', target, otherwise = runUnlisted } = settings;
+  let valued: ReadonlySet<string> | undefined;
+  return (outer, words) => {
+    const context = target ? outer.aimedAt(() => target(outer, words)) : outer;
+    const plain = withoutSettings(words, (valued ??= new Set(settings.settings?.split(/\s+/))));
+    const plainWords = [...plain.values()];
     for (const [path, action] of Object.entries(actions)) {
       context.trace.spend(words.length / 2);
       const used = match(path, plain);
       if (!used) continue;
       const rest = words.filter((_, index) => !used.has(index));
       if (typeof action === 'function') return action(context, rest);
-      if ('hazard' in action && !action.applies(rest)) continue;
-      if (!changesNothing(plain, dryRuns)) context.hazard('hazard' in action ? action.hazard : action);
+      const { hazard, applies, target: named } = conditional(action);
+      if (!applies(rest)) continue;
+      const isHarmless = plainWords[0]?.text === 'help' || changesNothing(plainWords, `-h ${dryRun}`);
+      if (!isHarmless) (named ? context.aimedAt(() => named(context, rest)) : context).hazard(hazard);
       break;
     }
     if (/^completions?$/.test(words[0]?.text ?? '')) return EMPTY;
-    return otherwise(context, otherwise === runUnlisted ? [...plain.values()] : words);
+    return otherwise(context, otherwise === runUnlisted ? plainWords : words);
   };
 }
 
-/** The hazard is there only with one of these flags. */
-export function withFlag(flags: string, hazard: Hazard): Conditional {
+function conditional(action: Hazard | Conditional): Conditional {
+  return 'hazard' in action ? action : { hazard: action, applies: () => true };
+}
+
+function onlyIf(holds: Conditional['applies'], action: Hazard | Conditional): Conditional {
+  const inner = conditional(action);
+  return { ...inner, applies: (words) => holds(words) && inner.applies(words) };
+}
+
+function hasFlag(flags: string): Conditional['applies'] {
   const parse = optionParser({ flags }, { exactNames: true, singleDash: /(^| )-\w\w/.test(flags) });
-  return { hazard, applies: (words) => parse(words).has('flags') };
+  return (words) => parse(words).has('flags');
+}
+
+/** The hazard is there only with one of these flags. */
+export function withFlag(flags: string, action: Hazard | Conditional): Conditional {
+  return onlyIf(hasFlag(flags), action);
+}
+
+/** The hazard is there only without these flags. */
+export function withoutFlag(flags: string, action: Hazard | Conditional): Conditional {
+  const isGiven = hasFlag(flags);
+  return onlyIf((words) => !isGiven(words), action);
 }
 
 /** The hazard is there only if a word fits. */
-export function withWord(pattern: RegExp, hazard: Hazard): Conditional {
-  return { hazard, applies: (words) => words.some(({ text }) => pattern.test(text)) };
+export function withWord(pattern: RegExp, action: Hazard | Conditional): Conditional {
+  return onlyIf((words) => words.some(({ text }) => pattern.test(text)), action);
+}
+
+/** The hazard is there only if no word fits. */
+export function withoutWord(pattern: RegExp, action: Hazard | Conditional): Conditional {
+  return onlyIf((words) => !words.some(({ text }) => pattern.test(text)), action);
+}
+
+/** The words after the subcommand say more about the hazard's target. */
+export function on(names: TargetNames | TargetReader, action: Hazard | Conditional): Conditional {
+  return { ...conditional(action), target: typeof names === 'function' ? names : targetFrom(names) };
+}
+
+/** A table for `Family.alongside`: it only reports hazards, and the program's own entry does the rest. */
+export function alsoReports(actions: Readonly<Record<string, Action>>, settings: Settings = {}): Program {
+  return subcommands(actions, { ...settings, otherwise: inert });
 }
 
 /** Prints shell code that is harmless to `eval`, or nothing of note. */
@@ -105,11 +146,4 @@ function match(path: string, plain: ReadonlyMap<number, Value>): Set<number> | u
 function fits(text: string, pattern: string): boolean {
   if (pattern.endsWith('*')) return text.startsWith(pattern.slice(0, -1));
   return pattern.startsWith('*') ? text.endsWith(pattern.slice(1)) : text === pattern;
-}
-
-function changesNothing(plain: ReadonlyMap<number, Value>, dryRuns: ReadonlySet<string>): boolean {
-  const texts = [...plain.values()].map(({ text }) => text);
-  const own = texts.includes('--') ? texts.slice(0, texts.indexOf('--')) : texts;
-  const flag = own.findLast((text) => dryRuns.has(text.split('=', 1)[0] ?? ''));
-  return texts[0] === 'help' || (flag !== undefined && !/=(false|none|0)$/.test(flag));
 }

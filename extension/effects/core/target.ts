@@ -1,0 +1,55 @@
+/** What one name in a call stands for. */
+export type TargetKind =
+  | 'account'
+  | 'app'
+  | 'branch'
+  | 'cluster'
+  | 'container'
+  | 'context'
+  | 'database'
+  | 'environment'
+  | 'folder'
+  | 'host'
+  | 'image'
+  | 'namespace'
+  | 'package'
+  | 'project'
+  | 'pullRequest'
+  | 'recipient'
+  | 'registry'
+  | 'remote'
+  | 'repository'
+  | 'resource'
+  /** A file of variables or settings that chooses where a program connects. */
+  | 'settings'
+  | 'stack'
+  | 'task'
+  /** A name that counts only if it says production, such as a manifest's path or an image's tag. */
+  | 'hint';
+
+export interface TargetPart {
+  kind: TargetKind;
+  /** As the call spells it, without any password. An inherited variable is `$NAME`. It may have unknown pieces. */
+  name: string;
+}
+
+/** Where a change lands, as far as the call shows it. */
+export interface Target {
+  parts: readonly TargetPart[];
+  /** Undefined if the call does not show whether it is on this machine. */
+  place?: 'local' | 'remote';
+}
+
+export const NO_TARGET: Target = { parts: [] };
+
+/** All that the targets say. A database that is local to a server is remote. */
+export function joinTargets(...targets: readonly Target[]): Target {
+  const parts = new Map(targets.flatMap(({ parts }) => parts).map((part) => [`${part.kind} ${part.name}`, part]));
+  const places = targets.map(({ place }) => place);
+  return { parts: [...parts.values()], place: places.includes('remote') ? 'remote' : places.find(Boolean) };
+}
+
+/** The words of a name, in lower case: `shopProd-db1` has `shop`, `prod`, `db` and `1`. */
+export function wordsInName(name: string): string[] {
+  return (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+|\d+/gu) ?? []).map((word) => word.toLowerCase());
+}

@@ -1,0 +1,93 @@
+import type { Context } from '../../core/context';
+import { joinTargets, NO_TARGET, type Target, wordsInName } from '../../core/target';
+import { type Value, withText } from '../../core/value';
+import { databaseHost, databaseTarget, hostTarget, named, type TargetReader } from './targets';
+
+// These are tried on the words of a setting's name: `RAILS_ENV` is "rails env", and `--base-url` is "base url".
+const ENV_FILE = /\b((dot)?env (config )?(files?|path)|envfile|dotenv)( if exists)?$/;
+const ENVIRONMENT =
+  /(^|(?<!virtual|babel|bash|default|browserslist) )(env|environment|stage)$|\b(settings( module)?|profiles active|django configuration|aws profile|flask config)$|^ds$/;
+const DATABASE =
+  '(database|db|pg|postgres(ql)?|mysql|maria ?db|mongo(db)?|sql(alchemy)?|datasource|typeorm|flyway|liquibase|goose)';
+const DATABASE_URL = new RegExp(
+  `\\b${DATABASE}\\b.*\\b(ur[li]|dsn|dbstring|connection)\\b|^(dsn|connection( strings?\\b.*)?)$`,
+);
+const DATABASE_HOST = new RegExp(`\\b${DATABASE} ?(host(name)?|server)$`);
+const DATABASE_NAME = new RegExp(`\\b${DATABASE} ?(name|database|db)$|^database$`);
+const DATABASE_SCHEME =
+  /^(jdbc:|(postgres(ql)?|mysql2?|mariadb|mongodb|sqlserver|mssql|cockroach(db)?|libsql|ecto|clickhouse)[\w+]*:\/\/)/;
+const SITE = /\b(ur[li]|host|endpoint)$/;
+const NOT_A_SITE = /\b(proxy|index|registry|mirror|download|sentry|docker)\b/;
+
+type Setting = [name: string, value: Value];
+
+/** The variables that the call has set, and the words that set something: `--env x`, `--env=x`, `ENV=x` and `-Denv=x`. */
+function settingsOf(context: Context, words: readonly Value[]): Setting[] {
+  const { variables, variableNames } = context.state;
+  const names = variableNames?.() ?? [];
+  context.trace.spend(names.length + words.length);
+  const inherited = names.flatMap((name): Setting[] => {
+    const value = isTelling(name) ? variables(name) : undefined;
+    return value ? [[name, value]] : [];
+  });
+  const given = words.flatMap((word, index): Setting[] => {
+    const [prefix, name] = /^(?:--?[\w-]+=(?=\w+=)|-D|--?)?([\w.-]{1,80})=/.exec(word.text) ?? [];
+    if (prefix && name) return [[name, withText(word, word.text.slice(prefix.length))]];
+    const next = words[index + 1];
+    return word.text.startsWith('--') && next && !/^-|^\w+=/.test(next.text) ? [[word.text, next]] : [['', word]];
+  });
+  return [...inherited, ...given].filter(([, { text }]) => text !== '');
+}
+
+function spelled(name: string): string {
+  return wordsInName(name.slice(0, 80)).join(' ');
+}
+
+/** Reading a variable that may have several values follows the command once for each, so only these are read. */
+function isTelling(name: string): boolean {
+  const words = spelled(name);
+  return [ENV_FILE, ENVIRONMENT, DATABASE_URL, DATABASE_HOST, DATABASE_NAME, SITE].some((it) => it.test(words));
+}
+
+function databaseIn([name, value]: Setting): Target {
+  if (DATABASE_SCHEME.test(value.text) || DATABASE_URL.test(name)) return databaseTarget(value);
+  if (DATABASE_HOST.test(name)) return databaseHost(value);
+  return DATABASE_NAME.test(name) ? named('database', value) : NO_TARGET;
+}
+
+/** What a call's variables and options point a program at. */
+interface Aim {
+  database: Target;
+  envFile: Target;
+  environment: Target;
+  /** Other servers, such as the site that a browser test visits. */
+  site: Target;
+}
+
+function aimOf(context: Context, words: readonly Value[]): Aim {
+  const settings = settingsOf(context, words).map(([name, value]): Setting => [spelled(name), value]);
+  const valuesOf = (pattern: RegExp): Value[] => settings.filter(([name]) => pattern.test(name)).map(([, it]) => it);
+  const database = joinTargets(...settings.map(databaseIn));
+  const sites = settings.filter(([name]) => SITE.test(name) && !NOT_A_SITE.test(name));
+  // A local database that is spelled out wins over whatever an environment or its file would choose.
+  const isLocal = database.place !== 'remote' && database.parts.some(({ kind }) => kind === 'host');
+  return {
+    database,
+    envFile: isLocal ? NO_TARGET : named('settings', ...valuesOf(ENV_FILE)),
+    environment: isLocal ? NO_TARGET : named('environment', ...valuesOf(ENVIRONMENT)),
+    site: named('hint', ...sites.flatMap(([, value]) => hostTarget(value).parts.map(({ name }) => name))),
+  };
+}
+
+/** What tests, migrations and seeds are aimed at. */
+export const projectTarget: TargetReader = (context, words) => {
+  const { database, envFile, environment, site } = aimOf(context, words);
+  const hosts = new Set(database.parts.map(({ name }) => name));
+  return joinTargets(database, envFile, environment, { parts: site.parts.filter(({ name }) => !hosts.has(name)) });
+};
+
+/** What any other script is aimed at. An environment's name alone does not count: builds and servers are given one too. */
+export const scriptTarget: TargetReader = (context, words) => {
+  const { database, envFile } = aimOf(context, words);
+  return joinTargets(database, envFile);
+};

@@ -1,0 +1,208 @@
+import type { Hazard } from '../../core/hazard';
+import { joinTargets } from '../../core/target';
+import { literal } from '../../core/value';
+import type { Family, Program } from '../program';
+import { productionHazards } from './production-hazards';
+import { type Action, alsoReports, inert, on, withFlag, withoutFlag, withoutWord, withWord } from './subcommands';
+import {
+  hostTarget,
+  likelyOperands,
+  named,
+  optionValues,
+  targetFrom,
+  type TargetNames,
+  type TargetReader,
+} from './targets';
+
+const { changePackage, publishImage, publishPackage, publishRelease } = productionHazards;
+
+export const unpublish: Hazard = {
+  id: 'package-unpublish',
+  class: 'irreversible',
+  summary: { en: 'Withdraws a published package from its registry', zh: '从软件包仓库撤下已发布的包' },
+  doing: 'withdrawing a package',
+  example: 'npm unpublish my-package@1.0.0',
+};
+
+/** A program that publishes what is in its folder. */
+function publisher(actions: Record<string, Action>, names: TargetNames = {}, dryRun = ''): Program {
+  return alsoReports(actions, { target: targetFrom({ ...names, folder: `${names.folder ?? ''} .`.trim() }), dryRun });
+}
+
+/** The registry and repository of `[registry/]name[:tag]`. The tag changes with every build, so it is only a hint. */
+export function imageTarget(references: TargetReader): TargetReader {
+  return (context, words) => {
+    const images = references(context, words).parts.map(({ name: reference }) => {
+      const [, registry, name, tag] =
+        /^(?:\w+:\/\/)?(?:([^/]*[.:$\uFFFF][^/]*|localhost)\/)?([^:@]*)[:@]?(.*)/s.exec(reference) ?? [];
+      const host = registry?.includes('$')
+        ? named('registry', registry)
+        : hostTarget(literal(registry ?? 'docker.io'), 'registry');
+      return joinTargets(host, named('image', name), named('hint', tag));
+    });
+    return joinTargets(...images);
+  };
+}
+
+const lastOperand: TargetReader = (_, words) => named('image', likelyOperands(words).at(-1));
+export const pushesImage = on(imageTarget(targetFrom({ image: '1' })), publishImage);
+export const pushesLastImage = on(imageTarget(lastOperand), publishImage);
+/** `docker build --push`, which may also be spelled as an output. */
+export const buildsAndPushes = on(
+  imageTarget((_, words) => named('image', ...optionValues(words, ['-t', '--tag']))),
+  withWord(/^--push(=true)?$|\btype=registry\b|\bpush=true\b/, publishImage),
+);
+
+const PACKAGE = { package: '1' };
+const NPM = {
+  publish: publishPackage,
+  deprecate: on(PACKAGE, changePackage),
+  'dist-tag|dist-tags|tag|owner add|rm|remove|set': on(PACKAGE, changePackage),
+  'access set|grant|revoke|public|restricted': changePackage,
+};
+const nodePackages = publisher(
+  {
+    ...NPM,
+    'npm publish': publishPackage,
+    'npm tag add|remove': changePackage,
+    'workspace * publish': publishPackage,
+    'workspace|workspaces ... npm publish': publishPackage,
+    'recursive publish': publishPackage,
+  },
+  {
+    registry: '--registry $npm_config_registry $NPM_CONFIG_REGISTRY $YARN_NPM_PUBLISH_REGISTRY =npm',
+    package: '-w --workspace -F --filter',
+    folder: '--prefix -C --dir --cwd',
+  },
+);
+
+const pythonPackages = publisher(
+  { 'publish|upload': publishPackage },
+  {
+    registry: `-r --repo --repository --repository-url --publish-url --index $TWINE_REPOSITORY_URL $TWINE_REPOSITORY
+      $UV_PUBLISH_URL =PyPI`,
+  },
+);
+
+const NUGET = { registry: '-s --source -Source -source =NuGet' };
+const releases = (dryRun: string): Program => publisher({ '': publishRelease }, {}, `--version ${dryRun}`);
+
+/** The programs that send packages, images and releases to where other people get them. */
+export const publisherFamily: Family = {
+  hazards: { ...productionHazards, unpublish },
+  programs: {},
+  alongside: {
+    'npm cnpm pnpm yarn yarnpkg bun': nodePackages,
+    'lerna changeset changesets jsr deno rush beachball clean-publish': publisher(
+      { publish: publishPackage },
+      { registry: '--registry' },
+    ),
+    nx: publisher(
+      { 'release version|changelog|plan': inert, release: withoutFlag('--skip-publish', publishPackage) },
+      {},
+      '-d',
+    ),
+    np: publisher({ '': publishPackage }, {}, '--preview --no-publish --version'),
+    'release-it': releases('-d --changelog --release-version -v'),
+    'semantic-release': publisher(
+      { 'changelog|generate-config': inert, '': publishRelease },
+      {},
+      '-d --noop --print --version',
+    ),
+    goreleaser: publisher(
+      { 'release|publish|continue': withoutWord(/^--skip(-|=.*)?publish|^publish\b/, publishRelease) },
+      {},
+      '--snapshot',
+    ),
+    jreleaser: publisher({ 'release|full-release|deploy|publish|announce': publishRelease }),
+    'release-please': publisher({ 'github-release': publishRelease }),
+    'release-plz auto': publisher({ 'release|shipit': publishRelease }, {}, '-d'),
+    'twine poetry uv pdm hatch flit rye maturin': pythonPackages,
+    python: publisher({ 'setup.py ... upload': publishPackage }),
+    'anaconda devpi conan luarocks cabal stack': publisher(
+      { upload: publishPackage },
+      { registry: '-r --remote -u --user' },
+    ),
+    cargo: publisher(
+      {
+        publish: publishPackage,
+        'workspaces|ws publish': publishPackage,
+        'release|smart-release': withFlag('-x --execute', publishPackage),
+        owner: withFlag('-a --add -r --remove', changePackage),
+      },
+      { registry: '--registry --index =crates.io', package: '-p --package' },
+      '-n',
+    ),
+    gem: publisher(
+      { push: publishPackage, owner: withFlag('-a --add -r --remove', changePackage) },
+      { registry: '--host $RUBYGEMS_HOST =RubyGems' },
+    ),
+    rake: publisher({ '... release|release[*|release:rubygem_push': publishPackage }, {}, '-n -T -D'),
+    dotnet: publisher({ 'nuget push': publishPackage, 'nuget delete': unpublish }, NUGET),
+    'nuget choco paket': publisher({ push: publishPackage, delete: unpublish }, NUGET, '--noop'),
+    'mvn mvnw mvnd': publisher({
+      '... deploy|deploy:deploy*|release:perform|nexus-staging:release|gpg:sign-and-deploy-file': withoutWord(
+        /^-D(dryRun|maven\.deploy\.skip)(=true)?$/,
+        publishPackage,
+      ),
+      '... jib:build|docker:push': publishImage,
+    }),
+    'gradle gradlew': publisher(
+      {
+        '... publish*|*:publish|*:publishPlugins|uploadArchives|artifactoryPublish|closeAndRelease*': withoutWord(
+          /ToMavenLocal$/,
+          publishPackage,
+        ),
+        '... jib|*:jib|dockerPush*': publishImage,
+      },
+      {},
+      '-m',
+    ),
+    sbt: publisher({
+      '... publish|+publish|publishSigned|+publishSigned|ci-release|sonatypeBundleRelease': publishPackage,
+    }),
+    lein: publisher({ 'deploy|release': publishPackage }),
+    mix: publisher({ 'hex.publish': publishPackage, 'hex.retire': changePackage }, { registry: '--organization =Hex' }),
+    rebar3: publisher({ 'hex publish': publishPackage }),
+    'gleam elm spago opam nimble wasm-pack ovsx dub': publisher({ publish: publishPackage }),
+    'dart flutter': publisher(
+      { 'pub publish': publishPackage },
+      { registry: '--server $PUB_HOSTED_URL =pub.dev' },
+      '-n',
+    ),
+    swift: publisher({ 'package-registry publish': publishPackage }),
+    pod: publisher({ 'trunk|repo push': publishPackage, 'trunk delete': unpublish, 'trunk deprecate': changePackage }),
+    vsce: publisher({ publish: publishPackage, unpublish }),
+    'web-ext': publisher({ sign: publishPackage }),
+    'ansible-galaxy': publisher({ 'collection publish': publishPackage }),
+    'snapcraft charmcraft': publisher({ 'upload|release|promote': publishPackage }),
+    'dput cpan-upload': publisher({ '': publishPackage }, {}, '-s --simulate'),
+    'buf fury package_cloud cloudsmith': publisher({ push: publishPackage }),
+    'hf huggingface-cli': publisher({ 'upload|upload-large-folder': on({ repository: '1' }, publishImage) }),
+    'jf jfrog': publisher({ 'rt u|upload': publishImage }),
+    'electron-builder': publisher({ '': withWord(/^(--publish=)?(always|onTag\w*)$/, publishRelease) }),
+    'electron-forge': publisher({ publish: publishRelease }),
+    'eas eas-cli expo': publisher(
+      { 'submit|update|publish': publishRelease, build: withFlag('-s --auto-submit', publishRelease) },
+      { branch: '--branch --channel', environment: '-e --profile --environment' },
+    ),
+    fastlane: publisher({
+      '... deliver|pilot|supply|upload_to_*|testflight|appstore|release|beta|deploy': on({ task: '*' }, publishRelease),
+    }),
+    shorebird: publisher({ 'release|patch': publishRelease }, {}, '-n'),
+    'buildah crane gcrane cog ollama': alsoReports({ 'push|copy|cp': pushesLastImage }),
+    oras: alsoReports({ push: pushesImage, 'cp|copy': pushesLastImage }),
+    skopeo: alsoReports({
+      'copy|sync': (context, words) => {
+        const isUpload = likelyOperands(words).at(-1)?.text.startsWith('docker://');
+        return isUpload ? alsoReports({ '': pushesLastImage })(context, words) : inert(context, words);
+      },
+    }),
+    regctl: alsoReports({ 'image copy|import': pushesLastImage }),
+    pack: alsoReports({ build: withFlag('--publish', pushesImage) }),
+    ko: publisher(
+      { 'build|publish': withoutWord(/^(-L|--local|--push=false)$/, publishImage) },
+      { registry: '$KO_DOCKER_REPO' },
+    ),
+  },
+};

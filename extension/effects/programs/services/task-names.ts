@@ -1,0 +1,71 @@
+import { baseName } from '../../../common/paths';
+import type { Context } from '../../core/context';
+import type { Hazard } from '../../core/hazard';
+import { joinTargets, wordsInName } from '../../core/target';
+import type { Value } from '../../core/value';
+import { changesNothing } from '../dry-run';
+import { projectTarget, scriptTarget } from './aim';
+import { productionHazards } from './production-hazards';
+import { folderTarget, named, type TargetReader } from './targets';
+
+const { deploy, migrate, publishRelease, script, test } = productionHazards;
+
+/** With one of these, a task only prepares, inspects or rehearses what the rest of its name says. */
+const ONLY_LOOKS =
+  /^(build|compile|assemble|bundle|pack|package|prepare|pre|generate|gen|make|new|create|check|verify|validate|lint|format|typecheck|dry|dryrun|preview|plan|diff|draft|notes|changelog|status|info|logs?|list|ls|show|help|print|get|read|count|report|inspect|dump|export|backup|analy[sz]e|local|locally)$/;
+const SERVES = /^(start|serve|server|dev|watch|app|main|index|cli|config|webpack|rollup|esbuild|vite|next|gulp)$/;
+const TESTS = /^(tests?|specs?|e2e|cypress|playwright|smoke|integration)$/;
+const MIGRATES =
+  /^(migrate|migrations?|seeds?|seeders?|fixtures|backfill)$|^db (push|sync|upgrade|update|setup|restore|import|load|init)$/;
+const DEPLOYS = /^(deploy|redeploy|ship|promote|rollout)$/;
+const RELEASES = /^(publish|release)$/;
+const DRY_RUNS = '-h --dry --list --check --plan --preview';
+
+function wordsOf(name: Value): string[] {
+  const text = baseName(name.text.replaceAll('\\', '/')).slice(0, 200);
+  return wordsInName(text.replace(/\.\w{1,4}$/, '').replace(/e2e/gi, '-test-'));
+}
+
+function hazardOf(words: string[]): Hazard | undefined {
+  const says = (pattern: RegExp): boolean =>
+    words.some((word, index) => pattern.test(word) || pattern.test(`${word} ${words[index + 1]}`));
+  if (TESTS.test(words[0] ?? '')) return test;
+  if (says(ONLY_LOOKS)) return undefined;
+  if (says(MIGRATES)) return migrate;
+  if (words.length > 1 && TESTS.test(words.at(-1) ?? '') && !DEPLOYS.test(words[0] ?? '')) return test;
+  if (says(DEPLOYS)) return deploy;
+  // `release` is also a kind of build, as in `installRelease`.
+  return RELEASES.test(words[0] ?? '') || words.at(-1) === 'publish' ? publishRelease : undefined;
+}
+
+/** Reports a hazard that only counts in production, if the call gives it any target at all. */
+export function reportIfAimed(context: Context, hazard: Hazard, read: TargetReader, words: readonly Value[]): void {
+  const target = read(context, words);
+  if (target.parts.length > 0 || context.state.target) context.aimedAt(() => target).hazard(hazard);
+}
+
+/** Judges a task or script whose text is beyond sight by what its name says: `deploy`, `release`, `db:seed:prod`. */
+export function judgeOutwardName(context: Context, name: Value, args: readonly Value[] = []): void {
+  if (name.text[0] === '-' || name.text.includes('=') || changesNothing(args, DRY_RUNS)) return;
+  const hazard = hazardOf(wordsOf(name));
+  if (!hazard) return judgeAimedScript(context, name, args);
+  const operands = args.filter(({ text }) => /^(--)?[\w-]+$/.test(text));
+  const isAimedByName = hazard === test || hazard === migrate;
+  const target = joinTargets(
+    // The name of a test file, like any file's, says nothing about where it runs.
+    isAimedByName && /\.\w+$/.test(name.text) && hazard === test ? named('task') : named('task', name),
+    isAimedByName ? named('hint') : joinTargets(named('hint', ...operands), folderTarget(context)),
+    projectTarget(context, args),
+  );
+  context.aimedAt(() => target).hazard(hazard);
+}
+
+/** Judges any script by where the call points it. Whatever its text says, the libraries it uses connect there. */
+export function judgeAimedScript(context: Context, name: Value, args: readonly Value[]): void {
+  const words = wordsOf(name);
+  const hazard = hazardOf(words);
+  if (changesNothing(args, DRY_RUNS)) return;
+  if (hazard === test || hazard === migrate) return reportIfAimed(context, hazard, projectTarget, args);
+  if (!words.some((word) => ONLY_LOOKS.test(word) || SERVES.test(word)))
+    reportIfAimed(context, script, scriptTarget, args);
+}
