@@ -1,2 +1,2 @@
 // The entry of dist/engine.js: all that a plugin or hook needs only when no window answers.
-export { embeddedGuard } from './harness/embedded-guard';
+export { embeddedGuard } from './embedded-guard';

@@ -1,13 +1,5 @@
 import type { Socket } from 'node:net';
-import {
-  AbstractMessageReader,
-  AbstractMessageWriter,
-  createMessageConnection,
-  type DataCallback,
-  Disposable,
-  type Message,
-  type MessageConnection,
-} from 'vscode-jsonrpc/node';
+import { isRecord } from '../common/values';
 
 const MAX_MESSAGE_MIB = 64;
 const MAX_MESSAGE_BYTES = MAX_MESSAGE_MIB * 2 ** 20;
@@ -15,79 +7,67 @@ const MAX_MESSAGE_BYTES = MAX_MESSAGE_MIB * 2 ** 20;
 const MAX_HANDSHAKE_BYTES = 1024;
 const HEADER_BYTES = 4;
 
-/**
- * JSON-RPC on a socket. A frame is a 32-bit length and that many bytes of JSON: the library's own framing has no limit
- * and would buffer whatever a stranger sends.
- */
-export class Channel {
-  readonly rpc: MessageConnection;
+/** Messages on a socket. A frame is a 32-bit length and that many bytes of one JSON object. */
+export class Channel<Outgoing extends object> {
   /** Set once the peer has proved itself. */
   trusted = false;
+  private chunks: Buffer[] = [];
+  private buffered = 0;
+  private bodyBytes: number | undefined;
 
+  /** If `onMessage` throws, the channel closes. */
   constructor(
     private readonly socket: Socket,
+    private readonly onMessage: (message: Record<string, unknown>) => void,
     onClose: () => void,
   ) {
-    this.rpc = createMessageConnection(new FrameReader(socket, () => this.trusted), new FrameWriter(socket));
     socket.setNoDelay();
+    socket.on('data', (chunk: Buffer) => {
+      try {
+        this.read(chunk);
+      } catch {
+        // Whoever breaks the framing does not speak this protocol, and gets no answer.
+        this.close();
+      }
+    });
     socket.on('error', () => this.close());
     socket.on('end', () => this.close());
-    socket.on('close', () => {
-      this.close();
-      onClose();
-    });
-    this.rpc.listen();
+    socket.on('close', onClose);
   }
 
   get closed(): boolean {
     return this.socket.destroyed;
   }
 
-  /** Rejects what is pending, at once. */
+  /** Throws if the message is too long. */
+  send(message: Outgoing): void {
+    const json = JSON.stringify(message);
+    const bytes = Buffer.byteLength(json);
+    if (bytes > MAX_MESSAGE_BYTES) throw new RangeError(`it is over the limit of ${MAX_MESSAGE_MIB} MiB a message`);
+    const frame = Buffer.allocUnsafe(HEADER_BYTES + bytes);
+    frame.write(json, frame.writeUInt32BE(bytes));
+    if (!this.closed) this.socket.write(frame);
+  }
+
   close(): void {
     this.socket.destroy();
-    this.rpc.dispose();
-  }
-}
-
-class FrameReader extends AbstractMessageReader {
-  private chunks: Buffer[] = [];
-  private buffered = 0;
-  private bodyBytes: number | undefined;
-
-  constructor(
-    private readonly socket: Socket,
-    private readonly isTrusted: () => boolean,
-  ) {
-    super();
   }
 
-  listen(deliver: DataCallback): Disposable {
-    const read = (chunk: Buffer): void => {
-      try {
-        this.read(chunk, deliver);
-      } catch {
-        // Whoever breaks the framing does not speak this protocol, and gets no answer.
-        this.socket.destroy();
-      }
-    };
-    this.socket.on('data', read);
-    return Disposable.create(() => this.socket.off('data', read));
-  }
-
-  private read(chunk: Buffer, deliver: DataCallback): void {
-    const trusted = this.isTrusted();
-    if (!trusted && this.socket.bytesRead > MAX_HANDSHAKE_BYTES) throw new RangeError('The handshake is too long');
+  private read(chunk: Buffer): void {
+    if (!this.trusted && this.socket.bytesRead > MAX_HANDSHAKE_BYTES)
+      throw new RangeError('The handshake is too long.');
     this.chunks.push(chunk);
     this.buffered += chunk.length;
-    while (this.buffered >= (this.bodyBytes ?? HEADER_BYTES)) {
+    while (!this.closed && this.buffered >= (this.bodyBytes ?? HEADER_BYTES)) {
       if (this.bodyBytes === undefined) {
         this.bodyBytes = this.take(HEADER_BYTES).readUInt32BE();
-        if (this.bodyBytes > (trusted ? MAX_MESSAGE_BYTES : MAX_HANDSHAKE_BYTES)) throw new RangeError('Too long');
+        const limit = this.trusted ? MAX_MESSAGE_BYTES : MAX_HANDSHAKE_BYTES;
+        if (this.bodyBytes > limit) throw new RangeError('The frame is too long.');
       } else {
-        const body = this.take(this.bodyBytes);
+        const message: unknown = JSON.parse(this.take(this.bodyBytes).toString());
         this.bodyBytes = undefined;
-        deliver(JSON.parse(body.toString()) as Message);
+        if (!isRecord(message)) throw new TypeError('The frame holds no object.');
+        this.onMessage(message);
       }
     }
   }
@@ -97,24 +77,5 @@ class FrameReader extends AbstractMessageReader {
     this.chunks = all.length > bytes ? [all.subarray(bytes)] : [];
     this.buffered -= bytes;
     return all.subarray(0, bytes);
-  }
-}
-
-class FrameWriter extends AbstractMessageWriter {
-  constructor(private readonly socket: Socket) {
-    super();
-  }
-
-  async write(message: Message): Promise<void> {
-    const json = JSON.stringify(message);
-    const bytes = Buffer.byteLength(json);
-    if (bytes > MAX_MESSAGE_BYTES) throw new RangeError(`it is over the limit of ${MAX_MESSAGE_MIB} MiB a message`);
-    const frame = Buffer.allocUnsafe(HEADER_BYTES + bytes);
-    frame.write(json, frame.writeUInt32BE(bytes));
-    this.socket.write(frame);
-  }
-
-  end(): void {
-    this.socket.end();
   }
 }

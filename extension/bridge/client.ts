@@ -1,140 +1,106 @@
 import net from 'node:net';
-import { CancellationTokenSource } from 'vscode-jsonrpc/node';
-import { isRecord } from '../common/values';
-import type {
-  CallDecision,
-  CallRequest,
-  EscalationRequest,
-  FilterRequest,
-  FinishedCall,
-  GuardConnection,
-  HarnessInfo,
-  HarnessPeer,
-} from '../guard/connection';
-import type { SessionState } from '../guard/session-state';
+import { field, isRecord } from '../common/values';
+import type { AgentInfo, AgentPeer, GuardLink, Method, Params, Result } from '../guard/connection';
 import { Channel } from './channel';
 import type { WindowRecord } from './discovery';
 import { patched } from './patch';
-import {
-  CHALLENGE,
-  isSameProof,
-  LOOPBACK,
-  type Method,
-  NOTICE,
-  type Params,
-  proofOf,
-  PROTOCOL_VERSION,
-  randomToken,
-  type Reply,
-  type Result,
-  SCHEMAS,
-  SESSION_CHANGES,
-} from './protocol';
+import { type ClientMessage, LOOPBACK, PROTOCOL_VERSION, type SessionChanges, type WindowMessage } from './protocol';
 
 const HEARTBEAT_MS = 1000;
 /** Beats are counted rather than timed, so that a machine's sleep or a stall of this process is not a hung window. */
 const MAX_SILENT_BEATS = 6;
 
-/** A GuardConnection that may be far away: anything may take time, and the far end may go. */
-export type GuardLink = {
-  [Name in keyof GuardConnection]: (
-    ...args: Parameters<GuardConnection[Name]>
-  ) => ReturnType<GuardConnection[Name]> | Promise<Awaited<ReturnType<GuardConnection[Name]>>>;
-} & { readonly closed?: boolean };
+/** The window has closed, hangs, or is not what its file says. The request is to be made of another Guard. */
+export class WindowGone extends Error {}
 
-/** A plugin's end of the bridge. Once the window has closed or hung, `closed` is set and every request rejects. */
+/** An agent process's end of the bridge, for a plugin and a hook alike. */
 export class WindowClient implements GuardLink {
-  private readonly channel: Channel;
+  private readonly channel: Channel<ClientMessage>;
   private readonly heartbeat = setInterval(() => this.beat(), HEARTBEAT_MS).unref();
+  private readonly pending = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
   /** What the window has told of each session. */
   private readonly reported = new Map<string, Record<string, unknown>>();
-  private peer: HarnessPeer | undefined;
-  private pendingRequests = 0;
+  private peer: Partial<AgentPeer> = {};
+  private lastId = 0;
   private silentBeats = 0;
 
-  constructor(private readonly window: WindowRecord) {
-    this.channel = new Channel(net.connect(window.port, LOOPBACK), () => clearInterval(this.heartbeat));
+  constructor(
+    private readonly window: WindowRecord,
+    private onClose?: () => void,
+  ) {
+    const receive = (message: WindowMessage): void => this.receive(message);
+    this.channel = new Channel(net.connect(window.port, LOOPBACK), receive, () => this.close());
   }
 
   get closed(): boolean {
     return this.channel.closed;
   }
 
-  /** Until the listener has proved that it is the window, it is told nothing but a random number. */
+  /**
+   * Each side shows one of the two tokens in the window's file. Another program can have the port only once the window
+   * is gone, and then the token that it hears opens nothing.
+   */
   async authenticate(): Promise<void> {
-    const { rpc } = this.channel;
-    const { secret } = this.window;
-    const nonce = randomToken();
-    const challenge = CHALLENGE.parse(await rpc.sendRequest('hello', { protocol: PROTOCOL_VERSION, nonce }));
-    if (!isSameProof(challenge.proof, proofOf('window', secret, nonce, challenge.nonce))) {
-      throw new Error('The listener does not know the secret.');
-    }
-    await rpc.sendRequest('prove', { proof: proofOf('plugin', secret, nonce, challenge.nonce) });
+    const { secret, proof } = this.window;
+    const shown = await this.send('hello', { protocol: PROTOCOL_VERSION, secret });
+    if (!proof || shown !== proof) throw new WindowGone('The listener does not know the secret.');
     this.channel.trusted = true;
   }
 
-  async open(info: HarnessInfo, peer: HarnessPeer): Promise<void> {
+  async open(info: AgentInfo, peer: Partial<AgentPeer> = {}): Promise<void> {
     await this.authenticate();
     this.peer = peer;
-    this.channel.rpc.onNotification('sessionsChanged', (message: unknown) => this.applyChanges(message));
-    this.channel.rpc.onNotification('notice', (message: unknown) => {
-      const { text, ...call } = NOTICE.parse(message);
-      peer.notice(call, text);
-    });
-    await this.request('open', info);
+    await this.send('open', info);
   }
 
-  check(request: CallRequest, signal: AbortSignal): Promise<CallDecision> {
-    return this.request('check', request, signal);
+  /** Rejects with `WindowGone`, or with the Guard's own error. Aborting withdraws the request's card. */
+  async request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
+    const result = await this.send(method, params, signal);
+    // What is not clearly a verdict must never pass for a permission.
+    if (method === 'check' && typeof field(result, 'allowed') !== 'boolean')
+      throw new Error('The verdict is malformed.');
+    return result as Result<M>;
   }
 
-  finish(call: FinishedCall): Promise<void> {
-    return this.request('finish', call);
-  }
-
-  filter(request: FilterRequest): Promise<number[]> {
-    return this.request('filter', request);
-  }
-
-  runTool(request: CallRequest): Promise<unknown> {
-    return this.request('runTool', request);
-  }
-
-  escalate(request: EscalationRequest, signal: AbortSignal): Promise<Result<'escalate'>> {
-    return this.request('escalate', request, signal);
-  }
-
-  restoreSession(state: SessionState): Promise<void> {
-    return this.request('restoreSession', state);
-  }
-
-  endSession(sessionId: string): Promise<void> {
-    return this.request('endSession', { sessionId });
-  }
-
+  /** Rejects what is pending, at once. */
   close(): void {
+    clearInterval(this.heartbeat);
     this.channel.close();
+    this.onClose?.();
+    this.onClose = undefined;
+    for (const { reject } of this.pending.values()) reject(new WindowGone('The window has closed or does not answer.'));
   }
 
-  private async request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
-    const cancellation = new CancellationTokenSource();
-    const cancel = (): void => cancellation.cancel();
-    if (signal?.aborted) cancel();
-    signal?.addEventListener('abort', cancel);
-    this.pendingRequests++;
+  private async send(method: string, params: unknown, signal?: AbortSignal): Promise<unknown> {
+    const id = ++this.lastId;
+    const cancel = (): void => this.channel.send({ cancel: id });
     try {
-      const reply = await this.channel.rpc.sendRequest<Reply<M>>(method, params, cancellation.token);
-      this.silentBeats = 0;
-      this.applyChanges(reply);
-      return SCHEMAS[method].result.parse(reply.result);
+      return await new Promise((resolve, reject) => {
+        this.pending.set(id, { resolve, reject });
+        if (this.closed) return this.close();
+        this.channel.send({ id, method, params });
+        if (signal?.aborted) cancel();
+        signal?.addEventListener('abort', cancel);
+      });
     } finally {
-      this.pendingRequests--;
+      this.pending.delete(id);
       signal?.removeEventListener('abort', cancel);
     }
   }
 
-  private applyChanges(message: unknown): void {
-    for (const [sessionId, patch] of SESSION_CHANGES.parse(message).changes) {
+  private receive({ id, result, error, changes = [], notice }: WindowMessage): void {
+    if (this.channel.trusted) {
+      this.silentBeats = 0;
+      this.applyChanges(changes);
+      if (notice) this.peer.notice?.(notice);
+    }
+    const request = id === undefined ? undefined : this.pending.get(id);
+    if (error === undefined) request?.resolve(result);
+    else request?.reject(this.channel.trusted ? new Error(error) : new WindowGone(error));
+  }
+
+  private applyChanges(changes: SessionChanges): void {
+    for (const [sessionId, patch] of changes) {
       const before = this.reported.get(sessionId);
       const state = patched(before, patch);
       if (!isRecord(state)) {
@@ -143,19 +109,19 @@ export class WindowClient implements GuardLink {
       }
       this.reported.set(sessionId, state);
       const changed = Object.entries(state).filter(([key, value]) => value !== before?.[key]);
-      this.peer?.sessionChanged(sessionId, Object.fromEntries(changed));
+      this.peer.sessionChanged?.(sessionId, Object.fromEntries(changed));
     }
   }
 
   /** Tells a hung window from a human who is thinking. An idle connection carries nothing. */
   private beat(): void {
-    if (this.channel.trusted && this.pendingRequests === 0) this.silentBeats = 0;
+    if (this.channel.trusted && this.pending.size === 0) this.silentBeats = 0;
     else if (++this.silentBeats > MAX_SILENT_BEATS) this.close();
-    else if (this.channel.trusted) this.request('ping', {}).catch(() => this.close());
+    else if (this.channel.trusted) this.send('ping', {}).catch(() => this.close());
   }
 }
 
-/** Whether a window would serve a plugin of this version. */
+/** Whether a window would serve a client of this version. */
 export async function probeWindow(window: WindowRecord): Promise<'live' | 'other-protocol' | 'unreachable'> {
   if (window.protocol !== PROTOCOL_VERSION) return 'other-protocol';
   const client = new WindowClient(window);

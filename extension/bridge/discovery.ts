@@ -1,42 +1,39 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import * as z from 'zod/mini';
+import { isWithin, type Platform } from '../common/paths';
+import { isRunning } from '../common/processes';
+import { PROTOCOL_VERSION } from './protocol';
 
-const WINDOW_RECORD = z.object({
-  protocol: z.number(),
+/** What a window publishes so that agents can find it. */
+export interface WindowRecord {
+  protocol: number;
   /** The extension's. */
-  version: z.string(),
-  pid: z.int().check(z.positive()),
-  port: z.int().check(z.gte(1), z.lte(65_535)),
-  secret: z.string(),
+  version: string;
+  pid: number;
+  port: number;
+  /** What a client shows to the window. */
+  secret: string;
+  /** What the window shows in return. A window of another protocol may have none. */
+  proof?: string;
   /** Real, portable paths. */
-  folders: z.array(z.string()),
+  folders: string[];
   /** Epoch milliseconds. */
-  focusedAt: z.number(),
-});
-
-/** What a window publishes so that plugins can find it. */
-export type WindowRecord = z.infer<typeof WINDOW_RECORD>;
+  focusedAt: number;
+}
 
 export function windowsFolder(guardHome: string): string {
   return path.join(guardHome, 'windows');
 }
 
-function fileOf(guardHome: string, { pid, port }: WindowRecord): string {
+export function windowFile(guardHome: string, { pid, port }: WindowRecord): string {
   return path.join(windowsFolder(guardHome), `${pid}-${port}.json`);
-}
-
-export function publishWindow(guardHome: string, record: WindowRecord): void {
-  fs.mkdirSync(windowsFolder(guardHome), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(fileOf(guardHome, record), JSON.stringify(record), { mode: 0o600, fsync: false });
 }
 
 export function withdrawWindow(guardHome: string, record: WindowRecord): void {
   try {
-    fs.rmSync(fileOf(guardHome, record));
+    fs.rmSync(windowFile(guardHome, record));
   } catch {
-    // A file that stays behind is harmless: nobody can prove its secret any more.
+    // A file that stays behind is harmless: nobody can show its proof any more.
   }
 }
 
@@ -50,6 +47,15 @@ export function listWindows(guardHome: string): WindowRecord[] {
   });
 }
 
+/** The windows that speak this protocol. First is the one that holds the workspace most closely, else the last focused. */
+export function rankWindows(records: readonly WindowRecord[], workspace: string, platform: Platform): WindowRecord[] {
+  const closeness = ({ folders }: WindowRecord): number =>
+    Math.max(0, ...folders.map((folder) => (isWithin(workspace, folder, platform) ? folder.length : 0)));
+  return records
+    .filter(({ protocol }) => protocol === PROTOCOL_VERSION)
+    .sort((a, b) => closeness(b) - closeness(a) || b.focusedAt - a.focusedAt);
+}
+
 function recordFiles(folder: string): string[] {
   try {
     return fs.readdirSync(folder).flatMap((name) => (name.endsWith('.json') ? path.join(folder, name) : []));
@@ -60,9 +66,15 @@ function recordFiles(folder: string): string[] {
 
 function readRecord(file: string): WindowRecord | undefined {
   try {
-    return isPrivateFile(fs.lstatSync(file))
-      ? WINDOW_RECORD.parse(JSON.parse(fs.readFileSync(file, 'utf8')))
-      : undefined;
+    if (!isPrivateFile(fs.lstatSync(file))) return undefined;
+    const record = JSON.parse(fs.readFileSync(file, 'utf8')) as WindowRecord;
+    const { protocol, version, pid, port, secret, folders, focusedAt } = record;
+    const isWellFormed =
+      [protocol, pid, port, focusedAt].every((it) => Number.isInteger(it) && it > 0) &&
+      port < 2 ** 16 &&
+      Array.isArray(folders) &&
+      [version, secret, ...folders].every((it) => typeof it === 'string');
+    return isWellFormed ? record : undefined;
   } catch {
     return undefined;
   }
@@ -71,12 +83,4 @@ function readRecord(file: string): WindowRecord | undefined {
 /** Whoever can read or write a window's file can pose as that window. Windows has no such bits, but a private home. */
 function isPrivateFile(stats: fs.Stats): boolean {
   return stats.isFile() && (!process.getuid || (stats.uid === process.getuid() && (stats.mode & 0o077) === 0));
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
 }

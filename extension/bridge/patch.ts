@@ -6,17 +6,21 @@ import { isRecord } from '../common/values';
  */
 export type Patch =
   | { value: unknown }
-  /** The list's last `kept` items, then `added`. */
-  | { kept: number; added: unknown[] }
+  /** The list without the items at the indexes `dropped`, then `added`. */
+  | { dropped: number[]; added: unknown[] }
   /** Fields that change move to the end, which keeps a record that is ordered by age so. */
   | { changed: [name: string, patch: Patch][]; removed: string[] };
 
 /** Parts are compared by identity, so neither value may ever be changed in place. */
 export function patchBetween(before: unknown, after: unknown): Patch {
   if (Array.isArray(before) && Array.isArray(after)) {
-    const tail = before.slice(Math.max(before.indexOf(after[0]), 0));
-    const kept = tail.length <= after.length && tail.every((item, index) => item === after[index]) ? tail.length : 0;
-    return { kept, added: after.slice(kept) };
+    const dropped: number[] = [];
+    let kept = 0;
+    for (let index = 0; index < before.length; index++) {
+      if (kept < after.length && before[index] === after[kept]) kept++;
+      else dropped.push(index);
+    }
+    return { dropped, added: after.slice(kept) };
   }
   if (!isRecord(before) || !isRecord(after)) return { value: after };
   const old = (name: string): unknown => (Object.hasOwn(before, name) ? before[name] : undefined);
@@ -30,9 +34,9 @@ export function patchBetween(before: unknown, after: unknown): Patch {
 
 export function patched(before: unknown, patch: Patch): unknown {
   if ('value' in patch) return patch.value;
-  if ('kept' in patch) {
-    const list = before as unknown[];
-    return list.slice(list.length - patch.kept).concat(patch.added);
+  if ('dropped' in patch) {
+    const dropped = new Set(patch.dropped);
+    return (before as unknown[]).filter((_, index) => !dropped.has(index)).concat(patch.added);
   }
   const fields = new Map(Object.entries(before as object));
   for (const name of patch.removed) fields.delete(name);

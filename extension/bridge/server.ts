@@ -1,12 +1,15 @@
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import net from 'node:net';
-import type { Guard, GuardOptions } from '../guard/guard';
-import { publishWindow, type WindowRecord, withdrawWindow } from './discovery';
-import { PluginConnection } from './plugin-connection';
-import { LOOPBACK, PROTOCOL_VERSION, randomToken } from './protocol';
+import writeFileAtomic from 'write-file-atomic';
+import type { GuardOptions } from '../guard/guard';
+import { ClientConnection, type ServingGuard } from './client-connection';
+import { windowFile, type WindowRecord, windowsFolder, withdrawWindow } from './discovery';
+import { LOOPBACK, PROTOCOL_VERSION } from './protocol';
 
 export interface BridgeOptions {
-  guard: Pick<Guard, 'connect'>;
+  guard: ServingGuard;
   guardHome: string;
   /** The window's folders: real, portable paths. */
   folders: readonly string[];
@@ -17,16 +20,16 @@ export interface BridgeOptions {
 
 export interface Bridge {
   update(change: { folders?: readonly string[]; focused?: boolean }): void;
-  /** Plugins take their pending calls to another Guard. */
+  /** Agents take their pending calls to another Guard. */
   close(): void;
 }
 
-/** Lets Harness plugins find this window and use its Guard. Rejects if the guard's home cannot be written. */
+/** Lets agents find this window and use its Guard. Rejects if the guard's home cannot be written. */
 export async function startBridge({ guard, guardHome, folders, version, log }: BridgeOptions): Promise<Bridge> {
-  const secret = randomToken();
-  const connections = new Set<PluginConnection>();
+  const tokens = { secret: randomBytes(32).toString('hex'), proof: randomBytes(32).toString('hex') };
+  const connections = new Set<ClientConnection>();
   const server = net.createServer((socket) => {
-    const connection = new PluginConnection(socket, secret, guard, () => connections.delete(connection));
+    const connection = new ClientConnection(socket, tokens, guard, () => connections.delete(connection));
     connections.add(connection);
   });
   await once(server.listen(0, LOOPBACK), 'listening');
@@ -37,7 +40,7 @@ export async function startBridge({ guard, guardHome, folders, version, log }: B
     version,
     pid: process.pid,
     port: (server.address() as net.AddressInfo).port,
-    secret,
+    ...tokens,
     folders: [...folders],
     focusedAt: Date.now(),
   };
@@ -62,7 +65,13 @@ export async function startBridge({ guard, guardHome, folders, version, log }: B
     close() {
       withdrawWindow(guardHome, record);
       server.close();
+      guard.handOver();
       for (const connection of connections) connection.close();
     },
   };
+}
+
+export function publishWindow(guardHome: string, record: WindowRecord): void {
+  fs.mkdirSync(windowsFolder(guardHome), { recursive: true, mode: 0o700 });
+  writeFileAtomic.sync(windowFile(guardHome, record), JSON.stringify(record), { mode: 0o600, fsync: false });
 }

@@ -1,11 +1,37 @@
-import { PROTOCOL_VERSION } from './protocol';
-import type { SessionState } from '../guard/session-state';
+import { firstState, type SessionState } from '../guard/sessions/state';
 
-/** A reload brings a new copy of this file. The protocol's version covers the shape of a session's state. */
-const BEQUEST = Symbol.for(`dsh-plugin-tool-guard.sessions.${PROTOCOL_VERSION}`);
+type States = Map<string, SessionState>;
 
-/** What an unloaded plugin leaves to the next, by session id, so that a reload makes no session laxer. */
-export const bequest = ((globalThis as { [BEQUEST]?: Map<string, SessionState> })[BEQUEST] ??= new Map<
-  string,
-  SessionState
->());
+/** A reload brings a new copy of this file, so the copies meet on the global object. The number is the state's format. */
+const STATES = Symbol.for('dsh-plugin-tool-guard.sessions.2');
+const FIRST_RELEASE_STATES = Symbol.for('dsh-plugin-tool-guard.sessions.1');
+
+const shared = globalThis as { [STATES]?: States; [FIRST_RELEASE_STATES]?: States };
+
+/** An unloaded plugin leaves its sessions to the next, so that a reload makes none of them laxer. */
+export function leaveStates(states: readonly SessionState[]): void {
+  shared[STATES] = new Map(states.map((state) => [state.id, state]));
+}
+
+export function takeStates(): SessionState[] {
+  const states = [
+    ...(shared[STATES]?.values() ?? []),
+    ...[...(shared[FIRST_RELEASE_STATES]?.values() ?? [])].map(upgrade),
+  ];
+  shared[STATES]?.clear();
+  shared[FIRST_RELEASE_STATES]?.clear();
+  return states;
+}
+
+/** Release 0.1 kept no records but the blocks. Its grants reached further than today's may, so they are asked again. */
+function upgrade(state: SessionState): SessionState {
+  const { id, workspace, startedAt, recentBlocks, counters } = state;
+  const droppedRecords = Math.max(0, counters.totalChecked - recentBlocks.length);
+  return {
+    ...firstState(id, workspace, startedAt),
+    ...state,
+    grants: [],
+    records: recentBlocks.toReversed(),
+    droppedRecords,
+  };
+}

@@ -1,12 +1,19 @@
 import fs from 'node:fs';
-import { isWithin } from '../common/paths';
-import type { HarnessInfo, HarnessPeer } from '../guard/connection';
-import { type GuardLink, WindowClient } from './client';
-import { listWindows, type WindowRecord, windowsFolder } from './discovery';
+import type { AgentInfo, AgentPeer, GuardLink } from '../guard/connection';
+import { WindowClient } from './client';
+import { listWindows, rankWindows, type WindowRecord, windowsFolder } from './discovery';
 import { PROTOCOL_VERSION } from './protocol';
 
-const POLL_MS = 1000;
-const MAX_POLLS_BETWEEN_ATTEMPTS = 30;
+const POLL_MS = 500;
+const MAX_POLLS_BETWEEN_ATTEMPTS = 60;
+/** How long a window may take to reload. */
+const RELOAD_MS = 30_000;
+
+interface PoolEvents {
+  peerFor(link: GuardLink): AgentPeer;
+  /** A window has been connected, which is then given, or one has been lost. */
+  changed(opened?: GuardLink): void;
+}
 
 /** Keeps a plugin connected to every live window, so that each can show it, and picks the window for a workspace. */
 export class WindowPool {
@@ -14,25 +21,41 @@ export class WindowPool {
   private readonly windows = new Map<string, KnownWindow>();
   private readonly poll = setInterval(() => this.retry(), POLL_MS).unref();
   private listedAt: number | undefined;
+  private lostAt: number | undefined;
+  private waiters = 0;
 
   constructor(
-    private readonly info: HarnessInfo,
-    private readonly peerFor: (link: GuardLink) => HarnessPeer,
+    private readonly info: AgentInfo,
+    private readonly events: PoolEvents,
   ) {
     this.list();
   }
 
-  /** The live window whose folder holds the workspace most closely, else the one last focused. */
+  /** A window was connected and has gone. */
+  get hasLostOne(): boolean {
+    return this.lostAt !== undefined;
+  }
+
+  /** A window went so recently that it may be reloading. */
+  get hasJustLostOne(): boolean {
+    return this.lostAt !== undefined && performance.now() - this.lostAt < RELOAD_MS;
+  }
+
+  /** While a call waits for a window, a headless process may have nothing else that keeps it running. Calls nest. */
+  keepProcessAlive(isNeeded: boolean): void {
+    this.waiters += isNeeded ? 1 : -1;
+    if (this.waiters > 0) this.poll.ref();
+    else this.poll.unref();
+  }
+
   async choose(workspace: string): Promise<GuardLink | undefined> {
     if (this.folderChangedAt() !== this.listedAt) this.list();
-    const ranked = [...this.windows.values()].sort(
-      ({ record: a }, { record: b }) =>
-        this.closeness(b, workspace) - this.closeness(a, workspace) || b.focusedAt - a.focusedAt,
-    );
-    for (const window of ranked) {
+    const records = Array.from(this.windows.values(), ({ record }) => record);
+    for (const { secret } of rankWindows(records, workspace, this.info.environment.platform)) {
+      const window = this.windows.get(secret);
       // Only a new window is waited for. One that has failed is retried in the background.
-      await window.firstAttempt;
-      if (window.link) return window.link;
+      await window?.firstAttempt;
+      if (window?.link) return window.link;
     }
     return undefined;
   }
@@ -40,11 +63,6 @@ export class WindowPool {
   close(): void {
     clearInterval(this.poll);
     for (const window of this.windows.values()) window.close();
-  }
-
-  private closeness({ folders }: WindowRecord, workspace: string): number {
-    const holding = folders.filter((folder) => isWithin(workspace, folder, this.info.environment.platform));
-    return holding.reduce((longest, folder) => Math.max(longest, folder.length), 0);
   }
 
   private folderChangedAt(): number | undefined {
@@ -66,7 +84,7 @@ export class WindowPool {
     for (const record of records) {
       const known = this.windows.get(record.secret);
       if (known) known.record = record;
-      else this.windows.set(record.secret, new KnownWindow(record, (it) => it.open(this.info, this.peerFor(it))));
+      else this.windows.set(record.secret, new KnownWindow(record, (it) => this.connect(it)));
     }
     // A window that still answers is kept, even if its file has gone.
     for (const [secret, window] of this.windows) {
@@ -75,6 +93,25 @@ export class WindowPool {
       this.windows.delete(secret);
     }
   }
+
+  private connect(record: WindowRecord): Attempt {
+    let isOpen = false;
+    const client = new WindowClient(record, () => {
+      if (!isOpen) return;
+      this.lostAt = performance.now();
+      this.events.changed();
+    });
+    const opened = client.open(this.info, this.events.peerFor(client)).then(() => {
+      isOpen = true;
+      setImmediate(() => this.events.changed(client));
+    });
+    return { client, opened };
+  }
+}
+
+interface Attempt {
+  client: WindowClient;
+  opened: Promise<void>;
 }
 
 class KnownWindow {
@@ -86,7 +123,7 @@ class KnownWindow {
 
   constructor(
     public record: WindowRecord,
-    private readonly open: (client: WindowClient) => Promise<void>,
+    private readonly attempt: (record: WindowRecord) => Attempt,
   ) {
     this.firstAttempt = this.connect();
   }
@@ -107,8 +144,10 @@ class KnownWindow {
   private async connect(): Promise<void> {
     this.opened = false;
     this.pollsWaited = 0;
+    const { client, opened } = this.attempt(this.record);
+    this.client = client;
     try {
-      await this.open((this.client = new WindowClient(this.record)));
+      await opened;
       this.opened = true;
       this.failures = 0;
     } catch {

@@ -8,6 +8,8 @@ import { language } from './terminal';
 
 const LISTED_BY_DEFAULT = 50;
 const LONGEST_ARGUMENTS = 160;
+/** The records whose decision says something. */
+const CALL_KINDS = ['call', 'escalation'] as const;
 
 interface AuditOptions {
   since?: string;
@@ -16,6 +18,7 @@ interface AuditOptions {
   blocked?: true;
   tool?: string;
   session?: string;
+  agent?: string;
   text?: string;
   limit?: number;
   format: 'text' | 'csv' | 'json';
@@ -31,20 +34,23 @@ export function addAuditCommand(program: Command): void {
     .option('--blocked', 'only calls that did not run')
     .option('--tool <name>', 'only this tool')
     .option('--session <id>', 'only this session')
-    .option('--text <text>', 'only records whose tool, arguments, rule or reason hold this text')
+    .option('--agent <id>', 'only this agent')
+    .option('--text <text>', 'only records whose tool, arguments, rule, reason or chat title hold all these words')
     .option('--limit <count>', `at most this many (default: ${LISTED_BY_DEFAULT} as text, else all)`, parseCount)
     .addOption(new Option('--format <format>', 'what to print').choices(['text', 'csv', 'json']).default('text'))
     .action(printAudit);
 }
 
 async function printAudit(options: AuditOptions): Promise<void> {
-  const { since, until, format, decision: decisions, session: sessionId, blocked, tool, text } = options;
+  const { since, until, format, decision: decisions, session: sessionId, agent, blocked, tool, text } = options;
   const { limit = format === 'text' ? LISTED_BY_DEFAULT : undefined } = options;
   const files = new AuditFiles(currentEnvironment().guardHome);
   const kept = files.days();
   const days = kept.filter((day) => (!since || day >= since) && (!until || day <= until));
-  const { records, total } = await files.query(days, { decisions, sessionId, blocked, tool, text, limit }, (place) =>
-    note(`Skipped ${place}: it is not a whole record.`, `已跳过 ${place}：记录不完整。`),
+  const { records, total } = await files.query(
+    days,
+    { decisions, sessionId, agent, blocked, tool, text, limit, kinds: blocked || decisions ? CALL_KINDS : undefined },
+    { onUnreadable: (place) => note(`Skipped ${place}: it is not a whole record.`, `已跳过 ${place}：记录不完整。`) },
   );
   if (format !== 'text') process.stdout.write(exportRecords(records, format));
   else for (const record of records) console.log(lineOf(record));
@@ -63,10 +69,10 @@ function note(en: string, zh: string): void {
   console.error(visible({ en, zh }[language]));
 }
 
-function lineOf({ timestamp, decision, toolName, args, matchedRule, reason, kind }: AuditRecord): string {
+function lineOf({ timestamp, decision, toolName, args, matchedRule, reason, kind, cancelled }: AuditRecord): string {
   const given = kind === 'call' ? JSON.stringify(args ?? null) : '';
   const shown = given.length > LONGEST_ARGUMENTS ? `${given.slice(0, LONGEST_ARGUMENTS)}…` : given;
-  const label = kind === 'setting' || kind === 'withheld' ? kind : decision;
+  const label = cancelled ? 'cancelled' : CALL_KINDS.some((it) => it === kind) ? decision : kind;
   return oneLine(
     [timestamp, label.padEnd(13), toolName, shown, matchedRule && `[${matchedRule}]`, reason]
       .filter(Boolean)

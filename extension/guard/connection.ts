@@ -1,26 +1,19 @@
-import type { Environment } from '../common/environment';
-import type { ToolCall } from '../effects/core/call';
-import type { SessionState } from './session-state';
+// Only types, so that a client can import this file and stay light.
+import type * as z from 'zod/mini';
+import type { OutcomeKind } from './calls/outcome';
+import type { agentInfoSchema, REQUESTS } from './requests';
+import type { SessionState } from './sessions/state';
 
-/** What a Harness process says of itself. */
-export interface HarnessInfo {
-  pid: number;
-  pluginVersion: string;
-  environment: Environment;
-  /** The plugin's `config`, not validated. */
-  config: unknown;
-}
+export type AgentInfo = z.infer<typeof agentInfoSchema>;
 
-export interface CallReference {
-  /** The root session: subagents share their parent's state. */
-  sessionId: string;
-  /** Unique within the connection. */
-  callId: string;
-}
+export type Method = keyof typeof REQUESTS;
+export type Params<M extends Method> = z.infer<(typeof REQUESTS)[M]['params']>;
+export type Result<M extends Method> = (typeof REQUESTS)[M]['result'];
 
-export interface CallRequest extends CallReference, ToolCall {
-  turnIndex: number;
-}
+export type CallRequest = Params<'check'>;
+export type CallReference = Pick<CallRequest, 'sessionId' | 'callId'>;
+export type FinishedCall = Params<'finish'>;
+export type EscalationRequest = Params<'escalate'>;
 
 export type CallDecision =
   | {
@@ -31,47 +24,35 @@ export type CallDecision =
       wantsFilter: boolean;
     }
   /** `reason` is for the model. */
-  | { allowed: false; reason: string };
+  | { allowed: false; outcome: OutcomeKind; reason: string };
 
-export interface FinishedCall extends CallReference {
-  /** The tool reported an error or was cut short. A command's non-zero exit is not that. */
-  failed: boolean;
-  terminalId?: string;
-}
+export type RequestHandlers = {
+  [M in Method]: (params: Params<M>, signal?: AbortSignal) => Result<M> | Promise<Result<M>>;
+};
 
-export interface FilterRequest extends CallReference {
-  /** The result's lines. A structured match is given as `path:line:`. */
-  lines: string[];
-}
-
-/** The Harness asks whether a call may have wider sandbox rights. */
-export interface EscalationRequest extends CallReference {
-  workspace: string;
-  tool: string;
-  reason: string;
-}
-
-/** One Harness process's use of a Guard, directly or across the bridge. Nothing here approves a call. */
-export interface GuardConnection {
-  /** Settles once the call may run or is refused. Aborting withdraws its card. */
-  check(request: CallRequest, signal: AbortSignal): Promise<CallDecision>;
-  finish(call: FinishedCall): void;
-  /** The indexes of the lines that come from sensitive files. If it fails, the whole result is to be withheld. */
-  filter(request: FilterRequest): Promise<number[]>;
-  /** Carries out a `guard_*` call. What loosens is done only for a call that `check` has let through, and only once. */
-  runTool(request: CallRequest): Promise<unknown>;
-  escalate(request: EscalationRequest, signal: AbortSignal): Promise<'allowed' | 'denied' | 'unavailable'>;
-  /** Hands over a session that another Guard has served. */
-  restoreSession(state: SessionState): void;
-  endSession(sessionId: string): void;
-  /** Denies what is pending and ends the connection's sessions. */
+/** One agent process's use of a Guard. */
+export interface GuardConnection extends RequestHandlers {
+  /** Denies what is pending, and ends the sessions that the process holds. */
   close(): void;
 }
 
-/** What a Guard tells the Harness process. */
-export interface HarnessPeer {
-  /** A line for the chat, redacted and in the user's language. */
-  notice(call: CallReference, text: string): void;
-  /** The top-level keys of a session's state that have changed. The first report of a new session has them all. */
+/** A Guard that may be in another process: any request takes time, and the far end may go. */
+export interface GuardLink {
+  request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>>;
+  /** The Guard has gone or hangs, and every request fails. */
+  readonly closed: boolean;
+  close(): void;
+}
+
+/** A line for the chat, redacted and in the user's language. */
+export interface Notice extends CallReference {
+  kind: 'waiting' | 'blocked';
+  text: string;
+}
+
+/** What a Guard tells an agent's process. */
+export interface AgentPeer {
+  notice(notice: Notice): void;
+  /** The top-level keys of a session's state that have changed. The first report has them all. Not for `oneShot`. */
   sessionChanged(sessionId: string, changed: Partial<SessionState>): void;
 }

@@ -2,14 +2,13 @@ import { realPath } from '../common/environment';
 import type { Localized } from '../common/localized';
 import { isWithin } from '../common/paths';
 import type { RuleName } from '../rules/finding';
-import { EMPTY_TALLY } from './audit/counters';
 import { MINUTE } from './clock';
 import { DEFAULT_PAUSE_MINUTES, isDuration, LONGEST_GRANT_MINUTES, LONGEST_PAUSE_MINUTES } from './durations';
 import { GRANTABLE_RULES } from './grants';
-import type { Services } from './services';
-import type { Sessions } from './sessions';
-import { describeChange, isSameSetting, patchFor, type SettingChange, valueIn } from './settings';
-import { settingTexts } from './wording';
+import type { GuardOptions } from './options';
+import type { SessionStore } from './sessions/store';
+import { describeChange, isSameSetting, patchFor, type SettingChange, valueIn } from './sessions/settings';
+import { settingTexts } from './sessions/setting-texts';
 
 export type { SettingChange };
 
@@ -19,8 +18,8 @@ export type Target = { folder: string } | { sessionKey: string };
 /** What only a human may do. Each method throws an error for the human to read, or records what it did. */
 export class Controls {
   constructor(
-    private readonly sessions: Sessions,
-    private readonly services: Services,
+    private readonly options: GuardOptions,
+    private readonly sessions: SessionStore,
   ) {}
 
   async change(target: Target, given: SettingChange): Promise<void> {
@@ -38,9 +37,9 @@ export class Controls {
     const refused = selected.filter((session) => session.pause(minutes * MINUTE) === undefined).length;
     if (sessionKey === undefined && (refused === 0 || refused < selected.length)) {
       this.sessions.pauseLaterSessions(minutes * MINUTE);
-      if (selected.length === 0) this.sessions.recordSetting(settingTexts.paused(minutes));
+      if (selected.length === 0) this.sessions.recordEvent(settingTexts.paused(minutes));
     }
-    return { resumeAt: this.services.options.clock.now() + minutes * MINUTE, refused };
+    return { resumeAt: this.options.clock.now() + minutes * MINUTE, refused };
   }
 
   resume(sessionKey?: string): void {
@@ -48,7 +47,7 @@ export class Controls {
     for (const session of selected) session.resume();
     if (sessionKey !== undefined || this.sessions.pausedUntil === null) return;
     this.sessions.pauseLaterSessions();
-    if (selected.length === 0) this.sessions.recordSetting(settingTexts.resumed);
+    if (selected.length === 0) this.sessions.recordEvent(settingTexts.resumed);
   }
 
   /** Allows what one rule asks about, never what it rejects. Returns how many sessions got the grant. */
@@ -63,18 +62,21 @@ export class Controls {
   }
 
   revoke(grantId: string): void {
-    for (const session of this.sessions.live) session.endGrant(grantId, settingTexts.grantRevoked);
+    for (const session of this.sessions.select()) session.endGrant(grantId, settingTexts.grantRevoked);
+  }
+
+  /** Records a change that the host has made itself, such as trusting a file, a reset or an import. */
+  recordChange(what: Localized, folder?: string): void {
+    this.sessions.recordEvent(what, { folder });
   }
 
   clearLog(): void {
-    this.sessions.ended = [];
-    this.services.audit.clear();
-    for (const session of this.sessions.live) session.update(EMPTY_TALLY);
-    this.sessions.recordSetting(settingTexts.clearedLog);
+    this.sessions.clearHistory();
+    this.sessions.recordEvent(settingTexts.clearedLog);
   }
 
   private changeFolder(folder: string, change: SettingChange): void {
-    const { policies, environment } = this.services.options;
+    const { policies, environment } = this.options;
     if (change.setting === 'whitelist') {
       const others =
         policies.overrideOf(folder).rules?.pathWhitelist?.paths?.filter((path) => path !== change.path) ?? [];
@@ -84,7 +86,7 @@ export class Controls {
     } else {
       policies.setOverride(folder, patchFor(change));
     }
-    for (const session of this.sessions.live) {
+    for (const session of this.sessions.select()) {
       if (!isWithin(session.state.workspace, folder, environment.platform)) continue;
       session.forgetSettings((own) => isSameSetting(own, change));
       session.refresh();
@@ -97,7 +99,7 @@ export class Controls {
         zh: `${change.path} 列在策略文件或上级文件夹的设置中，请在那里移除。`,
       });
     }
-    this.sessions.recordSetting(describeChange(change), folder);
+    this.sessions.recordEvent(describeChange(change), { folder });
   }
 
   private checkDuration(minutes: number, longest: number): void {
@@ -109,6 +111,6 @@ export class Controls {
   }
 
   private error(message: Localized): Error {
-    return new Error(message[this.services.options.language]);
+    return new Error(message[this.options.language]);
   }
 }

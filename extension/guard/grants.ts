@@ -2,7 +2,7 @@ import type { Localized } from '../common/localized';
 import { isWithin, type Platform } from '../common/paths';
 import { RULE_DESCRIPTORS } from '../rules/all-rules';
 import type { Finding, RuleName } from '../rules/finding';
-import type { Coverage, Grant } from './session-state';
+import type { Coverage, Grant } from './sessions/state';
 
 /** The rules that ask, and that a timed grant may cover as a whole. */
 export const GRANTABLE_RULES: readonly RuleName[] = RULE_DESCRIPTORS.flatMap((rule) =>

@@ -1,114 +1,162 @@
 import { randomUUID } from 'node:crypto';
+import { isWithin } from '../common/paths';
+import { AgentConnection } from './agent-connection';
+import { Approver } from './approvals/approver';
 import type { Answer } from './approvals/card';
-import { todayBlockCount } from './audit/counters';
-import type { AuditLog } from './audit/log';
-import type { AuditRecord } from './audit/record';
-import type { GuardConnection, HarnessInfo, HarnessPeer } from './connection';
+import { PendingApprovals } from './approvals/pending';
+import { timelineOf, todayBlockCount } from './audit/counters';
+import { AuditLog } from './audit/log';
+import type { AuditPage, AuditQuery, AuditRecord } from './audit/record';
+import { judgeInSession } from './calls/check-call';
+import type { AgentInfo, AgentPeer, GuardConnection } from './connection';
 import { Controls } from './controls';
-import { HarnessConnection } from './harness-connection';
+import { AnswerHistory } from './learning/history';
 import { Learning } from './learning/learning';
+import { Monitor } from './monitor';
 import type { GuardOptions } from './options';
 import { policyView } from './policy-view';
-import { createServices, type Services } from './services';
-import type { Session } from './session';
-import { Sessions } from './sessions';
-import type { SessionView, Snapshot } from './snapshot';
+import { SessionStore } from './sessions/store';
+import type { SessionVerdict, Snapshot } from './snapshot';
 
 export type { GuardOptions };
 
-/** Decides tool calls. A Harness gets only what `connect` returns; all else is the human's side. */
+/** Decides tool calls. An agent gets only what `connect` returns. All else is the human's side, in plain data. */
 export class Guard {
   readonly controls: Controls;
-  readonly audit: Pick<AuditLog, 'query' | 'keptDays'>;
   readonly learning: Learning;
-  private readonly services: Services;
-  private readonly sessions: Sessions;
-  private readonly connections = new Set<HarnessConnection>();
+  readonly audit = {
+    query: (query: AuditQuery): Promise<AuditPage> => this.log.query(query, this.sessions.listed),
+    /** The days that have files, such as `2026-01-31`, newest first. */
+    keptDays: async (): Promise<string[]> => this.log.files.days(),
+  };
+  private readonly monitor: Monitor;
+  private readonly log: AuditLog;
+  private readonly history: AnswerHistory;
+  private readonly approvals: PendingApprovals;
+  private readonly approver: Approver;
+  private readonly sessions: SessionStore;
+  private readonly connections = new Set<AgentConnection>();
   private readonly stopWatching: () => void;
   private isDisposed = false;
 
-  constructor(options: GuardOptions) {
-    this.services = createServices(options);
-    this.sessions = new Sessions(this.services);
-    this.controls = new Controls(this.sessions, this.services);
-    this.learning = new Learning(this.sessions, this.services);
-    this.audit = this.services.audit;
+  constructor(private readonly options: GuardOptions) {
+    const monitor = (this.monitor = new Monitor(options));
+    this.log = new AuditLog(options, monitor);
+    this.history = new AnswerHistory(options.environment.guardHome, monitor);
+    this.approvals = new PendingApprovals(options, monitor);
+    this.approver = new Approver(options, this.approvals, this.history, monitor);
+    this.sessions = new SessionStore(options, this.log, monitor);
+    this.controls = new Controls(options, this.sessions);
+    this.learning = new Learning(options, this.history, this.sessions);
     this.stopWatching = options.policies.onChange(() => {
-      this.services.history.revision++;
+      this.history.revision++;
       this.sessions.refreshAll();
-      this.services.monitor.changes.emit();
+      monitor.changes.emit();
     });
   }
 
-  connect(info: HarnessInfo, peer: HarnessPeer): GuardConnection {
-    const { changes } = this.services.monitor;
-    const connection = new HarnessConnection({ id: randomUUID(), info, peer }, this.sessions, this.services, () => {
-      this.connections.delete(connection);
-      changes.emit();
+  /** Throws if the agent is not one that this release knows. */
+  connect(info: AgentInfo, peer: AgentPeer): GuardConnection {
+    const agent = this.options.agents.find(({ id }) => id === info.agent);
+    if (!agent) throw new Error(`This release of Tool Guard does not know the agent "${info.agent}".`);
+    const client = { id: randomUUID(), agent, info, peer, connectedAt: this.options.clock.now() };
+    const connection = new AgentConnection(client, this.sessions, this.approver, this.monitor, () => {
+      if (this.connections.delete(connection)) this.monitor.changes.emit();
     });
     this.connections.add(connection);
     if (this.isDisposed) connection.close();
-    changes.emit();
+    this.monitor.changes.emit();
     return connection;
+  }
+
+  /** Records that an agent's process has connected to this window, or has left it. */
+  recordConnection({ agent, pid, config }: AgentInfo, isConnected: boolean): void {
+    const name = this.options.agents.find(({ id }) => id === agent)?.name ?? agent;
+    const what = isConnected
+      ? { en: `${name} connected (process ${pid})`, zh: `${name} 已连接（进程 ${pid}）` }
+      : { en: `${name} disconnected (process ${pid})`, zh: `${name} 已断开（进程 ${pid}）` };
+    this.sessions.recordEvent(what, { kind: 'connection', config });
   }
 
   /** Fires at least once a call, so a listener should only schedule its work. Returns a function that removes it. */
   onChange(listener: () => void): () => void {
-    return this.services.monitor.changes.add(listener);
+    return this.monitor.changes.add(listener);
   }
 
   onBlock(listener: (record: AuditRecord) => void): () => void {
-    return this.services.monitor.blocks.add(listener);
+    return this.monitor.blocks.add(listener);
   }
 
   /** `folders` are real, portable paths. */
   snapshot(folders: readonly string[]): Snapshot {
-    const { options, monitor, audit, desk, history } = this.services;
-    const { policies, environment, clock } = options;
+    const { policies, environment, clock } = this.options;
     const now = clock.now();
-    const live = [...this.sessions.live].reverse();
-    // A session that has left and come back is shown once.
-    const ids = new Set(live.map(({ state }) => state.id));
-    const ended = this.sessions.ended.filter(({ state }) => !ids.has(state.id) && ids.add(state.id));
+    const tally = this.sessions.tally(now);
+    const sessions = this.sessions.listed.map((session) => session.view());
+    const titles = new Map(sessions.map(({ key, title }) => [key, title]));
     return {
-      connections: Array.from(this.connections, ({ view }) => view),
-      sessions: [...live, ...ended].map(sessionView),
+      connections: [...this.connections].flatMap(({ client: { id, agent, info, connectedAt } }) =>
+        info.oneShot
+          ? []
+          : {
+              id,
+              agent: agent.id,
+              agentName: agent.name,
+              pid: info.pid,
+              pluginVersion: info.pluginVersion,
+              connectedAt,
+            },
+      ),
+      sessions,
       folders: folders.map((workspace) => policyView(workspace, policies.resolve({ workspace, environment }))),
       pausedUntil: this.sessions.pausedUntil,
-      safeLock: monitor.safeLock,
-      storageProblem: monitor.storageProblem,
-      cards: desk.cards,
-      counters: audit.tally.counters,
-      todayBlockCount: todayBlockCount(audit.tally, now),
-      timeline: audit.timeline.entries(now),
-      recentBlocks: audit.tally.recentBlocks,
-      auditRevision: audit.revision,
-      learningRevision: history.revision,
+      safeLock: this.monitor.safeLock,
+      storageProblem: this.monitor.storageProblem,
+      cards: this.approvals.cards.map((card) => ({ ...card, title: titles.get(card.sessionKey) ?? card.title })),
+      counters: tally.counters,
+      todayBlockCount: todayBlockCount(tally, now),
+      timeline: timelineOf(tally, now),
+      recentBlocks: tally.recentBlocks,
+      auditRevision: this.log.revision,
+      learningRevision: this.history.revision,
     };
   }
 
   answer(cardId: string, answer: Answer): 'accepted' | 'tooLate' {
-    return this.services.desk.answer(cardId, answer);
+    return this.approvals.answer(cardId, answer);
   }
 
   /** The redacted text of a card's `diffPath` before and after the call. The guard reads no file, so it is given one. */
   diff(cardId: string, currentText: string): { before: string; after: string } | undefined {
-    return this.services.desk.diff(cardId, currentText);
+    return this.approvals.diff(cardId, currentText);
+  }
+
+  /** What each live session in the workspace would get for a bash command now. Nothing is recorded. */
+  async verdictsInSessions(command: string, workspace: string): Promise<SessionVerdict[]> {
+    const verdicts: SessionVerdict[] = [];
+    for (const session of this.sessions.select()) {
+      if (!isWithin(session.state.workspace, workspace, this.options.environment.platform)) continue;
+      session.refresh();
+      const { shells, tools } = session.client.agent;
+      const args = { [tools[shells.bash]?.subject ?? 'command']: command };
+      const { findings, open } = await judgeInSession({ tool: shells.bash, args, workspace }, session);
+      const liftedBy = session.isPausedIn(workspace) ? 'pause' : 'grant';
+      const decision = open[0]?.decision ?? 'allow';
+      verdicts.push({ sessionKey: session.key, decision, ...(open.length < findings.length && { liftedBy }) });
+    }
+    return verdicts;
+  }
+
+  /** The host is about to close. Waiting calls will be asked elsewhere, so their end here is not recorded. */
+  handOver(): void {
+    for (const session of this.sessions.select()) void this.sessions.release(session);
   }
 
   /** Denies what is pending. It does not wait: kept records are written as they are made. */
   dispose(): void {
     this.isDisposed = true;
     this.stopWatching();
-    this.sessions.pauseLaterSessions();
     for (const connection of this.connections) connection.close();
+    this.sessions.dispose();
   }
-}
-
-function sessionView(session: Session): SessionView {
-  const { id, workspace, startedAt, pausedUntil, counters } = session.state;
-  const grants = session.state.grants.map(({ id, label, expiresAt }) => ({ id, label, expiresAt }));
-  const { key, endedAt, link } = session;
-  const policy = policyView(workspace, session.policy());
-  return { ...policy, key, id, connectionId: link.id, startedAt, endedAt, pausedUntil, grants, counters };
 }

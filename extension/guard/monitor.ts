@@ -4,7 +4,7 @@ import type { GuardOptions } from './options';
 import { redactAndTruncate } from '../secrets/redact';
 import type { Snapshot } from './snapshot';
 
-type Storage = 'audit' | 'learning' | 'policy';
+type Storage = 'audit' | 'learning' | 'policy' | 'sessions';
 
 const LONGEST_CAUSE = 500;
 

@@ -4,6 +4,7 @@ import type { KnownAgents } from '../effects/core/agent';
 import type { FileSystem } from '../effects/disk/file-system';
 import type { PolicyStore } from '../policy/store';
 import type { Prompter } from './approvals/card';
+import type { AuditRecord } from './audit/record';
 import type { Clock } from './clock';
 
 /** All that a Guard knows of its host. */
@@ -19,4 +20,8 @@ export interface GuardOptions {
   /** Messages are redacted. */
   log(level: 'info' | 'warning' | 'error', message: string): void;
   prompter: Prompter;
+  /** What a record's row shows besides the record's own texts, so that a search of the log finds it. */
+  searchText?(record: AuditRecord): string;
+  /** The calls are only replayed: nothing is written to the disk, and no earlier session is read from it. */
+  isReplay?: boolean;
 }

@@ -1,11 +1,13 @@
-import type { Level } from '../common/decision';
+import type { Decision, Level } from '../common/decision';
 import type { PolicyProblem, SwitchableRule } from '../policy/policy';
 import type { Card } from './approvals/card';
+import type { Counters } from './audit/counters';
 import type { AuditRecord } from './audit/record';
-import type { Counters, Grant } from './session-state';
+import type { Grant } from './sessions/state';
 
 /** All that a panel draws, as plain data. Times are epoch milliseconds. */
 export interface Snapshot {
+  /** The plugins that are connected. A hook shows only through its sessions. */
   connections: ConnectionView[];
   /** The live ones first, then the newest. */
   sessions: SessionView[];
@@ -33,7 +35,10 @@ export interface Snapshot {
 
 export interface ConnectionView {
   id: string;
-  pid: number;
+  /** The id and the name of the agent's profile. */
+  agent: string;
+  agentName: string;
+  pid?: number;
   pluginVersion: string;
   connectedAt: number;
 }
@@ -51,10 +56,15 @@ export interface PolicyView {
 }
 
 export interface SessionView extends PolicyView {
-  /** Names the session among all connections. */
+  /** Names the session among those of all agents. */
   key: string;
   id: string;
-  connectionId: string;
+  agent: string;
+  agentName: string;
+  /** The chat's name, redacted. Empty until the agent has given one. */
+  title: string;
+  /** Null for a hook's session. */
+  connectionId: string | null;
   startedAt: number;
   endedAt: number | null;
   pausedUntil: number | null;
@@ -63,6 +73,15 @@ export interface SessionView extends PolicyView {
   counters: Counters;
 }
 
+/** What one live session would get for a command. */
+export interface SessionVerdict {
+  sessionKey: string;
+  decision: Decision;
+  /** What lifts some or all of the findings. */
+  liftedBy?: 'pause' | 'grant';
+}
+
+/** One minute's calls. */
 export interface TimelineEntry {
   start: number;
   allowed: number;

@@ -9,7 +9,7 @@ export async function connectAsPlugin(workspace: string) {
   const environment = currentEnvironment();
   const client = new WindowClient(await until(() => listWindows(environment.guardHome)[0]));
   await client.open(
-    { pid: process.pid, pluginVersion: '0', environment, config: {} },
+    { agent: 'harness', pid: process.pid, pluginVersion: '0', environment, config: {} },
     { notice() {}, sessionChanged() {} },
   );
   let calls = 0;
@@ -20,19 +20,20 @@ export async function connectAsPlugin(workspace: string) {
     /** The calls that the window has counted for a session, without this question itself. */
     async countRecorded(sessionId: string): Promise<number> {
       const request = { sessionId, callId: 'stats', turnIndex: 1, tool: 'guard_stats', args: {}, workspace };
-      await client.check(request, signal);
-      return ((await client.runTool(request)) as any).totalChecked - 1;
+      await client.request('check', request, signal);
+      return ((await client.request('runTool', request)) as any).totalChecked - 1;
     },
     /** Gives the milliseconds to the verdict. The outcome follows, as it does once a tool has run. */
     async check(command: string, sessionId = 'bench') {
       const call = { sessionId, callId: String(++calls) };
       const start = performance.now();
-      const decision = await client.check(
+      const decision = await client.request(
+        'check',
         { ...call, turnIndex: 1, tool: 'bash', args: { command }, workspace },
         signal,
       );
       const time = performance.now() - start;
-      if (decision.allowed && decision.wantsOutcome) await client.finish({ ...call, failed: false });
+      if (decision.allowed && decision.wantsOutcome) await client.request('finish', { ...call, failed: false });
       return time;
     },
   };

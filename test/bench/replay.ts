@@ -42,7 +42,7 @@ async function replayRun(rows: Required<CorpusRow>[], home: string, policies: Po
     },
   });
   const connection = guard.connect(
-    { pid: process.pid, pluginVersion: 'replay', environment, config: undefined },
+    { agent: 'harness', pid: process.pid, pluginVersion: 'replay', environment, config: undefined },
     { notice: () => {}, sessionChanged: (_, changed) => void (memory = changed.memory ?? memory) },
   );
   for (const [turnIndex, { run, command }] of rows.entries()) {

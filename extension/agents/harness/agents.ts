@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { realPath } from '../../common/environment';
 import type { CallRequest } from '../../guard/connection';
-import type { Agent, Context, Execution } from './harness-api';
+import type { Agent, Context, Execution, Session } from './harness-api';
 import { consult } from './optional-services';
 
 const SHELL_TOOLS = new Set(['bash', 'pwsh']);
@@ -18,6 +18,7 @@ interface Lineage {
 export class Agents {
   private readonly lineages = new WeakMap<Agent, Lineage>();
   private readonly turns = new WeakMap<Agent, number>();
+  private readonly titles = new WeakMap<Session, string>();
   /** Not named after the session, because a resumed session gets a new shell. */
   private readonly shellIds = new WeakMap<Agent, string>();
   private readonly earlierAgents: WeakSet<Agent>;
@@ -30,9 +31,19 @@ export class Agents {
     this.turns.set(agent, turn);
   }
 
-  /** Whether the agent was at work before the plugin was mounted or reloaded. */
-  predatesGuard(agent: Agent | undefined): boolean {
-    return agent !== undefined && this.earlierAgents.has(agent);
+  /** In doubt a session counts as live, so that a window shows what is in force for it. */
+  isLive(sessionId: string): boolean {
+    return consult(this.context, 'agents', (agents) => agents.get(sessionId) !== undefined) ?? true;
+  }
+
+  /** The chat's name: at first the start of its prompt, later the model's or the user's. */
+  titleOf(session: Session, { hasChanged = false } = {}): string | undefined {
+    // The service reads the whole log each time.
+    if (hasChanged || !this.titles.has(session)) {
+      const title = consult(this.context, 'sessionTitle', (titles) => titles.get(session)?.title);
+      if (typeof title === 'string') this.titles.set(session, title);
+    }
+    return this.titles.get(session);
   }
 
   lineageOf(agent: Agent | undefined): Lineage {
@@ -47,10 +58,12 @@ export class Agents {
     return {
       sessionId,
       turnIndex: (root && this.turns.get(root)) ?? 0,
+      title: root && this.titleOf(root.session),
       tool: name,
       args: args ?? {},
       workspace,
       cwd: agent && this.movedFolder(agent, workspace),
+      shellPredatesGuard: agent && this.earlierAgents.has(agent),
       agentPort: consult(this.context, 'webServer', ({ port }) => Number(port) || undefined),
       persistentShell: agent && this.isPersistentShell(agent, name) ? `${name}:${this.shellId(agent)}` : undefined,
     };

@@ -8,8 +8,6 @@ export interface Call {
   readonly request: CallRequest;
   /** The agent in whose chat the human is. */
   readonly root: Agent | undefined;
-  /** The agent may have moved its shell before the guard was there to see it. */
-  readonly predatesGuard: boolean;
   decision?: CallDecision;
 }
 
@@ -23,7 +21,7 @@ export class Calls {
     // The Harness's ids come from the model, which may repeat them.
     const request = { ...this.agents.describe(execution), callId: randomUUID() };
     const { root } = this.agents.lineageOf(execution.agent);
-    const call = { execution, request, root, predatesGuard: this.agents.predatesGuard(execution.agent) };
+    const call = { execution, request, root };
     this.byExecution.set(execution, call);
     return call;
   }

@@ -1,6 +1,6 @@
 import { type Language, languageOf, type Localized } from '../../common/localized';
 import type { Answer, Card, Prompter } from '../../guard/approvals/card';
-import type { CallReference } from '../../guard/connection';
+import type { Notice } from '../../guard/connection';
 import type { Calls } from './calls';
 import { answerOf, questionFor } from './chat-question';
 import { attempt } from './faults';
@@ -37,7 +37,7 @@ export class Chat implements Prompter {
    * Runs a command that echoes the text. Its row appears at once and never reaches the model, whereas an event or a
    * message of our own would leave a session log that the Harness cannot open.
    */
-  notice({ callId }: CallReference, text: string): void {
+  notice({ callId, text }: Notice): void {
     attempt(this.context, 'show a notice', () => {
       const agent = this.calls.byGuardId(callId)?.root;
       const commands = this.context.get('commands');

@@ -16,7 +16,6 @@ export class Gate {
   async decide(execution: Execution, next: () => Promise<GateDecision>): Promise<GateDecision> {
     try {
       const call = this.calls.begin(execution);
-      if (call.predatesGuard) this.router.doubtUnseenShell(call.request);
       call.decision = await this.router.check(call.request, execution.signal);
     } catch (error) {
       return { kind: 'deny', reason: uncheckedRefusal(error) };
@@ -39,8 +38,9 @@ export class Gate {
   ): Promise<ApprovalOutcome> {
     const call = this.calls.byHarnessId(agent, callId);
     if (!call || !reason?.startsWith('escalate sandbox')) return next();
+    const { workspace, tool } = call.request;
     const answer = await this.router
-      .escalate(call.request, reason, signal ?? call.execution.signal)
+      .request('escalate', call.request, { workspace, tool, reason }, signal ?? call.execution.signal)
       .catch(() => 'denied' as const);
     if (answer === 'unavailable') return next();
     return answer === 'allowed' ? 'allowed-once' : 'rejected';
@@ -49,7 +49,7 @@ export class Gate {
   async runTool(execution: Execution): Promise<unknown> {
     const call = this.calls.of(execution);
     if (!call?.decision?.allowed) throw new Error(this.refusalOf(execution));
-    return this.router.runTool(call.request);
+    return this.router.request('runTool', call.request, { tool: call.request.tool });
   }
 
   finish(execution: Execution, result: ToolResult): void {

@@ -3,7 +3,7 @@
 
 export type Undo = () => unknown;
 
-interface Session {
+export interface Session {
   header: { id: string; cwd?: string; parentSession?: string; origin?: 'subagent' };
 }
 
@@ -82,6 +82,7 @@ export interface Services {
     get?(namespace: 'locale'): LocaleSettings | undefined;
     describe(): { ns: string; value?: LocaleSettings }[];
   };
+  sessionTitle: { get(session: Session): { title: string } | undefined };
   userQuestions: {
     ask(request: {
       agent: Agent;
@@ -99,6 +100,7 @@ interface Events {
   'agent/pre-step'(step: { agent: Agent; turn: number }, next: Next<unknown>): Promise<unknown>;
   'agent/disposed'(event: { agent: Agent }): void;
   'approval/request'(request: ApprovalRequest, next: Next<ApprovalOutcome>): Promise<ApprovalOutcome>;
+  'session/event'(session: Session, event: { type: string }): void;
   'tools/pre-execute'(execution: Execution, next: Next<GateDecision>): Promise<GateDecision>;
   'tools/execute'(execution: Execution, next: Next<ToolResult>): Promise<ToolResult>;
   'tools/post-execute'(execution: Execution, result: ToolResult, next: Next<ResultDecision>): Promise<ResultDecision>;

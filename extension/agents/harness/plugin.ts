@@ -1,16 +1,18 @@
+import path from 'node:path';
 import { version } from '../../../package.json';
+import { Router } from '../../bridge/router';
+import { openBundle } from '../../common/load-bundle';
+import type * as Engine from '../engine';
 import { currentEnvironment } from '../environment';
 import { Agents } from './agents';
 import { Calls } from './calls';
 import { Chat } from './chat';
-import { embeddedGuard } from './embedded-guard';
-import { attempt, uncheckedRefusal } from './faults';
+import { attempt, uncheckedRefusal, warn } from './faults';
 import { Gate } from './gate';
 import { guardTools } from './guard-tools';
 import type { Context, GateDecision, Undo } from './harness-api';
 import { mount } from './mounts';
 import { ResultFilter } from './results/result-filter';
-import { Router } from '../../bridge/router';
 
 export const name = 'tool-guard';
 export const inject = ['tools'];
@@ -39,11 +41,24 @@ function start(context: Context, config: unknown): Undo {
 }
 
 function register(context: Context, config: unknown, keep: (undo: Undo) => void): void {
-  const info = { pid: process.pid, pluginVersion: version, environment: currentEnvironment(), config: config ?? {} };
+  const environment = currentEnvironment();
+  const info = { agent: 'harness', pid: process.pid, pluginVersion: version, environment, config: config ?? {} };
+  const loadEngine = openBundle<typeof Engine>(path.join(__dirname, 'engine.js'));
   const agents = new Agents(context);
   const calls = new Calls(agents);
   const chat = new Chat(context, calls);
-  const router = new Router(info, (call, text) => chat.notice(call, text), embeddedGuard(context, info, chat));
+  const router = new Router(info, {
+    notice: (notice) => chat.notice(notice),
+    isLive: (sessionId) => agents.isLive(sessionId),
+    startEmbedded: (peer) =>
+      loadEngine().embeddedGuard({
+        info,
+        peer,
+        language: chat.language,
+        prompter: chat,
+        log: (level, message) => level !== 'info' && warn(context, message),
+      }),
+  });
   keep(() => router.close());
   keep(() => chat.close());
   const gate = new Gate(calls, router);
@@ -56,6 +71,11 @@ function register(context: Context, config: unknown, keep: (undo: Undo) => void)
   keep(context.on('tools/post-execute', (execution, result, next) => filter.report(execution, result, next), FIRST));
   keep(context.on('tools/result', (execution, result) => gate.finish(execution, result)));
   keep(context.on('agent/pre-step', ({ agent, turn }, next) => (agents.noteTurn(agent, turn), next())));
+  keep(
+    context.on('session/event', (session, { type }) => {
+      if (type === 'session/title') router.rename(session.header.id, agents.titleOf(session, { hasChanged: true }));
+    }),
+  );
   keep(context.on('agent/disposed', ({ agent }) => router.endSession(agent.session.header.id)));
   for (const tool of guardTools((execution) => gate.runTool(execution))) {
     attempt(context, `offer ${tool.name}`, () => keep(context.tools.register(tool)));

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mapValues } from 'es-toolkit';
+import { mapValues, uniqBy } from 'es-toolkit';
 import type { Localized } from '../../common/localized';
 import type { Analysis } from '../../effects/core/call';
 import { Disk } from '../../effects/disk/disk';
@@ -7,13 +7,12 @@ import type { Effect, FileEffect } from '../../effects/core/effect';
 import { display } from '../../effects/core/value';
 import { isRecord } from '../../common/values';
 import type { Finding } from '../../rules/finding';
-import { sizeOfArguments } from '../arguments';
-import type { CallReference, CallRequest, EscalationRequest } from '../connection';
+import { sizeOfArguments } from '../calls/arguments';
+import type { CallRequest, EscalationRequest } from '../connection';
 import { labelOf, type Offer } from '../grants';
-import type { GuardOptions } from '../options';
 import { redactAndTruncate, redactArguments } from '../../secrets/redact';
 import type { Redactor } from '../calls/redactor';
-import type { Session } from '../session';
+import type { Session } from '../sessions/session';
 import type { Card, CardRisk } from './card';
 import { cardFiles } from './card-files';
 import { changedFile, LARGEST_DIFF } from './proposed-change';
@@ -36,19 +35,19 @@ export interface Question {
   realPath?: string;
 }
 
-export function callCard(question: Question, session: Session, options: GuardOptions): Card {
+export function callCard(question: Question, session: Session): Card {
   const { request, analysis, offers, redactor, realPath } = question;
   const findings = eachKindFirst(question.findings);
   const effects = findings.flatMap(({ effect }) => effect ?? []);
   const files = effects.filter((effect): effect is FileEffect => effect.kind === 'file');
-  const disk = new Disk(options.fileSystem, session.link.info.environment.platform);
+  const disk = new Disk(session.options.fileSystem, session.client.info.environment.platform);
   const measured = cardFiles(files, disk, (path) => redactor(path, LONGEST_PATH));
   const changed = changedFile(question.findings);
   const hasDiff = changed && sizeOfArguments(request.args) + (measured.files[0]?.size ?? 0) <= LARGEST_DIFF;
   const loosens = findings.some((finding) => finding.loosens);
   const { defaultOnTimeout } = session.policy(request.workspace).policy.approval;
   return {
-    ...blankCard(request, session, options),
+    ...blankCard(request, session),
     kind: 'call',
     urgent: findings.some(({ urgent }) => urgent),
     loosens,
@@ -78,30 +77,34 @@ export function callCard(question: Question, session: Session, options: GuardOpt
   };
 }
 
-export function escalationCard(request: EscalationRequest, session: Session, options: GuardOptions): Card {
+export function escalationCard(request: EscalationRequest, session: Session): Card {
+  const { name } = session.client.agent;
   const summary = {
-    en: 'The Harness asks whether this call may have wider sandbox rights',
-    zh: 'Harness 询问是否给予此调用更大的沙箱权限',
+    en: `${name} asks whether this call may have wider sandbox rights`,
+    zh: `${name} 询问是否给予此调用更大的沙箱权限`,
   };
   return {
-    ...blankCard(request, session, options),
+    ...blankCard(request, session),
     kind: 'escalation',
     risks: [{ rule: 'level', id: 'sandbox-escalation', summary }],
     args: [{ name: 'reason', value: redactAndTruncate(request.reason, 2 * LONGEST_TEXT) }],
-    source: session.calls.clearances.get(request.callId)?.source ?? [],
+    source: session.calls.allowed.get(request.callId)?.source ?? [],
   };
 }
 
 function blankCard(
-  { sessionId, callId, workspace, tool }: CallReference & { workspace: string; tool: string },
+  { sessionId, callId, workspace, tool, waitedMs = 0, deadlineMs = Infinity }: CallRequest | EscalationRequest,
   session: Session,
-  { clock }: GuardOptions,
 ): Omit<Card, 'kind' | 'risks' | 'source' | 'args'> {
-  const createdAt = clock.now();
+  const createdAt = session.options.clock.now() - waitedMs;
+  const timeoutMs = session.policy(workspace).policy.approval.timeoutSeconds * 1000;
   return {
     id: randomUUID(),
     sessionKey: session.key,
     sessionId,
+    agent: session.client.agent.id,
+    agentName: session.client.agent.name,
+    title: session.state.title,
     callId,
     workspace,
     tool: redactAndTruncate(tool, LONGEST_TEXT),
@@ -113,7 +116,7 @@ function blankCard(
     discards: [],
     offersAlways: false,
     createdAt,
-    expiresAt: createdAt + session.policy(workspace).policy.approval.timeoutSeconds * 1000,
+    expiresAt: createdAt + Math.min(timeoutMs, deadlineMs),
     onTimeout: 'deny',
   };
 }
@@ -124,9 +127,7 @@ export function redactLocalized({ en, zh }: Localized, redactor: Redactor): Loca
 
 /** Many harmless files must not push another kind of risk off the card. */
 function eachKindFirst(findings: readonly Finding[]): Finding[] {
-  const kinds = new Set<string>();
-  const firsts = findings.filter(({ rule, id }) => !kinds.has(rule + id) && kinds.add(rule + id));
-  return [...new Set(firsts.concat(findings))];
+  return [...new Set([...uniqBy(findings, ({ rule, id }) => rule + id), ...findings])];
 }
 
 function risksOf(findings: readonly Finding[], redactor: Redactor): Pick<Card, 'risks' | 'moreRisks'> {

@@ -5,10 +5,15 @@ import type { RuleName } from '../../rules/finding';
 /** A question for the human. Plain, redacted data; control characters are left for the display to make visible. */
 export interface Card {
   id: string;
-  /** `escalation` is the Harness's own prompt for wider sandbox rights. */
+  /** `escalation` is the agent's own prompt for wider sandbox rights. */
   kind: 'call' | 'escalation';
   sessionKey: string;
   sessionId: string;
+  /** The id and the name of the agent's profile. */
+  agent: string;
+  agentName: string;
+  /** The chat's name. Empty until the agent has given one. */
+  title: string;
   callId: string;
   workspace: string;
   tool: string;
@@ -26,7 +31,7 @@ export interface Card {
   files: CardFile[];
   moreFiles: number;
   discards: NonNullable<HazardEffect['discards']>[];
-  /** The call asks the Harness for these sandbox rights. Allowing the call grants them. */
+  /** The call asks its agent for these sandbox rights. Allowing the call grants them. */
   sandbox?: { permissions: string; justification: string };
   /** The file for which `Guard.diff` has a before and an after. */
   diffPath?: string;

@@ -1,6 +1,8 @@
 import { stringify } from 'csv-stringify/sync';
+import type { Language } from '../../common/localized';
 import { visible } from '../../common/visible';
-import type { AuditRecord } from './record';
+import { eventEntry } from './log';
+import type { AuditPage, AuditRecord } from './record';
 
 const COLUMNS: (keyof AuditRecord)[] = [
   'id',
@@ -15,6 +17,8 @@ const COLUMNS: (keyof AuditRecord)[] = [
   'kind',
   'blocked',
   'workspace',
+  'agent',
+  'title',
 ];
 
 /** A spreadsheet that splits at semicolons or tabs misses the quotes around a field, and finds new cells inside it. */
@@ -35,6 +39,17 @@ export function exportRecords(records: readonly AuditRecord[], format: 'csv' | '
       cast: { boolean: String, string: (text) => visible(text).replace(INNER_FORMULA, "$&'") },
     },
   );
+}
+
+/** A page's records for an export. If older ones are gone, a last record says how many. */
+export function withDroppedNote({ records, dropped }: AuditPage, language: Language): AuditRecord[] {
+  if (dropped === 0) return records;
+  const text = {
+    en: `${dropped} older ${dropped === 1 ? 'record is' : 'records are'} no longer in memory and not in this export.`,
+    zh: `另有 ${dropped} 条较早的记录已不在内存中，未包含在此导出中。`,
+  };
+  const place = { id: 'dropped', timestamp: records.at(-1)?.timestamp ?? '', sessionId: '' };
+  return [...records, { ...place, ...eventEntry('dropped', text[language], ''), args: { droppedRecords: dropped } }];
 }
 
 /** JSON's own escapes make the cell safe, so it still parses to the same arguments. */

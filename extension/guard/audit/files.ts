@@ -1,12 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { PageBuilder } from './query';
+import { PageBuilder, type QueryContext } from './query';
 import type { AuditPage, AuditQuery, AuditRecord } from './record';
 import { auditRecordSchema } from './record-schema';
 
 const FORMAT_VERSION = 1;
 const PART_BYTES = 10 * 2 ** 20;
 const FILE_NAME = /^(\d{4}-\d\d-\d\d)\.(\d+)\.jsonl$/;
+/** An empty file that says for how many days a day's records must stay. */
+const RETENTION_NAME = /^(\d{4}-\d\d-\d\d)\.keep-(\d+)$/;
+const DAY_MS = 86_400_000;
 const NEWLINE = 0x0a;
 
 /** The local day, as `2026-01-31`. */
@@ -34,14 +37,35 @@ export class AuditFiles {
   append(record: AuditRecord, day: string): void {
     if (this.current.day !== day) this.current = { day, part: 1 };
     const line = `${JSON.stringify({ version: FORMAT_VERSION, ...record })}\n`;
-    if (!fs.existsSync(this.folder)) fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    this.makeFolder();
     while (!this.appendIfRoom(`${day}.${String(this.current.part).padStart(3, '0')}.jsonl`, line)) this.current.part++;
   }
 
-  /** Deletes the files of days before `oldestDay`. */
-  prune(oldestDay: string): void {
-    for (const { name, day } of this.list()) {
-      if (day < oldestDay) fs.rmSync(path.join(this.folder, name), { force: true });
+  /** Notes the retention under which a record of this day is written. The longest of them holds for the day. */
+  keepFor(day: string, days: number): void {
+    const file = path.join(this.folder, `${day}.keep-${days}`);
+    if (fs.existsSync(file)) return;
+    this.makeFolder();
+    fs.writeFileSync(file, '', { mode: 0o600 });
+  }
+
+  /**
+   * Deletes the days that are older than both `leastDays` and the retention that they were written under. Release 0.1
+   * did not note that, so for its days `daysIn` gives the retention of each workspace that their records name.
+   */
+  prune(today: string, leastDays: number, daysIn: (workspace: string) => number): void {
+    const notes = this.list(RETENTION_NAME);
+    const files = this.list();
+    for (const day of new Set([...files, ...notes].map((it) => it.day))) {
+      const age = (Date.parse(today) - Date.parse(day)) / DAY_MS;
+      if (!(age > leastDays)) continue;
+      const [ownFiles = [], ownNotes = []] = [files, notes].map((all) => all.filter((it) => it.day === day));
+      const retentions =
+        ownNotes.length > 0 ? ownNotes.map((it) => it.number) : this.workspacesIn(ownFiles).map(daysIn);
+      const longest = Math.max(0, ...retentions);
+      if (age > longest) {
+        for (const { name } of [...ownFiles, ...ownNotes]) fs.rmSync(path.join(this.folder, name), { force: true });
+      } else if (Number.isFinite(longest)) this.keepFor(day, longest);
     }
   }
 
@@ -51,8 +75,12 @@ export class AuditFiles {
   }
 
   /** `onUnreadable` is told of each line that is not a record, such as one torn by a crash. */
-  async query(days: readonly string[], query: AuditQuery, onUnreadable?: (place: string) => void): Promise<AuditPage> {
-    const page = new PageBuilder(query);
+  async query(
+    days: readonly string[],
+    query: AuditQuery,
+    { onUnreadable, ...context }: QueryContext & { onUnreadable?(place: string): void } = {},
+  ): Promise<AuditPage> {
+    const page = new PageBuilder(query, context);
     for (const { name } of this.list().filter(({ day }) => days.includes(day))) {
       const file = await fs.promises.open(path.join(this.folder, name));
       let number = 0;
@@ -64,6 +92,15 @@ export class AuditFiles {
       }
     }
     return page.build();
+  }
+
+  private makeFolder(): void {
+    if (!fs.existsSync(this.folder)) fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+  }
+
+  private workspacesIn(files: readonly { name: string }[]): string[] {
+    const lines = files.flatMap(({ name }) => fs.readFileSync(path.join(this.folder, name), 'utf8').split('\n'));
+    return [...new Set(lines.flatMap((line) => parseLine(line)?.workspace || []))];
   }
 
   private appendIfRoom(name: string, line: string): boolean {
@@ -82,13 +119,13 @@ export class AuditFiles {
   }
 
   /** Oldest first. */
-  private list(): { name: string; day: string }[] {
+  private list(pattern = FILE_NAME): { name: string; day: string; number: number }[] {
     const names = fs.existsSync(this.folder) ? fs.readdirSync(this.folder) : [];
     return names
       .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
       .flatMap((name) => {
-        const day = FILE_NAME.exec(name)?.[1];
-        return day ? [{ name, day }] : [];
+        const [, day, number] = pattern.exec(name) ?? [];
+        return day ? [{ name, day, number: Number(number) }] : [];
       });
   }
 }

@@ -1,17 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import type { Localized } from '../../common/localized';
 import type { Policy } from '../../policy/policy';
-import { MINUTE } from '../clock';
+import { redactAndTruncate } from '../../secrets/redact';
 import type { Monitor } from '../monitor';
 import type { GuardOptions } from '../options';
-import { redactAndTruncate } from '../../secrets/redact';
-import { countCall, EMPTY_TALLY, mergeTallies, type Tally, Timeline } from './counters';
+import type { Session } from '../sessions/session';
 import { AuditFiles, dayOf } from './files';
 import { PageBuilder } from './query';
+import { NO_RECORDS, withRecord } from './recent-records';
 import type { AuditPage, AuditQuery, AuditRecord } from './record';
 
-const DAY = 24 * 60 * MINUTE;
 const LONGEST_REASON = 600;
 /** A search gives way to waiting calls after this many records. */
 const RECORDS_AT_A_TIME = 500;
@@ -19,24 +17,24 @@ const RECORDS_AT_A_TIME = 500;
 /** A record before it has its id and time. Its arguments are redacted already. */
 export type Entry = Omit<AuditRecord, 'id' | 'timestamp'>;
 
-/** Whose record it is, and how it is kept. */
-export interface Shelf {
-  /** A session's key, or empty for the window's own records. */
-  key: string;
-  audit: Pick<Policy['audit'], 'keepAfterUnload' | 'maxRecordsPerSession'>;
-  /** The plugin's `config`. */
-  config?: unknown;
+/** How a record is kept. `config` is the plugin's. */
+export type Retention = Policy['audit'] & { config?: unknown };
+
+/** The entry for something that is not a call. */
+export function eventEntry(kind: AuditRecord['kind'], what: string, workspace: string): Omit<Entry, 'sessionId'> {
+  const reason = redactAndTruncate(what, LONGEST_REASON);
+  const outcome = { decision: 'allow', matchedRule: null, reason, blocked: false } as const;
+  return { kind, workspace, turnIndex: 0, toolName: 'tool-guard', args: {}, ...outcome };
 }
 
-/** The records of all sessions: the newest in memory, and on disk those that are to be kept. */
+/** Makes records, writes those that are to be kept, and answers queries. Each session holds its own records. */
 export class AuditLog {
-  tally = EMPTY_TALLY;
-  timeline = new Timeline();
   revision = 0;
-  /** Oldest first. */
-  private readonly records = new Set<AuditRecord>();
-  private readonly shelves = new Map<string, AuditRecord[]>();
-  private readonly files: AuditFiles;
+  readonly files: AuditFiles;
+  /** The records that belong to no session. */
+  private unowned = NO_RECORDS;
+  /** Orders the records of one millisecond. */
+  private readonly serials = new WeakMap<AuditRecord, number>();
   private prunedDay = '';
 
   constructor(
@@ -46,85 +44,62 @@ export class AuditLog {
     this.files = new AuditFiles(options.environment.guardHome);
   }
 
-  add(entry: Entry, shelf: Shelf): AuditRecord {
+  create(entry: Entry, retention: Retention): AuditRecord {
     const now = this.options.clock.now();
     const record = { id: randomUUID(), timestamp: new Date(now).toISOString(), ...entry };
-    this.shelve(record, shelf);
-    if (record.kind === 'call') {
-      this.tally = { ...this.tally, ...countCall(this.tally, record, now) };
-      this.timeline.count(record, now);
+    this.serials.set(record, ++this.revision);
+    if (retention.keepAfterUnload && !this.options.isReplay) {
+      this.monitor.attempt('audit', () => this.keep(record, dayOf(now), retention));
     }
-    if (shelf.audit.keepAfterUnload) this.monitor.attempt('audit', () => this.keep(record, now, shelf));
-    this.changed();
-    if (record.blocked && record.kind === 'call') this.monitor.blocks.emit(record);
     return record;
   }
 
-  addSetting(what: Localized, about: Pick<Entry, 'sessionId' | 'workspace'>, shelf: Shelf): void {
-    const reason = redactAndTruncate(what[this.options.language], LONGEST_REASON);
-    const outcome = { decision: 'allow', matchedRule: null, reason, blocked: false } as const;
-    this.add({ kind: 'setting', ...about, turnIndex: 0, toolName: 'tool-guard', args: {}, ...outcome }, shelf);
-  }
-
-  /** Counts what a session did under another Guard. */
-  adopt(tally: Tally): void {
-    this.tally = mergeTallies(this.tally, tally, this.options.clock.now());
-    this.changed();
-  }
-
-  drop(key: string): void {
-    for (const record of this.shelves.get(key) ?? []) this.records.delete(record);
-    this.shelves.delete(key);
-    this.changed();
-  }
-
-  /** Files stay. */
-  clear(): void {
-    this.records.clear();
-    this.shelves.clear();
-    this.tally = EMPTY_TALLY;
-    this.timeline = new Timeline();
-    this.changed();
-  }
-
-  async query(query: AuditQuery): Promise<AuditPage> {
-    if (query.day) return this.files.query([query.day], query);
-    const page = new PageBuilder(query);
-    for (const [index, record] of [...this.records].entries()) {
-      if (query.text && index > 0 && index % RECORDS_AT_A_TIME === 0) await setImmediate();
-      page.add(record);
-    }
-    return page.build();
-  }
-
-  /** The days that have files, such as `2026-01-31`, newest first. */
-  async keptDays(): Promise<string[]> {
-    return this.files.days();
-  }
-
-  private changed(): void {
-    this.revision++;
+  addUnowned(entry: Omit<Entry, 'sessionId'>, retention: Retention): void {
+    const record = this.create({ sessionId: '', ...entry }, retention);
+    this.unowned = withRecord(this.unowned, record, retention.maxRecordsPerSession);
     this.monitor.changes.emit();
   }
 
-  private shelve(record: AuditRecord, { key, audit }: Shelf): void {
-    const shelf = this.shelves.get(key) ?? [];
-    this.shelves.set(key, shelf);
-    shelf.push(record);
-    this.records.add(record);
-    for (const old of shelf.splice(0, shelf.length - audit.maxRecordsPerSession)) this.records.delete(old);
+  /** Notes that the records of a session that ended long ago are gone. */
+  countDropped(count: number): void {
+    this.unowned = { ...this.unowned, droppedRecords: this.unowned.droppedRecords + count };
   }
 
-  private keep(record: AuditRecord, now: number, { config }: Shelf): void {
-    const day = dayOf(now);
+  clear(): void {
+    this.unowned = NO_RECORDS;
+  }
+
+  async query(query: AuditQuery, sessions: readonly Session[]): Promise<AuditPage> {
+    const titles = new Map(sessions.map(({ state }) => [state.id, state.title]));
+    const context = { titles, searchText: this.options.searchText };
+    if (query.day) return this.files.query([query.day], query, context);
+    const page = new PageBuilder(query, context);
+    const records = [this.unowned, ...sessions.map(({ state }) => state)].flatMap((it) => it.records);
+    const serialOf = (record: AuditRecord): number => this.serials.get(record) ?? 0;
+    records.sort((a, b) =>
+      a.timestamp === b.timestamp ? serialOf(a) - serialOf(b) : a.timestamp < b.timestamp ? -1 : 1,
+    );
+    const dropped = sessions
+      .filter(({ state }) => !query.sessionId || state.id === query.sessionId)
+      .reduce((sum, { state }) => sum + state.droppedRecords, query.sessionId ? 0 : this.unowned.droppedRecords);
+    for (const [index, record] of records.entries()) {
+      if (query.text && index > 0 && index % RECORDS_AT_A_TIME === 0) await setImmediate();
+      page.add(record);
+    }
+    return { ...page.build(), dropped };
+  }
+
+  private keep(record: AuditRecord, day: string, { retentionDays, config }: Retention): void {
     if (day !== this.prunedDay) {
       this.prunedDay = day;
-      // The files are shared by all projects, so no project's policy decides how long they stay.
       const { policies, environment } = this.options;
-      const { policy, blocker } = policies.resolve({ workspace: environment.guardHome, environment, config });
-      if (!blocker)
-        this.monitor.attempt('audit', () => this.files.prune(dayOf(now - policy.audit.retentionDays * DAY)));
+      const daysIn = (workspace: string): number => {
+        const { policy, withUntrusted = policy, blocker } = policies.resolve({ workspace, environment, config });
+        return blocker ? Infinity : Math.max(policy.audit.retentionDays, withUntrusted.audit.retentionDays);
+      };
+      this.monitor.attempt('audit', () => this.files.prune(day, daysIn(environment.guardHome), daysIn));
     }
+    this.files.keepFor(day, retentionDays);
     this.files.append(record, day);
   }
 }

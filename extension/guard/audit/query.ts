@@ -1,38 +1,62 @@
-import type { AuditFilter, AuditPage, AuditQuery, AuditRecord } from './record';
+import type { AuditFilter, AuditPage, AuditQuery, AuditRecord, AuditSession } from './record';
 
-function matcherOf({ decisions, blocked, tool, sessionId, text }: AuditFilter): (record: AuditRecord) => boolean {
-  const wanted = text?.toLowerCase();
-  return (record) =>
-    (!decisions?.length || decisions.includes(record.decision)) &&
-    (blocked === undefined || record.blocked === blocked) &&
-    (!tool || record.toolName === tool) &&
-    (!sessionId || record.sessionId === sessionId) &&
-    (!wanted || mentions([record.toolName, record.matchedRule, record.reason, record.args], wanted));
+export interface QueryContext {
+  /** The present titles of sessions, by id. They replace the ones that records were made with. */
+  titles?: ReadonlyMap<string, string>;
+  /** What a record's row shows besides the record's own texts. */
+  searchText?(record: AuditRecord): string;
 }
 
-function mentions(value: unknown, wanted: string): boolean {
-  if (value === null || value === undefined) return false;
-  if (typeof value === 'object') return Object.values(value).some((inner) => mentions(inner, wanted));
-  return String(value).toLowerCase().includes(wanted);
+function matcherOf(filter: AuditFilter, { searchText }: QueryContext): (record: AuditRecord) => boolean {
+  const { decisions, kinds, blocked, cancelled, tool, agent, sessionId, text = '' } = filter;
+  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+  const hasWords = (record: AuditRecord): boolean => {
+    const { toolName, matchedRule, reason, title, args } = record;
+    const searched = textsIn([toolName, matchedRule, reason, title, args, searchText?.(record)]).toLowerCase();
+    return words.every((word) => searched.includes(word));
+  };
+  return (record) =>
+    (!decisions?.length || decisions.includes(record.decision)) &&
+    (!kinds?.length || kinds.includes(record.kind)) &&
+    (blocked === undefined || record.blocked === blocked) &&
+    (cancelled === undefined || (record.cancelled === true) === cancelled) &&
+    (!tool || record.toolName === tool) &&
+    (!agent || record.agent === agent) &&
+    (!sessionId || record.sessionId === sessionId) &&
+    (words.length === 0 || hasWords(record));
+}
+
+function textsIn(value: unknown): string {
+  return typeof value === 'object'
+    ? Object.values(value ?? {})
+        .map(textsIn)
+        .join('\n')
+    : String(value ?? '');
 }
 
 /** Builds a page from records that are added oldest first, holding little more than the page. */
 export class PageBuilder {
   private readonly matches: (record: AuditRecord) => boolean;
   private readonly tools = new Set<string>();
-  private readonly sessionIds = new Set<string>();
+  private readonly sessions = new Map<string, AuditSession>();
   private readonly needed: number;
   private newest: AuditRecord[] = [];
   private total = 0;
 
-  constructor(private readonly query: AuditQuery) {
-    this.matches = matcherOf(query);
+  constructor(
+    private readonly query: AuditQuery,
+    private readonly context: QueryContext = {},
+  ) {
+    this.matches = matcherOf(query, context);
     this.needed = (query.offset ?? 0) + (query.limit ?? Infinity);
   }
 
-  add(record: AuditRecord): void {
+  add(given: AuditRecord): void {
+    const title = this.context.titles?.get(given.sessionId) || given.title;
+    const record = title === given.title ? given : { ...given, title };
+    const { sessionId: id, agent, workspace } = record;
     this.tools.add(record.toolName);
-    if (record.sessionId) this.sessionIds.add(record.sessionId);
+    if (id) this.sessions.set(id, { id, agent, workspace, ...this.sessions.get(id), ...(title && { title }) });
     if (!this.matches(record)) return;
     this.total++;
     if (this.newest.push(record) > 2 * this.needed) this.newest = this.newest.slice(this.needed + 1);
@@ -42,8 +66,10 @@ export class PageBuilder {
     return {
       records: this.newest.toReversed().slice(this.query.offset, this.needed),
       total: this.total,
+      dropped: 0,
       tools: [...this.tools].sort(),
-      sessionIds: [...this.sessionIds].reverse(),
+      sessionIds: [...this.sessions.keys()].reverse(),
+      sessions: [...this.sessions.values()].reverse(),
     };
   }
 }

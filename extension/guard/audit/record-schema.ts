@@ -7,6 +7,8 @@ export const auditRecordSchema: z.ZodMiniType<AuditRecord> = z.object({
   timestamp: z.string(),
   kind: z.enum(RECORD_KINDS),
   sessionId: z.string(),
+  agent: z.optional(z.string()),
+  title: z.optional(z.string()),
   workspace: z.string(),
   turnIndex: z.number(),
   toolName: z.string(),
@@ -16,4 +18,5 @@ export const auditRecordSchema: z.ZodMiniType<AuditRecord> = z.object({
   reason: z.string(),
   blocked: z.boolean(),
   dangerous: z.optional(z.boolean()),
+  cancelled: z.optional(z.boolean()),
 });

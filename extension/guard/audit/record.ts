@@ -1,8 +1,11 @@
 export const AUDIT_DECISIONS = ['allow', 'reject', 'approve_allow', 'approve_deny', 'timeout'] as const;
 export type AuditDecision = (typeof AUDIT_DECISIONS)[number];
 
-/** A tool call, the Harness's own sandbox prompt, a change to the guard's settings, or lines kept out of a result. */
-export const RECORD_KINDS = ['call', 'escalation', 'setting', 'withheld'] as const;
+/**
+ * A tool call, the agent's own sandbox prompt, a change to the guard's settings, lines kept out of a result, a plugin
+ * that connects or leaves, or an export's note that older records are gone.
+ */
+export const RECORD_KINDS = ['call', 'escalation', 'setting', 'withheld', 'connection', 'dropped'] as const;
 
 /** Plain, redacted data. */
 export interface AuditRecord {
@@ -13,10 +16,14 @@ export interface AuditRecord {
   kind: (typeof RECORD_KINDS)[number];
   /** Empty for a setting that is not about one session. */
   sessionId: string;
+  /** The id of the agent's profile. Absent from a record that is not about one session, and from release 0.1's. */
+  agent?: string;
+  /** The chat's name. */
+  title?: string;
   workspace: string;
   turnIndex: number;
   toolName: string;
-  /** A bounded excerpt. */
+  /** Shortened. */
   args: unknown;
   decision: AuditDecision;
   matchedRule: string | null;
@@ -26,15 +33,20 @@ export interface AuditRecord {
   blocked: boolean;
   /** It was blocked for something catastrophic or urgent. */
   dangerous?: boolean;
+  /** A `timeout` that ended because the call was withdrawn, not because nobody answered. */
+  cancelled?: boolean;
 }
 
 /** Every given condition must hold. */
 export interface AuditFilter {
   decisions?: readonly AuditDecision[];
+  kinds?: readonly AuditRecord['kind'][];
   blocked?: boolean;
+  cancelled?: boolean;
   tool?: string;
+  agent?: string;
   sessionId?: string;
-  /** Looked for in tool, arguments, rule and reason, in any letter case. */
+  /** Each word is looked for in tool, arguments, rule, reason, title and the host's `searchText`, in any letter case. */
   text?: string;
 }
 
@@ -50,7 +62,14 @@ export interface AuditPage {
   records: AuditRecord[];
   /** How many match in all. */
   total: number;
+  /** How many older records are gone from the memory, of the session asked for or else of all. */
+  dropped: number;
   /** The tools and sessions of all records, filtered or not, for a filter's choices. */
   tools: string[];
+  sessions: AuditSession[];
   sessionIds: string[];
+}
+
+export interface AuditSession extends Pick<AuditRecord, 'agent' | 'title' | 'workspace'> {
+  id: string;
 }

@@ -6,6 +6,7 @@ import { redactAndTruncate, REDACTED } from '../../secrets/redact';
 
 const MOST_VALUES = 20;
 const SHORTEST_VALUE = 8;
+const LONGEST_TOOL_NAME = 200;
 const PLAIN_WORD = /^[a-z/._-]+$/;
 
 /** Gives a redacted excerpt. */
@@ -33,4 +34,9 @@ export function redactorFor(analysis: Analysis): Redactor {
     .flatMap((value) => [value, value.toLowerCase()]);
   const mask = (text: string): string => values.reduce((masked, value) => masked.replaceAll(value, REDACTED), text);
   return (text, length) => redactAndTruncate(mask(text), length);
+}
+
+/** A tool's name comes from the model, so an odd one may be long or hold a secret. */
+export function shownToolName(tool: string): string {
+  return /^[a-z_]{1,20}$/.test(tool) ? tool : redactAndTruncate(tool, LONGEST_TOOL_NAME);
 }

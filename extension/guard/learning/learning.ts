@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { PolicyFileError } from '../../policy/layer-file';
-import type { Services } from '../services';
-import type { Sessions } from '../sessions';
-import { settingTexts } from '../wording';
+import type { GuardOptions } from '../options';
+import type { SessionStore } from '../sessions/store';
+import { settingTexts } from '../sessions/setting-texts';
 import { type Edit, patchOfEdits, titleOfEdits } from './edits';
+import type { AnswerHistory } from './history';
 import type { Lesson } from './lesson';
 import type { Suggestion } from './suggestion';
 
@@ -25,8 +26,9 @@ interface Habit {
 /** Suggests policy changes from the human's answers. Nothing changes until the human applies one. */
 export class Learning {
   constructor(
-    private readonly sessions: Sessions,
-    private readonly services: Services,
+    private readonly options: GuardOptions,
+    private readonly history: AnswerHistory,
+    private readonly sessions: SessionStore,
   ) {}
 
   async suggestions(): Promise<Suggestion[]> {
@@ -39,30 +41,30 @@ export class Learning {
   }
 
   async apply(id: string): Promise<void> {
-    const { policies, language } = this.services.options;
+    const { policies, language } = this.options;
     const habit = this.habits().find((it) => it.id === id);
     if (!habit) throw new Error({ en: 'This suggestion no longer holds.', zh: '此建议已不再适用。' }[language]);
     policies.editUserPolicy(patchOfEdits(habit.edits));
-    this.sessions.recordSetting(settingTexts.appliedSuggestion(titleOfEdits(habit.edits)));
+    this.sessions.recordEvent(settingTexts.appliedSuggestion(titleOfEdits(habit.edits)));
   }
 
   dismiss(id: string): void {
-    this.services.history.dismiss(id);
+    this.history.dismiss(id);
   }
 
   clear(): void {
-    this.services.history.clear();
-    this.sessions.recordSetting(settingTexts.clearedLearning);
+    this.history.clear();
+    this.sessions.recordEvent(settingTexts.clearedLearning);
   }
 
   private habits(): Habit[] {
-    const { lessons, dismissed } = this.services.history.read();
+    const { lessons, dismissed } = this.history.read();
     return habitsIn(lessons).filter(({ id }) => !dismissed.includes(id));
   }
 
   /** Undefined if the policy says so already, or cannot take the change. */
   private suggestionFor({ id, effect, edits, lessons }: Habit): Suggestion | undefined {
-    const { policies } = this.services.options;
+    const { policies } = this.options;
     try {
       const { before, after } = policies.previewUserPolicy(patchOfEdits(edits));
       if (before === after) return undefined;

@@ -2,7 +2,8 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { listWindows, publishWindow, windowsFolder } from '../../../extension/bridge/discovery';
+import { listWindows, windowsFolder } from '../../../extension/bridge/discovery';
+import { publishWindow } from '../../../extension/bridge/server';
 import { WindowPool } from '../../../extension/bridge/window-pool';
 import { until } from '../../../sandbox/scratch';
 import { infoFor, listen, NEVER, newGuardHome, newPeer, openWindow, REQUEST } from './fixture';
@@ -53,7 +54,7 @@ describe('a discovery file', () => {
 
 describe('a plugin', () => {
   function poolFor(guardHome: string) {
-    const pool = new WindowPool(infoFor(guardHome), newPeer);
+    const pool = new WindowPool(infoFor(guardHome), { peerFor: newPeer, changed() {} });
     onTestFinished(() => pool.close());
     return pool;
   }
@@ -61,7 +62,7 @@ describe('a plugin', () => {
   /** The index of the window at which a call arrives. */
   async function chosen(pool: WindowPool, workspace: string, windows: Awaited<ReturnType<typeof openWindow>>[]) {
     const callId = String(Math.random());
-    await (await pool.choose(workspace))?.check({ ...REQUEST, callId }, NEVER);
+    await (await pool.choose(workspace))?.request('check', { ...REQUEST, callId }, NEVER);
     return windows.findIndex(({ connections }) => connections.at(-1)?.check.mock.lastCall?.[0].callId === callId);
   }
 

@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import os from 'node:os';
@@ -9,7 +9,7 @@ import { Channel } from '../../../extension/bridge/channel';
 import { WindowClient } from '../../../extension/bridge/client';
 import { listWindows, type WindowRecord } from '../../../extension/bridge/discovery';
 import { startBridge } from '../../../extension/bridge/server';
-import type { CallDecision, CallRequest, HarnessInfo, HarnessPeer } from '../../../extension/guard/connection';
+import type { CallDecision, CallRequest, AgentInfo, AgentPeer } from '../../../extension/guard/connection';
 
 export const ALLOWED: CallDecision = { allowed: true, wantsOutcome: false, wantsFilter: false };
 export const REQUEST: CallRequest = {
@@ -28,13 +28,19 @@ export function newGuardHome(): string {
   return path.join(folder, 'guard');
 }
 
-export function infoFor(guardHome: string): HarnessInfo {
-  return { pid: process.pid, pluginVersion: '1.0.0', environment: { ...currentEnvironment(), guardHome }, config: {} };
+export function infoFor(guardHome: string): AgentInfo {
+  return {
+    agent: 'harness',
+    pid: process.pid,
+    pluginVersion: '1.0.0',
+    environment: { ...currentEnvironment(), guardHome },
+    config: {},
+  };
 }
 
 export const newPeer = () => ({ notice: vi.fn(), sessionChanged: vi.fn() });
 
-function newConnection(info: HarnessInfo, peer: HarnessPeer) {
+function newConnection(info: AgentInfo, peer: AgentPeer) {
   return {
     info,
     peer,
@@ -44,6 +50,8 @@ function newConnection(info: HarnessInfo, peer: HarnessPeer) {
     runTool: vi.fn(async (): Promise<unknown> => ({ success: true })),
     escalate: vi.fn(async () => 'denied' as const),
     restoreSession: vi.fn(),
+    updateSession: vi.fn(),
+    releaseSession: vi.fn(),
     endSession: vi.fn(),
     close: vi.fn(),
   };
@@ -52,10 +60,15 @@ function newConnection(info: HarnessInfo, peer: HarnessPeer) {
 /** The real bridge server in front of a Guard that only records what reaches it. */
 export async function openWindow(guardHome = newGuardHome(), folders: string[] = []) {
   const connections: ReturnType<typeof newConnection>[] = [];
-  const connect = (info: HarnessInfo, peer: HarnessPeer) =>
-    connections[connections.push(newConnection(info, peer)) - 1];
+  const connect = (info: AgentInfo, peer: AgentPeer) => connections[connections.push(newConnection(info, peer)) - 1];
   const earlier = listWindows(guardHome).map(({ secret }) => secret);
-  const bridge = await startBridge({ guard: { connect }, guardHome, folders, version: '1.0.0', log: vi.fn() });
+  const bridge = await startBridge({
+    guard: { connect, recordConnection: vi.fn(), handOver: vi.fn() },
+    guardHome,
+    folders,
+    version: '1.0.0',
+    log: vi.fn(),
+  });
   onTestFinished(() => bridge.close());
   const record = listWindows(guardHome).find(({ secret }) => !earlier.includes(secret))!;
   return { bridge, guardHome, record, connections };
@@ -84,7 +97,22 @@ export function rawSocket({ port }: WindowRecord) {
   return { socket, received, closed: new Promise((resolve) => socket.on('close', resolve)) };
 }
 
-export const channelOn = (socket: net.Socket) => new Channel(socket, () => undefined);
+/** Sends whatever it is told to. A request gives the reply, or rejects once the window hangs up. */
+export function channelOn(socket: net.Socket) {
+  const replies = new EventEmitter();
+  const channel = new Channel(
+    socket,
+    (reply) => replies.emit(String(reply.id), reply),
+    () => replies.emit('error', new Error('closed')),
+  );
+  channel.trusted = true;
+  replies.on('error', () => undefined);
+  let lastId = 100;
+  return async (method: string, params: unknown): Promise<{ result?: unknown; error?: string }> => {
+    channel.send({ id: ++lastId, method, params });
+    return (await once(replies, String(lastId)))[0];
+  };
+}
 
 export function frame(body: string, length = Buffer.byteLength(body)): Buffer {
   const header = Buffer.alloc(4);

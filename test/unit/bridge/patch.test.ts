@@ -24,7 +24,8 @@ test('a patch turns any value into any other', () => {
 
 test('a list that slides sends only its new items', () => {
   const before = [[1], [2], [3]];
-  expect(patchBetween(before, [...before.slice(1), [4]])).toEqual({ kept: 2, added: [[4]] });
+  expect(patchBetween(before, [...before.slice(1), [4]])).toEqual({ dropped: [0], added: [[4]] });
+  expect(patchBetween(before, [before[0], before[2], [4]])).toEqual({ dropped: [1], added: [[4]] });
 });
 
 test('a record that is ordered by age stays so', () => {

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { probeWindow } from '../../../extension/bridge/client';
-import { proofOf, PROTOCOL_VERSION, SCHEMAS } from '../../../extension/bridge/protocol';
+import { PROTOCOL_VERSION } from '../../../extension/bridge/protocol';
+import { REQUESTS } from '../../../extension/guard/requests';
 import { until } from '../../../sandbox/scratch';
 import {
   ALLOWED,
@@ -19,21 +20,18 @@ import {
   REQUEST,
 } from './fixture';
 
-const HELLO = { protocol: PROTOCOL_VERSION, nonce: 'nonce' };
+const METHODS = [...Object.keys(REQUESTS), 'open', 'ping'];
+const helloWith = (secret: string) => ({ protocol: PROTOCOL_VERSION, secret });
 
-async function greeted(window: Awaited<ReturnType<typeof openWindow>>) {
+function stranger(window: Awaited<ReturnType<typeof openWindow>>) {
   const raw = rawSocket(window.record);
-  const channel = channelOn(raw.socket);
-  const challenge = await channel.rpc.sendRequest<{ nonce: string; proof: string }>('hello', HELLO);
-  const proof = proofOf('plugin', window.record.secret, HELLO.nonce, challenge.nonce);
-  return { ...raw, channel, rpc: channel.rpc, challenge, proof };
+  return { ...raw, send: channelOn(raw.socket) };
 }
 
 async function admitted(window: Awaited<ReturnType<typeof openWindow>>) {
-  const client = await greeted(window);
-  await client.rpc.sendRequest('prove', { proof: client.proof });
-  client.channel.trusted = true;
-  await client.rpc.sendRequest('open', infoFor(window.guardHome));
+  const client = stranger(window);
+  await client.send('hello', helloWith(window.record.secret));
+  await client.send('open', infoFor(window.guardHome));
   return client;
 }
 
@@ -50,7 +48,7 @@ describe('a window', () => {
 
     await closed;
     expect(received).toEqual([]);
-    expect(await client.check(REQUEST, NEVER)).toEqual(ALLOWED);
+    expect(await client.request('check', REQUEST, NEVER)).toEqual(ALLOWED);
   });
 
   test('hangs up on the header of a frame over 64 MiB, even from a plugin', async () => {
@@ -65,60 +63,58 @@ describe('a window', () => {
   test('hangs up on a client that never proves itself, but not on a quiet plugin', async () => {
     fakeTimers('setTimeout');
     const window = await connectedPair();
-    const { closed } = await greeted(window);
+    const { closed, send } = stranger(window);
+    await send('hello', { protocol: 99 });
     vi.advanceTimersByTime(5000);
 
     await closed;
-    expect(await window.client.check(REQUEST, NEVER)).toEqual(ALLOWED);
+    expect(await window.client.request('check', REQUEST, NEVER)).toEqual(ALLOWED);
   });
 
-  test.each(Object.keys(SCHEMAS))('does not serve %s before the proof', async (method) => {
+  test.each(METHODS)('does not serve %s before the secret', async (method) => {
     const window = await openWindow();
-    const { rpc } = await greeted(window);
-    await expect(rpc.sendRequest(method, REQUEST)).rejects.toThrow('Unhandled method');
+    const { send, received } = stranger(window);
+    await expect(send(method, method === 'open' ? infoFor(window.guardHome) : REQUEST)).rejects.toThrow('closed');
+    expect([received, window.connections]).toEqual([[], []]);
   });
 
-  test.each(['of another secret', 'of another connection', 'that it gave itself'])(
-    'refuses a proof %s',
-    async (kind) => {
-      const window = await openWindow();
-      const { rpc, challenge, closed } = await greeted(window);
-      const proof = {
-        'of another secret': proofOf('plugin', 'wrong', HELLO.nonce, challenge.nonce),
-        'of another connection': (await greeted(window)).proof,
-        'that it gave itself': challenge.proof,
-      }[kind];
+  test.each(['of another window', 'that is its own proof', 'that is empty'])('refuses a secret %s', async (kind) => {
+    const window = await openWindow();
+    const { send, received } = stranger(window);
+    const secret = {
+      'of another window': (await openWindow()).record.secret,
+      'that is its own proof': window.record.proof,
+      'that is empty': '',
+    }[kind]!;
 
-      await expect(rpc.sendRequest('prove', { proof })).rejects.toThrow();
-      await closed;
-      expect(window.connections).toEqual([]);
-    },
-  );
+    await expect(send('hello', helloWith(secret))).rejects.toThrow('closed');
+    expect([received, window.connections]).toEqual([[], []]);
+  });
 
   test('tells a plugin of another protocol version which one it speaks', async () => {
     const { record } = await openWindow();
-    const { rpc } = channelOn(rawSocket(record).socket);
-    await expect(rpc.sendRequest('hello', { ...HELLO, protocol: 99 })).rejects.toThrow(`protocol ${PROTOCOL_VERSION}`);
+    const send = channelOn(rawSocket(record).socket);
+    expect((await send('hello', { protocol: 1, nonce: 'nonce' })).error).toContain(`protocol ${PROTOCOL_VERSION}`);
     expect(await probeWindow({ ...record, protocol: 99 })).toBe('other-protocol');
   });
 
   test('reads a frame that arrives a byte at a time', async () => {
     const { record } = await openWindow();
     const { socket, received } = rawSocket(record);
-    for (const byte of frame(JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'hello', params: HELLO }))) {
+    for (const byte of frame(JSON.stringify({ id: 1, method: 'hello', params: helloWith(record.secret) }))) {
       await new Promise((resolve) => socket.setNoDelay().write(Buffer.of(byte), () => setImmediate(resolve)));
     }
-    await until(() => Buffer.concat(received).includes('"proof"'));
+    await until(() => Buffer.concat(received).includes(record.proof!));
   });
 
   test('refuses a request with any one field of the wrong type', async () => {
     const window = await openWindow();
-    const { rpc } = await admitted(window);
+    const { send } = await admitted(window);
     const names = fc.constantFrom('sessionId', 'callId', 'tool', 'workspace', 'cwd', 'persistentShell');
     const wrong = fc.jsonValue().filter((value) => typeof value !== 'string');
     await fc.assert(
       fc.asyncProperty(names, wrong, async (name, value) => {
-        await expect(rpc.sendRequest('check', { ...REQUEST, [name]: value })).rejects.toThrow('malformed');
+        expect((await send('check', { ...REQUEST, [name]: value })).error).toContain('malformed');
       }),
       { seed: 1 },
     );
@@ -127,17 +123,17 @@ describe('a window', () => {
 
   test('outlives any messages and any bytes', async () => {
     const window = await connectedPair();
-    const method = fc.constantFrom(...Object.keys(SCHEMAS), 'hello', 'prove', '$/cancelRequest', '$/progress');
+    const method = fc.constantFrom(...METHODS, 'hello', 'close', 'constructor');
     const id = fc.oneof(fc.nat(5), fc.jsonValue({ maxDepth: 1 }));
-    const message = fc.record({ id, method, params: fc.jsonValue(), error: fc.jsonValue() }, { requiredKeys: [] });
+    const message = fc.record({ id, method, params: fc.jsonValue(), cancel: id }, { requiredKeys: [] });
     const json = fc.oneof(message, message, fc.jsonValue()).map((value) => frame(JSON.stringify(value)));
     const input = fc.tuple(fc.boolean(), fc.array(json, { maxLength: 6 }), fc.uint8Array());
 
     await fc.assert(
       fc.asyncProperty(input, async ([proved, frames, bytes]) => {
-        const { socket, closed } = await (proved ? admitted(window) : greeted(window));
+        const { socket, closed } = await (proved ? admitted(window) : stranger(window));
         socket.write(Buffer.concat(frames));
-        expect(await window.client.check(REQUEST, NEVER)).toEqual(ALLOWED);
+        expect(await window.client.request('check', REQUEST, NEVER)).toEqual(ALLOWED);
         socket.end(bytes);
         await closed;
       }),
@@ -147,18 +143,19 @@ describe('a window', () => {
 });
 
 describe("a plugin, at a stale file's port,", () => {
-  test('tells a listener without the secret nothing but a random number', async () => {
+  test('tells a listener without the proof nothing of its agent or its calls', async () => {
     const { record, guardHome } = await openWindow();
     const heard: unknown[] = [];
     const port = await listen((socket) =>
-      channelOn(socket).rpc.onRequest((method, params: any) => {
+      socket.on('data', (data) => {
+        const { id, method, params } = JSON.parse(data.subarray(4).toString());
         heard.push([method, Object.keys(params)]);
-        return { nonce: 'nonce', proof: proofOf('window', 'wrong', params.nonce, 'nonce') };
+        socket.write(frame(JSON.stringify({ id, result: params.secret })));
       }),
     );
 
     await expect(clientFor({ ...record, port }).open(infoFor(guardHome), newPeer())).rejects.toThrow('secret');
-    expect(heard).toEqual([['hello', ['protocol', 'nonce']]]);
+    expect(heard).toEqual([['hello', ['protocol', 'secret']]]);
   });
 
   test('does not take another window for the one it wants', async () => {

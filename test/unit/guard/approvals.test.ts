@@ -5,7 +5,7 @@ import { MINUTE, startGuard } from './fixture';
 const allowOnTimeout = { approval: { defaultOnTimeout: 'allow' } } as const;
 
 describe('a call that needs no human', () => {
-  it('runs, is recorded, and reports only the counters', async () => {
+  it('runs, is recorded, and reports only the counts and the record', async () => {
     const g = startGuard();
     await g.bash('ls');
     expect(await g.bash('ls -la')).toMatchObject({ allowed: true, wantsOutcome: false, wantsFilter: false });
@@ -20,6 +20,9 @@ describe('a call that needs no human', () => {
     });
     expect(g.reports.at(-1)).toEqual({
       counters: { totalChecked: 2, allowed: 2, rejected: 0, approved: 0, timeout: 0 },
+      minutes: [expect.objectContaining({ allowed: 2 })],
+      records: await g.records(),
+      droppedRecords: 0,
     });
     expect(g.notices).toEqual([]);
   });

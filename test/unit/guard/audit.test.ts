@@ -28,12 +28,12 @@ const RECORD: AuditRecord = {
 };
 
 describe('the log in memory', () => {
-  it("keeps each session's newest records, while counters and blocks outlast them", async () => {
+  it("keeps each session's newest records, and its blocks before any allowed call", async () => {
     const g = startGuard({ policy: { audit: { maxRecordsPerSession: 3 } } });
     await g.bash('cat .env');
     await g.bash('pwd', 'deny', { sessionId: 'two' });
     for (let index = 0; index < 5; index++) await g.bash(`echo ${index}`);
-    expect((await g.records()).map(({ args }: any) => args.command)).toEqual(['pwd', 'echo 2', 'echo 3', 'echo 4']);
+    expect((await g.records()).map(({ args }: any) => args.command)).toEqual(['cat .env', 'pwd', 'echo 3', 'echo 4']);
     expect(g.snapshot()).toMatchObject({
       counters: { totalChecked: 7 },
       recentBlocks: [{ matchedRule: 'sensitiveFiles' }],
@@ -111,7 +111,7 @@ describe('kept records', () => {
     fs.writeFileSync(file, `\uFEFF${fs.readFileSync(file, 'utf8').trim()}\r\n{"version":1,"id":"to`);
     files.append({ ...RECORD, id: '2' }, TODAY);
     const skipped: string[] = [];
-    const { records } = await files.query([TODAY], {}, (place) => skipped.push(place));
+    const { records } = await files.query([TODAY], {}, { onUnreadable: (place) => skipped.push(place) });
     expect([records.map(({ id }) => id), skipped]).toEqual([['2', '1'], [`${TODAY}.001.jsonl:2`]]);
   });
 
@@ -133,7 +133,7 @@ describe('an export', () => {
   it('as CSV has a BOM, a header, and Chinese as it is', () => {
     expect(exportRecords([{ ...RECORD, reason: '删除 "笔记"' }], 'csv').split('\r\n')).toEqual([
       expect.stringMatching(/^\uFEFF"id","timestamp","sessionId"/),
-      '"1","2026-01-15T12:00:00.000Z","one","1","bash","{""command"":""ls""}","allow",,"删除 ""笔记""","call","false","/app"',
+      '"1","2026-01-15T12:00:00.000Z","one","1","bash","{""command"":""ls""}","allow",,"删除 ""笔记""","call","false","/app",,',
       '',
     ]);
   });

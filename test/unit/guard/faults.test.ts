@@ -39,7 +39,7 @@ describe('a fault', () => {
     const g = startGuard();
     g.guard.onChange(fail('listener'));
     g.guard.onBlock(fail('listener'));
-    const info = { pid: 2, pluginVersion: '', environment: g.project.environment, config: {} };
+    const info = { agent: 'harness', pid: 2, pluginVersion: '', environment: g.project.environment, config: {} };
     const connection = g.guard.connect(info, { notice: fail('gone'), sessionChanged: fail('gone') });
     const decisions = [];
     for (const command of ['ls', 'cat .env']) {

@@ -5,9 +5,9 @@ import { AGENTS } from '../../../extension/agents/profiles';
 import { nodeFileSystem } from '../../../extension/effects/disk/file-system';
 import type { Answer, Card } from '../../../extension/guard/approvals/card';
 import type { Clock } from '../../../extension/guard/clock';
-import type { CallRequest } from '../../../extension/guard/connection';
+import type { AgentInfo, CallRequest } from '../../../extension/guard/connection';
 import { Guard, type GuardOptions } from '../../../extension/guard/guard';
-import type { SessionState } from '../../../extension/guard/session-state';
+import type { SessionState } from '../../../extension/guard/sessions/state';
 import type { PolicyPatch } from '../../../extension/policy/layers';
 import { PolicyStore } from '../../../extension/policy/store';
 import { createProject } from '../../support/project';
@@ -80,11 +80,11 @@ export function startGuard({ policy, config, project = scratchProject(), ...opti
   onTestFinished(() => guard.dispose());
   const reports: Partial<SessionState>[] = [];
   const states: Record<string, SessionState> = {};
-  const connect = () =>
+  const connect = (info: Partial<AgentInfo> = {}) =>
     guard.connect(
-      { pid: 1, pluginVersion: 'test', environment, config },
+      { agent: 'harness', pid: 1, pluginVersion: 'test', environment, config, ...info },
       {
-        notice: (_, text) => notices.push(text),
+        notice: ({ text }) => notices.push(text),
         sessionChanged(id, changed) {
           reports.push(changed);
           states[id] = { ...states[id], ...JSON.parse(JSON.stringify(changed)) };

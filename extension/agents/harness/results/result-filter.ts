@@ -61,7 +61,7 @@ export class ResultFilter {
       const sieve = new Sieve();
       const job = this.jobReadBy(call);
       const rebuild = job ? job.addOutput(sieve, value) : sieve.add(value);
-      const count = await sieve.sift((lines) => this.router.filter(job?.request ?? request, lines));
+      const count = await sieve.sift((lines) => this.router.request('filter', job?.request ?? request, { lines }));
       const shown = this.calls.byHarnessId(execution.agent, execution.rootCallId)?.execution ?? execution;
       this.withheld.set(shown, (this.withheld.get(shown) ?? 0) + count);
       return rebuild();

@@ -1,10 +1,3 @@
-import { textField } from '../common/values';
-
-/** Empty if it is missing or not a text. */
-export function textArgument(args: unknown, name: string): string {
-  return textField(args, name) ?? '';
-}
-
 /** The characters in a call's text arguments. */
 export function sizeOfArguments(args: unknown): number {
   const values: unknown[] = typeof args === 'object' && args !== null ? Object.values(args) : [args];

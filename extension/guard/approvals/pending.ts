@@ -1,28 +1,35 @@
 import type { TextChange } from '../../effects/core/text-change';
+import { redact } from '../../secrets/redact';
+import type { OutcomeKind } from '../calls/outcome';
 import { Deadline } from '../deadline';
 import { isDuration, LONGEST_GRANT_MINUTES } from '../durations';
 import type { Monitor } from '../monitor';
 import type { GuardOptions } from '../options';
-import { redact } from '../../secrets/redact';
 import type { Answer, Card } from './card';
 import { LARGEST_DIFF } from './proposed-change';
 
-export type Settlement =
-  | Answer
-  /** `waited` is false if the machine slept or the clock jumped, so that the human may never have seen the card. */
-  | { kind: 'timeout'; waited: boolean }
-  | { kind: 'withdrawn' }
-  | { kind: 'unavailable' };
+/** How a wait ended. `answer` is present if the human gave one. */
+export interface Settlement {
+  kind: OutcomeKind;
+  answer?: Answer;
+}
 
-interface Pending {
-  card: Card;
+interface WaitOptions {
   change: TextChange | undefined;
+  /** The prompter is given the card. */
+  isShown: boolean;
+  /** The card waits even if nobody can see it. */
+  waitsUnseen: boolean;
+}
+
+interface Pending extends WaitOptions {
+  card: Card;
   deadline: Deadline;
   settle(settlement: Settlement): void;
 }
 
 /** The cards that wait for a human. The first thing that happens to a card settles it; all that is later does nothing. */
-export class Desk {
+export class PendingApprovals {
   private readonly pending = new Map<string, Pending>();
 
   constructor(
@@ -30,52 +37,51 @@ export class Desk {
     private readonly monitor: Monitor,
   ) {}
 
+  /** Oldest first. */
   get cards(): Card[] {
-    return Array.from(this.pending.values(), ({ card }) => card);
+    return Array.from(this.pending.values(), ({ card }) => card).sort((a, b) => a.createdAt - b.createdAt);
   }
 
   /** Rejects if the prompter fails. */
-  ask(card: Card, signal: AbortSignal, change?: TextChange): Promise<Settlement> {
-    if (signal.aborted) return Promise.resolve({ kind: 'withdrawn' });
+  wait(card: Card, signal: AbortSignal, options: WaitOptions): Promise<Settlement> {
+    const { clock } = this.options;
     return new Promise((resolve, reject) => {
       const prompt = new AbortController();
       const close = (conclude: () => void): void => {
         if (!this.pending.delete(card.id)) return;
         entry.deadline.cancel();
-        signal.removeEventListener('abort', withdraw);
+        signal.removeEventListener('abort', cancel);
         conclude();
         prompt.abort();
         this.monitor.changes.emit();
       };
       const settle = (settlement: Settlement): void => close(() => resolve(settlement));
-      const withdraw = (): void => settle({ kind: 'withdrawn' });
-      const deadline = new Deadline(this.options.clock, card.expiresAt - card.createdAt, {
-        passed: (waited) => settle({ kind: 'timeout', waited }),
+      const cancel = (): void => settle({ kind: 'cancelled' });
+      const deadline = new Deadline(clock, card.expiresAt - clock.now(), {
+        // Silence allows a call only if the human could have answered.
+        passed: (waited) =>
+          settle({ kind: waited && entry.isShown && card.onTimeout === 'allow' ? 'allowedOnTimeout' : 'timedOut' }),
         moved: () => {
           const shift = deadline.at - entry.card.expiresAt;
           entry.card = { ...entry.card, createdAt: entry.card.createdAt + shift, expiresAt: deadline.at };
           this.monitor.changes.emit();
         },
       });
-      const entry: Pending = { card, change, deadline, settle };
+      const entry: Pending = { ...options, card, deadline, settle };
       this.pending.set(card.id, entry);
-      signal.addEventListener('abort', withdraw);
-      this.prompt(entry, prompt.signal).catch((error: unknown) => close(() => reject(error)));
+      signal.addEventListener('abort', cancel);
+      if (entry.isShown) this.prompt(entry, prompt.signal).catch((error: unknown) => close(() => reject(error)));
       this.monitor.changes.emit();
     });
   }
 
-  answer(cardId: string, answer: Answer): 'accepted' | 'tooLate' {
+  answer(cardId: string, given: Answer): 'accepted' | 'tooLate' {
     this.pending.get(cardId)?.deadline.check();
     const entry = this.pending.get(cardId);
-    entry?.settle(asOffered(answer, entry.card));
-    return entry ? 'accepted' : 'tooLate';
-  }
-
-  withdraw(sessionKey: string): void {
-    for (const { card, settle } of this.pending.values()) {
-      if (card.sessionKey === sessionKey) settle({ kind: 'withdrawn' });
-    }
+    if (!entry) return 'tooLate';
+    const answer = asOffered(given, entry.card);
+    entry.settle({ kind: answer.kind === 'deny' ? 'denied' : 'approved', answer });
+    return 'accepted';
   }
 
   diff(cardId: string, currentText: string): { before: string; after: string } | undefined {
@@ -84,10 +90,12 @@ export class Desk {
     return { before: redact(currentText), after: redact(after) };
   }
 
-  private async prompt({ card, settle }: Pending, signal: AbortSignal): Promise<void> {
-    const reply = await this.options.prompter.ask(card, signal);
-    if (reply === 'unavailable') settle({ kind: reply });
-    else if (reply !== 'dismissed') this.answer(card.id, reply);
+  private async prompt(entry: Pending, signal: AbortSignal): Promise<void> {
+    const reply = await this.options.prompter.ask(entry.card, signal);
+    if (reply === 'dismissed') return;
+    if (reply !== 'unavailable') this.answer(entry.card.id, reply);
+    else if (entry.waitsUnseen) entry.isShown = false;
+    else entry.settle({ kind: 'nobodyToAsk' });
   }
 }
 

@@ -1,9 +1,8 @@
-import type { Analysis } from '../effects/core/call';
-import { Places } from '../rules/support/places';
-import { withheldLines } from '../rules/support/search-results';
-import type { FilterRequest } from './connection';
-import type { GuardOptions } from './options';
-import type { Session } from './session';
+import type { Analysis } from '../../effects/core/call';
+import { Places } from '../../rules/support/places';
+import { withheldLines } from '../../rules/support/search-results';
+import type { Params } from '../connection';
+import type { Session } from '../sessions/session';
 
 const MOST_BASES = 32;
 
@@ -22,38 +21,23 @@ export function noteSearches({ effects, call }: Analysis, session: Session): str
 }
 
 /** Whether a call's result may repeat the results of an earlier search. */
-export function mayHoldSearchResults(
-  { effects, call, tool }: Analysis,
-  session: Session,
-  { fileSystem, agents }: GuardOptions,
-): boolean {
+export function mayHoldSearchResults({ effects, call, tool }: Analysis, session: Session): boolean {
   if (session.state.searchBases.length === 0) return false;
   if (tool.showsEarlierOutput) return true;
-  const whitelist = session.policy(call.workspace).policy.rules.pathWhitelist;
-  const places = new Places(call.workspace, whitelist, {
-    agent: agents[0],
-    agents,
-    environment: session.link.info.environment,
-    fileSystem,
-  });
+  const situation = session.situation(call.workspace);
+  const places = new Places(call.workspace, situation.policy.policy.rules.pathWhitelist, situation);
   return effects.some((effect) => effect.kind === 'file' && places.isSavedOutput(effect.path));
 }
 
 /** The indexes of the lines to withhold. A call that began under another Guard is known by its session's searches. */
-export function filter({ callId, lines }: FilterRequest, session: Session, options: GuardOptions): number[] {
+export function filterResult({ callId, lines }: Params<'filter'>, session: Session): number[] {
   const { searchBases } = session.state;
-  const clearance = session.calls.clearances.get(callId);
-  const { workspace } = clearance ?? session.state;
-  if (!clearance && searchBases.length === 0) throw new Error('No search is known that these lines could come from.');
+  const call = session.calls.allowed.get(callId);
+  const { workspace } = call ?? session.state;
+  if (!call && searchBases.length === 0) throw new Error('No search is known that these lines could come from.');
   session.refresh();
   if (session.isPausedIn(workspace)) return [];
-  const surroundings = {
-    agents: options.agents,
-    environment: session.link.info.environment,
-    fileSystem: options.fileSystem,
-    policy: session.policy(workspace),
-  };
-  const withheld = withheldLines(lines, clearance?.searchBases ?? searchBases, surroundings);
+  const withheld = withheldLines(lines, call?.searchBases ?? searchBases, session.situation(workspace));
   const count = withheld.length;
   if (count > 0) {
     const reason = {
@@ -63,12 +47,12 @@ export function filter({ callId, lines }: FilterRequest, session: Session, optio
     session.record({
       kind: 'withheld',
       workspace,
-      turnIndex: clearance?.turnIndex ?? 0,
-      toolName: clearance?.tool ?? 'tool-guard',
+      turnIndex: call?.turnIndex ?? 0,
+      toolName: call?.tool ?? 'tool-guard',
       args: { withheldLines: count },
       decision: 'allow',
       matchedRule: 'sensitiveFiles',
-      reason: reason[options.language],
+      reason: reason[session.options.language],
       blocked: false,
     });
   }

@@ -1,24 +1,22 @@
-import type { Level } from '../common/decision';
-import type { Localized } from '../common/localized';
-import { EMPTY_MEMORY, type SessionMemory } from '../effects/core/memory';
-import type { SwitchableRule } from '../policy/policy';
-import type { RuleName } from '../rules/finding';
-import { EMPTY_TALLY } from './audit/counters';
-import type { AuditRecord } from './audit/record';
+import type { Level } from '../../common/decision';
+import type { Localized } from '../../common/localized';
+import { EMPTY_MEMORY, type SessionMemory } from '../../effects/core/memory';
+import type { SwitchableRule } from '../../policy/policy';
+import type { RuleName } from '../../rules/finding';
+import { EMPTY_TALLY, type Tally } from '../audit/counters';
+import { NO_RECORDS, type RecentRecords } from '../audit/recent-records';
 
 /** All that another Guard needs to take a session over. Plain JSON; a key's value is replaced, never changed in place. */
-export interface SessionState {
+export interface SessionState extends Tally, RecentRecords {
   id: string;
+  /** The chat's name, redacted. */
+  title: string;
   workspace: string;
   startedAt: number;
   settings: SessionSettings;
   /** Epoch milliseconds. */
   pausedUntil: number | null;
   grants: Grant[];
-  counters: Counters;
-  blocksToday: DayCount;
-  /** Newest first. */
-  recentBlocks: AuditRecord[];
   memory: SessionMemory;
   /** The folders against which file names in the session's search results are read. */
   searchBases: string[];
@@ -26,7 +24,12 @@ export interface SessionState {
 
 export function firstState(id: string, workspace: string, startedAt: number): SessionState {
   const nothingYet = { settings: {}, pausedUntil: null, grants: [], memory: EMPTY_MEMORY, searchBases: [] };
-  return { id, workspace, startedAt, ...nothingYet, ...EMPTY_TALLY };
+  return { id, title: '', workspace, startedAt, ...nothingYet, ...EMPTY_TALLY, ...NO_RECORDS };
+}
+
+/** The memory once the guard has lost track of a persistent shell. One that it has never seen counts as new. */
+export function withLostShell(memory: SessionMemory, shell: string): SessionMemory {
+  return { ...memory, shells: { ...memory.shells, [shell]: { cwd: undefined } } };
 }
 
 /** The session's own changes, which lie over every other layer of the policy. */
@@ -49,19 +52,4 @@ export interface Grant {
   label: Localized;
   /** Epoch milliseconds, or null if it lasts as long as the session. */
   expiresAt: number | null;
-}
-
-/** Each call counts in `totalChecked` and in one other. `rejected` includes what the human denied. */
-export interface Counters {
-  totalChecked: number;
-  allowed: number;
-  rejected: number;
-  approved: number;
-  timeout: number;
-}
-
-export interface DayCount {
-  /** The local day's first millisecond. */
-  day: number;
-  count: number;
 }

@@ -1,8 +1,8 @@
-import type { Level } from '../common/decision';
-import type { Localized } from '../common/localized';
-import { applyPatch, type Place, type PolicyPatch } from '../policy/layers';
-import type { EffectivePolicy, Policy, SwitchableRule } from '../policy/policy';
-import type { SessionSettings } from './session-state';
+import type { Level } from '../../common/decision';
+import type { Localized } from '../../common/localized';
+import { applyPatch, type Place, type PolicyPatch } from '../../policy/layers';
+import type { EffectivePolicy, Policy, SwitchableRule } from '../../policy/policy';
+import type { SessionSettings } from './state';
 
 export type SettingChange =
   | { setting: 'level'; level: Level }
