@@ -3,6 +3,7 @@
 version: 1
 enable: true
 securityLevel: standard # loose | standard | strict
+allowPause: true
 
 rules:
   dangerousCommands:

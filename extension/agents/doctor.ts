@@ -1,12 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { uniqBy } from 'es-toolkit';
 import { probeWindow } from '../bridge/client';
 import { listWindows } from '../bridge/discovery';
 import type { Environment } from '../common/environment';
 import type { Localized } from '../common/localized';
 import { describeError } from '../policy/layer-file';
 import { PolicyStore } from '../policy/store';
+import { checkPolicy } from './doctor-policy';
 import { agentHome } from './environment';
 import { compareVersions, versionIn } from './harness/install/mount';
 import type { GuardRow } from './harness/install/patch-file';
@@ -29,7 +31,9 @@ export interface Check {
 
 export interface DiagnosisRequest {
   environment: Environment;
-  workspace: string;
+  workspaces: readonly string[];
+  /** A window's own store, which may still hold the last good version of a file. */
+  policies?: PolicyStore;
   /** The version of the extension or command that asks. */
   version: string;
 }
@@ -55,7 +59,7 @@ export async function diagnose(request: DiagnosisRequest): Promise<Check[]> {
     ...checkMount(request),
     ...checkHarnessVersion(request),
     ...(await checkWindows(request)),
-    ...checkPolicy(request),
+    ...checkPolicies(request),
   ];
 }
 
@@ -191,36 +195,11 @@ async function checkWindows({ environment }: DiagnosisRequest): Promise<Check[]>
   );
 }
 
-function checkPolicy({ environment, workspace }: DiagnosisRequest): Check[] {
-  const store = new PolicyStore(environment.guardHome, { builtIns: BUILT_INS });
-  const request = mountedRequest({ workspace, environment });
-  const { policy, problems } = store.resolve(request);
-  const { untrusted } = store.explain(request);
-  const checks = problems.map(({ severity, file, line, message, localized }) => {
-    const where = line === undefined ? file : `${file}:${line}`;
-    const fix = { en: `Edit ${file}.`, zh: `请编辑 ${file}。` };
-    return problem(severity, `${where}: ${message}`, `${where}: ${localized?.zh ?? message}`, fix);
-  });
-  if (untrusted && untrusted.needTrust.length > 0) {
-    checks.push(
-      problem(
-        'warning',
-        `${untrusted.file} is not trusted, so it can only tighten`,
-        `${untrusted.file} 尚未受信任，因此只能收紧规则`,
-        {
-          en: 'Review it with "Tool Guard: Trust Project Policy" in VS Code.',
-          zh: '请在 VS Code 中通过“Tool Guard: 信任项目策略”审阅该文件。',
-        },
-      ),
-    );
-  }
-  if (!policy.enable) {
-    const fix = {
-      en: '`tool-guard policy show` names the layer that sets `enable: false`.',
-      zh: '`tool-guard policy show` 会指出设置 `enable: false` 的层。',
-    };
-    checks.push(problem('warning', 'The guard is off for this folder', '此文件夹的防护已关闭', fix));
-  }
-  const level = policy.securityLevel;
-  return checks.length > 0 ? checks : [ok(`The policy is valid, at level ${level}`, `策略有效，级别为 ${level}`)];
+function checkPolicies({ environment, workspaces, policies }: DiagnosisRequest): Check[] {
+  const store = policies ?? new PolicyStore(environment.guardHome, { builtIns: BUILT_INS });
+  const checks = workspaces.flatMap((workspace) =>
+    checkPolicy(workspace, store.explain(mountedRequest({ workspace, environment }))),
+  );
+  // The user's file and the managed one are the same for every folder.
+  return uniqBy(checks, ({ summary }) => summary.en);
 }

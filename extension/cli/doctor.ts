@@ -15,7 +15,7 @@ export function addDoctorCommand(program: Command): void {
     .addOption(workspaceOption())
     .addHelpText('after', '\nExit status: 1 if there is an error, else 0.')
     .action(async ({ cwd }: { cwd: string }) => {
-      const checks = await diagnose({ environment: currentEnvironment(), workspace: realPath(cwd), version });
+      const checks = await diagnose({ environment: currentEnvironment(), workspaces: [realPath(cwd)], version });
       for (const { status, summary, fix } of checks) {
         say(summary, status.padEnd(WIDTH));
         if (fix) say(fix, ' '.repeat(WIDTH));

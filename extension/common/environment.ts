@@ -27,7 +27,7 @@ export function realPath(name: string): string {
   return toPortable(real, currentPlatform());
 }
 
-function currentPlatform(): Platform {
+export function currentPlatform(): Platform {
   return process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';
 }
 

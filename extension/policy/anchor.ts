@@ -1,8 +1,10 @@
 import fs from 'node:fs';
+import { posix } from 'node:path';
 import { domainToASCII } from 'node:url';
 import { escape, unescape } from 'minimatch';
 import type { Environment } from '../common/environment';
 import { baseName, expandTilde, isWithin, join, resolveText, rootOf, toPortable } from '../common/paths';
+import { READ_ONLY } from './loosening';
 import type { CustomRule } from './policy';
 import type { Setting } from './settings';
 
@@ -93,10 +95,15 @@ function anchorGlob(written: string, anchor: Anchor, loosens: boolean): string[]
 }
 
 /** As in .gitignore, a name without a folder is meant at any depth. */
+function isBareName(pattern: string, anchor: Anchor): boolean {
+  return /^(?!(~|\.\.?|\*\*)\/?$)[^/]+\/?$/.test(portable(pattern, anchor));
+}
+
 function anchorSensitive(pattern: string, anchor: Anchor): string[] {
   if (pattern.startsWith('!')) return anchorGlob(pattern.slice(1), anchor, true).map((glob) => `!${glob}`);
-  const isName = /^(?!(~|\.\.?|\*\*)\/?$)[^/]+\/?$/.test(portable(pattern, anchor));
-  return (isName ? [pattern, `./**/${pattern}`] : [pattern]).flatMap((glob) => anchorGlob(glob, anchor, false));
+  return (isBareName(pattern, anchor) ? [pattern, `./**/${pattern}`] : [pattern]).flatMap((glob) =>
+    anchorGlob(glob, anchor, false),
+  );
 }
 
 function anchorRule(rule: CustomRule, anchor: Anchor): CustomRule[] {
@@ -145,4 +152,36 @@ export function linkedFolders(settings: readonly Setting[], anchor: Anchor): str
     const real = followLinks(written, anchor.environment);
     return real === written ? [] : real;
   });
+}
+
+/** Whether a setting makes a folder read-only that lies in `folder`, where it could otherwise be changed. */
+export function isReadOnlyInside({ key, value }: Setting, anchor: Anchor, folder = anchor.folder): boolean {
+  return key === READ_ONLY && isWithin(anchorFolder(value as string, anchor), folder, anchor.environment.platform);
+}
+
+/** The setting as it must be written to mean the same when relative paths start at the workspace. */
+export function rebased(setting: Setting, anchor: Anchor, workspace: string): Setting {
+  if (anchor.folder === workspace) return setting;
+  const move = (written: string, isAtAnyDepth = false): string => {
+    const path = portable(written, anchor);
+    if (!isRelative(path) || /^\*\*(\/|$)/.test(path)) return written;
+    // Both get the same root, so that a drive letter does not make them relative to the current folder.
+    const relative = posix.relative(`/${workspace}`, posix.join('/', anchor.folder, isAtAnyDepth ? '**' : '', path));
+    return `${/^\.\.(\/|$)/.test(relative) ? '' : './'}${relative}${relative && path.endsWith('/') ? '/' : ''}`;
+  };
+  const { key, value } = setting;
+  if (key === 'customRules') {
+    const rule = value as CustomRule;
+    if (rule.path === undefined) return setting;
+    const path = move(rule.path, rule.decision !== 'allow' && NAME_PATTERN.test(rule.path));
+    return { ...setting, value: { ...rule, path } };
+  }
+  if (typeof value !== 'string') return setting;
+  if (key === 'rules.sensitiveFiles.patterns')
+    return {
+      ...setting,
+      value: value[0] === '!' ? `!${move(value.slice(1))}` : move(value, isBareName(value, anchor)),
+    };
+  const holdsPaths = key.startsWith('rules.pathWhitelist.') || key === 'rules.writeProtection.disposable';
+  return holdsPaths ? { ...setting, value: move(value) } : setting;
 }

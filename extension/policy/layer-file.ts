@@ -13,6 +13,8 @@ export interface Reading<T> {
 
 export interface Format<T> {
   read(text: string): Reading<T>;
+  /** Whether a version that turns invalid rejects calls, where otherwise the last good one would stay. */
+  blocksWhenInvalid?(lastGood: T | undefined): boolean;
   /** Whether `next` could be what a save that is still under way has written so far. */
   looksCutShort?(next: T, previous: T | undefined): boolean;
   /** What holds while such a version rests, if that is more than `previous`. */
@@ -57,7 +59,7 @@ export function readPolicyText(file: string): string | undefined {
   }
 }
 
-function stampOf(file: string): string {
+export function stampOf(file: string): string {
   try {
     const stats = fs.statSync(file, { throwIfNoEntry: false });
     return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : 'missing';
@@ -80,7 +82,7 @@ export function problemsOf(file: string, diagnostics: Reading<unknown>['diagnost
 export class LayerFile<T> {
   content: T | undefined;
   problems: PolicyProblem[] = [];
-  /** The error of a file that has been invalid since it was first read. A missing file is a good one. */
+  /** The error for which calls are rejected, as when the file has been invalid since it was first read. */
   blocker: PolicyProblem | undefined;
   private stamp: string | undefined;
   private pending?: { version: Version<T>; countsAt: number };
@@ -131,7 +133,7 @@ export class LayerFile<T> {
     this.problems = problemsOf(this.path, diagnostics);
     const error = this.problems.find(({ severity }) => severity === 'error');
     if (!error) this.content = content;
-    if (this.stamp === undefined || this.blocker) this.blocker = error;
+    if (this.stamp === undefined || this.blocker || this.format.blocksWhenInvalid?.(this.content)) this.blocker = error;
     this.stamp = stamp;
     this.pending = undefined;
   }

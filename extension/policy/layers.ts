@@ -1,6 +1,7 @@
 import defaultText from '../../policies/default.yaml';
 import type { Environment } from '../common/environment';
 import { anchorSettings } from './anchor';
+import { isLocked } from './floor';
 import { parseYaml } from './parse';
 import type { EffectivePolicy, Policy } from './policy';
 import type { PolicyPatch } from './schema';
@@ -15,7 +16,7 @@ export interface Place {
 }
 
 /** From the first to the one that wins. A session's own changes come on top, through `applyPatch`. */
-export type LayerName = 'default' | 'user' | 'plugin' | 'project' | 'override';
+export type LayerName = 'default' | 'managed' | 'user' | 'plugin' | 'project' | 'override';
 
 export interface Layer {
   name: LayerName;
@@ -50,7 +51,11 @@ export function applyLayers(
 ): Policy {
   const { workspace, environment } = place;
   const anchored = layers.flatMap(({ name, settings, folder = workspace }) =>
-    anchorSettings(settings, { folder, environment, isGeneral: name === 'user' || name === 'plugin' }),
+    anchorSettings(settings, {
+      folder,
+      environment,
+      isGeneral: name === 'managed' || name === 'user' || name === 'plugin',
+    }),
   );
   return assign(structuredClone(policy), anchored);
 }
@@ -59,9 +64,9 @@ export function defaultPolicy(place: Place): Policy {
   return applyLayers(defaults().policy, [defaultLayer()], place);
 }
 
-/** Lays a valid patch over a policy: its values win, and its lists add up. */
+/** Lays a valid patch over a policy: its values win, and its lists add up. What is locked is left out. */
 export function applyPatch(effective: EffectivePolicy, patch: PolicyPatch, place: Place): EffectivePolicy {
-  const settings = settingsOf(patch);
+  const settings = settingsOf(patch).filter((setting) => !isLocked(setting, effective.floor));
   if (settings.length === 0) return effective;
   const apply = (policy: Policy): Policy => applyLayers(policy, [{ settings }], place);
   const { policy, withUntrusted } = effective;

@@ -3,24 +3,25 @@ import type { CustomRule, Policy } from './policy';
 import { valueAt } from './schema-lookup';
 import { isListEntry, type Setting } from './settings';
 
+/** These switches make an exception when they are on. All others protect when they are on. */
+const EXCEPTION_SWITCH = /(^|\.)(exempt|allow)[A-Z]\w*$/;
+/** These lists add things to object to. All others make exceptions. */
+const PROTECTING_LIST = /^rules\.\w+\.(patterns|names)$/;
+
 /** Whether a setting is safe on top of any policy. */
-export function onlyTightens({ key, value }: Setting): boolean {
+export function onlyTightens({ key, path, value }: Setting): boolean {
+  if (path[0] === 'tools') return false;
   switch (key) {
     case 'securityLevel':
       return value === 'strict';
-    case 'rules.dangerousCommands.patterns':
-      return true;
     case 'rules.sensitiveFiles.patterns':
       return !(value as string).startsWith('!');
-    case 'rules.writeProtection.exemptSessionFiles':
-      return value === false;
     case 'customRules':
       return (value as CustomRule).decision !== 'allow';
     case 'approval.defaultOnTimeout':
       return value === 'deny';
     default:
-      // The other switches protect when on. The other lists, and the tools' mappings, make exceptions.
-      return value === true;
+      return typeof value === 'boolean' ? value !== EXCEPTION_SWITCH.test(key) : PROTECTING_LIST.test(key);
   }
 }
 
@@ -37,3 +38,6 @@ export function loosens(setting: Setting, before: Policy): boolean {
 export function waitsForTrust({ path }: Setting): boolean {
   return path[0] === 'approval' || path[0] === 'audit';
 }
+
+/** Such a folder tightens inside the workspace, and loosens outside it. */
+export const READ_ONLY = 'rules.pathWhitelist.readOnly';

@@ -9,6 +9,7 @@ import type { ToolMapping } from '../common/tool-mapping';
 export interface Policy {
   enable: boolean;
   securityLevel: Level;
+  allowPause: boolean;
   rules: {
     dangerousCommands: { enabled: boolean; patterns: string[]; disable: string[] };
     irreversible: { enabled: boolean; disable: string[] };
@@ -65,11 +66,31 @@ export interface PolicyProblem {
   localized?: Localized;
 }
 
+/** What the managed policy fixes. */
+export interface Floor {
+  file: string;
+  /** The keys that no other layer may loosen, such as `securityLevel` or `rules.pathWhitelist.paths`. */
+  locks: string[];
+  /** The identities of the file's own settings. */
+  entries: string[];
+  /** The built-in policy with the managed file alone. Loosening is measured against it. */
+  policy: Policy;
+  /** The policy under which each call is judged once more. */
+  judged: Policy;
+  /** The rules whose every finding under `judged` is locked. */
+  wholeRules: string[];
+  /** The rules to which the file only adds entries or switches. */
+  partRules: string[];
+}
+
 /** The policy for one workspace. It stays the same object until a layer changes. */
 export interface EffectivePolicy {
   policy: Policy;
   /** The policy with a project file that is not trusted yet. A call gets the stricter of the two verdicts. */
   withUntrusted?: Policy;
+  /** The lines of the nearest such file that would loosen something. `text` is like `securityLevel: loose`. */
+  awaitingTrust?: { file: string; line?: number; text: string }[];
+  floor?: Floor;
   problems: PolicyProblem[];
   /** A layer is invalid and has no last good version, so calls are rejected. */
   blocker?: PolicyProblem;

@@ -4,16 +4,18 @@ import { oneLine, visible } from '../common/visible';
 import type { LayerName } from './layers';
 import type { PolicyProblem } from './policy';
 import { describeSetting, isListEntry, patchOf } from './settings';
-import type { Explanation } from './stack';
+import type { ExplainedSetting, Explanation } from './explanation';
 
 const LAYER_NAMES: Record<LayerName, Localized> = {
   default: { en: 'default', zh: '默认' },
+  managed: { en: 'managed', zh: '托管' },
   user: { en: 'user', zh: '用户' },
   plugin: { en: 'plugin', zh: '插件' },
   project: { en: 'project', zh: '项目' },
   override: { en: 'panel', zh: '面板' },
 };
 
+const LOCKED = { en: 'locked', zh: '已锁定' };
 const SEVERITIES = { error: { en: 'error', zh: '错误' }, warning: { en: 'warning', zh: '警告' } };
 
 /** `file:line: severity: message`, as compilers write it. */
@@ -26,34 +28,71 @@ export function describeProblem(
   );
 }
 
-function notes({ settings, masked, untrusted, problems, blocker }: Explanation, language: Language): string[] {
-  const say = (text: Localized): string => text[language];
+/** Sentences on each setting that is written somewhere, but is not in force. */
+export function settingsNotInForce({ masked, locked, suspended, floor, untrusted }: Explanation): Localized[] {
+  const because = (setting: ExplainedSetting, en: string, zh: string): Localized => {
+    const text = describeSetting(setting);
+    return setting.layer === 'override'
+      ? {
+          en: `The panel's setting ${text} for ${setting.source} ${en}.`,
+          zh: `面板中针对 ${setting.source} 的设置 ${text} ${zh}。`,
+        }
+      : { en: `${text} in ${setting.source} ${en}.`, zh: `${setting.source} 中的 ${text} ${zh}。` };
+  };
+  return [
+    ...masked.map(({ setting, by }) =>
+      because(setting, `is masked by the panel's setting for ${by.source}`, `被面板中针对 ${by.source} 的设置覆盖`),
+    ),
+    ...locked.map((it) =>
+      because(it, `is ignored, because ${floor?.file} locks it`, `已被忽略，因为 ${floor?.file} 锁定了它`),
+    ),
+    ...suspended.map((it) =>
+      because(
+        it,
+        `does not count here, because ${untrusted?.file} is nearer`,
+        `在此处不生效，因为 ${untrusted?.file} 更近`,
+      ),
+    ),
+  ];
+}
+
+function notes(explanation: Explanation, language: Language): string[] {
+  const { settings, untrusted, problems, blocker, floor } = explanation;
+  const say = (en: string, zh: string): string => ({ en, zh })[language];
   const layers = settings.filter(({ layer }) => layer !== 'default');
-  const lines = [...new Set(layers.map(({ layer, source }) => `${say(LAYER_NAMES[layer])}: ${source}`))];
+  const lines = [...new Set(layers.map(({ layer, source }) => `${LAYER_NAMES[layer][language]}: ${source}`))];
   if (blocker)
+    lines.push(say('Every call is rejected until the error is fixed.', '在修复错误之前，所有调用都会被拒绝。'));
+  if (floor) {
     lines.push(
-      say({ en: 'Every call is rejected until the error is fixed.', zh: '在修复错误之前，所有调用都会被拒绝。' }),
+      say(
+        `What is marked as locked is fixed by ${floor.file}. No exception, allow rule, grant or pause loosens it.`,
+        `标为“已锁定”的内容由 ${floor.file} 固定。例外、allow 规则、授权和暂停都不能放宽它。`,
+      ),
     );
-  const masks = masked.map(({ setting, by }) =>
-    say({
-      en: `${describeSetting(setting)} in ${setting.source} is masked by the panel's setting for ${by.source}.`,
-      zh: `${setting.source} 中的 ${describeSetting(setting)} 被面板中针对 ${by.source} 的设置覆盖。`,
-    }),
-  );
-  const waiting = new Set(untrusted?.needTrust);
-  const untrustedLines = untrusted
-    ? [
-        say({
-          en: `${untrusted.file} is not trusted, so it can only tighten what follows:`,
-          zh: `${untrusted.file} 尚未受信任，只能收紧以下策略：`,
-        }),
-        ...untrusted.settings.map((setting) => {
-          const state = waiting.has(setting) ? { en: 'needs trust', zh: '需要信任' } : { en: 'applies', zh: '已生效' };
-          return `  ${describeSetting(setting)} (${say(state)})`;
-        }),
-      ]
-    : [];
-  return [...lines, ...problems.map((problem) => describeProblem(problem, language)), ...masks, ...untrustedLines];
+  }
+  lines.push(...problems.map((problem) => describeProblem(problem, language)));
+  lines.push(...settingsNotInForce(explanation).map((sentence) => sentence[language]));
+  if (!untrusted?.needTrust.length) return lines;
+  return [
+    ...lines,
+    say(
+      `${untrusted.file} is not trusted. These settings can only make exceptions to that file's own rules:`,
+      `${untrusted.file} 尚未受信任。以下设置只能对该文件自己的规则构成例外：`,
+    ),
+    ...untrusted.needTrust.map((setting) => `  ${describeSetting(setting)} (${say('needs trust', '需要信任')})`),
+  ];
+}
+
+function originOf(setting: ExplainedSetting, { floor, untrusted }: Explanation, language: Language): string {
+  const isLocked = isListEntry(setting) ? setting.layer === 'managed' : floor?.locks.includes(setting.key);
+  const namesFile = setting.layer === 'project' && Boolean(untrusted?.replaces.length);
+  const parts = [
+    LAYER_NAMES[setting.layer][language],
+    namesFile && oneLine(setting.source),
+    isLocked && LOCKED[language],
+  ];
+  return parts.filter(Boolean).join(', ');
 }
 
 /** The effective policy as YAML, each value with its layer in a comment. */
@@ -66,7 +105,7 @@ export function describeExplanation(explanation: Explanation, workspace: string,
     lengths.set(setting.key, index + 1);
     const node = document.getIn(isListEntry(setting) ? setting.path.with(-1, index) : setting.path, true);
     if (!isNode(node)) continue;
-    node.comment = ` ${LAYER_NAMES[setting.layer][language]}`;
+    node.comment = ` ${originOf(setting, explanation, language)}`;
     visit(node, { Collection: (_, collection) => void (collection.flow = true) });
   }
   const title = { en: `The effective policy for ${workspace}`, zh: `${workspace} 的生效策略` }[language];

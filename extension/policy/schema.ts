@@ -199,6 +199,7 @@ export const policySchema = z.strictObject({
     '`loose` stops only catastrophes. `standard` also guards files, secrets and data. `strict` also asks before every command and write.',
     '`loose` 只阻止灾难性操作；`standard` 还保护文件、机密和数据；`strict` 还会在每条命令和每次写入前询问。',
   ),
+  allowPause: optional(z.boolean(), '`false` forbids pausing the guard.', '`false` 表示禁止暂停防护。'),
   rules: section(rules, 'The built-in rules.', '内置规则。'),
   customRules: list(
     customRule,

@@ -8,6 +8,8 @@ export interface Setting {
   /** It ends in a number for an entry of a list. */
   path: KeyPath;
   value: unknown;
+  /** From 1, if it was read from a file. */
+  line?: number;
 }
 
 /** These keys say something about the file, not about calls. */
@@ -24,6 +26,12 @@ function settingsUnder(path: KeyPath, value: unknown): Setting[] {
 
 export function settingsOf(patch: PolicyPatch): Setting[] {
   return settingsUnder([], patch);
+}
+
+/** The keys of the lists that have no entry, and so no setting. */
+export function emptyListsOf(data: unknown, path: KeyPath = []): string[] {
+  if (Array.isArray(data)) return data.length === 0 ? [keyOf(path)] : [];
+  return isObject(data) ? Object.entries(data).flatMap(([name, child]) => emptyListsOf(child, [...path, name])) : [];
 }
 
 export function isListEntry({ path }: Setting): boolean {

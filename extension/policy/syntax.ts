@@ -22,6 +22,11 @@ export const ALIAS_BOMB: Localized = {
   en: `The aliases expand more than ${MAX_ALIASES} times, or merge something that is not a section.`,
   zh: `别名展开超过 ${MAX_ALIASES} 次，或合并了不是小节的内容。`,
 };
+const BACKSLASH: Localized = { en: 'Put text with a backslash in single quotes.', zh: '含反斜杠的文本请使用单引号。' };
+const INDENTATION: Localized = {
+  en: 'The indentation is wrong here or on the line next to it. The keys of one section, and the entries of one list, must start in the same column.',
+  zh: '此行或相邻行的缩进有误。同一小节的键、同一列表的各项必须从同一列开始。',
+};
 const FENCE: Localized = { en: 'Remove this Markdown fence.', zh: '请删除此 Markdown 代码围栏。' };
 const TOO_DEEP: Localized = {
   en: `The file is nested more than ${MAX_DEPTH} deep.`,
@@ -80,13 +85,10 @@ function libraryFault(text: string, { code, message, pos }: YAMLError): SyntaxFa
       span: pos,
     };
   }
-  if (code === 'BAD_DQ_ESCAPE') {
-    return {
-      message: { en: 'Put text with a backslash in single quotes.', zh: '含反斜杠的文本请使用单引号。' },
-      span: [pos[0], pos[0] + 2],
-    };
-  }
+  if (code === 'BAD_DQ_ESCAPE') return { message: BACKSLASH, span: [pos[0], pos[0] + 2] };
   if (text[pos[0]] === '!' || text[pos[0]] === '*') return unquoted(text, pos[0]);
+  if (/same column|^Implicit keys need to be on a single line/.test(message))
+    return { message: INDENTATION, span: pos };
   // What follows a colon is text from the file.
   const cause = message.split(': ')[0];
   return { message: { en: `Invalid YAML: ${cause}.`, zh: `YAML 语法错误：${cause}。` }, span: pos };
@@ -120,6 +122,13 @@ function structureFaults(document: Document, text: string): SyntaxFault[] {
     } else if (isAlias(node)) {
       if (!anchors.has(node.source)) faults.push(unquoted(text, start));
       else if (++aliases === MAX_ALIASES) faults.push({ message: ALIAS_BOMB, span: [start, end] });
+    } else if (isScalar(node)) {
+      const source = text.slice(start, end);
+      // YAML reads "build\x64" as buildd, and an entry that is indented too far as the rest of the one above it.
+      if (node.type === 'QUOTE_DOUBLE' && /(?<!\\)\\(x[2-7]| )/.test(source))
+        faults.push({ message: BACKSLASH, span: [start, end] });
+      else if (node.type === 'PLAIN' && /\n\s*- /.test(source))
+        faults.push({ message: INDENTATION, span: [start, end] });
     } else if (isSeq(node)) {
       for (const item of node.items) check(item, depth + 1);
     } else if (isMap(node)) {
@@ -153,5 +162,9 @@ export function syntaxFaults(document: Document, text: string): SyntaxFault[] {
   if (fence) return [{ message: FENCE, span: [fence.index, fence.index + fence[0].length] }];
   const unknownTags = document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED');
   const reported = [...document.errors, ...unknownTags].slice(0, MAX_ISSUES).map((error) => libraryFault(text, error));
-  return [...structureFaults(document, text), ...reported].sort((a, b) => a.span[0] - b.span[0]);
+  const faults = [...structureFaults(document, text), ...reported].sort((a, b) => a.span[0] - b.span[0]);
+  // After a syntax error the parser has lost its place, so only slips that are certain are reported besides.
+  const isCertain = ({ fix, span }: SyntaxFault): boolean =>
+    fix !== undefined || explainLine(text, span[0]) !== undefined;
+  return document.errors.length > 0 ? faults.filter((fault, index) => index === 0 || isCertain(fault)) : faults;
 }

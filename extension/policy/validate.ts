@@ -8,6 +8,7 @@ import {
   idCheck,
 } from './entry-checks';
 import { type Issue, MAX_ISSUES } from './issue';
+import { mangledEntries } from './mangled-entries';
 import { type PolicyPatch, policySchema } from './schema';
 import { isObject, type KeyPath, keyOf, valueAt } from './schema-lookup';
 import { patchOf, type Setting, settingsOf } from './settings';
@@ -149,7 +150,7 @@ export function validatePolicy(input: unknown, builtIns?: BuiltIns): Validation 
   const warnings = readObviousValues(data).slice(0, MAX_ISSUES);
   const parsed = policySchema.safeParse(data);
   const errors = parsed.success
-    ? combinationIssues(parsed.data)
+    ? [...combinationIssues(parsed.data), ...mangledEntries(settingsOf(parsed.data))]
     : parsed.error.issues
         .slice(0, MAX_ISSUES)
         .flatMap((issue) => shapeIssues(issue, valueAt(data, issue.path as KeyPath)));

@@ -36,6 +36,8 @@ export interface Finding {
   sessionFiles?: boolean;
   /** It loosens the guard: only a click in the editor can allow it, never a grant, a pause, the chat or a timeout. */
   loosens?: boolean;
+  /** The managed policy file that demands it. No grant or pause covers it. */
+  lockedBy?: string;
   /** No policy can lift it. */
   catastrophic?: boolean;
 }

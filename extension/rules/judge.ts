@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isLooserLevel } from '../common/decision';
 import type { Environment } from '../common/environment';
 import { analyze } from '../effects/analyze';
@@ -9,6 +10,7 @@ import { RULES } from './all-rules';
 import { applyCustomRules } from './custom-rules';
 import { type Finding, findingOf, type Verdict, verdictOf } from './finding';
 import { invalidPolicyFinding } from './invalid-policy';
+import { lockedFindings } from './locked-findings';
 import type { RuleContext, RuleDescriptor } from './rule';
 import type { Agents } from './support/agent-places';
 import { Places } from './support/places';
@@ -28,18 +30,26 @@ export interface Judgement {
 
 /** The verdict on a call. It depends on nothing but its arguments, and changes nothing. */
 export async function judge(call: ToolCall, situation: Situation): Promise<Judgement> {
-  const { policy, withUntrusted, blocker } = situation.policy;
+  const { policy, withUntrusted, floor, blocker } = situation.policy;
   const analyzeUnder = ({ tools }: Policy): Promise<Analysis> => analyze(call, { ...situation, mappings: tools });
   const analysis = await analyzeUnder(policy);
   if (blocker) {
     return { analysis, verdict: verdictOf(analysis.tool.onlyLooksAtGuard ? [] : [invalidPolicyFinding(blocker)]) };
   }
   const findings = findingsUnder(policy, analysis, situation);
-  if (!withUntrusted) return { analysis, verdict: verdictOf(findings) };
-  const isRemapped = withUntrusted.tools[call.tool] !== policy.tools[call.tool];
-  const others = findingsUnder(withUntrusted, isRemapped ? await analyzeUnder(withUntrusted) : analysis, situation);
-  const known = new Set(findings.map(({ key }) => key));
-  return { analysis, verdict: verdictOf([...findings, ...others.filter(({ key }) => !known.has(key))]) };
+  if (!withUntrusted && !floor) return { analysis, verdict: verdictOf(findings) };
+  const alsoUnder = async (other: Policy): Promise<Finding[]> => {
+    const isRemapped = !isDeepStrictEqual(other.tools[call.tool], policy.tools[call.tool]);
+    return findingsUnder(other, isRemapped ? await analyzeUnder(other) : analysis, situation);
+  };
+  const locked = floor ? lockedFindings(await alsoUnder(floor.judged), floor, call.tool) : [];
+  const untrusted = withUntrusted ? await alsoUnder(withUntrusted) : [];
+  return { analysis, verdict: verdictOf([locked, findings, untrusted].reduce(withNewFindings)) };
+}
+
+function withNewFindings(known: Finding[], others: Finding[]): Finding[] {
+  const keys = new Set(known.map(({ key }) => key));
+  return [...known, ...others.filter(({ key }) => !keys.has(key))];
 }
 
 /** Whether a rule judges calls under a policy. */
@@ -56,6 +66,7 @@ function findingsUnder(policy: Policy, analysis: Analysis, situation: Situation)
     agents,
     analysis,
     policy,
+    floor: situation.policy.floor,
     level: policy.securityLevel,
     environment,
     memory,

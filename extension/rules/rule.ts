@@ -5,7 +5,7 @@ import { parentOf } from '../common/paths';
 import type { Analysis } from '../effects/core/call';
 import { accessOf, type Effect, type FileEffect, type FileOperation } from '../effects/core/effect';
 import type { SessionMemory } from '../effects/core/memory';
-import type { Policy } from '../policy/policy';
+import type { Floor, Policy } from '../policy/policy';
 import type { GrantScope, Objection, RuleName } from './finding';
 import type { Agents } from './support/agent-places';
 import type { PathTest } from './support/globs';
@@ -14,6 +14,7 @@ import { isSystemFolder, type Places } from './support/places';
 export interface RuleContext extends Agents {
   analysis: Analysis;
   policy: Policy;
+  floor?: Floor;
   level: Level;
   environment: Environment;
   memory: SessionMemory;

@@ -4,6 +4,8 @@ import type { FileEffect, GuardChangeEffect, NetworkEffect } from '../effects/co
 import type { Hazard } from '../effects/core/hazard';
 import { isLoopback } from '../effects/core/network';
 import { isKnown } from '../effects/core/value';
+import { lockOn } from '../policy/floor';
+import type { PolicyPatch } from '../policy/schema';
 import type { Objection } from './finding';
 import { type ProtectedPlace, protectedPlaceOf } from './support/protected-files';
 import type { Rule, RuleContext } from './rule';
@@ -68,16 +70,25 @@ function callsAgent({ host, port, url, body }: NetworkEffect, { analysis, agents
   });
 }
 
-function onGuardChange({ change }: GuardChangeEffect, { level }: RuleContext): Objection | undefined {
+function onGuardChange({ change }: GuardChangeEffect, { level, policy, floor }: RuleContext): Objection | undefined {
+  const locked = (id: string, patch: PolicyPatch): Objection | undefined => {
+    const lock = lockOn({ floor }, patch);
+    return (
+      lock && { ...rejecting(id, lock), advice: 'Only an administrator can change this. Tell the user what you need.' }
+    );
+  };
   const loosening = (id: string, en: string, zh: string): Objection => ({ ...asking(id, { en, zh }), loosens: true });
   if (change.setting === 'whitelist') {
-    return loosening(
-      'widen-whitelist',
-      `Adds ${change.path} to the allowed folders`,
-      `将 ${change.path} 加入允许的文件夹`,
+    return (
+      locked('widen-whitelist', { rules: { pathWhitelist: { paths: [change.path] } } }) ??
+      loosening('widen-whitelist', `Adds ${change.path} to the allowed folders`, `将 ${change.path} 加入允许的文件夹`)
     );
   }
   if (change.setting === 'pause') {
+    if (!policy.allowPause) {
+      const forbidden = { en: 'Pauses the guard, which the policy forbids', zh: '暂停防护，但策略不允许暂停' };
+      return locked('pause-forbidden', { allowPause: true }) ?? rejecting('pause-forbidden', forbidden);
+    }
     return level === 'strict'
       ? rejecting('pause-at-strict', {
           en: 'Pauses the guard, which the strict level forbids',
@@ -87,9 +98,12 @@ function onGuardChange({ change }: GuardChangeEffect, { level }: RuleContext): O
   }
   const wanted = LEVELS.find((it) => it === change.level.trim().toLowerCase());
   if (!wanted || !isLooserLevel(wanted, level)) return undefined;
-  return loosening(
-    'lower-level',
-    `Lowers the security level from ${level} to ${wanted}`,
-    `将安全级别从 ${level} 降为 ${wanted}`,
+  return (
+    locked('lower-level', { securityLevel: wanted }) ??
+    loosening(
+      'lower-level',
+      `Lowers the security level from ${level} to ${wanted}`,
+      `将安全级别从 ${level} 降为 ${wanted}`,
+    )
   );
 }

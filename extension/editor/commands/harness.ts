@@ -48,8 +48,9 @@ export async function disconnectHarness({ environment, feed }: Services): Promis
 const MARKS: Record<Check['status'], string> = { ok: '✓', warning: '!', error: '✗' };
 const REPORT_NAME: Localized = { en: 'Tool Guard Doctor.txt', zh: 'Tool Guard 诊断.txt' };
 
-export async function doctor({ environment, version, feed, documents }: Services): Promise<void> {
-  const checks = await diagnose({ environment, version, workspace: feed.folders[0] ?? environment.home });
+export async function doctor({ environment, version, feed, documents, policies }: Services): Promise<void> {
+  const workspaces = feed.folders.length > 0 ? feed.folders : [environment.home];
+  const checks = await diagnose({ environment, version, workspaces, policies });
   const paragraphs = checks.map(
     ({ status, summary, fix }) => `${MARKS[status]} ${localize(summary)}\n${fix ? `  ${localize(fix)}\n` : ''}`,
   );

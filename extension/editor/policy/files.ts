@@ -6,7 +6,7 @@ import team from '../../../policies/team.yaml';
 import { join } from '../../common/paths';
 import { mountedRequest } from '../../agents/harness/install/profiles';
 import { describeExplanation } from '../../policy/report';
-import { PROJECT_FILE } from '../../policy/store';
+import { PROJECT_FILE } from '../../policy/locations';
 import { language, localize } from '../localize';
 import { pick, pickFolder } from '../commands/pick';
 import type { Services } from '../services';

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import * as vscode from 'vscode';
 import { baseName, parentOf } from '../../common/paths';
-import { PROJECT_FILE } from '../../policy/store';
+import { PROJECT_FILE } from '../../policy/locations';
 import type { Services } from '../services';
 
 /** Starts the language server when a policy file is first opened. */

@@ -6,7 +6,9 @@ import type { Services } from '../services';
 import { pickAmong } from './folders';
 
 function overriddenFolders({ policies, environment }: Services): string[] {
-  const settings = windowFolders().flatMap((workspace) => policies.explain({ workspace, environment }).settings);
+  const settings = windowFolders()
+    .map((workspace) => policies.explain({ workspace, environment }))
+    .flatMap(({ settings, locked }) => [...settings, ...locked]);
   return [...new Set(settings.filter(({ layer }) => layer === 'override').map(({ source }) => source))];
 }
 

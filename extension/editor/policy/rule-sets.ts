@@ -1,78 +1,95 @@
 import * as vscode from 'vscode';
 import writeFileAtomic from 'write-file-atomic';
 import { BUILT_INS } from '../../agents/profiles';
+import { realPath } from '../../common/environment';
 import { join } from '../../common/paths';
 import { mountedRequest } from '../../agents/harness/install/profiles';
-import { PolicyFileError, readPolicyText } from '../../policy/layer-file';
-import { defaultPolicy, type PolicyPatch } from '../../policy/layers';
-import { loosens } from '../../policy/loosening';
-import { parsePolicy } from '../../policy/parse';
-import { patchOf, settingsOf } from '../../policy/settings';
+import { readPolicyText } from '../../policy/layer-file';
+import { loosenedBetween, readRuleSet, ruleSetText } from '../../policy/rule-set';
+import { describeSetting, type Setting } from '../../policy/settings';
+import { plainText } from '../../presentation/plain-text';
 import { localize } from '../localize';
 import { inform } from '../notifications/messages';
 import type { Services } from '../services';
 import { pickWorkspace } from './folders';
 import { confirmWhileReading, ROOM_FOR_QUESTION } from './question';
 
-const FILTERS = { JSON: ['json'] };
-
-/** All that differs from the defaults for a folder, as it was written, in the format of a policy file. */
+/** All that is in force for a folder and differs from the defaults, in the format of a policy file. */
 export async function exportRules(services: Services): Promise<void> {
   const { policies, environment } = services;
   const workspace = await pickWorkspace(services);
   if (!workspace) return;
-  const { settings, untrusted, blocker } = policies.explain(mountedRequest({ workspace, environment }));
-  if (blocker?.localized) throw new PolicyFileError(blocker.file, blocker.localized);
-  const tightening = untrusted?.settings.filter((setting) => !untrusted.needTrust.includes(setting)) ?? [];
-  const own = settings.filter(({ layer }) => layer !== 'default');
-  const ruleSet = { version: 1, ...patchOf([...own, ...tightening]) };
+  const explanation = policies.explain(mountedRequest({ workspace, environment }));
+  const text = ruleSetText(explanation);
   const defaultUri = vscode.Uri.file(join(workspace, 'tool-guard-rules.json'));
   const title = localize({ en: 'Export Rules', zh: '导出规则' });
-  const target = await vscode.window.showSaveDialog({ defaultUri, title, filters: FILTERS });
+  const target = await vscode.window.showSaveDialog({ defaultUri, title, filters: { JSON: ['json'] } });
   if (!target) return;
-  await writeFileAtomic(target.fsPath, `${JSON.stringify(ruleSet, undefined, 2)}\n`);
-  inform({ en: `The rules were exported to ${target.fsPath}.`, zh: `规则已导出到 ${target.fsPath}。` });
+  await writeFileAtomic(target.fsPath, text);
+  const leftOut = explanation.untrusted?.needTrust.length
+    ? { en: ' The settings that wait for trust were left out.', zh: '等待信任的设置未包含在内。' }
+    : { en: '', zh: '' };
+  inform({
+    en: `The rules were exported to ${target.fsPath}.${leftOut.en}`,
+    zh: `规则已导出到 ${target.fsPath}。${leftOut.zh}`,
+  });
 }
 
-function readRuleSet(file: string): PolicyPatch {
-  const { patch = {}, diagnostics } = parsePolicy(readPolicyText(file) ?? '', BUILT_INS);
-  const fault = diagnostics.find(({ severity }) => severity !== 'warning');
-  if (fault) throw new PolicyFileError(`${file}:${fault.line}`, fault.message);
-  return patch;
-}
-
-function confirmImport({ environment }: Services, patch: PolicyPatch): Promise<boolean> {
-  const defaults = defaultPolicy({ workspace: environment.home, environment });
-  const count = settingsOf(patch).filter((setting) => loosens(setting, defaults)).length;
-
+function confirmImport(loosened: readonly Setting[], hasUnsavedEdits: boolean): Promise<boolean> {
+  const count = loosened.length;
   const accept = {
     label: localize({ en: 'Import', zh: '导入' }),
     description:
       count > 0 ? localize({ en: `Settings that loosen the guard: ${count}`, zh: `放宽防护的设置：${count} 项` }) : '',
+    detail: plainText(loosened.map(describeSetting).join('; ')) || undefined,
   };
-  const title = localize({ en: 'Make these changes to your user policy?', zh: '要对你的用户策略做这些更改吗？' });
-  return confirmWhileReading(title, localize({ en: 'Cancel', zh: '取消' }), accept);
+  const title = hasUnsavedEdits
+    ? {
+        en: 'Make these changes, and save your unsaved edits with them?',
+        zh: '要做这些更改，并同时保存你未保存的编辑吗？',
+      }
+    : { en: 'Make these changes to your user policy?', zh: '要对你的用户策略做这些更改吗？' };
+  return confirmWhileReading(localize(title), localize({ en: 'Cancel', zh: '取消' }), accept);
+}
+
+function unsavedDocument(file: string): vscode.TextDocument | undefined {
+  return vscode.workspace.textDocuments.find(
+    ({ uri, isDirty }) => isDirty && uri.scheme === 'file' && realPath(uri.fsPath) === realPath(file),
+  );
+}
+
+async function replaceAndSave(document: vscode.TextDocument, text: string): Promise<void> {
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(document.uri, new vscode.Range(0, 0, document.lineCount, 0), text);
+  if ((await vscode.workspace.applyEdit(edit)) && (await document.save())) return;
+  throw new Error(localize({ en: `${document.fileName} could not be saved.`, zh: `无法保存 ${document.fileName}。` }));
 }
 
 export async function importRules(services: Services): Promise<void> {
-  const { policies, documents } = services;
+  const { policies, documents, environment } = services;
   const title = localize({ en: 'Import Rules', zh: '导入规则' });
   const [source] =
     (await vscode.window.showOpenDialog({
       title,
       defaultUri: vscode.workspace.workspaceFolders?.[0]?.uri,
-      filters: FILTERS,
+      filters: { [localize({ en: 'Rule sets', zh: '规则集' })]: ['json', 'yaml', 'yml'] },
     })) ?? [];
   if (!source) return;
-  const patch = readRuleSet(source.fsPath);
-  const { before, after } = policies.previewUserPolicy(patch);
+  const patch = readRuleSet(source.fsPath, BUILT_INS);
+  const edited = unsavedDocument(policies.userFile);
+  const { before, after } = policies.previewUserPolicy(patch, edited?.getText());
   if (before === after)
     return inform({ en: 'Your policy already has all of these rules.', zh: '你的策略已包含所有这些规则。' });
+  const saved = readPolicyText(policies.userFile) ?? '';
   await documents.compare('policy.yaml', title, {
-    before: ROOM_FOR_QUESTION + before,
+    before: ROOM_FOR_QUESTION + saved,
     after: ROOM_FOR_QUESTION + after,
   });
-  if (!(await confirmImport(services, patch))) return;
-  policies.editUserPolicy(patch);
-  await vscode.window.showTextDocument(vscode.Uri.file(policies.userFile));
+  const loosened = loosenedBetween(saved, after, { workspace: join(environment.home, 'any-project'), environment });
+  if (!(await confirmImport(loosened, edited !== undefined))) return;
+  // The human may have typed or saved while the question was open.
+  const document = unsavedDocument(policies.userFile);
+  if (document) await replaceAndSave(document, policies.previewUserPolicy(patch, document.getText()).after);
+  else policies.editUserPolicy(patch);
+  await vscode.window.showTextDocument(document?.uri ?? vscode.Uri.file(policies.userFile));
 }

@@ -3,6 +3,7 @@ import { join, rootOf, toPortable } from '../../common/paths';
 import type { AgentProfile } from '../../effects/core/agent';
 import { Disk } from '../../effects/disk/disk';
 import type { FileSystem } from '../../effects/disk/file-system';
+import { policiesOf } from '../../policy/in-force';
 import type { EffectivePolicy } from '../../policy/policy';
 import { sensitiveTest } from './secrets';
 
@@ -33,8 +34,8 @@ export function withheldLines(
   surroundings: SearchSurroundings,
 ): number[] {
   const { agents, environment, fileSystem, policy } = surroundings;
-  const tests = [policy.policy, policy.withUntrusted].flatMap((it) =>
-    it?.enable && it.rules.sensitiveFiles.enabled && it.securityLevel !== 'loose'
+  const tests = policiesOf(policy).flatMap((it) =>
+    it.enable && it.rules.sensitiveFiles.enabled && it.securityLevel !== 'loose'
       ? sensitiveTest(it, environment, agents)
       : [],
   );

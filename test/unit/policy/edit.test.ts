@@ -9,7 +9,7 @@ const NEW = 'rules:\n  network:\n    allowedHosts:\n      - b.org\n';
 test.each([
   ['an empty file', '', NEW],
   ['only comments', '# 我的策略\n', `# 我的策略\n\n${NEW}`],
-  ['an empty section with a comment', 'rules: # later\n', NEW.replace('rules:\n', 'rules:\n  # later\n')],
+  ['an empty section with a comment', 'rules: # later\n', NEW.replace('rules:\n', 'rules: # later\n')],
   [
     'an empty list with a comment',
     'rules:\n  network:\n    allowedHosts: [] # none\n',

@@ -154,7 +154,7 @@ describe('trust', () => {
     expect(withUntrusted).toEqual({ ...policy, securityLevel: 'strict' });
   });
 
-  test('it holds for exact content in one place, in every host', () => {
+  test('it holds for what the file loosens, in one place, in every host', () => {
     const { trust, write, newStore, home, environment } = policyHome({
       [APP_FILE]: hostile,
       'copy/.tool-guard.yaml': hostile,
@@ -162,7 +162,7 @@ describe('trust', () => {
     const isOn = (folder: string) => newStore().resolve({ workspace: `${home}/${folder}`, environment }).policy.enable;
     trust(APP_FILE);
     expect([isOn('work/app/src'), isOn('copy')]).toEqual([false, true]);
-    write(APP_FILE, `${hostile}\n`);
+    write(APP_FILE, `${hostile}tools: { deploy: {} }\n`);
     expect(isOn('work/app')).toBe(true);
   });
 
