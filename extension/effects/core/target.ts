@@ -53,3 +53,6 @@ export function joinTargets(...targets: readonly Target[]): Target {
 export function wordsInName(name: string): string[] {
   return (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+|\d+/gu) ?? []).map((word) => word.toLowerCase());
 }
+
+/** A variable that no script can name. It holds the name of the env file that a shell or a wrapper has loaded. */
+export const LOADED_ENV_FILE = 'loaded env file';

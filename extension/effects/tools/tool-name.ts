@@ -33,6 +33,8 @@ export interface ToolName {
   isShell: boolean;
   runsCode: boolean;
   words: string[];
+  /** The words without those of its MCP server. */
+  ownWords: string[];
 }
 
 export function wordsOf(name: string): string[] {
@@ -57,6 +59,7 @@ export function readToolName(name: string): ToolName {
     isShell,
     runsCode: isShell || words.some((word) => /^(run|exec|execute|eval|repl|shell|bash)$/.test(word)),
     words,
+    ownWords,
   };
 }
 

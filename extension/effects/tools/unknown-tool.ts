@@ -4,6 +4,7 @@ import type { Context } from '../core/context';
 import { isDestructiveSql } from '../programs/services/sql';
 import { literal, unknown } from '../core/value';
 import { destructiveTool, mappedTool, pathsIn, textsIn } from './mapped-tool';
+import { judgeOutwardTool, toolTarget } from './outward-tools';
 import { followScript } from './shell-tools';
 import type { Tool, ToolArguments } from './tool';
 import { FILE_WORD, languageOf, readToolName, type ToolName, wordsOf } from './tool-name';
@@ -32,6 +33,7 @@ export function unknownTool(toolName: string): Tool {
       const args = flattened(given);
       const [folder] = pathsIn(outer, args, keysLike(args, FOLDER_KEY));
       const context = folder ? outer.inFolder(folder) : outer;
+      const atTarget = context.aimedAt(() => toolTarget(args, name));
       if (isMisshapen(args, name)) context.unknown('arguments');
       const paths = localPathKeys(context, args, name);
       const mapping: ToolMapping = {
@@ -41,9 +43,13 @@ export function unknownTool(toolName: string): Tool {
         ),
         irreversible: name.verb === 'delete' && paths.length === 0,
       };
-      mappedTool(mapping).follow(context, args, call);
+      mappedTool(mapping).follow(atTarget, args, call);
       followCommands(context, args, name);
       followCode(context, args, name);
+      const sqlKeys = textKeysLike(args, name.searches ? /\bsql$/ : /\b(sql|query|queries|statements?)$/);
+      const statements = textsIn(context, args, sqlKeys).map(({ text }) => text);
+      if (statements.some(isDestructiveSql)) atTarget.hazard(destructiveTool);
+      else if (!mapping.irreversible) judgeOutwardTool(atTarget, args, name, statements);
     },
   };
 }
@@ -141,10 +147,7 @@ function followCommands(context: Context, args: ToolArguments, name: ToolName): 
   if (name.isShell) textsOf(textKeysLike(args, /^input$/)).forEach(runLine);
 }
 
-/** SQL and source code. */
 function followCode(context: Context, args: ToolArguments, name: ToolName): void {
-  const sqlKeys = textKeysLike(args, name.searches ? /\bsql$/ : /\b(sql|query|queries|statements?)$/);
-  if (textsIn(context, args, sqlKeys).some(({ text }) => isDestructiveSql(text))) context.hazard(destructiveTool);
   if (!name.runsCode) return;
   for (const code of textsIn(context, args, textKeysLike(args, /\b(code|script)$/))) {
     followScript(context, languageOf(name, args.language), code);

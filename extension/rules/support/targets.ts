@@ -31,7 +31,12 @@ const NOUNS: Record<TargetKind, Localized> = {
   stack: { en: 'stack', zh: '堆栈' },
   task: { en: 'task', zh: '任务' },
 };
-const THIS_WORKSPACE: Localized = { en: 'from this workspace', zh: '来自此工作区' };
+/** What the name `.` stands for. */
+const DEFAULTS: Partial<Record<TargetKind, Localized>> = {
+  branch: { en: 'the default branch', zh: '默认分支' },
+  context: { en: 'the current context', zh: '当前上下文' },
+  folder: { en: 'from this workspace', zh: '来自此工作区' },
+};
 
 /** Names of this kind are chosen for what they hold, so `live` in one says nothing about where it goes. */
 const NEVER_PRODUCTION: ReadonlySet<TargetKind> = new Set(['package', 'pullRequest', 'recipient', 'repository']);
@@ -57,7 +62,8 @@ export function isProduction({ parts, place }: Target, context: Pick<RuleContext
 }
 
 function describePart({ kind, name }: TargetPart): Localized {
-  if (kind === 'folder' && name === '.') return THIS_WORKSPACE;
+  const implied = name === '.' ? DEFAULTS[kind] : undefined;
+  if (implied) return implied;
   const shown = display(name.length > LONGEST_NAME ? '\uFFFF' : name);
   return { en: `${NOUNS[kind].en} ${shown}`, zh: `${NOUNS[kind].zh} ${shown}` };
 }

@@ -12,6 +12,7 @@ import { type Call, perhaps } from '../scope';
 import { bind, isLive, join, joinOutcomes, jumped, mapOutcome, type Outcome, outcomeOf, scalar } from '../state';
 import type { State } from '../state';
 import { type Builtin, type Builtins, flagsOf } from './builtin';
+import { noteEnvFile } from './declarations';
 
 const parseExec = optionParser({ name: '-a=' }, { stopAtOperand: true });
 const parseCompletion = optionParser({ words: '-W=', command: '-C= -F=', other: '-o= -A= -G= -X= -P= -S=' });
@@ -44,6 +45,7 @@ function printPaths({ step }: Invocation, names: readonly Value[]): Outcome {
 
 const source: Builtin = ({ step, scope }, args) => {
   const [name, ...rest] = withoutSeparator(args);
+  if (name) noteEnvFile(step, name.text);
   const { state, context } = step;
   const isDescriptor = name && /^\/dev\/(stdin|fd\/\d)$/.test(name.text);
   const script = name && (isDescriptor ? readInput(step, name) : context.files.script(name));

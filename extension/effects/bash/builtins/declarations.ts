@@ -1,3 +1,5 @@
+import { baseName } from '../../../common/paths';
+import { LOADED_ENV_FILE } from '../../core/target';
 import { concat, literal, UNKNOWN, unknown, withText } from '../../core/value';
 import type { Argument } from '../assignments';
 import type { Invocation } from '../command';
@@ -43,9 +45,16 @@ function declareFunctions(step: Step, { on, operands }: Flags): void {
   }
 }
 
+/** Keeps the name of a file of variables that the shell loads, since it says where later commands connect. */
+export function noteEnvFile(step: Step, path: string): void {
+  const name = baseName(path);
+  if (/env|secret|vars/i.test(name)) step.bind(LOADED_ENV_FILE, scalar(literal(name), 'x'));
+}
+
 function declare({ step, scope }: Invocation, operand: Argument, { on, off }: Flags, isLocal: boolean): void {
   const [, target = '', plus, text] = DECLARATION.exec(operand.text) ?? [];
   const reference = parseReference(step, target);
+  if (!reference) for (const origin of operand.origins) if (origin.kind === 'file') noteEnvFile(step, origin.path);
   // Exporting unknown words loads settings, which are not taken to replace the script's own variables.
   if (!reference) return operand.text[0] === UNKNOWN && !on.includes('x') ? assignToAny(step, operand) : undefined;
   const { call } = scope;

@@ -1,6 +1,10 @@
 import { commonHazards, type Hazard } from '../../core/hazard';
-import { databaseHazards, isDestructiveSql } from '../../programs/services/sql';
-import { concat, derived, EMPTY, hasOrigin, literal, unknown, type Value } from '../../core/value';
+import { joinTargets, type Target } from '../../core/target';
+import { concat, derived, EMPTY, hasOrigin, isKnown, literal, unknown, type Value, withText } from '../../core/value';
+import { judgeSql } from '../../programs/services/database-clients';
+import { reportMessage } from '../../programs/services/messengers';
+import { databaseHost, databaseTarget, hostTarget, localized, named } from '../../programs/services/targets';
+import { judgeRequest } from '../../programs/services/web-apis';
 import type { Cmdlet, Cmdlets, Invocation } from '../cmdlet';
 import { splitWords } from '../cmd/words';
 import { memberOf, WMI_OBJECT } from '../dotnet';
@@ -21,6 +25,7 @@ function request(call: Invocation): Value {
     ...sent.map((item) => (item.type === FILE ? files.pack(item) : item)),
     ...(call.has('infile') ? [files.read(pathIn(call, 'infile'))] : []),
   ]);
+  judgeRequest(context, call.has('method') ? call.value('method') : literal('GET'), call.value('uri'), body);
   const answer = context.connect(call.value('uri'), { body, headers: call.value('headers') });
   if (!call.has('outfile')) return answer;
   files.write(files.nameIn(pathIn(call, 'outfile'), call.value('uri')), answer);
@@ -39,6 +44,15 @@ function startProcess(call: Invocation): void {
   files.write(pathIn(call, 'redirectstandarderror'), derived());
   if (call.has('redirectstandardoutput')) files.write(pathIn(call, 'redirectstandardoutput'), output);
   else call.shell.print([output]);
+}
+
+function sqlServerOf(call: Invocation): Target {
+  const server = call.value('serverinstance');
+  return joinTargets(
+    databaseHost(withText(server, localized(server.text))),
+    named('database', call.value('database')),
+    databaseTarget(call.value('connectionstring')),
+  );
 }
 
 export const systemCmdlets: Cmdlets = {
@@ -65,13 +79,19 @@ export const systemCmdlets: Cmdlets = {
     },
   },
   'Send-MailMessage': {
-    parameters: 'To= Subject= Body= SmtpServer= From= Attachments= Port=',
+    parameters: 'To= Cc= Bcc= Subject= Body= SmtpServer= From= Attachments= Port=',
     positional: 'To Subject Body SmtpServer',
     run(call) {
       const attached = call.piped('attachments').map((name) => call.context.files.pack(filePath(call.context, name)));
       call.context.connect(call.has('smtpserver') ? call.value('smtpserver') : unknown(), {
         body: concat([call.value('body'), ...attached]),
       });
+      const server = call.has('smtpserver') ? hostTarget(call.value('smtpserver')) : undefined;
+      reportMessage(
+        call.context,
+        ['to', 'cc', 'bcc'].flatMap((name) => call.items(name)),
+        server,
+      );
     },
   },
   'Test-NetConnection tnc Test-Connection': {
@@ -125,7 +145,11 @@ export const systemCmdlets: Cmdlets = {
     positional: 'Query',
     run(call) {
       const sql = concat([call.value('query'), literal(';'), call.context.files.read(pathIn(call, 'inputfile'))]);
-      if (isDestructiveSql(sql.text)) call.context.hazard(databaseHazards.destructiveSql);
+      judgeSql(
+        call.context.aimedAt(() => sqlServerOf(call)),
+        sql.text,
+        call.has('inputfile') && !isKnown(sql),
+      );
       return derived();
     },
   },

@@ -1,6 +1,6 @@
 import type { Context } from '../../core/context';
-import { joinTargets, NO_TARGET, type Target, wordsInName } from '../../core/target';
-import { type Value, withText } from '../../core/value';
+import { joinTargets, LOADED_ENV_FILE, NO_TARGET, type Target, wordsInName } from '../../core/target';
+import { concat, type Value, withText } from '../../core/value';
 import { databaseHost, databaseTarget, hostTarget, named, type TargetReader } from './targets';
 
 // These are tried on the words of a setting's name: `RAILS_ENV` is "rails env", and `--base-url` is "base url".
@@ -77,6 +77,11 @@ function aimOf(context: Context, words: readonly Value[]): Aim {
     environment: isLocal ? NO_TARGET : named('environment', ...valuesOf(ENVIRONMENT)),
     site: named('hint', ...sites.flatMap(([, value]) => hostTarget(value).parts.map(({ name }) => name))),
   };
+}
+
+/** The context of a command that is given the variables in some files. The guard knows only their names. */
+export function withEnvFiles(context: Context, names: readonly Value[]): Context {
+  return names.length === 0 ? context : context.withVariables(new Map([[LOADED_ENV_FILE, concat(names, ' ')]]));
 }
 
 /** What tests, migrations and seeds are aimed at. */

@@ -1,14 +1,30 @@
-import { derived } from '../../core/value';
-import { runInShell } from '../invocation';
-import { type Family, program, type Program } from '../program';
-import { runRemotely, runsOnServer } from './remote';
-import { showsSignIn } from './words';
+import { derived, literal } from '../../core/value';
+import type { Family, Program } from '../program';
+import { runUnlisted } from '../unlisted';
 import { takesSql } from './database-clients';
-import { databaseHazards } from './sql';
+import { productionHazards } from './production-hazards';
+import { runsOnServer } from './remote';
 import { cloudDelete, objectCommands, uploadsTo } from './storage';
-import { spawnAs, subcommands, withFlag } from './subcommands';
+import { aimed, on, spawnAs, subcommands, withFlag, withoutFlag } from './subcommands';
+import { hostedTarget } from './targets';
+import { showsSignIn } from './words';
 
-const { reset } = databaseHazards;
+const { applyInfrastructure, change, changeCloud, deploy, merge, publishImage, sendMessage, writeDatabase } =
+  productionHazards;
+
+/** The names that follow the program's own words. */
+const NAMED = { resource: '*' };
+
+const AWS_NAMES = {
+  account: '--profile $AWS_PROFILE $AWS_VAULT',
+  host: '--endpoint-url $AWS_ENDPOINT_URL',
+  stack: '--stack-name',
+  cluster: '--cluster --cluster-name --db-cluster-identifier',
+  database: '--db-instance-identifier --database --table-name',
+  environment: '--environment-name --stage-name',
+  resource: `--function-name --service --name --bucket --instance-ids --queue-url --queue-name --topic-arn --secret-id
+    --application-name --role-name --user-name --repository-name --hosted-zone-id --distribution-id --group-id`,
+};
 
 const awsService = subcommands(
   {
@@ -16,31 +32,66 @@ const awsService = subcommands(
     'configure export-credentials': showsSignIn('.aws/credentials'),
     'configure get *aws_secret_access_key|*aws_session_token': showsSignIn('.aws/credentials'),
     's3api put-object': uploadsTo('s3.amazonaws.com', '--body='),
-    '* delete-tags|delete-message|delete-message-batch': () => derived(),
+    '* delete-tags|delete-message|delete-message-batch': change,
     '* delete*|batch-delete-*|terminate-*|purge-*|deregister-*|schedule-key-deletion|close-account': cloudDelete,
     '* execute-statement': takesSql,
+    'configure|sso|sso-oidc|sts|login|history': runUnlisted,
+    '* update-kubeconfig|create-change-set|create-presigned-*|create-token|start-query*|stop-query*|start-session|start-live-tail':
+      runUnlisted,
+    'cloudformation deploy|create-stack*|update-stack*|execute-change-set|rollback-stack': withoutFlag(
+      '--no-execute-changeset',
+      applyInfrastructure,
+    ),
+    '* update-function-code|update-service|update-environment|create-deployment|start-deployment|start-pipeline-execution|deploy':
+      deploy,
+    'ses|sesv2 send-*': on({ recipient: '--to --destination' }, sendMessage),
+    'sns publish': on({ recipient: '--phone-number' }, withFlag('--phone-number', sendMessage)),
+    'dynamodb put-item|update-item|batch-write-item|transact-write-items': writeDatabase,
+    'ssm send-command': on({ hint: '--targets' }, change),
+    'ecs execute-command': runsOnServer('--command='),
+    // These use a resource, or add something beside it.
+    '* invoke|publish|send-*|put-record*|put-events|put-metric-data|put-log-events|start-execution|start-build|run-task|create-tags|tag-*|untag-*|create-invalidation|*-snapshot|copy-*':
+      change,
+    '* create-*|update-*|modify-*|put-*|set-*|change-*|attach-*|detach-*|associate-*|disassociate-*|authorize-*|revoke-*|add-*|remove-*|enable-*|disable-*|register-*|run-instances|start-*|stop-*|reboot-*|restore-*|rotate-*|failover-*|replace-*|release-*|admin-create-*|admin-set-*|admin-update-*|admin-disable-*|admin-delete-*':
+      changeCloud,
   },
   {
     settings: `--profile --region --endpoint-url --output --query --color --ca-bundle --cli-read-timeout
       --cli-connect-timeout --cli-binary-format --priv-launch-key`,
+    dryRun: '--generate-cli-skeleton',
+    target: hostedTarget(AWS_NAMES),
   },
 );
 
 const aws: Program = (context, words) => {
-  const asksForHelp = words.at(-1)?.text === 'help' && !words.some(({ text }) => text[0] === '-');
+  const asksForHelp = words.at(-1)?.text === 'help' && !/^-[^=]+$/.test(words.at(-2)?.text ?? '');
   return asksForHelp ? derived() : awsService(context, words);
 };
+
+/** The verbs with which most cloud programs change a resource. */
+const CHANGES =
+  'create|update|patch|resize|scale|restart|reboot|reset|start|stop|enable|disable|attach|detach|restore|promote|failover|import';
 
 const gcloud = subcommands(
   {
     storage: objectCommands,
     'alpha|beta storage': objectCommands,
     'compute scp': spawnAs('scp'),
-    'compute ssh': runsOnServer('--command='),
+    'compute ssh': aimed({ host: '1' }, runsOnServer('--command=')),
     'config|help|topic': () => derived(),
-    '... delete|bulk-delete|destroy|purge': cloudDelete,
+    '... delete|bulk-delete|destroy|purge': on(NAMED, cloudDelete),
+    '... auth|components|emulators|list|describe|read|tail': runUnlisted,
+    '... execute-sql': takesSql,
+    'builds submit': on({ image: '-t --tag' }, withFlag('-t --tag', publishImage)),
+    '... deploy|replace|update-traffic|set-traffic': on(NAMED, deploy),
+    '... execute|call|publish|run|submit': on({ hint: '*' }, withoutFlag('--local', change)),
+    [`... ${CHANGES}|add|apply|set-*|add-*|remove-*`]: on(NAMED, changeCloud),
   },
-  { settings: '--project --zone --account --key-file --cred-file --ssh-key-file --format --filter' },
+  {
+    settings: '--project --zone --account --key-file --cred-file --ssh-key-file --format --filter',
+    dryRun: '--validate-only --preview',
+    target: hostedTarget({ project: '--project $CLOUDSDK_CORE_PROJECT', account: '--configuration' }),
+  },
 );
 
 const az = subcommands(
@@ -48,53 +99,72 @@ const az = subcommands(
     'storage blob|file upload|upload-batch': uploadsTo('blob.core.windows.net', '-f= --file= -s= --source='),
     '... delete|delete-batch|purge': cloudDelete,
     'storage remove': cloudDelete,
+    'account|config|configure|extension|login|bicep|devops|boards|find': runUnlisted,
+    'repos pr update': on(
+      { pullRequest: '--id' },
+      {
+        hazard: merge,
+        applies: (words) => words.some(({ text }) => /^(--status=)?completed$|^--auto-complete/.test(text)),
+      },
+    ),
+    'repos pr': runUnlisted,
+    'deployment|stack ... create': applyInfrastructure,
+    '... deploy|up|config-zip|swap': deploy,
+    'acr build|import': on({ registry: '-r --registry' }, withoutFlag('--no-push', publishImage)),
+    '... invoke|run': change,
+    [`... ${CHANGES}|set|add|remove|upgrade|deallocate|renew|assign|set-policy`]: changeCloud,
   },
-  { settings: '-n --name -g --resource-group --subscription --query --ssh-key-values' },
+  {
+    settings: '-n --name -g --resource-group --subscription --query --ssh-key-values',
+    dryRun: '--what-if',
+    target: hostedTarget({
+      account: '--subscription',
+      project: '-g --resource-group',
+      resource: '-n --name --vault-name',
+      environment: '--target-slot --slot',
+    }),
+  },
+);
+
+const otherCloud = subcommands(
+  {
+    'auth|context|config|configure|setup': () => derived(),
+    '... delete|del|rm|destroy|terminate|Delete*': on(NAMED, cloudDelete),
+    '... list|ls|get|show|describe|validate': runUnlisted,
+    'deploy-request create': runUnlisted,
+    '... deploy|create-deployment': on(NAMED, deploy),
+    // A branch of a hosted database is a copy to try things on.
+    'branch|branches create': runUnlisted,
+    [`... ${CHANGES}|launch|rebuild|poweroff|power-off|shutdown|Create*|Modify*|Reboot*|Stop*`]: on(NAMED, changeCloud),
+  },
+  { target: hostedTarget({ account: '--context --profile', environment: '--target', project: '--project-id' }) },
 );
 
 export const cloudFamily: Family = {
   programs: {
-    'aws awscli awslocal': aws,
+    'aws awscli': aws,
+    awslocal: (context, words) => aws(context, [literal('--endpoint-url=http://localhost'), ...words]),
     gcloud,
     az,
-    bq: subcommands({ 'rm|truncate': cloudDelete, query: takesSql }),
-    'doctl hcloud linode-cli vultr-cli scw oci openstack ibmcloud aliyun databricks neon neonctl pscale': subcommands({
-      'auth|context|config': () => derived(),
-      '... delete|del|rm|destroy|terminate|Delete*': cloudDelete,
-    }),
-    'fly flyctl': subcommands({
-      'ssh console': runsOnServer('-C= --command='),
-      '... destroy|delete|remove|rm': cloudDelete,
-    }),
-    heroku: subcommands({
-      'pg:reset|pg:backups:restore|pg:copy': reset,
-      'pg:psql|psql': takesSql,
-      'destroy|*:destroy|*:delete': cloudDelete,
-      run: program({
-        options: { other: '-a= --app= -r= --remote= -s= --size= -e= --env=' },
-        run: (context, args) =>
-          runRemotely(context, { throwaway: true }, (remote) => runInShell(remote, args.operands)),
-      }),
-    }),
-    'vercel vc': subcommands({ '... remove|rm|del': cloudDelete }),
-    'netlify netlify-cli ntl': subcommands({ '*:delete': cloudDelete }),
-    wrangler: subcommands({ 'd1 execute': takesSql, '... delete': cloudDelete }),
-    'firebase firebase-tools': subcommands({ '*:delete|*:remove|*:destroy|hosting:disable': cloudDelete }),
-    railway: subcommands({
-      'down|delete': cloudDelete,
-      '* delete|remove|rm': cloudDelete,
-      run: program({
-        options: { other: '-s= --service= -e= --environment=' },
-        stopAtOperand: true,
-        run: (context, args) => context.spawn(args.operands),
-      }),
-    }),
-    turso: subcommands({ 'db|group destroy': reset, 'db shell': takesSql }),
-    convex: subcommands({ import: withFlag('--replace --replace-all', reset) }),
-    vault: subcommands({
-      'kv destroy': cloudDelete,
-      'kv metadata delete': cloudDelete,
-      'secrets disable': cloudDelete,
-    }),
+    bq: subcommands(
+      {
+        'rm|truncate': on(NAMED, cloudDelete),
+        query: takesSql,
+        'load|insert|cp|update|mk': on({ database: '1' }, writeDatabase),
+      },
+      { dryRun: '--dry_run', target: hostedTarget({ project: '--project_id' }) },
+    ),
+    'doctl hcloud linode-cli vultr-cli scw oci openstack ibmcloud aliyun tccli databricks neon neonctl pscale':
+      otherCloud,
+    'vault bao': subcommands(
+      {
+        'kv destroy': cloudDelete,
+        'kv metadata delete': cloudDelete,
+        'secrets disable': cloudDelete,
+        'kv|policy put|patch|write|delete|rollback': on({ resource: '1' }, change),
+        'write|delete': on({ resource: '1' }, change),
+      },
+      { target: hostedTarget({ host: '-address $VAULT_ADDR', namespace: '-namespace -mount' }) },
+    ),
   },
 };

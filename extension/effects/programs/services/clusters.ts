@@ -1,52 +1,167 @@
+import type { Context } from '../../core/context';
 import type { Hazard } from '../../core/hazard';
-import { derived } from '../../core/value';
-import { type Family, program } from '../program';
+import { joinTargets, type Target } from '../../core/target';
+import { derived, literal, type Value } from '../../core/value';
+import { type Family, program, type Program } from '../program';
+import { runUnlisted } from '../unlisted';
 import { copyAcross } from './containers';
+import { productionHazards } from './production-hazards';
+import { pushesLastImage } from './publishers';
 import { runRemotely } from './remote';
-import { subcommands, withFlag } from './subcommands';
+import { type Action, aimed, on, subcommands, withFlag, withoutFlag } from './subcommands';
+import { hostedTarget, named, REMOTE, targetFrom } from './targets';
 import { showsSignIn } from './words';
+
+const { applyInfrastructure, changeCluster, deploy } = productionHazards;
 
 const deleteResources: Hazard = {
   id: 'cluster-delete',
   class: 'irreversible',
   summary: { en: 'Deletes resources from a cluster', zh: '删除集群中的资源' },
+  doing: 'deleting from a cluster',
   example: 'kubectl delete namespace staging',
 };
 
 const CONNECTION = `-n --namespace --context --kube-context --kubeconfig --cluster --user -s --server --token --as
   --certificate-authority --client-certificate --client-key`;
 
+const spelledTarget = targetFrom({
+  context: '--context --kube-context --kubeconfig-context $HELM_KUBECONTEXT',
+  host: '--server --kube-apiserver',
+  cluster: '--cluster',
+  namespace: '-n --namespace $HELM_NAMESPACE',
+  environment: '--environment --profile',
+  settings: '--kubeconfig $KUBECONFIG',
+});
+
+/** Without `--context`, the kubeconfig chooses the cluster. The guard does not read it, so it may be any. */
+function clusterOf(context: Context, words: readonly Value[]): Target {
+  const spelled = spelledTarget(context, words);
+  const hints = targetFrom({ hint: '-f --filename -k --kustomize --values' })(context, words);
+  return joinTargets(spelled.place ? spelled : joinTargets(named('context', '.'), spelled, REMOTE), hints);
+}
+
+function onCluster(actions: Record<string, Action>, dryRun = ''): Program {
+  return subcommands(actions, { settings: CONNECTION, target: clusterOf, dryRun });
+}
+
+const NAMES = { hint: '*' };
+
 const exec = program({
   options: { other: `-c= --container= ${CONNECTION.replace(/\S+/g, '$&=')}` },
   exactNames: true,
-  run(context, { operands, separatorIndex = 1 }) {
+  run(outer, { operands, separatorIndex = 1 }) {
+    const context = outer.aimedAt(() => named('hint', operands[0]));
     return runRemotely(context, {}, (remote) => remote.spawn(operands.slice(separatorIndex)));
   },
 });
 
-const kubectl = subcommands(
+const startsPod = subcommands({ '': withoutFlag('--rm', changeCluster) }, { otherwise: exec });
+
+const kubectl = onCluster(
   {
-    'delete|drain': deleteResources,
-    replace: withFlag('--force', deleteResources),
-    apply: withFlag('--prune', deleteResources),
-    'exec|rsh|run|debug': exec,
+    'delete|drain': on(NAMES, deleteResources),
+    'apply view-last-applied': runUnlisted,
+    'replace|apply': withFlag('--force --prune', deleteResources),
+    'create token': runUnlisted,
+    'apply|create|replace|patch|edit|set|scale|autoscale|expose|label|annotate|taint|cordon|uncordon|new-app|start-build':
+      on(NAMES, changeCluster),
+    'rollout restart|undo|pause|resume': on(NAMES, changeCluster),
+    'argo rollouts promote|abort|retry|undo|restart|set': on(NAMES, changeCluster),
+    'certificate approve|deny': changeCluster,
+    run: startsPod,
+    'exec|rsh|debug': exec,
     cp: copyAcross,
     'config view': (context, words) =>
       words.some(({ text }) => /^--(raw|flatten)/.test(text)) ? showsSignIn('.kube/config')(context, words) : derived(),
   },
-  { settings: CONNECTION },
+  '--local --list',
 );
+
+const helm = onCluster({
+  'uninstall|delete|del|un': on(NAMES, deleteResources),
+  'install|upgrade|rollback': on({ app: '1' }, changeCluster),
+  'secrets install|upgrade': on({ app: '1' }, changeCluster),
+});
+
+/** A distribution's own `kubectl` talks to the cluster on this machine. */
+function ownKubectl(name: string): Program {
+  return (context, words) => context.spawn([literal('kubectl'), literal(`--context=${name}`), ...words]);
+}
 
 export const clusterFamily: Family = {
   hazards: { deleteResources },
   programs: {
     'kubectl oc kubecolor': kubectl,
-    'microk8s k3s': subcommands({ kubectl, reset: deleteResources }),
-    helm: subcommands({ 'uninstall|delete|del|un': deleteResources }, { settings: CONNECTION }),
-    'helmfile skaffold tilt': subcommands({ 'destroy|delete|down': deleteResources }),
-    'eksctl kops flux istioctl': subcommands({ 'delete|uninstall': deleteResources }),
-    'argocd velero': subcommands({ '... delete': deleteResources }),
-    'kubeadm talosctl': subcommands({ reset: deleteResources }),
-    nomad: subcommands({ '... stop': withFlag('-purge', deleteResources), 'volume delete': deleteResources }),
+    microk8s: subcommands({ kubectl: ownKubectl('microk8s'), reset: deleteResources }),
+    'k3s k0s': subcommands({ kubectl, reset: deleteResources }),
+    helm: subcommands({ 'push|cm-push': pushesLastImage }, { otherwise: helm }),
+    helmfile: aimed(
+      { environment: '-e' },
+      onCluster({ 'destroy|delete': deleteResources, 'apply|sync': changeCluster }),
+    ),
+    'skaffold devspace garden werf': onCluster({
+      'delete|purge|dismiss': deleteResources,
+      'run|deploy|apply|converge': changeCluster,
+    }),
+    // Tilt refuses a cluster that is not local, unless its own file allows it.
+    tilt: onCluster({ down: deleteResources }),
+    flux: onCluster(
+      {
+        'delete|uninstall': deleteResources,
+        'bootstrap|install|create|reconcile|suspend|resume': on(NAMES, changeCluster),
+      },
+      '--export',
+    ),
+    'istioctl cilium': onCluster({ uninstall: deleteResources, 'install|upgrade': changeCluster }),
+    'kapp tk timoni kn': onCluster(
+      {
+        '... delete|prune': deleteResources,
+        'deploy|apply': changeCluster,
+        'service create|update|apply': on(NAMES, changeCluster),
+      },
+      '--diff-run',
+    ),
+    eksctl: subcommands(
+      { delete: deleteResources, 'create|upgrade|update|scale|drain': applyInfrastructure },
+      {
+        target: hostedTarget({
+          cluster: '--cluster --name -n',
+          account: '-p --profile $AWS_PROFILE',
+          settings: '-f --config-file',
+        }),
+      },
+    ),
+    kops: subcommands(
+      { delete: deleteResources, 'create|update|upgrade|rolling-update': withFlag('-y --yes', applyInfrastructure) },
+      { target: hostedTarget({ cluster: '--name $KOPS_CLUSTER_NAME' }) },
+    ),
+    argocd: subcommands(
+      {
+        '... delete': on({ resource: '*' }, deleteResources),
+        'app|appset sync|rollback|create|set|unset|patch': on({ app: '1' }, deploy),
+        'app actions run': on({ app: '1' }, deploy),
+      },
+      { target: hostedTarget({ host: '--server $ARGOCD_SERVER' }) },
+    ),
+    velero: onCluster({ '... delete': deleteResources, 'restore create': changeCluster, install: changeCluster }),
+    'kubeadm talosctl': subcommands(
+      {
+        reset: deleteResources,
+        'apply-config|upgrade-k8s|reboot|shutdown|bootstrap': changeCluster,
+        'upgrade plan|diff': runUnlisted,
+        upgrade: changeCluster,
+      },
+      { target: hostedTarget({ host: '-n --nodes' }) },
+    ),
+    nomad: subcommands(
+      {
+        '... stop': withFlag('-purge', deleteResources),
+        'volume delete': deleteResources,
+        'run|stop': on({ resource: '1' }, deploy),
+        'job run|stop|restart|revert|scale|promote': on({ resource: '1' }, deploy),
+      },
+      { target: hostedTarget({ host: '-address $NOMAD_ADDR', namespace: '-namespace' }), dryRun: '-output' },
+    ),
   },
 };

@@ -1,17 +1,23 @@
 import { resolveText } from '../../../common/paths';
 import type { Context } from '../../core/context';
 import type { Hazard } from '../../core/hazard';
+import { joinTargets, NO_TARGET } from '../../core/target';
 import { derived, EMPTY, hasOrigin, literal, type Value } from '../../core/value';
 import { printsOrSaves } from '../output';
 import { type Family, program, type Program } from '../program';
 import { isRemoteName } from '../urls';
+import { productionHazards } from './production-hazards';
+import { buildsAndPushes, imagesAfterTag, pushesImage } from './publishers';
 import { type Mount, runRemotely, runsOnServer } from './remote';
-import { type Conditional, inert, subcommands, withFlag } from './subcommands';
+import { alsoReports, type Conditional, inert, on, subcommands, withFlag } from './subcommands';
+import { LOCAL, named, targetFrom, type TargetReader } from './targets';
+import { splitOnce } from './words';
 
 const deleteData: Hazard = {
   id: 'container-data',
   class: 'irreversible',
   summary: { en: 'Deletes volumes, containers or machines with their data', zh: '删除数据卷、容器或虚拟机及其数据' },
+  doing: 'deleting containers and their data',
   example: 'docker compose down -v',
 };
 
@@ -20,9 +26,10 @@ const RUN_OPTIONS = {
   mount: '--mount=',
   folder: '-w= --workdir=',
   variables: '--env-file=',
+  variable: '-e= --env=',
   entrypoint: '--entrypoint=',
-  other: `-a= -c= -e= -h= -l= -m= -p= -u= --add-host= --attach= --cap-add= --cap-drop= --cidfile= --cpus= --cpu-shares=
-    --cpuset-cpus= --detach-keys= --device= --dns= --env= --expose= --gpus= --group-add= --health-cmd=
+  other: `-a= -c= -h= -l= -m= -p= -u= --add-host= --attach= --cap-add= --cap-drop= --cidfile= --cpus= --cpu-shares=
+    --cpuset-cpus= --detach-keys= --device= --dns= --expose= --gpus= --group-add= --health-cmd=
     --health-interval= --health-retries= --health-timeout= --hostname= --index= --ip= --ipc= --label= --link= --log-driver=
     --log-opt= --memory= --memory-swap= --name= --net= --network= --network-alias= --pid= --pids-limit= --platform= --pod=
     --publish= --pull= --restart= --runtime= --security-opt= --shm-size= --stop-signal= --stop-timeout= --sysctl= --tmpfs=
@@ -53,6 +60,12 @@ function contactRegistry(context: Context, image: Value | undefined): void {
   if (host) context.connect(literal(host));
 }
 
+/** `NAME=value`, or a `NAME` whose value is passed on. */
+function variablesIn(context: Context, settings: readonly Value[]): Map<string, Value> {
+  const pairs = settings.map((setting) => splitOnce(setting, '='));
+  return new Map(pairs.map(([{ text: name }, value]) => [name, value ?? context.variable(name)]));
+}
+
 /** `[OPTIONS] CONTAINER COMMAND…`. */
 function runsCommand({ throwaway }: { throwaway: boolean }): Program {
   return program({
@@ -65,12 +78,25 @@ function runsCommand({ throwaway }: { throwaway: boolean }): Program {
       for (const { source } of mounts) if (source) context.files.mention(source);
       const command = [...args.values('entrypoint'), ...args.operands.slice(1)].filter(({ text }) => text !== '--');
       const cwd = args.value('folder')?.text;
-      const machine = { throwaway, mounts, cwd: cwd && resolveText('/', cwd) };
-      return runRemotely(context, machine, (remote) => {
-        const printed = remote.spawn(command);
-        if (hasOrigin(printed, 'environment')) for (const name of args.values('variables')) context.files.read(name);
-        return printed;
-      });
+      const machine = {
+        throwaway,
+        mounts,
+        cwd: cwd && resolveText('/', cwd),
+        variables: variablesIn(context, args.values('variable')),
+      };
+      const target = joinTargets(
+        named('container', throwaway ? undefined : args.operands[0]),
+        named('settings', ...args.values('variables')),
+      );
+      return runRemotely(
+        context.aimedAt(() => target),
+        machine,
+        (remote) => {
+          const printed = remote.spawn(command);
+          if (hasOrigin(printed, 'environment')) for (const name of args.values('variables')) context.files.read(name);
+          return printed;
+        },
+      );
     },
   });
 }
@@ -95,8 +121,48 @@ const removal: Conditional = {
   applies: (words) => withVolumes.applies(words) || words.some((word) => hasOrigin(word, 'output')),
 };
 
+const LOCAL_ENGINE = /^(default|desktop-\w+|rootless|colima(-.*)?|orbstack|rancher-desktop|minikube|lima.*|podman.*)$/;
+
+/** The engine on another machine that the options before the subcommand, or the variables, choose. */
+const engineOf: TargetReader = (context, words) => {
+  const end = words.findIndex(({ text }, index) => text[0] !== '-' && !/^-[^=]+$/.test(words[index - 1]?.text ?? ''));
+  const own = end < 0 ? words : words.slice(0, end);
+  const engine = targetFrom({ host: '-H --host $DOCKER_HOST', context: '-c --context $DOCKER_CONTEXT' })(context, own);
+  return engine.place === 'remote' && !engine.parts.every(({ name }) => LOCAL_ENGINE.test(name)) ? engine : NO_TARGET;
+};
+
+const changesEngine = alsoReports({
+  'compose ... up': productionHazards.deploy,
+  'up|run': productionHazards.deploy,
+  '... restart|start|stop|kill|down|rm|update': productionHazards.change,
+});
+
+/** What is harmless on this machine is a deployment on another's engine. */
+function onEngine(run: Program): Program {
+  return (context, words) => {
+    const engine = engineOf(context, words);
+    if (engine === NO_TARGET) return run(context, words);
+    const remote = context.aimedAt(() => engine);
+    changesEngine(remote, words);
+    return run(remote, words);
+  };
+}
+
+const contactsRegistry = program({
+  options: { other: '--platform=' },
+  run: (context, { operands }) => contactRegistry(context, operands[0]),
+});
+const pushes = subcommands({ '': pushesImage }, { otherwise: contactsRegistry });
+
 const compose = subcommands(
-  { 'down|rm': withVolumes, up: withFlag('-V --renew-anon-volumes', deleteData), 'exec|run': exec, cp: copyAcross },
+  {
+    push: productionHazards.publishImage,
+    build: buildsAndPushes,
+    'down|rm': withVolumes,
+    up: withFlag('-V --renew-anon-volumes', deleteData),
+    'exec|run': exec,
+    cp: copyAcross,
+  },
   { settings: '-p --project-name --file --env-file --profile --project-directory' },
 );
 
@@ -109,10 +175,13 @@ const docker = subcommands(
     'machine rm|reset': deleteData,
     'stack|service|pod rm|remove|down|prune': deleteData,
     'swarm leave': withFlag('-f --force', deleteData),
-    'pull|push': program({
-      options: { other: '--platform=' },
-      run: (context, { operands }) => contactRegistry(context, operands[0]),
-    }),
+    pull: contactsRegistry,
+    push: pushes,
+    'image|manifest push': pushes,
+    'buildx imagetools create': on(imagesAfterTag, productionHazards.publishImage),
+    '... build|bake': buildsAndPushes,
+    'stack deploy|up': on({ stack: '1' }, productionHazards.deploy),
+    'service create|update|scale|rollback': on({ app: '--name 1' }, productionHazards.deploy),
     'container rm|remove': removal,
     rm: removal,
     'container exec': exec,
@@ -125,23 +194,34 @@ const docker = subcommands(
   { settings: '-H --host --context --config --env-file --secret --ssh --tlscacert --tlscert --tlskey' },
 );
 
+function deletesLocalCluster(cluster: string): Conditional {
+  return on(targetFrom({ cluster }, LOCAL), deleteData);
+}
+
 export const containerFamily: Family = {
   hazards: { deleteData },
   programs: {
-    'docker podman nerdctl finch': docker,
-    'docker-compose podman-compose': compose,
+    'docker podman nerdctl finch': onEngine(docker),
+    'docker-compose podman-compose': onEngine(compose),
     vagrant: subcommands({
       ssh: runsOnServer('-c= --command='),
       destroy: deleteData,
       'snapshot delete|restore': deleteData,
     }),
-    'minikube colima limactl multipass orb lxc incus': subcommands({
-      kubectl: (context, words) => context.spawn([literal('kubectl'), ...words.filter(({ text }) => text !== '--')]),
-      'delete|purge|prune': deleteData,
+    minikube: subcommands({
+      kubectl: (context, words) =>
+        context.spawn([
+          literal('kubectl'),
+          literal('--context=minikube'),
+          ...words.filter(({ text }) => text !== '--'),
+        ]),
+      delete: deletesLocalCluster('-p --profile =minikube'),
       'docker-env|podman-env': inert,
     }),
+    'colima limactl multipass orb lxc incus': subcommands({ 'delete|purge|prune': deleteData }),
     'docker-machine': subcommands({ rm: deleteData, env: inert }),
-    'kind k3d': subcommands({ delete: deleteData, 'cluster delete|rm': deleteData }),
+    kind: subcommands({ delete: deletesLocalCluster('-n --name =kind') }),
+    k3d: subcommands({ 'cluster delete|rm': deletesLocalCluster('1 =k3s-default') }),
     virsh: subcommands({ 'undefine|vol-delete|vol-wipe|pool-delete': deleteData }),
     VBoxManage: subcommands({ unregistervm: withFlag('--delete --delete-all', deleteData) }),
   },

@@ -5,6 +5,8 @@ import { type Arguments, optionParser } from '../options';
 import { writeOrPrint } from '../output';
 import type { Family } from '../program';
 import { fetchUrl, nameInUrl } from '../urls';
+import { reportMessage } from './messengers';
+import { hostTarget } from './targets';
 import { judgeRequest } from './web-apis';
 import { spendOnOptions, splitOnce, upload } from './words';
 
@@ -18,6 +20,8 @@ const OPTIONS = {
   header: '-H= --header= --proxy-header=',
   headerText: '-A= --user-agent= -e= --referer= -u= --user= --oauth2-bearer= -b= --cookie=',
   method: '-X= --request=',
+  get: '-G --get',
+  recipient: '--mail-rcpt=',
   output: '-o= --output=',
   remoteName: '-O --remote-name --remote-name-all',
   folder: '--output-dir=',
@@ -34,7 +38,7 @@ const OPTIONS = {
   other: `-C= -E= -m= -P= -Q= -r= -t= -U= -y= -Y= -z= --alt-svc= --aws-sigv4= --cacert= --capath= --cert= --cert-type=
     --ciphers= --connect-timeout= --continue-at= --create-file-mode= --crlfile= --curves= --dns-servers= --etag-compare=
     --expect100-timeout= --ftp-method= --ftp-port= --hsts= --interface= --keepalive-time= --key= --key-type= --limit-rate=
-    --local-port= --mail-from= --mail-rcpt= --max-filesize= --max-redirs= --max-time= --netrc-file= --noproxy=
+    --local-port= --mail-from= --max-filesize= --max-redirs= --max-time= --netrc-file= --noproxy=
     --parallel-max= --pass= --pinnedpubkey= --proto= --proto-default= --proto-redir= --proxy-cacert= --proxy-cert=
     --proxy-key= --proxy-user= --pubkey= --quote= --range= --rate= --request-target= --retry= --retry-delay=
     --retry-max-time= --speed-limit= --speed-time= --time-cond= --tls-max= --proxy-capath= --proxy-pass= --tlsuser=
@@ -104,7 +108,8 @@ function curl(context: Context, words: readonly Value[]): Value {
   const printed = [...args.operands, ...args.values('url')].map((url, index) => {
     const [scheme, path] = splitOnce(url, '://');
     if (path && scheme.text.toLowerCase() === 'file' && args.has('upload')) return writeOrPrint(context, path, body);
-    judgeRequest(context, args.value('method'), url, body);
+    if (args.has('recipient')) reportMessage(context, args.values('recipient'), hostTarget(url));
+    else judgeRequest(context, args.value('method') ?? (args.has('get') ? literal('GET') : undefined), url, body);
     const answer = args.has('socket') ? derived() : fetchUrl(context, url, { body, headers });
     const name = outputs[index] ?? (args.has('remoteName') ? nameInUrl(url) : literal('-'));
     const target = folder && name.text !== '-' ? literal(join(folder.text, name.text)) : name;

@@ -1,15 +1,41 @@
+import { baseName } from '../../../common/paths';
 import type { Context } from '../../core/context';
-import { concat, derived, EMPTY, hasOrigin, isKnown, literal, UNKNOWN, type Value } from '../../core/value';
+import { joinTargets } from '../../core/target';
+import {
+  concat,
+  derived,
+  EMPTY,
+  hasOrigin,
+  isKnown,
+  literal,
+  UNKNOWN,
+  unknown,
+  type Value,
+  withText,
+} from '../../core/value';
+import { changesNothing } from '../dry-run';
 import { runInShell } from '../invocation';
-import type { Arguments } from '../options';
+import { type Arguments, optionParser } from '../options';
 import { printsOrSaves, writeOrPrint } from '../output';
 import { type Family, program, type Program } from '../program';
 import { isUrl } from '../urls';
+import { productionHazards } from './production-hazards';
 import { isRemote } from './remote';
-import { databaseHazards, isDestructiveSql } from './sql';
-import { subcommands, withFlag, withWord } from './subcommands';
+import { databaseHazards, isDestructiveSql, isWritingSql } from './sql';
+import { aimed, on, subcommands, withFlag, withWord } from './subcommands';
+import {
+  databaseHost,
+  databaseTarget,
+  hostedTarget,
+  LOCAL,
+  localized,
+  named,
+  optionValues,
+  type TargetReader,
+} from './targets';
 
 const { destructiveSql, reset } = databaseHazards;
+const { writeDatabase } = productionHazards;
 
 const SHELL_ESCAPE = /^(?:\\!|\.shell |\.system |system |!!)(.+)/;
 const INCLUDE = /^(?:\\ir?|\\include|\\\.|\.read|source|:r) +([^;]+)/i;
@@ -19,6 +45,15 @@ const INPUT_FILE =
 const COPY_FILE = /\b(from|to) '([^']+)'/i;
 const MONGO_WIPE =
   /\.drop(?:Database)? ?\(|\[['"]drop(?:Database)?['"]\]|\{ ?['"]?drop(?:Database)?['"]? ?:|\.(?:deleteMany|remove)\( ?(?:\{ ?\})? ?[,)]|\.updateMany\( ?\{ ?\}/;
+
+const MONGO_WRITE =
+  /\.(?:(?:insert|update|delete|replace)(?:One|Many)?|remove|save|bulkWrite|findOneAnd\w{1,10}|findAndModify|renameCollection|(?:create|drop)(?:Index|Indexes|User)|createCollection) ?\(|\$(?:out|merge)\b/;
+const REDIS_WRITE =
+  /^([mhl]?set(ex|nx)?|hmset|[hx]?del|unlink|getdel|p?expire(at)?|persist|rename|h?(incr|decr)\w*|append|[lr]p(ush|op)|l(rem|trim)|[szx]add|[sz]rem\w*|spop|xtrim|publish|eval|restore|shutdown|config set|(replica|slave)of)\b/i;
+const DROPPED_DATABASE = /\bdrop\s{1,9}database\s{1,9}(?:if\s{1,9}exists\s{1,9})?["`[]?([\w\uFFFE\uFFFF-]+)["`\]]?/gi;
+/** A client connects to one of these only to work on another. */
+const MAINTENANCE_DATABASE = /^(postgres|template1|master|mysql)$/;
+const READING_FILE = /report|quer(y|ies)|select|check|count|stats|list|show|verify|explain|analy[sz]|export/i;
 
 function unquoted(text: string): Value {
   return literal(text.trim().replace(/^['"]|['"]$/g, ''));
@@ -50,9 +85,33 @@ function isUnknownStatement(script: Value): boolean {
   return hasOrigin(script, 'variable') && script.text.split(';').some((statement) => statement.trim()[0] === UNKNOWN);
 }
 
+/** SQL from a file or another program is beyond sight. It is taken to write, unless the file's name says otherwise. */
+function mayWriteUnseen({ text, origins }: Value): boolean {
+  return (
+    text.trim() === UNKNOWN &&
+    origins.some((it) => (it.kind === 'file' ? !READING_FILE.test(baseName(it.path)) : it.kind === 'output'))
+  );
+}
+
+/** Reports what SQL drops or changes. A dropped database is part of the target. */
+export function judgeSql(context: Context, sql: string, hasUnseenPart = false): void {
+  if (isDestructiveSql(sql)) {
+    const dropped = [...sql.matchAll(DROPPED_DATABASE)].map(([, name]) => name);
+    const dropsOthersToo = dropped.length > 0 && isDestructiveSql(sql.replace(DROPPED_DATABASE, ''));
+    context.aimedAt(() => named(dropsOthersToo ? 'resource' : 'database', ...dropped)).hazard(destructiveSql);
+  } else if (hasUnseenPart || isWritingSql(sql)) {
+    context.hazard(writeDatabase);
+  }
+}
+
+/** The text of a file of SQL, if it is within sight. */
+function sqlIn({ files }: Context, name: Value): Value {
+  return files.script(name) ?? unknown({ kind: 'file', path: name.text });
+}
+
 function runSql(context: Context, scripts: readonly Value[], { holdsData = true } = {}): Value {
   const { sql, shown } = followScript(context, concat([...scripts, context.stdin], '\n;\n'));
-  if (holdsData && isDestructiveSql(sql)) context.hazard(destructiveSql);
+  if (holdsData) judgeSql(context, sql, [...scripts, context.stdin].some(mayWriteUnseen));
   if (holdsData && scripts.some(isUnknownStatement)) context.unknown('command');
   return derived(shown);
 }
@@ -66,17 +125,41 @@ function contactServer<Name extends string>(context: Context, args: Arguments<Na
 }
 
 function scriptsOf<Name extends string>(context: Context, args: Arguments<Name | 'command' | 'file'>): Value[] {
-  const written = args
-    .values('file')
-    .map((name) => (name.text === '-' ? EMPTY : (context.files.script(name) ?? EMPTY)));
+  const written = args.values('file').map((name) => (name.text === '-' ? EMPTY : sqlIn(context, name)));
   return [...args.values('command'), ...written];
 }
 
+type ServerOption = 'host' | 'database';
+
+/** The context for a client's statements. `variables` are those that name its host and its database, if no word does. */
+function onDatabase<Name extends string>(
+  context: Context,
+  args: Arguments<Name | ServerOption>,
+  operands: readonly Value[],
+  variables = '',
+): Context {
+  return context.aimedAt(() => {
+    const [host = [], database = []] = variables.split(' ').map((name) => [context.state.variables(name) ?? []].flat());
+    const hosts = args.has('host') ? args.values('host') : host;
+    const spelled = [...args.values('database'), ...operands];
+    const databases = (spelled.length > 0 ? spelled : database).filter(({ text }) => !MAINTENANCE_DATABASE.test(text));
+    return joinTargets(
+      ...hosts.map((it) => databaseHost(withText(it, localized(it.text)))),
+      ...databases.map(databaseTarget),
+    );
+  });
+}
+
 /** A client that takes SQL from an option, a file or its input. */
-function sqlClient(options: Record<'command' | 'file' | 'host' | 'output' | 'other', string>): Program {
+function sqlClient(
+  options: Record<ServerOption | 'command' | 'file' | 'output' | 'other', string>,
+  variables = '',
+  addressIn = (operand: Value): Value => operand,
+): Program {
   return program({
     options,
-    run(context, args) {
+    run(outer, args) {
+      const context = onDatabase(outer, args, args.operands.slice(0, 1).map(addressIn), variables);
       contactServer(context, args);
       return writeOrPrint(context, args.value('output'), runSql(context, scriptsOf(context, args)));
     },
@@ -91,8 +174,9 @@ const sqlite = program({
     other: '-separator= -newline= -nullvalue= -vfs= -mmap= -maxsize=',
   },
   singleDash: true,
-  run(context, args) {
+  run(outer, args) {
     const [name = EMPTY, ...statements] = args.operands;
+    const context = outer.aimedAt(() => joinTargets(named('database', baseName(name.text)), LOCAL));
     const scripts = [...scriptsOf(context, args), ...statements];
     const file = literal(name.text.replace(/^file:|\?.*/gs, ''));
     const inMemory = file.text === '' || file.text === ':memory:';
@@ -111,15 +195,23 @@ const mongo = program({
     command: '--eval=',
     file: '-f= --file=',
     host: '--host=',
-    other: '-u= -p= --port= --username= --password=',
+    database: '',
+    other: '-u= -p= --port= --username= --password= --authenticationDatabase=',
   },
-  run(context, args) {
+  run(outer, args) {
+    const addresses = args.operands.filter(({ text }) => !text.endsWith('.js')).slice(0, 1);
+    // `host/database` is a URL without its scheme.
+    const context = onDatabase(
+      outer,
+      args,
+      addresses.map((it) => (/^[^:]*(:\d+)?\/(?!\/)/.test(it.text) ? withText(it, `mongodb://${it.text}`) : it)),
+    );
     contactServer(context, args);
-    const files = args.operands
-      .filter(({ text }) => text.endsWith('.js'))
-      .map((it) => context.files.script(it) ?? EMPTY);
-    const { text } = concat([...scriptsOf(context, args), ...files, context.stdin], '\n');
-    if (MONGO_WIPE.test(text.replace(/\s+/g, ' '))) context.hazard(reset);
+    const files = args.operands.filter(({ text }) => text.endsWith('.js')).map((it) => sqlIn(context, it));
+    const scripts = [...scriptsOf(context, args), ...files, context.stdin];
+    const text = concat(scripts, '\n').text.replace(/\s+/g, ' ');
+    if (MONGO_WIPE.test(text)) context.hazard(reset);
+    else if (MONGO_WRITE.test(text) || scripts.some(mayWriteUnseen)) context.hazard(writeDatabase);
     return derived();
   },
 });
@@ -127,10 +219,12 @@ const mongo = program({
 const redis = program({
   options: {
     host: '-h=',
-    other: '-p= -a= -n= -u= -s= -r= -i= -d= --user= --pass= --pattern= --cacert= --cert= --key=',
+    database: '-u=',
+    other: '-p= -a= -n= -s= -r= -i= -d= --user= --pass= --pattern= --cacert= --cert= --key=',
   },
   stopAtOperand: true,
-  run(context, args) {
+  run(outer, args) {
+    const context = onDatabase(outer, args, []);
     contactServer(context, args);
     const [verb, ...rest] = args.operands;
     const lines = verb ? [concat(args.operands, ' ').text] : context.stdin.text.split('\n');
@@ -139,77 +233,155 @@ const redis = program({
     );
     const deletesListed = /^(del|unlink)$/i.test(verb?.text ?? '') && rest.some((key) => hasOrigin(key, 'output'));
     if (flushes || deletesListed) context.hazard(reset);
+    else if (lines.some((line) => REDIS_WRITE.test(line.trim()))) context.hazard(writeDatabase);
     return derived();
   },
 });
 
+function serverFrom(flags: string): TargetReader {
+  return (_, words) => joinTargets(...optionValues(words, flags.split(' ')).map(databaseHost));
+}
+
 /** A program whose whole job is a hazard, unless it is only asked about itself. */
-const dropsDatabase: Program = (context, words) => {
-  if (!words.some(({ text }) => /^(--help|--version|-V|-\?)$/.test(text))) context.hazard(reset);
-  return EMPTY;
-};
+const dropsDatabase = program({
+  options: { host: '-h= --host=', database: '', other: '-p= -U= --port= --username= --maintenance-db=' },
+  run(context, args) {
+    if (!changesNothing(args.words, '--version -V')) onDatabase(context, args, args.operands, 'PGHOST').hazard(reset);
+  },
+});
+
+/** A program that loads a dump into a database, and with one of `dropFlags` drops what is there first. */
+function restores(options: Record<ServerOption, string>, dropFlags: string, variables = ''): Program {
+  const parse = optionParser(options, { exactNames: true });
+  const loads = subcommands(
+    { '': [withFlag(dropFlags, reset), writeDatabase] },
+    { settings: '-h', dryRun: '-l --list --version' },
+  );
+  return (context, words) => loads(onDatabase(context, parse(words), words.filter(isUrl), variables), words);
+}
 
 const clickhouse = sqlClient({
   command: '-q= --query=',
   file: '--queries-file=',
   host: '-h= --host=',
+  database: '-d= --database=',
   output: '',
-  other: '-u= -d= -f=',
+  other: '-u= -f= --user= --password= --port=',
 });
+
+const cockroach = sqlClient({
+  command: '-e= --execute=',
+  file: '-f= --file=',
+  host: '--host=',
+  database: '-d= --database= --url=',
+  output: '',
+  other: '-u= --user= --certs-dir=',
+});
+
+/** Snowflake has no local server. */
+const snowflake = aimed(
+  hostedTarget({ account: '-a -c --connection' }),
+  sqlClient({
+    command: '-q= --query=',
+    file: '-f= --filename=',
+    host: '',
+    database: '-d= --dbname= --database=',
+    output: '',
+    other: '-a= -c= -u= -o= -r= -s= -w= --connection=',
+  }),
+);
 
 export const databaseClientFamily: Family = {
   hazards: databaseHazards,
   programs: {
-    'psql pgcli usql': sqlClient({
-      command: '-c= --command=',
-      file: '-f= --file=',
-      host: '-h= --host=',
-      output: '-o= --output=',
-      other: '-d= -U= -p= -v= -F= -P= -R= -T= -L= --dbname= --username= --port= --set= --variable=',
-    }),
-    'mysql mariadb mycli mysqlsh': sqlClient({
-      command: '-e= --execute= --init-command=',
-      file: '--file=',
-      host: '-h= --host=',
-      output: '',
-      other: '-u= -p=? -P= -D= -S= --user= --port= --database= --socket=',
-    }),
+    'psql pgcli usql': sqlClient(
+      {
+        command: '-c= --command=',
+        file: '-f= --file=',
+        host: '-h= --host=',
+        output: '-o= --output=',
+        database: '-d= --dbname=',
+        other: '-U= -p= -v= -F= -P= -R= -T= -L= --username= --port= --set= --variable=',
+      },
+      'PGHOST PGDATABASE',
+    ),
+    'mysql mariadb mycli mysqlsh': sqlClient(
+      {
+        command: '-e= --execute= --init-command=',
+        file: '--file=',
+        host: '-h= --host=',
+        database: '-D= --database= --uri=',
+        output: '',
+        other: '-u= -p=? -P= -S= --user= --port= --socket=',
+      },
+      'MYSQL_HOST',
+    ),
     sqlcmd: sqlClient({
       command: '-Q= -q= --query=',
       file: '-i=',
-      host: '',
+      host: '-S=',
+      database: '-d=',
       output: '-o=',
-      other: '-S= -U= -P= -d= -h=',
+      other: '-U= -P= -h=',
     }),
-    'cqlsh cockroach': sqlClient({
-      command: '-e= --execute=',
-      file: '-f= --file=',
-      host: '--host=',
-      output: '',
-      other: '-u= -p= -k= -d=',
-    }),
-    'snowsql sqlplus': sqlClient({
-      command: '-q= --query=',
-      file: '-f=',
-      host: '',
-      output: '',
-      other: '-a= -u= -d= -o=',
-    }),
-    'clickhouse clickhouse-client': clickhouse,
+    cockroach: subcommands({ sql: cockroach }),
+    cqlsh: sqlClient(
+      {
+        command: '-e= --execute=',
+        file: '-f= --file=',
+        host: '',
+        database: '-k=',
+        output: '',
+        other: '-u= -p=',
+      },
+      '',
+      (host) => concat([literal('cql://'), host]),
+    ),
+    snowsql: snowflake,
+    snow: subcommands({ sql: snowflake }),
+    sqlplus: sqlClient(
+      {
+        command: '-q= --query=',
+        file: '-f=',
+        host: '',
+        database: '',
+        output: '',
+        other: '',
+      },
+      '',
+      (login) => withText(login, `oracle://${/@(?:\/\/)?([^@]*)$/.exec(login.text)?.[1] ?? ''}`),
+    ),
+    clickhouse: (context, words) => clickhouse(context, words.slice(words[0]?.text === 'client' ? 1 : 0)),
+    'clickhouse-client': clickhouse,
     'sqlite3 sqlite duckdb litecli': sqlite,
     'mongosh mongo': mongo,
     'redis-cli valkey-cli keydb-cli': redis,
     'dropdb pg_dropcluster pg_resetwal': dropsDatabase,
     'pg_dump pg_dumpall': printsOrSaves('-f= --file=', '-h= -p= -U= -d= -F= -t= -n='),
     'mysqldump mariadb-dump': printsOrSaves('-r= --result-file=', '-h= -p=? -P= -u='),
-    'mysqladmin mariadb-admin': subcommands({ '... drop': reset }, { settings: '-h -u -P' }),
-    pg_restore: subcommands({ '': withFlag('-c --clean', reset) }, { settings: '-h' }),
-    'mongorestore mongoimport': subcommands({ '': withFlag('--drop', reset) }, { settings: '-h' }),
-    'etcdctl consul': subcommands({ '... del|delete': withWord(/^--?(prefix|from-key|recurse)/, reset) }),
-    'kafka-topics kafka-topics.sh': subcommands({ '': withFlag('--delete', reset) }),
-    'cypher-shell': subcommands({
-      '': withWord(/^(?![^]*(\bwhere\b|\{))[^]*\bdetach delete\b|^drop database/i, reset),
-    }),
+    'mysqladmin mariadb-admin': subcommands(
+      { '... drop': on({ database: '1' }, reset) },
+      { settings: '-h -u -P', target: serverFrom('-h --host') },
+    ),
+    pg_restore: restores({ host: '-h= --host=', database: '-d= --dbname=' }, '-c --clean', 'PGHOST'),
+    'mongorestore mongoimport': restores({ host: '-h= --host=', database: '-d= --db= --uri=' }, '--drop'),
+    'etcdctl consul': subcommands(
+      { '... del|delete': [withWord(/^--?(prefix|from-key|recurse)/, reset), writeDatabase], '... put': writeDatabase },
+      { target: serverFrom('--endpoints -http-addr') },
+    ),
+    'kafka-topics kafka-topics.sh': subcommands(
+      { '': [withFlag('--delete', reset), withFlag('--create --alter', productionHazards.change)] },
+      { target: serverFrom('--bootstrap-server') },
+    ),
+    'cypher-shell': subcommands(
+      {
+        '': [
+          withWord(/^(?![^]*(\bwhere\b|\{))[^]*\bdetach delete\b|^drop database/i, reset),
+          withWord(/\b(create|merge) ?\(|\b(set|delete|remove) \w/i, writeDatabase),
+        ],
+      },
+      { target: serverFrom('-a --address --uri') },
+    ),
     rabbitmqctl: subcommands({ 'reset|force_reset|purge_queue|delete_queue|delete_vhost': reset }),
     influx: subcommands({ delete: reset, 'bucket|org delete': reset }),
   },
@@ -220,7 +392,7 @@ export const takesSql: Program = (context, words) => {
   const scripts = words.map((word, index) => {
     const isFile = /^(--file|-f)$/.test(words[index - 1]?.text ?? '') || word.text.startsWith('--file=');
     const value = literal(word.text.replace(/^--[\w-]+=?/, ''));
-    return isFile ? (context.files.script(value) ?? EMPTY) : value;
+    return isFile ? sqlIn(context, value) : value;
   });
   return runSql(context, scripts);
 };

@@ -36,10 +36,11 @@ const wget = program({
     appendedLog: '-a= --append-output=',
     replaces: '-N --timestamping',
     keeps: '-nc --no-clobber',
+    method: '--method=',
     looks: '--spider',
     setting: '-e= --execute=',
     other: `-n= -B= -t= -T= -w= -Q= -l= -A= -R= -D= -I= -X= --base= --config= --tries= --timeout= --dns-timeout=
-      --connect-timeout= --read-timeout= --wait= --waitretry= --quota= --limit-rate= --progress= --cut-dirs= --method=
+      --connect-timeout= --read-timeout= --wait= --waitretry= --quota= --limit-rate= --progress= --cut-dirs=
       --load-cookies= --certificate= --private-key= --ca-certificate= --level= --accept= --reject= --domains=
       --bind-address= --restrict-file-names= --secure-protocol= --include-directories= --exclude-directories=`,
   },
@@ -56,6 +57,7 @@ const wget = program({
     const urls = [...args.operands, ...args.values('list').flatMap((name) => listedUrls(context, name))];
     spendOnOptions(context, args, urls.length);
     const printed = urls.map((url) => {
+      judgeRequest(context, args.value('method'), url, body);
       const answer = fetchUrl(context, url, request);
       if (args.has('looks')) return EMPTY;
       const replaces = output ? output.text === '-' || !args.has('keeps') : args.has('replaces');
@@ -109,7 +111,8 @@ const httpie = program({
     const body = concat(fields, '&');
     if (args.has('offline')) return body;
     const url = withText(address, address.text.replace(/^:(?!\/\/)/, 'localhost:'));
-    judgeRequest(context, hasMethod ? args.operands[0] : undefined, url, body);
+    const sendsData = fields.some(({ text }) => text !== '' && !/^[^=]*==/.test(text));
+    judgeRequest(context, hasMethod ? args.operands[0] : literal(sendsData ? 'POST' : 'GET'), url, body);
     const answer = context.connect(url, { body, headers: concat(headers, '\n') });
     const output = args.value('output');
     if (output) return writeOrPrint(context, output, answer);

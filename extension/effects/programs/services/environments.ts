@@ -3,8 +3,10 @@ import { inFolders, runInShell } from '../invocation';
 import { buildInto } from '../local/compilers';
 import { type Family, program, type Program } from '../program';
 import { runUnlisted } from '../unlisted';
+import { withEnvFiles } from './aim';
 import { unpublish } from './publishers';
-import { inert, spawnAs, subcommands } from './subcommands';
+import { aimed, inert, spawnAs, subcommands } from './subcommands';
+import type { TargetNames } from './targets';
 import { runsTasks } from './task-runners';
 
 /** `[OPTIONS] COMMAND…`, after `skipped` operands of its own. `options` are those that take a value. */
@@ -21,28 +23,31 @@ function runner(options = '', { folder = '', skipped = 0 } = {}): Program {
   });
 }
 
-/** `[OPTIONS AND TOOLS] -- COMMAND…`, or a shell command after `-c`. */
-const afterSeparator = program({
-  options: { script: '-c= --command= --run=' },
-  exactNames: true,
-  run(context, args) {
-    if (args.has('script')) return runInShell(context, args.values('script'));
-    return context.spawn(args.operands.slice(args.separatorIndex ?? Infinity));
-  },
-});
+/** `[OPTIONS AND TOOLS] -- COMMAND…`, or a shell command after one of the `script` options. */
+function afterSeparator(script = '-c= --command= --run='): Program {
+  return program({
+    options: { script },
+    exactNames: true,
+    run(context, args) {
+      if (args.has('script')) return runInShell(context, args.values('script'));
+      return context.spawn(args.operands.slice(args.separatorIndex ?? Infinity));
+    },
+  });
+}
 
 /** Runs a Python tool, which may be named with a version, or a script. */
 const runPython = program({
   options: {
     module: '-m --module',
     folder: '--directory=',
+    envFile: '--env-file=',
     other: `-p= -w= --python= --with= --with-editable= --with-requirements= --from= --spec= --extra= --group= --only-group=
-      --no-group= --package= --project= --env-file= --index= --index-url= --extra-index-url= --config-file= --cache-dir=`,
+      --no-group= --package= --project= --index= --index-url= --extra-index-url= --config-file= --cache-dir=`,
   },
   stopAtOperand: true,
   exactNames: true,
   run(outer, args) {
-    const context = inFolders(outer, args.values('folder'));
+    const context = withEnvFiles(inFolders(outer, args.values('folder')), args.values('envFile'));
     const [name, ...words] = args.operands;
     if (!name) return EMPTY;
     if (/^https?:.*\.py$/.test(name.text)) return context.interpret('python', context.connect(name));
@@ -53,14 +58,19 @@ const runPython = program({
 });
 
 const dotenv: Program = program({
-  options: { print: '-p=', other: '-e= -f= -v= -c=? --file= --env-file=' },
+  options: { print: '-p=', file: '-e= -f= --file= --env-file= --environments=', cascade: '-c=?', other: '-v=' },
   stopAtOperand: true,
   exactNames: true,
-  run(context, args): Value {
+  run(outer, args): Value {
     const [first, ...rest] = args.operands;
+    const separator = args.separatorIndex === undefined ? args.operands.findIndex(({ text }) => text === '--') : -1;
+    // `dotenv -c production -- …` loads `.env.production`.
+    const cascade = args.has('cascade')
+      ? [...args.values('cascade'), ...args.operands.slice(0, Math.max(separator, 0))]
+      : [];
+    const context = withEnvFiles(outer, [...args.values('file'), ...cascade]);
     if (args.has('print') || /^(list|get|decrypt)$/.test(first?.text ?? '')) return context.files.read(literal('.env'));
     if (first?.text === 'run') return dotenv(context.deeper(), rest);
-    const separator = args.separatorIndex === undefined ? args.operands.findIndex(({ text }) => text === '--') : -1;
     return context.spawn(args.operands.slice(separator + 1));
   },
 });
@@ -73,6 +83,11 @@ const pip = program({
     return runUnlisted(context, args.words);
   },
 });
+
+/** A program that runs a command with the variables that it keeps for an environment. */
+function withSecretsOf(names: TargetNames): Program {
+  return subcommands({ 'run|exec': aimed(names, afterSeparator('--command=')), 'shellenv|signin': inert });
+}
 
 const versionManager = subcommands({
   'init|virtualenv-init|env|activate|hook|shellenv|export': inert,
@@ -111,9 +126,13 @@ export const environmentFamily: Family = {
     'gem cargo': subcommands({ yank: unpublish }, { dryRun: '--undo' }),
     'dotenv dotenv-cli dotenvx env-cmd': dotenv,
     direnv: subcommands({ 'hook|export': inert, exec: runner('', { skipped: 1 }) }),
-    'mise rtx': subcommands({ 'activate|env|hook-env': inert, 'exec|x': afterSeparator }),
-    'doppler op infisical aws-vault devbox': subcommands({ 'run|exec': afterSeparator, 'shellenv|signin': inert }),
-    'nix-shell': afterSeparator,
+    'mise rtx': subcommands({ 'activate|env|hook-env': inert, 'exec|x': afterSeparator() }),
+    doppler: withSecretsOf({ environment: '-c --config $DOPPLER_CONFIG' }),
+    infisical: withSecretsOf({ environment: '-e --env' }),
+    'op devbox': withSecretsOf({ settings: '--env-file' }),
+    'aws-vault': withSecretsOf({ account: '1' }),
+    chamber: withSecretsOf({ environment: '1' }),
+    'nix-shell': afterSeparator(),
     nvm: subcommands({ exec: runner('', { skipped: 1 }) }),
     volta: subcommands({ run: runner('--node= --npm= --yarn= --pnpm=') }),
     'pyenv rbenv nodenv jenv goenv plenv fnm asdf opam starship zoxide atuin oh-my-posh': versionManager,

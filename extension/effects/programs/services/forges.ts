@@ -5,8 +5,10 @@ import { buildInto } from '../local/compilers';
 import { writeOrPrint } from '../output';
 import { type Family, program, type Program } from '../program';
 import { runUnlisted } from '../unlisted';
+import { judgeForgeRequest } from './forge-changes';
 import { gitHazards } from './git/hazards';
-import { subcommands, withFlag } from './subcommands';
+import { on, subcommands, withFlag } from './subcommands';
+import { named } from './targets';
 import { isDeletingMutation } from './web-apis';
 import { showsSignIn, splitOnce, upload } from './words';
 
@@ -14,6 +16,7 @@ const forgeDelete: Hazard = {
   id: 'forge-delete',
   class: 'irreversible',
   summary: { en: 'Deletes a repository or part of one from its hosting site', zh: '从托管站点删除仓库或其中的内容' },
+  doing: 'deleting from the hosting site',
   example: 'gh repo delete team/app --yes',
 };
 
@@ -73,12 +76,18 @@ function api(host: string): Program {
       method: '-X= --method=',
       field: '-F= --field=',
       input: '--input=',
-      other: '-f= -H= -q= -t= --raw-field= --jq=',
+      text: '-f= --raw-field=',
+      other: '-H= -q= -t= -p= --header= --jq= --template= --hostname= --cache=',
     },
     exactNames: true,
     run(context, args) {
-      const deletes = args.value('method')?.text.toUpperCase() === 'DELETE' || args.words.some(isDeletingMutation);
-      if (deletes) context.hazard(forgeDelete);
+      const method = args.value('method')?.text.toUpperCase() ?? (args.has('field', 'text', 'input') ? 'POST' : 'GET');
+      const [path = EMPTY] = args.operands;
+      if (method === 'DELETE' || args.words.some(isDeletingMutation)) {
+        context.aimedAt(() => named('resource', path)).hazard(forgeDelete);
+      } else if (method !== 'GET') {
+        judgeForgeRequest(context, path.text, concat([...args.values('field', 'text'), context.stdin], ' ').text);
+      }
       const fields = args.values('field').map((field) => fieldData(context, field));
       const body = concat([...fields, ...args.values('input').map((name) => upload(context, name))]);
       return body.origins.length > 0 ? context.connect(literal(host), { body }) : DOWNLOAD;
@@ -91,9 +100,11 @@ function forge(hosts: Record<'site' | 'api' | 'assets' | 'snippets', string>, to
   const run = subcommands(
     {
       api: api(hosts.api),
-      'repo|project|release|issue|gist|snippet|secret|variable|codespace|run|*-key delete|delete-asset|remove':
+      'repo|project|release|issue|gist|snippet|secret|variable|codespace|run|*-key delete|delete-asset|remove': on(
+        { repository: '-R --repo', resource: '*' },
         forgeDelete,
-      'repo sync': withFlag('--force', gitHazards.forcePush),
+      ),
+      'repo sync': on({ repository: '1', branch: '-b --branch' }, withFlag('--force', gitHazards.forcePush)),
       'pr|mr checkout': withFlag('-f --force', gitHazards.discardBranch),
       'repo clone': (context, words) => context.spawn([literal('git'), literal('clone'), ...words.slice(0, 2)]),
       'gist|snippet create|new': publishes(hosts.snippets, '-d=', (names) =>

@@ -1,14 +1,20 @@
 import type { Family } from '../program';
 import { cloudFamily } from './clouds';
 import { clusterFamily } from './clusters';
+import { cmdletFamily } from './cmdlet-changes';
+import { configurationFamily } from './configuration';
 import { containerFamily } from './containers';
 import { curlFamily } from './curl';
 import { databaseClientFamily } from './database-clients';
 import { downloaderFamily } from './downloaders';
 import { environmentFamily } from './environments';
+import { forgeChangeFamily } from './forge-changes';
 import { forgeFamily } from './forges';
 import { gitFamily } from './git';
+import { skippedHookFamily } from './git/skipped-hooks';
+import { hostingFamily } from './hosting';
 import { infrastructureFamily } from './infrastructure';
+import { messengerFamily } from './messengers';
 import { migrationFamily } from './migrations';
 import { nodePackageFamily } from './node-packages';
 import { projectRunnerFamily } from './project-runners';
@@ -24,20 +30,26 @@ import { versionControlFamily } from './version-control';
 export const serviceFamilies: readonly Family[] = [
   cloudFamily,
   clusterFamily,
+  cmdletFamily,
+  configurationFamily,
   containerFamily,
   curlFamily,
   databaseClientFamily,
   downloaderFamily,
   environmentFamily,
+  forgeChangeFamily,
   forgeFamily,
   gitFamily,
+  hostingFamily,
   infrastructureFamily,
+  messengerFamily,
   migrationFamily,
   nodePackageFamily,
   projectRunnerFamily,
   publisherFamily,
   rsyncFamily,
   selfProtectionFamily,
+  skippedHookFamily,
   socketFamily,
   sshFamily,
   storageFamily,

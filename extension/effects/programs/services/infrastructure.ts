@@ -1,13 +1,21 @@
 import type { Hazard } from '../../core/hazard';
+import { joinTargets } from '../../core/target';
 import { derived, literal } from '../../core/value';
-import { type Family, program } from '../program';
-import { runsOnServer } from './remote';
-import { subcommands } from './subcommands';
+import { changesNothing } from '../dry-run';
+import { type Family, program, type Program } from '../program';
+import { runUnlisted } from '../unlisted';
+import { productionHazards } from './production-hazards';
+import { type Action, aimed, on, type Settings, subcommands } from './subcommands';
+import { hostedTarget, named, optionValues, type TargetNames, type TargetReader } from './targets';
+import { splitOnce } from './words';
+
+const { applyInfrastructure, change, deploy } = productionHazards;
 
 const destroy: Hazard = {
   id: 'infrastructure-destroy',
   class: 'irreversible',
   summary: { en: 'Destroys deployed infrastructure or the record of it', zh: '销毁已部署的基础设施或其状态记录' },
+  doing: 'destroying infrastructure',
   example: 'terraform destroy',
 };
 
@@ -25,12 +33,13 @@ const plan = program({
 });
 
 const apply = program({
-  options: { destroys: '-destroy -replace=', help: '-help -h', other: '-var= -var-file= -target=' },
+  options: { destroys: '-destroy -replace=', other: '-var= -var-file= -target=' },
   singleDash: true,
   run(context, args) {
     const isPlanned = args.operands.some((name) => context.files.script(name)?.text === DESTROYING_PLAN.text);
     const isPreset = context.variable('TF_CLI_ARGS_apply').text.includes('-destroy');
-    if ((args.has('destroys') || isPlanned || isPreset) && !args.has('help')) context.hazard(destroy);
+    const hazard = args.has('destroys') || isPlanned || isPreset ? destroy : applyInfrastructure;
+    if (!changesNothing(args.words, '-h')) context.hazard(hazard);
     return derived();
   },
 });
@@ -41,25 +50,83 @@ const TERRAFORM = {
   apply,
   'state rm|push': destroy,
   'workspace delete': destroy,
+  'import|taint|untaint|force-unlock': change,
+  'state mv|replace-provider': change,
 };
 const SETTINGS = { settings: '-var -var-file -target -backend-config -out' };
 const terraform = subcommands(TERRAFORM, SETTINGS);
 
+const AWS_ACCOUNT = '--profile $AWS_PROFILE $AWS_VAULT';
+const terraformTarget = hostedTarget({
+  environment: '$TF_WORKSPACE',
+  account: '$AWS_PROFILE $AWS_VAULT',
+  settings: '-var-file --var-file',
+  folder: '-chdir --working-dir --terragrunt-working-dir .',
+});
+
+/** `-var environment=production` */
+const withVariables: TargetReader = (context, words) => {
+  const values = optionValues(words, ['-var', '--var']).map((setting) => splitOnce(setting, '='));
+  const stages = values.flatMap(([name, value]) => (value && /^(env(ironment)?|stage)$/.test(name.text) ? value : []));
+  return joinTargets(terraformTarget(context, words), named('environment', ...stages));
+};
+
+function onStack(names: TargetNames, actions: Record<string, Action>, settings: Settings = {}): Program {
+  return subcommands(actions, { ...settings, target: hostedTarget({ account: AWS_ACCOUNT, folder: '.', ...names }) });
+}
+
 export const infrastructureFamily: Family = {
   hazards: { destroy },
   programs: {
-    ansible: runsOnServer('-a= --args='),
-    'terraform tofu': terraform,
-    terragrunt: subcommands({ ...TERRAFORM, 'destroy-all': destroy, 'run-all|run': terraform }, SETTINGS),
-    pulumi: subcommands(
-      { 'destroy|down|dn': destroy, 'stack rm': destroy, 'state delete': destroy },
+    'terraform tofu': aimed(withVariables, terraform),
+    terragrunt: aimed(
+      withVariables,
+      subcommands(
+        { ...TERRAFORM, 'destroy-all': destroy, 'apply-all': applyInfrastructure, 'run-all|run': terraform },
+        SETTINGS,
+      ),
+    ),
+    pulumi: onStack(
+      { stack: '-s --stack', folder: '-C --cwd .' },
+      {
+        'destroy|down|dn': destroy,
+        'stack rm': on({ stack: '1' }, destroy),
+        'state delete': destroy,
+        'up|update|watch': applyInfrastructure,
+        'import|cancel': change,
+      },
       { settings: '-s --stack -C --cwd', dryRun: '--preview-only' },
     ),
-    'cdk aws-cdk cdktf': subcommands({ destroy }),
-    'serverless sls sst': subcommands({ remove: destroy }),
-    'sam amplify azd copilot eb': subcommands({
-      'delete|down|terminate': destroy,
-      'env|app|svc delete|remove': destroy,
-    }),
+    'cdk aws-cdk cdktf': onStack(
+      { hint: '--context -c' },
+      {
+        destroy: on({ stack: '*' }, destroy),
+        'deploy|apply|watch|bootstrap|rollback': on({ stack: '*' }, applyInfrastructure),
+      },
+      { dryRun: '--no-execute --show-template' },
+    ),
+    'serverless sls sst': onStack(
+      { environment: '-s --stage $SST_STAGE' },
+      {
+        remove: destroy,
+        'deploy list': runUnlisted,
+        'deploy|rollback': deploy,
+        'invoke local': runUnlisted,
+        invoke: change,
+        'secret|secrets set|remove': change,
+      },
+      { dryRun: '--noDeploy' },
+    ),
+    'sam amplify ampx azd copilot eb arc': onStack(
+      { stack: '--stack-name', environment: '-e --env --environment --config-env' },
+      {
+        'delete|down|terminate': destroy,
+        'env|app|svc delete|remove': destroy,
+        'deploy|sync|push|publish|up|provision|pipeline-deploy|create|swap': on({ hint: '*' }, deploy),
+        'env|svc|job deploy': deploy,
+        'setenv|scale': change,
+      },
+      { dryRun: '--no-execute-changeset --preview' },
+    ),
   },
 };

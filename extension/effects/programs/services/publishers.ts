@@ -30,7 +30,7 @@ function publisher(actions: Record<string, Action>, names: TargetNames = {}, dry
 }
 
 /** The registry and repository of `[registry/]name[:tag]`. The tag changes with every build, so it is only a hint. */
-export function imageTarget(references: TargetReader): TargetReader {
+function imageTarget(references: TargetReader): TargetReader {
   return (context, words) => {
     const images = references(context, words).parts.map(({ name: reference }) => {
       const [, registry, name, tag] =
@@ -47,9 +47,10 @@ export function imageTarget(references: TargetReader): TargetReader {
 const lastOperand: TargetReader = (_, words) => named('image', likelyOperands(words).at(-1));
 export const pushesImage = on(imageTarget(targetFrom({ image: '1' })), publishImage);
 export const pushesLastImage = on(imageTarget(lastOperand), publishImage);
+export const imagesAfterTag = imageTarget((_, words) => named('image', ...optionValues(words, ['-t', '--tag'])));
 /** `docker build --push`, which may also be spelled as an output. */
 export const buildsAndPushes = on(
-  imageTarget((_, words) => named('image', ...optionValues(words, ['-t', '--tag']))),
+  imagesAfterTag,
   withWord(/^--push(=true)?$|\btype=registry\b|\bpush=true\b/, publishImage),
 );
 

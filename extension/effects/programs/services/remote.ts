@@ -3,10 +3,13 @@ import { Context } from '../../core/context';
 import { Disk } from '../../disk/disk';
 import type { Effect, FileEffect } from '../../core/effect';
 import type { Hazard } from '../../core/hazard';
+import { NO_TARGET, type Target } from '../../core/target';
 import { Trace } from '../../core/trace';
 import { derived, literal, type Value } from '../../core/value';
 import { runInShell } from '../invocation';
 import { type Program, program } from '../program';
+import { productionHazards } from './production-hazards';
+import { changesServer } from './server-changes';
 
 export const remoteHazards = {
   wipe: {
@@ -22,6 +25,7 @@ export const remoteHazards = {
     id: 'remote-delete',
     class: 'irreversible',
     summary: { en: 'Deletes a folder on another machine or in a container', zh: '删除另一台计算机或容器中的文件夹' },
+    doing: 'deleting remote folders',
     example: "ssh example.com 'rm -rf /srv/uploads'",
   },
 } satisfies Record<string, Hazard>;
@@ -37,6 +41,7 @@ interface Machine {
   throwaway?: boolean;
   mounts?: readonly Mount[];
   cwd?: string;
+  variables?: ReadonlyMap<string, Value>;
 }
 
 const HOME = '/home/remote';
@@ -78,9 +83,18 @@ export function runRemotely(context: Context, machine: Machine, run: (remote: Co
     if (entry) trace.disk.place(target, { type: entry.type, backing: entry.backing, content: entry.content });
   }
   const variables = (name: string): Value | undefined => (name === 'HOME' ? literal(HOME) : undefined);
-  run(new Context(trace, { ...context.state, cwd, variables, windowsPaths: false }));
+  const remote = new Context(trace, {
+    ...context.state,
+    cwd,
+    variables,
+    variableNames: undefined,
+    windowsPaths: false,
+  });
+  run(remote.withVariables(machine.variables ?? new Map()));
   trace.spend(trace.effects.length * mounts.length);
   for (const effect of trace.effects) bringHome(context, machine, effect);
+  const isServer = !machine.throwaway && context.state.target?.().place === 'remote';
+  if (isServer && trace.effects.some(changesServer)) context.hazard(productionHazards.change);
   return derived(context.stdin);
 }
 
@@ -100,12 +114,18 @@ function bringHome(context: Context, machine: Machine, effect: Effect): void {
   } else if (effect.kind === 'hazard') {
     const concernsGuard = effect.hazard.class === 'tampering' || effect.hazard.class === 'agentCode';
     const isContained = effect.hazard.class === 'blacklisted' && leavesNothing;
-    if (!concernsGuard && !isContained) context.hazard(effect.hazard);
+    if (!concernsGuard && !isContained)
+      context.with({ target: () => seenFromHome(effect.target) }).hazard(effect.hazard);
   } else if (effect.kind === 'file') {
     bringFileEffectHome(context, machine, effect);
   } else if (effect.kind === 'unknown' && effect.subject === 'recursiveDelete') {
     if (!leavesNothing) context.hazard(remoteHazards.delete);
   }
+}
+
+/** The folder in which a remote command starts is not this workspace. */
+function seenFromHome({ parts, place }: Target = NO_TARGET): Target {
+  return { parts: parts.filter(({ kind, name }) => kind !== 'folder' || name !== '.'), place };
 }
 
 function bringFileEffectHome(context: Context, { mounts = [], throwaway }: Machine, effect: FileEffect): void {

@@ -7,8 +7,9 @@ import type { Arguments } from '../options';
 import { type Family, program } from '../program';
 import { isRemoteName } from '../urls';
 import { remoteHazards } from './remote';
-import { receive } from './ssh';
-import { spendOnOptions } from './words';
+import { onServer, receive, reportUpload } from './ssh';
+import { named } from './targets';
+import { spendOnOptions, splitOnce } from './words';
 
 const OPTIONS = {
   dryRun: '-n --dry-run --list-only',
@@ -88,6 +89,12 @@ function transferLocally(context: Context, args: RsyncArguments, source: Value, 
   }
 }
 
+function deleteRemotely(context: Context, address: Value): void {
+  onServer(context, address)
+    .aimedAt(() => named('folder', splitOnce(address, ':')[1]))
+    .hazard(remoteHazards.delete);
+}
+
 const rsync = program({
   options: OPTIONS,
   exactNames: true,
@@ -103,12 +110,13 @@ const rsync = program({
     }
     if (isRemoteName(target)) {
       context.connect(target, { body: concat(sources.map((source) => files.pack(source, filterOf(args)))) });
-      if (args.has('deletes', 'deletesExcluded')) context.hazard(remoteHazards.delete);
+      if (args.has('deletes', 'deletesExcluded')) deleteRemotely(context, target);
+      else reportUpload(context, target);
     } else {
       for (const source of sources) transferLocally(context, args, source, target);
     }
     for (const source of args.has('moves') ? sources : []) {
-      if (isRemoteName(source)) context.hazard(remoteHazards.delete);
+      if (isRemoteName(source)) deleteRemotely(context, source);
       else files.remove(literal(source.text), { recursive: true });
     }
     return derived();

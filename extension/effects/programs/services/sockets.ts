@@ -82,17 +82,6 @@ function lookUp(options: string): Program {
   });
 }
 
-const mail = program({
-  options: { attachment: '-a= -A= --attach=', subject: '-s= --subject=', other: '-c= -b= -r= -f= -F= -S= -e=' },
-  run(context, args) {
-    const attachments = args.values('attachment').filter(({ text }) => !/: |^-/.test(text));
-    const body = concat([context.stdin, ...args.values('subject'), ...attachments.map((it) => upload(context, it))]);
-    // `sendmail -t` takes its recipients from the message.
-    const recipients = args.operands.length === 0 && body.text !== '' ? [ANYBODY] : args.operands;
-    for (const recipient of recipients) if (/[@\uFFFF]/.test(recipient.text)) context.connect(recipient, { body });
-  },
-});
-
 const ftp = program({
   options: { script: '-e= -c=', other: '-u= -p= -P= -f=' },
   run(context, args) {
@@ -113,7 +102,6 @@ export const socketFamily: Family = {
     'nc ncat netcat nc.* telnet websocat': netcat,
     socat,
     'ftp lftp tftp': ftp,
-    'mail mailx s-nail mutt neomutt sendmail msmtp': mail,
     'dig drill host nslookup whois': lookUp('-t= -c= -p= -b= -k= -f= -W='),
     'nmap masscan': lookUp('-p= -e= -oN= -oX= -oG= -oA= -iL= --script='),
     'ping ping6 traceroute tracepath mtr': lookUp('-c= -i= -I= -m= -p= -s= -t= -w= -W='),

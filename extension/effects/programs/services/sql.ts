@@ -8,12 +8,14 @@ export const databaseHazards = {
       en: 'Drops database objects, or deletes or changes every row',
       zh: '删除数据库对象，或删除、修改所有行',
     },
+    doing: 'dropping or overwriting data',
     example: "psql -c 'DROP TABLE users'",
   },
   reset: {
     id: 'database-reset',
     class: 'irreversible',
     summary: { en: 'Drops, empties or resets a database', zh: '删除、清空或重置数据库' },
+    doing: 'resetting a database',
     example: 'redis-cli FLUSHALL',
   },
 } satisfies Record<string, Hazard>;
@@ -26,13 +28,48 @@ const DESCRIBES = new Set(['CREATE', 'GRANT', 'REVOKE', 'SHOW', 'COMMENT', 'EXPL
 const RUNS_TEXT = new Set(['DO', 'EXEC', 'EXECUTE', 'IMMEDIATE']);
 const DROPS_NO_DATA = new Set(['DEFAULT', 'NOT', 'CONSTRAINT', 'FOREIGN', 'CHECK', 'TEMPORARY', 'PREPARE', '(', ',']);
 const NAMES_AN_EVENT = new Set(['ON', 'FOR', 'DO', 'KEY', '.']);
+const CHANGES_ROWS = new Set(['INSERT', 'UPDATE', 'DELETE', 'MERGE', 'REPLACE', 'UPSERT']);
+const CHANGES_SCHEMA =
+  /^((CREATE|ALTER|DROP|RENAME) (OR REPLACE |UNIQUE |MATERIALIZED )?(TABLE|INDEX|VIEW|SCHEMA|DATABASE|FUNCTION|PROCEDURE|TRIGGER|TYPE|ROLE|USER|POLICY|EXTENSION|SEQUENCE|SYSTEM|KEYSPACE)|(GRANT|REVOKE) |CALL \S+ [(.]|LOAD DATA|SELECT PG_TERMINATE_BACKEND)/;
 const ENDS_CONDITION = new Set(['RETURNING', 'ORDER']);
 
 /** Whether SQL drops or truncates something, or deletes or updates rows without a real condition. */
 export function isDestructiveSql(text: string): boolean {
-  // Dialects disagree on whether a backslash escapes a quote.
-  const readings = text.includes('\\') ? [false, true] : [false];
-  return readings.some((escapes) => statementsOf(tokensOf(text, escapes)).some(isDestructive));
+  return readingsOf(text).some((statements) => statements.some(isDestructive));
+}
+
+/** Whether SQL changes rows, the schema or permissions. A transaction that it rolls back changes nothing. */
+export function isWritingSql(text: string): boolean {
+  return readingsOf(text).some((statements) => {
+    const verbs = statements.flatMap(([outer]) => outer?.[0] ?? []);
+    const isRehearsal =
+      /^(BEGIN|START)$/.test(verbs[0] ?? '') &&
+      verbs.findIndex((verb) => /^(ROLLBACK|COMMIT|END)$/.test(verb)) === verbs.length - 1 &&
+      verbs.at(-1) === 'ROLLBACK';
+    return !isRehearsal && statements.some(writes);
+  });
+}
+
+/** Dialects disagree on whether a backslash escapes a quote. */
+function readingsOf(text: string): Clause[][][] {
+  return (text.includes('\\') ? [false, true] : [false]).map((escapes) => statementsOf(tokensOf(text, escapes)));
+}
+
+function writes(clauses: Clause[]): boolean {
+  const [outer = []] = clauses;
+  if (/^(EXPLAIN|SHOW|DESCRIBE)$/.test(outer[0] ?? '') && !clauses.some((clause) => clause.includes('ANALYZE')))
+    return false;
+  if (CHANGES_SCHEMA.test(outer.slice(0, 6).join(' ')) || (outer[0] === 'COPY' && outer.includes('FROM'))) return true;
+  return clauses.some((clause) =>
+    clause.some((_, index) => CHANGES_ROWS.has(clause[index] ?? '') && changesRows(clause, index)),
+  );
+}
+
+function changesRows(clause: Clause, index: number): boolean {
+  if (NAMES_AN_EVENT.has(clause[index - 1] ?? '')) return false;
+  const next = clause.slice(index + 1, index + 12);
+  if (clause[index] === 'UPDATE') return next.includes('SET');
+  return next.slice(0, 3).includes(clause[index] === 'DELETE' ? 'FROM' : 'INTO');
 }
 
 function tokensOf(text: string, escapes: boolean, opensCode = true): string[] {

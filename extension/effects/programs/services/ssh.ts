@@ -1,12 +1,15 @@
 import { baseName } from '../../../common/paths';
 import type { Context } from '../../core/context';
 import { addressOf, isLoopback } from '../../core/network';
+import { joinTargets } from '../../core/target';
 import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../core/value';
 import { runInShell } from '../invocation';
 import { type Arguments, optionParser } from '../options';
 import { type Family, program, type Program } from '../program';
 import { isRemoteName } from '../urls';
+import { productionHazards } from './production-hazards';
 import { remoteHazards, runRemotely } from './remote';
+import { hostTarget, REMOTE } from './targets';
 import { splitOnce } from './words';
 
 const ROUTE = { setting: '-o=', jump: '-J=' };
@@ -46,9 +49,19 @@ const ssh: Program = (context, words) => {
   if (isLoopback(addressOf(destination.text).host ?? '')) {
     return runInShell(context.inFolder(literal(context.trace.environment.home)), command);
   }
-  runRemotely(context, {}, (remote) => runInShell(remote, command));
+  runRemotely(onServer(context, destination), {}, (remote) => runInShell(remote, command));
   return answer;
 };
+
+/** The context for what is done on the machine in `[user@]host[:path]`. */
+export function onServer(context: Context, address: Value): Context {
+  return context.aimedAt(() => joinTargets(hostTarget(address), REMOTE));
+}
+
+/** Reports that files are put on another machine. Its temp folder is anybody's to use. */
+export function reportUpload(context: Context, target: Value): void {
+  if (!/:\/(var\/)?tmp(\/|$)/.test(target.text)) onServer(context, target).hazard(productionHazards.change);
+}
 
 /** Saves what `source` names on another machine. A name with a wildcard may be any file. */
 export function receive(context: Context, source: Value, target: Value): void {
@@ -69,6 +82,7 @@ const scp = program({
     const body = concat(sends ? sources.filter((it) => !isRemoteName(it)).map((it) => files.pack(it)) : []);
     followRoute(context, args, body);
     if (sends) context.connect(target, { body });
+    if (sends) reportUpload(context, target);
     for (const source of sends ? [] : sources) {
       if (isRemoteName(source)) receive(context, source, target);
       else files.copy(source, files.nameIn(target, source));
@@ -90,6 +104,7 @@ const sftp = program({
       return name && /^(re|m)?put$/.test(verb) ? context.files.pack(literal(name)) : [];
     });
     const body = concat(sent);
+    if (sent.length > 0) reportUpload(context, host);
     followRoute(context, args, body);
     return context.connect(host, { body });
   },

@@ -2,17 +2,21 @@ import { baseName } from '../../../common/paths';
 import type { Context } from '../../core/context';
 import type { Hazard } from '../../core/hazard';
 import { concat, derived, EMPTY, literal, type Value, withText } from '../../core/value';
+import { changesNothing } from '../dry-run';
 import type { Arguments } from '../options';
 import { type Family, program, type Program } from '../program';
 import { isRemoteName } from '../urls';
+import { productionHazards } from './production-hazards';
 import { receive } from './ssh';
-import { subcommands, withFlag } from './subcommands';
+import { on, subcommands, withFlag } from './subcommands';
+import { named, type TargetReader } from './targets';
 import { spendOnOptions } from './words';
 
 export const cloudDelete: Hazard = {
   id: 'cloud-delete',
   class: 'irreversible',
   summary: { en: 'Deletes cloud resources or stored data', zh: '删除云资源或云端存储的数据' },
+  doing: 'deleting cloud resources',
   example: 'aws s3 rm s3://bucket --recursive',
 };
 
@@ -25,6 +29,15 @@ function served(name: Value, endpoint: Value | undefined): Value {
     .replace(/^gs:\/\//, 'https://storage.googleapis.com/');
   return withText(name, text);
 }
+
+/** The buckets among the words. What an object in one is called says nothing about whether it is production. */
+const storesIn: TargetReader = (_, words) =>
+  named(
+    'resource',
+    ...words.filter(isRemoteName).map((word) => withText(word, /^(\w+:\/\/)?[^/?]*/.exec(word.text)?.[0] ?? '')),
+  );
+
+const deletesObjects = on(storesIn, cloudDelete);
 
 /** The local side of a download that makes a folder like its source. */
 function mirrorInto(context: Context, target: Value, deletes: boolean): void {
@@ -41,7 +54,7 @@ const TRANSFER_OPTIONS = {
   other: `-x= -a= -h= -o= -z= --profile= --region= --acl= --content-type= --cache-control= --metadata= --storage-class=
     --sse= --expires= --project= --config= --transfers= --filter= --output=`,
 };
-type TransferArguments = Arguments<keyof typeof TRANSFER_OPTIONS | 'dryRun'>;
+type TransferArguments = Arguments<keyof typeof TRANSFER_OPTIONS>;
 
 /** The local data that an upload of `source` sends. */
 function contentOf({ files, stdin }: Context, args: TransferArguments, source: Value): Value {
@@ -54,10 +67,10 @@ function contentOf({ files, stdin }: Context, args: TransferArguments, source: V
 function transfer(mode: 'copy' | 'move' | 'sync' | 'mirror'): Program {
   const syncs = mode === 'sync' || mode === 'mirror';
   return program({
-    options: { ...TRANSFER_OPTIONS, dryRun: `--dryrun --dry-run --help ${syncs ? '-n' : ''}` },
+    options: TRANSFER_OPTIONS,
     exactNames: true,
     run(context, args) {
-      if (args.has('dryRun')) return derived();
+      if (changesNothing(args.words, syncs ? '-n' : '')) return derived();
       const { files } = context;
       const sources = args.operands.slice(0, -1);
       const target = args.operands.at(-1) ?? EMPTY;
@@ -65,7 +78,9 @@ function transfer(mode: 'copy' | 'move' | 'sync' | 'mirror'): Program {
       const address = (name: Value): Value => served(name, args.value('endpoint'));
       if (target.text === '-') return concat(sources.map((source) => context.connect(address(source))));
       const deletes = mode === 'mirror' || (syncs && args.has('deletes'));
-      if (deletes && isRemoteName(target)) context.hazard(cloudDelete);
+      if (isRemoteName(target)) {
+        context.aimedAt(() => storesIn(context, [target])).hazard(deletes ? cloudDelete : productionHazards.change);
+      }
       for (const source of sources) {
         if (isRemoteName(target)) context.connect(address(target), { body: contentOf(context, args, source) });
         else if (syncs) mirrorInto(context, target, deletes);
@@ -81,11 +96,11 @@ function transfer(mode: 'copy' | 'move' | 'sync' | 'mirror'): Program {
 /** The subcommands that object stores have in common. */
 export const objectCommands = subcommands(
   {
-    'rm|rb|del|delete|remove': cloudDelete,
+    'rm|rb|del|delete|remove': deletesObjects,
     'cp|put|get|copy': transfer('copy'),
     mv: transfer('move'),
     'sync|rsync': transfer('sync'),
-    'buckets|objects delete': cloudDelete,
+    'buckets|objects delete': deletesObjects,
   },
   { settings: '-h -o --profile --region --endpoint-url' },
 );
@@ -114,7 +129,7 @@ function shares(host: string): Program {
 
 const rclone = subcommands(
   {
-    'delete|deletefile|purge|cleanup': cloudDelete,
+    'delete|deletefile|purge|cleanup': deletesObjects,
     'copy|copyto': transfer('copy'),
     'move|moveto': transfer('move'),
     'sync|bisync': transfer('mirror'),

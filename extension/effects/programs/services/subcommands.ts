@@ -14,8 +14,8 @@ export interface Conditional {
   target?: TargetReader;
 }
 
-/** What a subcommand does. A program gets all the words but the subcommand's own. */
-export type Action = Hazard | Conditional | Program;
+/** What a subcommand does. Of a list, the first that applies counts. A program gets all the words but the subcommand's own. */
+export type Action = Hazard | Conditional | (Hazard | Conditional)[] | Program;
 
 export interface Settings {
   /** Options with a value that is neither a subcommand nor data that the program shows: `'-n --env-file'`. */
@@ -46,8 +46,12 @@ export function subcommands(actions: Readonly<Record<string, Action>>, settings:
       if (!used) continue;
       const rest = words.filter((_, index) => !used.has(index));
       if (typeof action === 'function') return action(context, rest);
-      const { hazard, applies, target: named } = conditional(action);
-      if (!applies(rest)) continue;
+      const found = [action]
+        .flat()
+        .map(conditional)
+        .find(({ applies }) => applies(rest));
+      if (!found) continue;
+      const { hazard, target: named } = found;
       const isHarmless = plainWords[0]?.text === 'help' || changesNothing(plainWords, `-h ${dryRun}`);
       if (!isHarmless) (named ? context.aimedAt(() => named(context, rest)) : context).hazard(hazard);
       break;
@@ -94,7 +98,21 @@ export function withoutWord(pattern: RegExp, action: Hazard | Conditional): Cond
 
 /** The words after the subcommand say more about the hazard's target. */
 export function on(names: TargetNames | TargetReader, action: Hazard | Conditional): Conditional {
-  return { ...conditional(action), target: typeof names === 'function' ? names : targetFrom(names) };
+  return { ...conditional(action), target: readerOf(names) };
+}
+
+/** A program, or a subcommand's, whose words say where its hazards land. */
+export function aimed(names: TargetNames | TargetReader, run: Program): Program {
+  const read = readerOf(names);
+  return (context, words) =>
+    run(
+      context.aimedAt(() => read(context, words)),
+      words,
+    );
+}
+
+function readerOf(names: TargetNames | TargetReader): TargetReader {
+  return typeof names === 'function' ? names : targetFrom(names);
 }
 
 /** A table for `Family.alongside`: it only reports hazards, and the program's own entry does the rest. */

@@ -2,7 +2,7 @@ import { isWithin } from '../../../common/paths';
 import type { Context } from '../../core/context';
 import { addressOf, isLoopback } from '../../core/network';
 import { joinTargets, NO_TARGET, type Target, type TargetKind, type TargetPart } from '../../core/target';
-import { isKnown, UNKNOWN, type Value, withText } from '../../core/value';
+import { concat, isKnown, UNKNOWN, type Value, withText } from '../../core/value';
 
 /** Works out from a program's words and variables where its changes land. */
 export type TargetReader = (context: Context, words: readonly Value[]) => Target;
@@ -81,14 +81,16 @@ export function optionValues(words: readonly Value[], flags: readonly string[]):
 
 /** The words that are neither options nor perhaps their values; failing those, the last that is no option. */
 export function likelyOperands(words: readonly Value[]): Value[] {
-  const plain = words.filter(({ text }) => text[0] !== '-');
-  const certain = words.filter(({ text }, index) => text[0] !== '-' && !/^-[^=]+$/.test(words[index - 1]?.text ?? ''));
+  const end = words.findIndex(({ text }) => text === '--');
+  const own = end > 0 ? words.slice(0, end) : words;
+  const plain = own.filter(({ text }) => text[0] !== '-');
+  const certain = own.filter(({ text }, index) => text[0] !== '-' && !/^-[^=]+$/.test(own[index - 1]?.text ?? ''));
   return certain.length > 0 ? certain : plain.slice(-1);
 }
 
 function valuesFrom(context: Context, words: readonly Value[], source: string): (Value | string)[] {
   if (source === '1') return likelyOperands(words).slice(0, 1);
-  if (source === '*') return likelyOperands(words);
+  if (source === '*') return [concat(likelyOperands(words), ' ')].filter(({ text }) => text);
   if (source[0] === '=') return [source.slice(1)];
   if (source[0] === '$') return [context.state.variables(source.slice(1)) ?? []].flat().filter(({ text }) => text);
   const [flag = '', meaning] = source.split('=');

@@ -1,0 +1,307 @@
+import type { Context } from '../../core/context';
+import { joinTargets } from '../../core/target';
+import { derived, type Value } from '../../core/value';
+import { runInShell } from '../invocation';
+import { type Family, program, type Program } from '../program';
+import { runUnlisted } from '../unlisted';
+import { takesSql } from './database-clients';
+import { productionHazards } from './production-hazards';
+import { runRemotely, runsOnServer } from './remote';
+import { databaseHazards } from './sql';
+import { cloudDelete } from './storage';
+import { type Action, on, type Settings, subcommands, withFlag, withoutFlag, withoutWord } from './subcommands';
+import { hostedTarget, LOCAL, named, optionValues, REMOTE, targetFrom, type TargetNames } from './targets';
+
+const { change, changeCloud, deploy, migrate, pushShared, writeDatabase } = productionHazards;
+const { reset } = databaseHazards;
+
+/** A platform's program. Without an option, the settings in its folder choose the app. */
+function platform(names: TargetNames, actions: Record<string, Action>, settings: Settings = {}): Program {
+  return subcommands(actions, {
+    ...settings,
+    target: hostedTarget({ ...names, folder: `${names.folder ?? ''} .`.trim() }),
+  });
+}
+
+/** A program for which one subcommand is all that the guard needs to know. */
+function deploysWith(path: string, names: TargetNames = {}, dryRun = ''): Program {
+  return platform(names, { [path]: deploy }, { dryRun });
+}
+
+/** `run [OPTIONS] [--] COMMAND…` on this machine, with the variables of a hosted environment. */
+function runsWithItsVariables(valued: string): Program {
+  return program({
+    options: { valued },
+    stopAtOperand: true,
+    run: (context, args) => context.spawn(args.operands),
+  });
+}
+
+const vercel = platform(
+  { environment: '--prod=production --target --environment', account: '-S --scope', folder: '--cwd' },
+  {
+    '... remove|rm|del': on({ resource: '*' }, cloudDelete),
+    'promote|rollback status': runUnlisted,
+    'promote|rollback': on(targetFrom({ environment: '=production' }), deploy),
+    'alias ls|list': runUnlisted,
+    alias: on({ resource: '*' }, deploy),
+    'env run': runsWithItsVariables('-e= --environment= --git-branch='),
+    'env add|update': on({ hint: '*' }, change),
+    'dns|domains add|buy|move|import|transfer-in': on({ resource: '*' }, changeCloud),
+    'build|dev|env|pull|ls|list|logs|log|inspect|link|login|whoami|project|projects|curl': runUnlisted,
+    // Without one of these flags, a deployment is a preview.
+    '': withoutWord(/^(--target=)?preview$/, withFlag('--prod --production --target', deploy)),
+  },
+);
+
+const netlify = platform(
+  { environment: '--prod=production -p=production --prod-if-unlocked=production --context', app: '-s --site' },
+  {
+    '*:delete': cloudDelete,
+    deploy: withFlag('-p --prod --prod-if-unlocked --trigger', deploy),
+    'env:set|env:unset|env:import|env:clone': change,
+  },
+);
+
+const heroku = platform(
+  { app: '-a --app $HEROKU_APP', remote: '-r --remote' },
+  {
+    'pg:reset|pg:backups:restore|pg:copy': reset,
+    'pg:psql|psql': takesSql,
+    'pg:push': writeDatabase,
+    'destroy|*:destroy|*:delete': cloudDelete,
+    'container:release|container:push|pipelines:promote|releases:rollback|rollback|builds:create|deploy:*': deploy,
+    'addons:create|addons:upgrade|addons:downgrade|addons:detach|pg:promote|pg:upgrade|apps:rename|apps:transfer':
+      changeCloud,
+    'config:set|config:add|config:unset|config:remove|restart|*:restart|*:stop|*:kill|maintenance:on|maintenance:off|domains:add|domains:remove|stack:set':
+      change,
+    'scale|*:scale|*:resize|*:type': {
+      hazard: change,
+      applies: (words) => words.some(({ text }) => /^\w+=/.test(text)),
+    },
+    'run|run:detached': program({
+      options: { other: '-a= --app= -r= --remote= -s= --size= -e= --env=' },
+      run: (context, args) => runRemotely(context, { throwaway: true }, (remote) => runInShell(remote, args.operands)),
+    }),
+  },
+);
+
+const fly = platform(
+  { app: '-a --app $FLY_APP', settings: '-c --config' },
+  {
+    'ssh console': runsOnServer('-C= --command='),
+    console: runsOnServer('-C= --command='),
+    '... destroy|delete|remove|rm': on({ resource: '*' }, cloudDelete),
+    deploy: withoutFlag('--build-only', deploy),
+    launch: withoutFlag('--no-deploy --build-only', deploy),
+    // A new secret restarts the app with it.
+    'secrets set|unset|import|deploy': withoutFlag('--stage', deploy),
+    'postgres|pg connect': takesSql,
+    'scale count|vm|memory': changeCloud,
+    'machine|machines|m run|update|clone': deploy,
+    'machine|machines|m|apps|app|postgres|pg restart|stop|start|kill|suspend|failover': on({ hint: '*' }, change),
+  },
+);
+
+/** Wrangler works on local copies of its stores unless it is told otherwise. */
+function remotelyWithFlag(action: Program): Program {
+  return (context, words) =>
+    action(
+      context.aimedAt(() => (words.some(({ text }) => text === '--remote') ? REMOTE : LOCAL)),
+      words,
+    );
+}
+
+/** A Pages deployment for any other branch is a preview. */
+function isProductionBranch(words: readonly Value[]): boolean {
+  return optionValues(words, ['--branch']).every(({ text }) => /^(main|master|prod|production)$|\uFFFF/.test(text));
+}
+
+const wrangler = subcommands(
+  {
+    'd1 execute': remotelyWithFlag((context, words) =>
+      takesSql(
+        context.aimedAt(() => targetFrom({ database: '1' })(context, words)),
+        words,
+      ),
+    ),
+    'd1 migrations apply': on(targetFrom({ database: '1' }, REMOTE), withFlag('--remote', migrate)),
+    '... delete': on({ resource: '*' }, cloudDelete),
+    'deploy|publish|rollback': deploy,
+    'versions|triggers deploy': deploy,
+    'pages deploy|publish': { hazard: deploy, applies: isProductionBranch },
+    'secret put|bulk': deploy,
+    'kv|kv:key|kv:bulk|r2 ... put': withoutFlag('--local', change),
+  },
+  { target: targetFrom({ app: '--name --project-name', environment: '-e --env $CLOUDFLARE_ENV', folder: '.' }) },
+);
+
+const firebase = platform(
+  { project: '-P --project' },
+  {
+    '*:delete|*:remove|*:destroy|hosting:disable': cloudDelete,
+    'deploy|hosting:clone|apphosting:rollouts:create|ext:install|ext:update|remoteconfig:rollback': deploy,
+    'database:set|database:update|database:push|database:import|auth:import': writeDatabase,
+    'functions:config:set|functions:config:unset|functions:secrets:set': change,
+    'appdistribution:distribute': productionHazards.publishRelease,
+  },
+);
+
+const railway = platform(
+  { environment: '-e --environment', app: '-s --service' },
+  {
+    'down|delete': cloudDelete,
+    '* delete|remove|rm': cloudDelete,
+    'up|redeploy|deploy': deploy,
+    'restart|scale': change,
+    'variables|variable set': change,
+    variables: withFlag('--set', change),
+    'run|local': runsWithItsVariables('-s= --service= -e= --environment='),
+    ssh: program({
+      options: { other: '-s= --service= -e= --environment= -p= --project=' },
+      stopAtOperand: true,
+      run: (context, args) => runRemotely(context, {}, (remote) => runInShell(remote, args.operands)),
+    }),
+  },
+);
+
+/** `STAGE TASK…`, as Capistrano and its relatives take them. */
+function runsDeployTasks(names: TargetNames): Program {
+  const target = hostedTarget({ hint: '*', folder: '.', ...names });
+  return subcommands(
+    {
+      '... deploy:check*|deploy:pending*|deploy:status|deploy:info|doctor*': runUnlisted,
+      '... deploy|deploy:*|rollback': deploy,
+      '... *:restart|*:stop|*:start|*:migrate|restart': change,
+    },
+    { target, dryRun: '-n -T --tasks -l --list --plan -s --simulate' },
+  );
+}
+
+/** `db shell NAME [SQL]` */
+function shellOnDatabase(context: Context, words: readonly Value[]): Value {
+  return takesSql(
+    context.aimedAt(() => joinTargets(named('database', words[0]), REMOTE)),
+    words.slice(1),
+  );
+}
+
+/** The programs of hosting platforms, and those that put an app on a server. */
+export const hostingFamily: Family = {
+  programs: {
+    'vercel vc': vercel,
+    'netlify netlify-cli ntl': netlify,
+    heroku,
+    'fly flyctl': fly,
+    wrangler,
+    'firebase firebase-tools': firebase,
+    railway,
+    turso: subcommands({ 'db|group destroy': on({ database: '1' }, reset), 'db shell': shellOnDatabase }),
+    convex: subcommands(
+      {
+        import: withFlag('--replace --replace-all', reset),
+        deploy: withoutFlag('--preview-create --preview-name', deploy),
+        'import|run': change,
+        'env set|remove': change,
+      },
+      { target: targetFrom({ environment: '--prod=production', folder: '.' }) },
+    ),
+    render: platform({}, { 'deploys create': on({ app: '1' }, deploy), restart: on({ app: '1' }, change) }),
+    kamal: platform(
+      { environment: '-d --destination' },
+      {
+        'deploy|redeploy|rollback|setup': deploy,
+        'app|accessory|proxy boot|reboot|start|stop|restart': deploy,
+        'app|accessory|proxy remove': cloudDelete,
+        remove: cloudDelete,
+        'app exec': program({
+          options: { other: '-d= --destination= -h= --hosts= -r= --roles=' },
+          run: (context, args) => runRemotely(context, {}, (remote) => runInShell(remote, args.operands)),
+        }),
+      },
+    ),
+    cap: runsDeployTasks({ environment: '1' }),
+    'dep mina fab shipit envoy': runsDeployTasks({ host: '-H --hosts' }),
+    pm2: subcommands({
+      deploy: on(hostedTarget({ resource: '*' }), withoutWord(/^(list|current|curr|previous|prev)$/, deploy)),
+    }),
+    cf: platform(
+      {},
+      {
+        'push|restage|rollback': on({ app: '1' }, deploy),
+        'restart|stop|scale|set-env': on({ app: '1' }, change),
+        'delete*': cloudDelete,
+      },
+    ),
+    dokku: platform(
+      {},
+      {
+        'ps:rebuild|git:sync|git:from-image': on({ app: '1' }, deploy),
+        '*:destroy': on({ app: '1' }, cloudDelete),
+        'ps:restart|ps:stop|ps:scale|config:set|config:unset': on({ app: '1' }, change),
+      },
+    ),
+    surge: platform(
+      {},
+      { 'list|login|logout|whoami|token': () => derived(), teardown: cloudDelete, '': deploy },
+      { dryRun: '-V --version --preview' },
+    ),
+    'gh-pages angular-cli-ghpages ngh': platform(
+      { branch: '-b --branch =gh-pages' },
+      { '': deploy },
+      { dryRun: '-n --no-push -V --version' },
+    ),
+    mkdocs: deploysWith('gh-deploy'),
+    'docusaurus hexo hugo ng': deploysWith('deploy', {}, '--dryRun'),
+    quarto: deploysWith('publish'),
+    deployctl: platform(
+      { project: '-p --project', environment: '--prod=production' },
+      { deploy: withFlag('--prod', deploy) },
+    ),
+    swa: platform(
+      { environment: '--env', app: '-n --app-name' },
+      { deploy: withoutWord(/^(--env=)?preview$/, withFlag('--env', deploy)) },
+    ),
+    func: platform({}, { 'azure functionapp publish': on({ app: '1' }, deploy) }),
+    'modal beam cerebrium bentoml prefect dagster-cloud astro reflex sanity caprover clever encore nhost appwrite trigger trigger.dev partykit nuxthub okteto meteor':
+      deploysWith('deploy', { environment: '-e --env --environment --prod=production' }),
+    'zappa chalice vapor': platform(
+      { environment: '--stage' },
+      { 'deploy|update|rollback|redeploy': on({ hint: '*' }, deploy), 'undeploy|delete': cloudDelete },
+    ),
+    koyeb: platform(
+      {},
+      { '... deploy|redeploy': on({ resource: '*' }, deploy), '... delete': on({ resource: '*' }, cloudDelete) },
+    ),
+    'platform upsun': platform(
+      { project: '-p --project', environment: '-e --environment' },
+      {
+        'push|deploy|redeploy|environment:push': deploy,
+        'merge|environment:merge': pushShared,
+        '*:delete': cloudDelete,
+      },
+    ),
+    shopify: platform(
+      { account: '-s --store', environment: '-e --environment -l=live --live=live' },
+      {
+        'app|hydrogen deploy|release': withoutFlag('--preview --no-release', deploy),
+        'theme publish': deploy,
+        'theme push': withoutFlag('-u --unpublished -d --development', deploy),
+      },
+    ),
+    sf: platform(
+      { account: '-o --target-org' },
+      { 'project deploy start|quick': deploy, 'data create|update|upsert|delete|import': writeDatabase },
+    ),
+    stripe: subcommands(
+      { '... create|update|delete|cancel|capture|confirm|refund|pay|post|void_invoice': change },
+      { target: targetFrom({ environment: '--live=live' }) },
+    ),
+  },
+  alongside: {
+    deno: subcommands(
+      { deploy: withFlag('--prod', deploy) },
+      { target: hostedTarget({ environment: '--prod=production', folder: '.' }), otherwise: () => derived() },
+    ),
+  },
+};
