@@ -14,7 +14,7 @@ interface EmbeddedOptions extends Pick<GuardOptions, 'language' | 'prompter' | '
 /** Starts a Guard inside an agent's process or hook, for when no window answers. Closing the link disposes of it. */
 export function embeddedGuard({ info, peer, ...options }: EmbeddedOptions): GuardLink {
   const { environment, oneShot } = info;
-  const policies = new PolicyStore(environment.guardHome, { watch: !oneShot, builtIns: BUILT_INS });
+  const policies = new PolicyStore(environment.guardHome, { watch: !oneShot, isUnattended: true, builtIns: BUILT_INS });
   const host = { agents: AGENTS, clock: systemClock, fileSystem: nodeFileSystem, policies, environment };
   const guard = new Guard({ ...host, ...options });
   return localLink(guard.connect(info, peer), () => {

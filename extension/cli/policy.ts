@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { currentEnvironment } from '../agents/environment';
 import { AGENTS, BUILT_INS } from '../agents/profiles';
 import { type Environment, realPath } from '../common/environment';
-import { toPortable } from '../common/paths';
+import { join, toPortable } from '../common/paths';
 import { oneLine, visible } from '../common/visible';
 import { mountedRequest } from '../agents/harness/install/profiles';
 import type { Diagnostic } from '../policy/issue';
@@ -11,12 +11,14 @@ import { PolicyFileError, readPolicyText } from '../policy/layer-file';
 import { describeExplanation, describeProblem } from '../policy/report';
 import { PolicyStore } from '../policy/store';
 import { type Review, reviewPolicy } from '../explain/policy-review';
+import { revokeTrust, trustProject } from './policy-trust';
 import { language } from './terminal';
 import { workspaceOption } from './workspace';
 
 interface Options {
   cwd: string;
   json?: boolean;
+  revoke?: boolean;
 }
 
 /** Prints what it finds, and says whether the file passes. */
@@ -75,13 +77,18 @@ async function checkFile(file: string, environment: Environment, check: FileChec
 
 async function checkFiles(named: string[], { cwd }: Options, check: FileCheck): Promise<void> {
   const environment = currentEnvironment();
-  const files =
-    named.length > 0
-      ? named
-      : new PolicyStore(environment.guardHome).policyFiles({ workspace: realPath(cwd), environment });
+  const store = new PolicyStore(environment.guardHome, { builtIns: BUILT_INS });
+  const place = { workspace: realPath(cwd), environment };
+  const files = named.length > 0 ? named : store.policyFiles(place);
   if (files.length === 0)
     print('There is no policy file here, so the defaults apply.', '此处没有策略文件，使用默认策略。');
-  for (const file of files) if (!(await checkFile(file, environment, check))) process.exitCode = 1;
+  // An error without a line is about the file itself, such as a name under which the guard does not read it.
+  const fileErrors = store.resolve(place).problems.filter(({ line }) => line === undefined);
+  for (const file of files) {
+    const error = fileErrors.find((it) => it.file === join(realPath(path.dirname(file)), path.basename(file)));
+    if (error) console.log(describeProblem(error, language));
+    if (error || !(await checkFile(file, environment, check))) process.exitCode = 1;
+  }
 }
 
 function show({ cwd, json }: Options): void {
@@ -89,19 +96,21 @@ function show({ cwd, json }: Options): void {
   const store = new PolicyStore(environment.guardHome, { builtIns: BUILT_INS });
   const request = mountedRequest({ workspace: realPath(cwd), environment });
   const explanation = store.explain(request);
-  const { settings, masked } = explanation;
+  const { settings, masked, locked, level } = explanation;
+  const { floor, ...effective } = store.resolve(request);
+  const managed = floor && { file: floor.file, locks: floor.locks };
   const text = json
-    ? JSON.stringify({ ...store.resolve(request), settings, masked }, undefined, 2)
+    ? JSON.stringify({ ...effective, managed, level, settings, masked, locked }, undefined, 2)
     : describeExplanation(explanation, request.workspace, language).trimEnd();
   console.log(visible(text));
   if (explanation.blocker) process.exitCode = 1;
 }
 
 export function addPolicyCommand(program: Command): void {
-  const policy = program.command('policy').description('validate, test and print policies');
+  const policy = program.command('policy').description('validate, test, print and trust policies');
   const subcommand = (name: string, description: string): Command =>
     policy.command(name).description(description).addOption(workspaceOption());
-  const filesHelp = "policy files (default: the user's and the workspace's)";
+  const filesHelp = "policy files (default: the managed one, the user's and the workspace's)";
   subcommand('validate', 'check policy files for errors and risky settings')
     .argument('[files...]', filesHelp)
     .action((files: string[], options: Options) => checkFiles(files, options, validate));
@@ -111,4 +120,7 @@ export function addPolicyCommand(program: Command): void {
   subcommand('show', 'print the effective policy, each value with its layer')
     .option('--json', 'print JSON')
     .action(show);
+  subcommand('trust', "review what the project's policy would loosen, and trust it; needs a terminal")
+    .option('--revoke', 'withdraw the trust')
+    .action(({ cwd, revoke }: Options) => (revoke ? revokeTrust(cwd) : trustProject(cwd)));
 }

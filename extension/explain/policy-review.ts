@@ -4,7 +4,7 @@ import type { KnownAgents } from '../effects/core/agent';
 import { type Diagnostic, type Issue, MAX_ISSUES } from '../policy/issue';
 import type { Place } from '../policy/layers';
 import { type ParsedPolicy, parsePolicy } from '../policy/parse';
-import { PROJECT_FILE } from '../policy/store';
+import { PROJECT_FILE } from '../policy/locations';
 import { builtInsOf } from './catalogue';
 import { type ExampleResult, runExamples } from './policy-examples';
 import { riskIssues } from './policy-risks';

@@ -20,6 +20,15 @@ export function trustWouldMatter({ needTrust, replaces }: UntrustedFile): boolea
   return needTrust.length + replaces.length > 0;
 }
 
+/** For the log. */
+export function trustRecord({ file, needTrust }: UntrustedFile): Localized {
+  const settings = needTrust.map(describeSetting).join('; ');
+  return {
+    en: `Trusted ${file}${settings && `, with ${settings}`}`,
+    zh: `已信任 ${file}${settings && `，包括 ${settings}`}`,
+  };
+}
+
 /** What the human reads before trusting a file, in the editor and in a terminal alike. */
 export function trustReview({ file, needTrust, replaces }: UntrustedFile, environment: Environment): Localized {
   // A harmless-looking folder may be a link, so the whitelist is shown by real path.

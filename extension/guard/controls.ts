@@ -1,6 +1,9 @@
 import { realPath } from '../common/environment';
 import type { Localized } from '../common/localized';
 import { isWithin } from '../common/paths';
+import { lockMessage, lockOn } from '../policy/floor';
+import type { EffectivePolicy } from '../policy/policy';
+import type { PolicyPatch } from '../policy/schema';
 import type { RuleName } from '../rules/finding';
 import { MINUTE } from './clock';
 import { DEFAULT_PAUSE_MINUTES, isDuration, LONGEST_GRANT_MINUTES, LONGEST_PAUSE_MINUTES } from './durations';
@@ -24,15 +27,17 @@ export class Controls {
 
   async change(target: Target, given: SettingChange): Promise<void> {
     const change = given.setting === 'whitelist' ? { ...given, path: realPath(given.path) } : given;
+    this.refuseIfLocked(patchFor(change));
     if ('folder' in target) return this.changeFolder(realPath(target.folder), change);
     const [session] = this.sessions.select(target.sessionKey);
     if (!session) throw this.error({ en: 'The session has ended.', zh: '会话已结束。' });
     session.change(change);
   }
 
-  /** Without a key it pauses all sessions, and those that start before it ends. `refused` counts those at `strict`. */
+  /** Without a key it pauses all sessions, and those that start before it ends. `refused` counts those that allow none. */
   pause(minutes = DEFAULT_PAUSE_MINUTES, sessionKey?: string): { resumeAt: number; refused: number } {
     this.checkDuration(minutes, LONGEST_PAUSE_MINUTES);
+    this.refuseIfLocked({ allowPause: true });
     const selected = this.sessions.select(sessionKey);
     const refused = selected.filter((session) => session.pause(minutes * MINUTE) === undefined).length;
     if (sessionKey === undefined && (refused === 0 || refused < selected.length)) {
@@ -55,6 +60,8 @@ export class Controls {
     this.checkDuration(minutes, LONGEST_GRANT_MINUTES);
     if (!GRANTABLE_RULES.includes(rule))
       throw this.error({ en: `${rule} cannot be granted.`, zh: `${rule} 不可授权。` });
+    const { floor } = this.generalPolicy();
+    if (floor?.wholeRules.includes(rule) && rule !== 'custom') throw this.error(lockMessage(rule, floor.file));
     const label = { en: `what the rule ${rule} asks about`, zh: `规则 ${rule} 需要审批的操作` };
     const selected = this.sessions.select(sessionKey);
     for (const session of selected) session.grant({ covers: { kind: 'rule', rule }, label }, minutes);
@@ -78,10 +85,9 @@ export class Controls {
   private changeFolder(folder: string, change: SettingChange): void {
     const { policies, environment } = this.options;
     if (change.setting === 'whitelist') {
-      const others =
-        policies.overrideOf(folder).rules?.pathWhitelist?.paths?.filter((path) => path !== change.path) ?? [];
-      policies.setOverride(folder, {
-        rules: { pathWhitelist: { paths: change.listed ? [...others, change.path] : others } },
+      policies.setOverride(folder, ({ rules }) => {
+        const others = rules?.pathWhitelist?.paths?.filter((path) => path !== change.path) ?? [];
+        return { rules: { pathWhitelist: { paths: change.listed ? [...others, change.path] : others } } };
       });
     } else {
       policies.setOverride(folder, patchFor(change));
@@ -100,6 +106,17 @@ export class Controls {
       });
     }
     this.sessions.recordEvent(describeChange(change), { folder });
+  }
+
+  /** The managed policy is the same in every folder. */
+  private generalPolicy(): EffectivePolicy {
+    const { policies, environment } = this.options;
+    return policies.resolve({ workspace: environment.guardHome, environment });
+  }
+
+  private refuseIfLocked(patch: PolicyPatch): void {
+    const lock = lockOn(this.generalPolicy(), patch);
+    if (lock) throw this.error(lock);
   }
 
   private checkDuration(minutes: number, longest: number): void {

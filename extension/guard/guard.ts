@@ -36,7 +36,7 @@ export class Guard {
   private readonly approver: Approver;
   private readonly sessions: SessionStore;
   private readonly connections = new Set<AgentConnection>();
-  private readonly stopWatching: () => void;
+  private readonly stopWatching: (() => void)[];
   private isDisposed = false;
 
   constructor(private readonly options: GuardOptions) {
@@ -48,11 +48,13 @@ export class Guard {
     this.sessions = new SessionStore(options, this.log, monitor);
     this.controls = new Controls(options, this.sessions);
     this.learning = new Learning(options, this.history, this.sessions);
-    this.stopWatching = options.policies.onChange(() => {
+    const stopListening = options.policies.onChange(() => {
       this.history.revision++;
       this.sessions.refreshAll();
       monitor.changes.emit();
     });
+    const workspaces = (): string[] => this.sessions.select().map(({ state }) => state.workspace);
+    this.stopWatching = [stopListening, options.policies.keepWatching(workspaces)];
   }
 
   /** Throws if the agent is not one that this release knows. */
@@ -93,6 +95,7 @@ export class Guard {
     const now = clock.now();
     const tally = this.sessions.tally(now);
     const sessions = this.sessions.listed.map((session) => session.view());
+    const config = [...this.connections].find(({ client }) => client.info.config)?.client.info.config;
     const titles = new Map(sessions.map(({ key, title }) => [key, title]));
     return {
       connections: [...this.connections].flatMap(({ client: { id, agent, info, connectedAt } }) =>
@@ -108,7 +111,7 @@ export class Guard {
             },
       ),
       sessions,
-      folders: folders.map((workspace) => policyView(workspace, policies.resolve({ workspace, environment }))),
+      folders: folders.map((workspace) => policyView(workspace, policies.resolve({ workspace, environment, config }))),
       pausedUntil: this.sessions.pausedUntil,
       safeLock: this.monitor.safeLock,
       storageProblem: this.monitor.storageProblem,
@@ -155,7 +158,7 @@ export class Guard {
   /** Denies what is pending. It does not wait: kept records are written as they are made. */
   dispose(): void {
     this.isDisposed = true;
-    this.stopWatching();
+    for (const stop of this.stopWatching) stop();
     for (const connection of this.connections) connection.close();
     this.sessions.dispose();
   }

@@ -1,5 +1,5 @@
 import type { Decision, Level } from '../common/decision';
-import type { PolicyProblem, SwitchableRule } from '../policy/policy';
+import type { EffectivePolicy, PolicyProblem, SwitchableRule } from '../policy/policy';
 import type { Card } from './approvals/card';
 import type { Counters } from './audit/counters';
 import type { AuditRecord } from './audit/record';
@@ -50,6 +50,12 @@ export interface PolicyView {
   rules: Record<SwitchableRule, boolean>;
   /** Besides the workspace. */
   whitelist: string[];
+  /** False at `strict`, and where a policy says `allowPause: false`. */
+  allowsPause: boolean;
+  /** The lines of the nearest project file that count only once it is trusted. */
+  awaitingTrust: NonNullable<EffectivePolicy['awaitingTrust']>;
+  /** The keys that the managed policy keeps from being loosened. `value` is the loosest that a single value may be. */
+  locks: { key: string; file: string; value: unknown }[];
   problems: PolicyProblem[];
   /** Calls are rejected until this is mended. */
   blocker: PolicyProblem | null;

@@ -8,13 +8,15 @@ import {
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { AGENTS } from '../agents/profiles';
 import { type Environment, realPath } from '../common/environment';
-import type { Language } from '../common/localized';
-import { baseName, isWithin, parentOf } from '../common/paths';
+import type { Language, Localized } from '../common/localized';
+import { baseName, isWithin, join, parentOf } from '../common/paths';
 import { visible } from '../common/visible';
 import { excerpt, type Diagnostic as PolicyDiagnostic, type Span } from '../policy/issue';
+import { isLocked, lockMessage } from '../policy/floor';
+import { PROJECT_FILE } from '../policy/locations';
 import type { ParsedPolicy } from '../policy/parse';
-import { isListEntry } from '../policy/settings';
-import { type PolicyStore, PROJECT_FILE } from '../policy/store';
+import { describeSetting, isListEntry } from '../policy/settings';
+import type { PolicyStore } from '../policy/store';
 import { reviewPolicy } from '../explain/policy-review';
 
 export interface Surroundings {
@@ -27,6 +29,11 @@ export interface Surroundings {
 
 /** A diagnostic's `data` is its quick fix, if it has one. */
 type QuickFix = Pick<CodeAction, 'title' | 'edit' | 'command'>;
+
+const WAITS_FOR_TRUST: Localized = {
+  en: "This line waits for your trust. Until then it can only make an exception to this file's own rules.",
+  zh: '此行正在等待你的信任。在此之前，它只能对本文件自己的规则构成例外。',
+};
 
 export function rangeOf(document: TextDocument, [start, end]: Span): Range {
   return { start: document.positionAt(start), end: document.positionAt(end) };
@@ -94,6 +101,36 @@ function maskedValues(
   });
 }
 
+/** Marks the lines that the managed policy overrules, and those of a saved project file that wait for trust. */
+function linesNotInForce(
+  document: TextDocument,
+  file: string,
+  parsed: ParsedPolicy,
+  surroundings: Surroundings,
+): Diagnostic[] {
+  const { environment, language, store } = surroundings;
+  const folder = realPath(parentOf(file));
+  const { floor, awaitingTrust = [] } = store.resolve({ workspace: folder, environment });
+  const waiting = new Set(
+    awaitingTrust.filter((it) => it.file === join(folder, baseName(file))).map(({ text }) => text),
+  );
+  return parsed.settings.flatMap((setting): Diagnostic | Diagnostic[] => {
+    const mark = (message: Localized): Diagnostic =>
+      toDiagnostic(document, parsed.locate({ severity: 'warning', path: setting.path, message }), language);
+    if (floor && isLocked(setting, floor, { folder, environment })) {
+      const { en, zh } = lockMessage(setting.key, floor.file);
+      return mark({ en: `This line is ignored. ${en}`, zh: `此行已被忽略。${zh}` });
+    }
+    if (!waiting.has(describeSetting(setting))) return [];
+    const title = { en: 'Review and trust this file', zh: '审阅并信任此文件' }[language];
+    const review: QuickFix = {
+      title,
+      command: { title, command: 'toolGuard.trustProjectPolicy', arguments: [folder] },
+    };
+    return { ...mark(WAITS_FOR_TRUST), severity: DiagnosticSeverity.Information, data: review };
+  });
+}
+
 /** `file` is the document's portable path. */
 export async function diagnose(
   document: TextDocument,
@@ -103,7 +140,10 @@ export async function diagnose(
   const review = reviewPolicy(document.getText(), file, surroundings.environment, AGENTS);
   const failures = (await review.test()).flatMap(({ failure }) => failure ?? []);
   const own = [...review.diagnostics, ...failures].map((found) => toDiagnostic(document, found, surroundings.language));
-  return [...own, ...maskedValues(document, file, review.parsed, surroundings)];
+  return [
+    ...own,
+    ...[maskedValues, linesNotInForce].flatMap((find) => find(document, file, review.parsed, surroundings)),
+  ];
 }
 
 export function quickFixes(diagnostics: readonly Diagnostic[]): CodeAction[] {

@@ -4,6 +4,7 @@ import { createConnection, TextDocuments, TextDocumentSyncKind } from 'vscode-la
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { currentEnvironment } from '../agents/environment';
 import { realPath } from '../common/environment';
+import { BUILT_INS } from '../agents/profiles';
 import { type Language, languageOf } from '../common/localized';
 import { toPortable } from '../common/paths';
 import { PolicyStore } from '../policy/store';
@@ -16,7 +17,7 @@ const TYPING_PAUSE_MS = 150;
 const connection = createConnection();
 const documents = new TextDocuments(TextDocument);
 const environment = currentEnvironment();
-const store = new PolicyStore(environment.guardHome, { watch: true });
+const store = new PolicyStore(environment.guardHome, { watch: true, builtIns: BUILT_INS });
 const timers = new Map<string, NodeJS.Timeout>();
 let language: Language = 'en';
 

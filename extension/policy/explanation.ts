@@ -1,6 +1,7 @@
 import type { Level } from '../common/decision';
 import { isReadOnlyInside, rebased } from './anchor';
 import { isLocked } from './floor';
+import { isEnabled, levelOf } from './in-force';
 import { defaultLayer, type Layer, type LayerName, type Place } from './layers';
 import { loosens, onlyTightens, waitsForTrust } from './loosening';
 import type { EffectivePolicy } from './policy';
@@ -109,8 +110,8 @@ export function explanationOf(resolution: Resolution, place: Place): Explanation
   const [untrusted] = stack.untrusted;
   return {
     settings,
-    level: winners.get('securityLevel')?.value as Level,
-    isEnabled: winners.get('enable')?.value === true,
+    level: levelOf(effective),
+    isEnabled: isEnabled(effective),
     masked,
     locked: [...stack.base, ...projectFiles, ...stack.overrides].flatMap((it) => explained(it, place, lockedIn(it))),
     suspended: outer.flatMap(unlockedIn).filter(isSuspended),

@@ -2,13 +2,13 @@
 // And each call is also judged under its rules alone, so that no exception, allow rule or mapping gets past them.
 import type { Localized } from '../common/localized';
 import { type Anchor, anchorSettings, isReadOnlyInside } from './anchor';
-import { loosens, onlyTightens, READ_ONLY, waitsForTrust } from './loosening';
+import { loosens, onlyTightens, READ_ONLY } from './loosening';
 import type { EffectivePolicy, Floor, Policy, SwitchableRule } from './policy';
 import type { PolicyPatch } from './schema';
 import { keyOf, keysAt } from './schema-lookup';
 import { identityOf, isListEntry, type Setting, settingsOf } from './settings';
 
-/** Whatever a managed rule asks or rejects, either of these would let it through. */
+/** Either of these would let through, or leave unrecorded, whatever the managed policy is there for. */
 const IMPLIED_LOCKS = ['enable', 'approval.defaultOnTimeout'];
 /** Other layers may add to these lists, though not to undo the managed entries. */
 const OPEN_LISTS = /^customRules$|\.(patterns|names|readOnly)$/;
@@ -42,7 +42,7 @@ export function floorOf({ file, settings, emptyLists }: ManagedSettings, policy:
     ...[...settings.filter(canBeLoosened).map(({ key }) => key), ...emptyLists].filter((key) => !OPEN_LISTS.test(key)),
     ...touched.map((name) => `rules.${name}.enabled`),
     ...whole.flatMap((name) => keysAt(['rules', name]).map((key) => keyOf(['rules', name, key]))),
-    ...(settings.some((it) => canBeLoosened(it) && !waitsForTrust(it)) ? IMPLIED_LOCKS : []),
+    ...(settings.some(canBeLoosened) ? IMPLIED_LOCKS : []),
   ];
   // At strict, writeProtection is what asks before each write.
   const strictRules = isStrict ? ['level', 'unknown', 'writeProtection'] : [];

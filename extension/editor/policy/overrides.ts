@@ -30,5 +30,11 @@ export async function resetOverrides(services: Services, namedFolder: unknown, n
   };
   const detail = [folder, '', ...settings.map((setting) => `• ${describeSetting(setting)}`)].map(oneLine).join('\n');
   const buttons = { no: { en: 'Keep', zh: '保留' }, yes: { en: 'Reset', zh: '重置' } };
-  if (await confirm(question, detail, buttons)) services.policies.resetOverride(folder, key);
+  if (!(await confirm(question, detail, buttons))) return;
+  const dropped = settings.map(describeSetting).join('; ');
+  services.policies.resetOverride(folder, key);
+  services.guard.controls.recordChange(
+    { en: `Reset the panel's settings: ${dropped}`, zh: `已重置面板设置：${dropped}` },
+    folder,
+  );
 }

@@ -66,7 +66,7 @@ async function replaceAndSave(document: vscode.TextDocument, text: string): Prom
 }
 
 export async function importRules(services: Services): Promise<void> {
-  const { policies, documents, environment } = services;
+  const { policies, documents, environment, guard } = services;
   const title = localize({ en: 'Import Rules', zh: '导入规则' });
   const [source] =
     (await vscode.window.showOpenDialog({
@@ -91,5 +91,10 @@ export async function importRules(services: Services): Promise<void> {
   const document = unsavedDocument(policies.userFile);
   if (document) await replaceAndSave(document, policies.previewUserPolicy(patch, document.getText()).after);
   else policies.editUserPolicy(patch);
+  const looser = loosened.map(describeSetting).join('; ');
+  guard.controls.recordChange({
+    en: `Imported rules from ${source.fsPath}${looser && `, which loosen the guard with ${looser}`}`,
+    zh: `已从 ${source.fsPath} 导入规则${looser && `，其中放宽防护的有 ${looser}`}`,
+  });
   await vscode.window.showTextDocument(document?.uri ?? vscode.Uri.file(policies.userFile));
 }

@@ -2,7 +2,13 @@ import * as vscode from 'vscode';
 import { realPath } from '../../common/environment';
 import { baseName, parentOf } from '../../common/paths';
 import { mountedRequest } from '../../agents/harness/install/profiles';
-import { NOTHING_TO_TRUST, TRUST_QUESTION, trustReview, trustWouldMatter } from '../../explain/trust-review';
+import {
+  NOTHING_TO_TRUST,
+  TRUST_QUESTION,
+  trustRecord,
+  trustReview,
+  trustWouldMatter,
+} from '../../explain/trust-review';
 import type { UntrustedFile } from '../../policy/explanation';
 import { PROJECT_FILE } from '../../policy/locations';
 import { fingerprintOf } from '../../policy/trust';
@@ -53,11 +59,13 @@ async function review(services: Services, untrusted: UntrustedFile): Promise<voi
     detail.split('\n').length > MODAL_LINES || detail.length > MODAL_CHARACTERS
       ? await reviewInEditor(services, detail)
       : await confirm(TRUST_QUESTION, detail, { no: KEEP, yes: TRUST });
-  if (isTrusted) services.policies.trust(file, content);
-  else await services.context.workspaceState.update(`declined ${file}`, fingerprintOf(untrusted));
+  if (!isTrusted) return services.context.workspaceState.update(`declined ${file}`, fingerprintOf(untrusted));
+  services.policies.trust(file, content);
+  services.guard.controls.recordChange(trustRecord(untrusted), parentOf(file));
 }
 
-export async function trustProjectPolicy(services: Services): Promise<void> {
+/** A quick fix names the file's folder. */
+export async function trustProjectPolicy(services: Services, namedFolder: unknown): Promise<void> {
   if (!vscode.workspace.isTrusted) {
     return inform({
       en: 'A policy cannot be trusted in Restricted Mode. Trust the workspace first.',
@@ -66,7 +74,7 @@ export async function trustProjectPolicy(services: Services): Promise<void> {
   }
   const files = new Map([...untrustedFiles(services)].filter(([, untrusted]) => trustWouldMatter(untrusted)));
   if (files.size === 0) return inform(NOTHING_TO_TRUST);
-  const untrusted = files.get((await pickAmong([...files.keys()])) ?? '');
+  const untrusted = files.get(String(namedFolder)) ?? files.get((await pickAmong([...files.keys()])) ?? '');
   if (untrusted) await review(services, untrusted);
 }
 

@@ -1,4 +1,5 @@
 import type { Analysis, ToolCall } from '../../effects/core/call';
+import { isEnabled } from '../../policy/in-force';
 import { descriptorOf } from '../../rules/all-rules';
 import type { Finding } from '../../rules/finding';
 import { judge } from '../../rules/judge';
@@ -8,7 +9,6 @@ import { isCovered } from '../grants';
 import type { CallDecision, CallRequest } from '../connection';
 import { InvalidArguments, readGuardToolCall } from '../guard-tools';
 import type { Monitor } from '../monitor';
-import { isEnabled } from '../policy-view';
 import { isCancelled, type Session, throwIfHandedOver } from '../sessions/session';
 import { describeOutcome, isAllowed, type Outcome } from './outcome';
 import { shownToolName } from './redactor';
@@ -87,8 +87,9 @@ export async function judgeInSession(call: ToolCall, session: Session): Promise<
   const isPaused = session.isPausedIn(call.workspace);
   const open = verdict.findings.filter(
     (finding) =>
-      (!isPaused || descriptorOf(finding.rule)?.holdsWhilePaused) &&
-      !isCovered(finding, session.state.grants, situation.environment.platform),
+      finding.lockedBy !== undefined ||
+      ((!isPaused || descriptorOf(finding.rule)?.holdsWhilePaused) &&
+        !isCovered(finding, session.state.grants, situation.environment.platform)),
   );
   return { analysis, findings: verdict.findings, open };
 }

@@ -3,7 +3,7 @@ import type { Approver } from '../approvals/approver';
 import { escalationCard } from '../approvals/build-card';
 import type { EscalationRequest, Result } from '../connection';
 import type { Monitor } from '../monitor';
-import { isEnabled } from '../policy-view';
+import { isEnabled } from '../../policy/in-force';
 import { type Session, throwIfHandedOver } from '../sessions/session';
 import { isAllowed, OUTCOMES } from './outcome';
 import { shownToolName } from './redactor';

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod/mini';
+import { withFileLock } from '../../common/file-lock';
 import type { Monitor } from '../monitor';
 import { type Edit, EDIT_KINDS } from './edits';
 import type { Lesson } from './lesson';
@@ -68,11 +69,9 @@ export class AnswerHistory {
 
   /** A file that cannot be read is not written over. */
   private change(edit: (learned: Learned) => Learned): void {
-    this.monitor.attempt('learning', () => {
-      const text = JSON.stringify({ version: 1, ...edit(this.load()) });
-      fs.mkdirSync(path.dirname(this.file), { recursive: true, mode: 0o700 });
-      writeFileAtomic.sync(this.file, text, { mode: 0o600 });
-    });
+    const write = (): void =>
+      writeFileAtomic.sync(this.file, JSON.stringify({ version: 1, ...edit(this.load()) }), { mode: 0o600 });
+    this.monitor.attempt('learning', () => withFileLock(this.file, write));
     this.changed();
   }
 

@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { isLooserLevel } from '../../common/decision';
-import { levelOf } from '../policy-view';
+import { levelOf } from '../../policy/in-force';
 import type { Session } from './session';
 import { changesOf, type SettingChange, settingsFrom } from './settings';
 import type { SessionSettings } from './state';

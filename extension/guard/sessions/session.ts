@@ -5,6 +5,7 @@ import { oneLine } from '../../common/visible';
 import type { AgentProfile } from '../../effects/core/agent';
 import { EMPTY_MEMORY } from '../../effects/core/memory';
 import { Disk } from '../../effects/disk/disk';
+import { allowsPause, levelOf } from '../../policy/in-force';
 import type { EffectivePolicy, Policy } from '../../policy/policy';
 import type { Situation } from '../../rules/judge';
 import { Places } from '../../rules/support/places';
@@ -20,7 +21,7 @@ import { Deadline } from '../deadline';
 import { LONGEST_GRANT_MINUTES, LONGEST_PAUSE_MINUTES } from '../durations';
 import type { Monitor } from '../monitor';
 import type { GuardOptions } from '../options';
-import { levelOf, policyView } from '../policy-view';
+import { policyView } from '../policy-view';
 import type { SessionView } from '../snapshot';
 import { loadTightening, saveTightening } from './saved-settings';
 import { settingTexts } from './setting-texts';
@@ -218,12 +219,14 @@ export class Session {
     // Only a human changes the layers under the session's, in whichever window or file.
     if (before && before !== base) this.forgetSettings((it) => valueIn(before, it) !== valueIn(base, it));
     for (const deadline of this.deadlines.values()) deadline.check();
-    if (this.state.pausedUntil !== null && this.isStrict()) this.resume(settingTexts.pauseEndedByStrict);
+    if (this.state.pausedUntil === null || allowsPause(this.policy())) return;
+    const isStrict = levelOf(this.policy()) === 'strict';
+    this.resume(isStrict ? settingTexts.pauseEndedByStrict : settingTexts.pauseEndedByPolicy);
   }
 
-  /** A pause does not reach a subagent whose own folder is at `strict`. */
+  /** A pause does not reach a subagent whose own folder allows none. */
   isPausedIn(workspace: string): boolean {
-    return this.state.pausedUntil !== null && !this.isStrict(workspace);
+    return this.state.pausedUntil !== null && allowsPause(this.policy(workspace));
   }
 
   change(change: SettingChange): void {
@@ -237,9 +240,9 @@ export class Session {
     if (changes.some(isForgotten)) this.update({ settings: settingsFrom(changes.filter((it) => !isForgotten(it))) });
   }
 
-  /** Returns when the pause ends, or undefined if the level refuses it. */
+  /** Returns when the pause ends, or undefined if the policy refuses it. */
   pause(milliseconds: number): number | undefined {
-    if (this.isStrict()) return undefined;
+    if (!allowsPause(this.policy())) return undefined;
     const pausedUntil = this.startPause(milliseconds);
     this.update({ pausedUntil });
     this.recordSetting(settingTexts.paused(Math.ceil(milliseconds / MINUTE)));
@@ -319,10 +322,6 @@ export class Session {
     this.cancelDeadlines();
     this.status = status;
     this.seenAt = this.options.clock.now();
-  }
-
-  private isStrict(workspace?: string): boolean {
-    return levelOf(this.policy(workspace)) === 'strict';
   }
 
   private startPause(milliseconds: number): number {

@@ -5,6 +5,7 @@ export const settingTexts = {
   paused: (minutes: number) => ({ en: `Paused for ${minutes} min`, zh: `已暂停 ${minutes} 分钟` }),
   resumed: { en: 'Resumed', zh: '已恢复' },
   pauseEnded: { en: 'The pause ended', zh: '暂停已结束' },
+  pauseEndedByPolicy: { en: 'The policy ended the pause', zh: '策略已结束暂停' },
   pauseEndedByStrict: { en: 'The strict level ended the pause', zh: '严格级别已结束暂停' },
   granted: ({ en, zh }: Localized, minutes?: number) =>
     minutes === undefined

@@ -90,7 +90,7 @@ describe('completion', () => {
     ['rules:\n  network:\n    enabled: true\n    al¦\nenable: true', ['allowedHosts']],
     ['rules:\n  network:\n    enabled: ¦', ['true', 'false']],
     ['approval: { timeoutSeconds: 1, ¦ }', ['defaultOnTimeout']],
-    ['customRules:\n  - ¦', ['command', 'path', 'operations', 'tool', 'decision', 'message']],
+    ['customRules:\n  - ¦', ['entry', 'command', 'path', 'operations', 'tool', 'decision', 'message']],
     ['customRules:\n  - path: a\n    operations: [read, ¦]', ['read', 'write', 'delete']],
     ['tests:\n  - command: ls\n    expect: ¦', ['allow', 'approve', 'reject']],
     ['tools:\n  deploy:\n    ¦', ['read', 'write', 'edit', 'delete', 'command', 'url', 'irreversible']],
