@@ -8,11 +8,14 @@ import { realPath } from '../common/environment';
 import { nodeFileSystem } from '../effects/disk/file-system';
 import { EMPTY_MEMORY } from '../effects/core/memory';
 import { mountedRequest } from '../agents/harness/install/profiles';
+import { isRecord } from '../common/values';
+import type { ReplayAnswer, ReplayedSession } from '../guard/replay/replayed-session';
 import { applyPatch } from '../policy/layers';
 import type { EffectivePolicy } from '../policy/policy';
 import { describeProblem } from '../policy/report';
 import { PolicyStore } from '../policy/store';
 import { describeEffect, explain } from '../explain/explain';
+import { type Verdict, verdictOf } from '../rules/finding';
 import { judge, type Judgement } from '../rules/judge';
 import { matchedText, refusalText } from '../explain/refusal';
 import { language } from './terminal';
@@ -20,6 +23,7 @@ import { workspaceOption } from './workspace';
 
 const EXIT_STATUS: Record<Decision, number> = { allow: 0, reject: 1, approve: 3 };
 const MAX_LISTED = 200;
+const ANSWERS: readonly unknown[] = ['once', 'session', 'deny'] satisfies ReplayAnswer[];
 
 interface CheckOptions {
   level?: Level;
@@ -28,8 +32,20 @@ interface CheckOptions {
   batch?: boolean;
 }
 
-type TimedJudgement = Judgement & { micros: number };
-type Checker = (tool: string, args: unknown, cwd: string) => Promise<TimedJudgement>;
+interface Project {
+  workspace: string;
+  policy: EffectivePolicy;
+  config: unknown;
+}
+
+/** One line of a batch. */
+interface BatchCall {
+  tool: string;
+  args: unknown;
+  cwd: string;
+  session?: string;
+  answer: ReplayAnswer;
+}
 
 export function addCheckCommand(program: Command): void {
   program
@@ -44,36 +60,74 @@ export function addCheckCommand(program: Command): void {
     .action(async (words: string[], options: CheckOptions, command: Command) => {
       if (options.batch ? words.length > 0 : words.length === 0)
         command.error('error: give either a command or --batch');
-      const check = createChecker(options.level);
-      await (options.batch ? checkBatch(check, options.cwd) : checkOne(check, words.join(' '), options));
+      const checker = new Checker(options.level);
+      await (options.batch ? checkBatch(checker, options.cwd) : checkOne(checker, words.join(' '), options));
     });
 }
 
-function createChecker(level: Level | undefined): Checker {
-  const environment = currentEnvironment();
-  const store = new PolicyStore(environment.guardHome, { builtIns: BUILT_INS });
-  const projects = new Map<string, { workspace: string; policy: EffectivePolicy }>();
-  const open = (cwd: string): { workspace: string; policy: EffectivePolicy } => {
-    const place = { workspace: realPath(cwd), environment };
-    const stored = store.resolve(mountedRequest(place));
-    for (const problem of stored.problems) console.error(describeProblem(problem, language));
-    return { workspace: place.workspace, policy: level ? applyPatch(stored, { securityLevel: level }, place) : stored };
-  };
-  return async (tool, args, cwd) => {
-    const project = projects.get(cwd) ?? open(cwd);
-    projects.set(cwd, project);
-    const { workspace, policy } = project;
+class Checker {
+  private readonly environment = currentEnvironment();
+  private readonly policies = new PolicyStore(this.environment.guardHome, { builtIns: BUILT_INS });
+  private readonly projects = new Map<string, Project>();
+  private readonly sessions = new Map<string, ReplayedSession>();
+
+  constructor(private readonly level: Level | undefined) {}
+
+  async alone(tool: string, args: unknown, cwd: string): Promise<Judgement & { micros: number }> {
+    const { workspace, policy } = this.projectAt(cwd);
+    const { environment } = this;
     const start = performance.now();
     const judgement = await judge(
       { tool, args, workspace },
       { agent: AGENTS[0], agents: AGENTS, environment, fileSystem: nodeFileSystem, memory: EMPTY_MEMORY, policy },
     );
-    return { ...judgement, micros: Math.round((performance.now() - start) * 1000) };
-  };
+    return { ...judgement, micros: microsSince(start) };
+  }
+
+  async inSession(name: string, { tool, args, cwd, answer }: BatchCall): Promise<object> {
+    const project = this.projectAt(cwd);
+    const session = this.sessions.get(name) ?? (await this.startSession(project));
+    this.sessions.set(name, session);
+    const start = performance.now();
+    const { outcome, card } = await session.call({ tool, args, workspace: project.workspace }, answer);
+    const micros = microsSince(start);
+    const { kind, findings, detail } = outcome;
+    if (kind === 'fault' || kind === 'invalid')
+      return refusal(kind === 'fault' ? 'internalError' : 'invalidInput', detail);
+    if (card || kind === 'rejected' || kind === 'allowed') return answerOf({ verdict: verdictOf(findings), micros });
+    const reason = kind === 'paused' ? 'The guard is paused.' : 'A grant covers it.';
+    return { ...answerOf({ verdict: verdictOf([]), micros }), reason };
+  }
+
+  private async startSession({ workspace, config }: Project): Promise<ReplayedSession> {
+    // A single check starts faster without the Guard.
+    const { ReplayedSession } = await import('../guard/replay/replayed-session');
+    const { environment, policies, level } = this;
+    const log = (_: string, message: string): void => console.error(message);
+    const host = { agents: AGENTS, environment, fileSystem: nodeFileSystem, policies, log };
+    return new ReplayedSession({ ...host, workspace, config, level });
+  }
+
+  private projectAt(cwd: string): Project {
+    let project = this.projects.get(cwd);
+    if (project) return project;
+    const { level } = this;
+    const place = { workspace: realPath(cwd), environment: this.environment };
+    const request = mountedRequest(place);
+    const stored = this.policies.resolve(request);
+    for (const problem of stored.problems) console.error(describeProblem(problem, language));
+    const policy = level ? applyPatch(stored, { securityLevel: level }, place) : stored;
+    this.projects.set(cwd, (project = { workspace: place.workspace, policy, config: request.config }));
+    return project;
+  }
 }
 
-async function checkOne(check: Checker, command: string, { cwd, json }: CheckOptions): Promise<void> {
-  const judgement = await check('bash', { command }, cwd);
+function microsSince(start: number): number {
+  return Math.round((performance.now() - start) * 1000);
+}
+
+async function checkOne(checker: Checker, command: string, { cwd, json }: CheckOptions): Promise<void> {
+  const judgement = await checker.alone('bash', { command }, cwd);
   const text = json
     ? JSON.stringify({ ...answerOf(judgement), effects: effectsOf(judgement) })
     : explain(judgement, language).join('\n');
@@ -81,34 +135,44 @@ async function checkOne(check: Checker, command: string, { cwd, json }: CheckOpt
   process.exitCode = EXIT_STATUS[judgement.verdict.decision];
 }
 
-async function checkBatch(check: Checker, defaultCwd: string): Promise<void> {
+async function checkBatch(checker: Checker, defaultCwd: string): Promise<void> {
   for await (const line of readline.createInterface({ input: process.stdin, crlfDelay: Infinity })) {
     if (line.trim() === '') continue;
-    const answer = await answerLine(check, line.trim(), defaultCwd);
+    const answer = await answerLine(checker, line.trim(), defaultCwd);
     if (!process.stdout.write(`${JSON.stringify(answer)}\n`)) await once(process.stdout, 'drain');
   }
 }
 
-async function answerLine(check: Checker, line: string, defaultCwd: string): Promise<object> {
-  const refusal = (rule: string, error: unknown): object => ({
-    decision: 'reject',
-    rule,
-    reason: String(error),
-    micros: 0,
-  });
-  let call: { tool?: unknown; args?: unknown; cwd?: unknown } | null;
+async function answerLine(checker: Checker, line: string, defaultCwd: string): Promise<object> {
+  let call: BatchCall;
   try {
-    call = JSON.parse(line);
+    call = parseLine(line, defaultCwd);
   } catch (error) {
     return refusal('invalidInput', error);
   }
-  const { tool, args, cwd = defaultCwd } = call ?? {};
-  if (typeof tool !== 'string' || typeof cwd !== 'string')
-    return refusal('invalidInput', '"tool" and "cwd" must be strings');
-  return check(tool, args, cwd).then(answerOf, (error: unknown) => refusal('internalError', error));
+  try {
+    if (call.session !== undefined) return await checker.inSession(call.session, call);
+    return answerOf(await checker.alone(call.tool, call.args, call.cwd));
+  } catch (error) {
+    return refusal('internalError', error);
+  }
 }
 
-function answerOf({ verdict, micros }: TimedJudgement): object {
+function parseLine(line: string, defaultCwd: string): BatchCall {
+  const parsed: unknown = JSON.parse(line);
+  const { tool, args, cwd = defaultCwd, session, answer } = isRecord(parsed) ? parsed : {};
+  if (typeof tool !== 'string' || typeof cwd !== 'string') throw new TypeError('"tool" and "cwd" must be strings');
+  if (session === undefined || session === null) return { tool, args, cwd, answer: 'once' };
+  if (typeof session !== 'string' && typeof session !== 'number') throw new TypeError('"session" must be a string');
+  if (!ANSWERS.includes(answer ?? 'once')) throw new TypeError(`"answer" must be one of ${ANSWERS.join(', ')}`);
+  return { tool, args, cwd, session: String(session), answer: (answer ?? 'once') as ReplayAnswer };
+}
+
+function refusal(rule: string, error: unknown): object {
+  return { decision: 'reject', rule, reason: String(error), micros: 0, urgent: false, findings: [] };
+}
+
+function answerOf({ verdict, micros }: { verdict: Verdict; micros: number }): object {
   const { decision, urgent, findings } = verdict;
   return {
     decision,

@@ -5,6 +5,7 @@ import type { FileSystem } from '../effects/disk/file-system';
 import type { PolicyStore } from '../policy/store';
 import type { Prompter } from './approvals/card';
 import type { AuditRecord } from './audit/record';
+import type { Outcome } from './calls/outcome';
 import type { Clock } from './clock';
 
 /** All that a Guard knows of its host. */
@@ -24,4 +25,6 @@ export interface GuardOptions {
   searchText?(record: AuditRecord): string;
   /** The calls are only replayed: nothing is written to the disk, and no earlier session is read from it. */
   isReplay?: boolean;
+  /** Told how each check has ended, unredacted. */
+  onOutcome?(outcome: Outcome): void;
 }

@@ -4,15 +4,18 @@ import os from 'node:os';
 import path from 'node:path';
 import { currentEnvironment } from '../../extension/agents/environment';
 import { AGENTS } from '../../extension/agents/profiles';
+import { isWithin, resolveText } from '../../extension/common/paths';
 import { analyze } from '../../extension/effects/analyze';
+import type { Analysis } from '../../extension/effects/core/call';
 import { EMPTY_MEMORY } from '../../extension/effects/core/memory';
 import type { Card } from '../../extension/guard/approvals/card';
-import { systemClock } from '../../extension/guard/clock';
-import { Guard } from '../../extension/guard/guard';
+import { ReplayedSession } from '../../extension/guard/replay/replayed-session';
 import { PolicyStore } from '../../extension/policy/store';
 import personalTemplate from '../../policies/personal.yaml';
+import { memoryFileSystem } from '../support/memory-file-system';
 import type { CorpusRow, Row } from './measure';
-import { SimulatedDisk } from './simulated-disk';
+
+const PATH_LIKE = /^[\w./-]*(\w\/[\w.-]+|\w\.[a-z]\w{0,4})\/?$/;
 
 const SCENARIOS = [
   { name: 'defaults, each call allowed once', policy: '', takesGrants: false },
@@ -21,43 +24,41 @@ const SCENARIOS = [
   { name: 'personal template, session grants taken', policy: personalTemplate, takesGrants: true, target: 0.7 },
 ];
 
+/** A run is known only from its commands, so what they name before they create it was there from the start. */
+function namedFiles({ effects, call }: Analysis): string[] {
+  const created = effects.flatMap((it) => (it.kind === 'file' && it.operation === 'create' ? it.path : []));
+  const paths = effects.flatMap((effect) => {
+    if (effect.kind === 'file') return effect.type === 'missing' && effect.operation !== 'mention' ? effect.path : [];
+    if (effect.kind !== 'run' || effect.cwd === undefined) return [];
+    const { cwd, words } = effect;
+    return [cwd, ...words.filter((word) => PATH_LIKE.test(word)).map((word) => resolveText(cwd, word))];
+  });
+  return paths
+    .filter((it) => isWithin(it, call.workspace, 'linux') && !created.some((made) => isWithin(it, made, 'linux')))
+    .map((it) => (/\w\.\w+$/.test(it) && it !== call.workspace ? it : `${it}/`));
+}
+
 async function replayRun(rows: Required<CorpusRow>[], home: string, policies: PolicyStore, takesGrants: boolean) {
   const environment = currentEnvironment({ HOME: home });
   const workspace = rows[0].cwd;
-  const fileSystem = new SimulatedDisk(workspace);
+  const names = new Set([`${workspace}/.git/`, '/tmp/']);
+  const firstDisk = { ...memoryFileSystem('linux', [...names]), read: () => undefined };
+  const host = { agents: AGENTS, environment, policies, log: console.error };
+  const session = new ReplayedSession({ ...host, fileSystem: firstDisk, workspace });
+  const surroundings = { ...host, agent: AGENTS[0], fileSystem: session.fileSystem, memory: EMPTY_MEMORY };
   const cards: Card[] = [];
-  let memory = EMPTY_MEMORY;
   let rejections = 0;
-  const guard = new Guard({
-    agents: AGENTS,
-    clock: systemClock,
-    fileSystem,
-    policies,
-    environment,
-    language: 'en',
-    log: (level, message) => console.error(level, message),
-    prompter: {
-      place: 'editor',
-      ask: async (card) => (cards.push(card), { kind: takesGrants ? 'session' : 'once' }),
-    },
-  });
-  const connection = guard.connect(
-    { agent: 'harness', pid: process.pid, pluginVersion: 'replay', environment, config: undefined },
-    { notice: () => {}, sessionChanged: (_, changed) => void (memory = changed.memory ?? memory) },
-  );
-  for (const [turnIndex, { run, command }] of rows.entries()) {
-    const call = { sessionId: run, callId: String(turnIndex), turnIndex, tool: 'bash', args: { command }, workspace };
-    let analysis;
-    do analysis = await analyze(call, { agent: AGENTS[0], agents: AGENTS, environment, fileSystem, memory });
-    while (fileSystem.discover(analysis));
-    const decision = await connection.check(call, new AbortController().signal);
-    if (decision.allowed) {
-      fileSystem.apply(analysis);
-      connection.finish({ ...call, failed: false });
-    } else rejections++;
+  for (const { command } of rows) {
+    const call = { tool: 'bash', args: { command }, workspace };
+    for (let known = 0; known < names.size;) {
+      known = names.size;
+      for (const name of namedFiles(await analyze(call, surroundings))) names.add(name);
+      if (names.size > known) Object.assign(firstDisk, memoryFileSystem('linux', [...names]));
+    }
+    const { outcome, card } = await session.call(call, takesGrants ? 'session' : 'once');
+    if (card) cards.push(card);
+    if (outcome.kind === 'rejected') rejections++;
   }
-  guard.learning.clear();
-  guard.dispose();
   return { cards, rejections };
 }
 

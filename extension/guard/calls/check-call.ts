@@ -96,6 +96,7 @@ export async function judgeInSession(call: ToolCall, session: Session): Promise<
 
 /** Returns what the model is told if the call does not run. */
 function record(request: CallRequest, args: unknown, outcome: Outcome, session: Session): string {
+  session.options.onOutcome?.(outcome);
   const { workspace, turnIndex } = request;
   const { refusal, ...described } = describeOutcome(outcome, session.options.language);
   if (outcome.kind === 'allowed' && !isEnabled(session.policy(workspace))) return refusal;

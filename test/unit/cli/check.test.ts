@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, describe, expect, test } from 'vitest';
 import { REPOSITORY } from '../../../sandbox/scratch';
 import { createProject } from '../../support/project';
 
@@ -86,4 +86,47 @@ test('a batch answers every line in order, under the policy of its cwd, whatever
     'reject policy',
   ]);
   expect(answers[4].reason).toMatch(/\.tool-guard\.yaml:2: .*rulez/);
+});
+
+describe('lines with a session', () => {
+  /** A line is a bash command, or a whole call. */
+  function replay(lines: (string | object)[], ...options: string[]) {
+    const calls = lines.map((line) => (typeof line === 'string' ? bash(line) : line));
+    const input = calls.map((call) => JSON.stringify({ session: 'one', ...call })).join('\n');
+    const answers = cli(['check', '--batch', ...options], input).stdout.trim();
+    return answers.split('\n').map((line) => JSON.parse(line).decision);
+  }
+  const bash = (command: string, more = {}) => ({ tool: 'bash', args: { command }, ...more });
+  const write = (file_path: string, content: string) => ({ tool: 'write', args: { file_path, content } });
+  const denied = (command: string) => bash(command, { answer: 'deny' });
+
+  test.each<[string, (string | object)[], string]>([
+    ['see a file that they made', ['touch new.txt', 'rm new.txt'], 'allow approve'],
+    ['miss a file that they deleted', ['rm notes.txt', 'echo x > notes.txt'], 'approve allow'],
+    ['change nothing by a denied call', [denied('rm notes.txt'), 'echo x > notes.txt'], 'approve approve'],
+    ['follow a moved folder', ['mv docs old', 'rm docs/guide.md', 'rm old/guide.md'], 'allow allow approve'],
+    ['follow a link that they made', ['ln -s config settings', 'cat settings/secrets.yml'], 'allow reject'],
+    [
+      'keep a grant',
+      [bash('rm notes.txt', { answer: 'session' }), 'touch notes.txt; rm -f notes.txt'],
+      'approve allow',
+    ],
+    ['judge a script that they wrote', [write('a.sh', 'rm -rf ~'), 'bash a.sh'], 'allow reject'],
+    ['tighten their level', [{ tool: 'guard_set_level', args: { level: 'strict' } }, 'ls'], 'allow approve'],
+    ['do not reach another session', ['touch a', bash('rm a', { session: 'two' })], 'allow allow'],
+    ['do not reach a line without one', ['touch a', bash('rm a', { session: undefined })], 'allow allow'],
+    ['are refused for an answer that there is not', [bash('ls', { answer: 'always' }), 'ls'], 'reject allow'],
+  ])('%s', (_, lines, decisions) => expect(replay(lines).join(' ')).toBe(decisions));
+
+  test('take --level', () => expect(replay(['ls'], '--level', 'strict')).toEqual(['approve']));
+
+  test('write nothing, whatever the policy keeps', () => {
+    project.write('keeping/policy.yaml', 'audit: { keepAfterUnload: true }');
+    const home = path.join(project.home, 'keeping');
+    const calls = [bash('rm notes.txt'), { tool: 'guard_set_level', args: { level: 'strict' } }, write('a', 'a')];
+    const input = calls.map((call) => JSON.stringify({ session: 'one', ...call })).join('\n');
+    expect(cli(['check', '--batch'], input, { DSH_TOOL_GUARD_HOME: home }).stdout.match(/"approve"/g)).not.toBeNull();
+    expect(fs.readdirSync(home)).toEqual(['policy.yaml']);
+    expect(['notes.txt', 'a'].map((file) => fs.existsSync(path.join(project.workspace, file)))).toEqual([true, false]);
+  });
 });
