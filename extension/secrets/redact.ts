@@ -1,5 +1,5 @@
 import type { Span } from './spans';
-import { findSecrets } from './find-secrets';
+import { type CallKnowledge, findSecrets } from './find-secrets';
 import { isSecretName } from './names';
 
 export const REDACTED = '[REDACTED]';
@@ -11,6 +11,9 @@ const LONGEST_NAME = 100;
 const ARGUMENTS_BUDGET = 3000;
 const ENTRY_COST = 20;
 const DEEPEST = 8;
+
+/** Gives the redacted start of a text. */
+export type Redactor = (text: string, length: number) => string;
 
 export function redact(text: string): string {
   return redactPart(text, { start: 0, end: text.length }, findSecrets(text));
@@ -30,13 +33,18 @@ export function redactPart(text: string, part: Span, secrets: readonly Span[]): 
 }
 
 /** The redacted start of a text, as a copy: a slice would keep the whole text in memory. */
-export function redactAndTruncate(text: string, length: number): string {
-  const start = redactPart(text, { start: 0, end: length }, findSecrets(text.slice(0, length + LOOK_AHEAD)));
+export function redactAndTruncate(text: string, length: number, knowledge?: CallKnowledge): string {
+  return truncateWithout(text, length, findSecrets(text.slice(0, length + LOOK_AHEAD), knowledge));
+}
+
+/** The same, for a text whose secrets are known. */
+export function truncateWithout(text: string, length: number, secrets: readonly Span[]): string {
+  const start = redactPart(text, { start: 0, end: length }, secrets);
   return Buffer.from(text.length > length ? `${start}… (+${text.length - length})` : start).toString();
 }
 
 /** A bounded, redacted copy of a call's arguments. */
-export function redactArguments(args: unknown): unknown {
+export function redactArguments(args: unknown, redactor: Redactor = redactAndTruncate): unknown {
   let budget = ARGUMENTS_BUDGET;
 
   function copy(value: unknown, name: string, depth: number): unknown {
@@ -46,7 +54,7 @@ export function redactArguments(args: unknown): unknown {
     if (typeof value === 'number') return value;
     if (typeof value === 'object') return depth < DEEPEST ? copyEntries(value, depth + 1) : '…';
     // However long the others are, each argument keeps its beginning.
-    const text = redactAndTruncate(String(value), Math.max(Math.min(budget, LONGEST_STRING), LONGEST_NAME * 2));
+    const text = redactor(String(value), Math.max(Math.min(budget, LONGEST_STRING), LONGEST_NAME * 2));
     budget -= text.length;
     return text;
   }

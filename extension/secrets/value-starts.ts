@@ -1,4 +1,5 @@
 import { isSecretName, SECRET_HINT } from './names';
+import { READS_SECRET, secretArgumentStarts } from './program-arguments';
 
 // Every pattern here ends where a value begins, and every repetition is bounded or cannot be entered twice.
 
@@ -16,20 +17,6 @@ const NAME_AND_VALUE = /\b(?:name|key)"?(?:: ?|=)["']?([\w-]{1,80})["']?,?\s{1,4
 const NEXT_LINE =
   /(?<![\w-])([\w-]{1,80})(?:":\r?\n[ \t]{1,40}(?=")|: [|>]-?\r?\n[ \t]{1,40}(?=[a-z]{0,80}[A-Z\d][\w+/=!@#%^*.-]{0,4096}\r?$))/gm;
 
-/** What stands before the password in a program's arguments, by the programs' names. */
-const PASSWORD_OPTIONS = {
-  'mysql\\w{0,10}|mariadb|7za?': '-p(?=\\S)',
-  'sshpass|(?:docker|podman|az|oc|registry) login|mongo(?:sh|dump|restore)?|twine': '-p ?',
-  'redis-cli': '-a ',
-  'zip|unzip|sqlcmd|bcp': '-P ',
-  'ldap[a-z]{3,6}': '-w ',
-  'ssh-keygen': '-[NP] ',
-  'openssl (?:enc|aes\\S{0,20})': '-k ',
-  'gh secret set': '(?:-b|--body)[ =]',
-  htpasswd: '-[a-zA-Z]{0,4}b[a-zA-Z]{0,4} \\S{1,200} \\S{1,100} ',
-  machine: 'login \\S{1,100} password ',
-};
-
 /** What is followed by a secret whatever its name. */
 const INTRODUCTION = new RegExp(
   [
@@ -39,16 +26,11 @@ const INTRODUCTION = new RegExp(
     /[?&]key=/,
     /\bConvertTo-SecureString (?:-String )?(?=["'])/,
     /(?:\bauth ?= ?|BasicAuth)\(["'][^"'\n]{0,100}["'], ?(?=["'])/,
-    /\b(?:echo(?: -n)?|printf(?: ['"]?%s['"]?)?) (?=[^\n;&|]{1,200}\| ?(?:sudo -S|(?:sudo )?chpasswd|[^\n;&|]{0,200}--(?:password-stdin|with-token)))/,
-    /--(?:password-stdin|with-token)\b[^\n;&|<]{0,200}<<< ?/,
+    new RegExp(`\\b(?:echo(?: -n)?|printf(?: ['"]?%s(?:\\\\n)?['"]?)?) (?=(?:'[^'\\n]{0,200}'|"[^"\\n]{0,200}"|[^\\n;&|'"]{1,200}) ?\\| ?[^\\n;&|]{0,200}?(?:${READS_SECRET}))`),
+    new RegExp(`(?:${READS_SECRET})[^\\n;&|<]{0,200}<<< ?`),
     /(?:密码|密钥|口令|令牌) ?[:：=] ?(?=["'\w])/,
   ]
     .map(({ source }) => source)
-    .concat(
-      Object.entries(PASSWORD_OPTIONS).map(
-        ([programs, option]) => `\\b(?:${programs})\\b(?:[^\\n;&|]|(?<=\\\\)\\n){0,300}? ${option}`,
-      ),
-    )
     .join('|'),
   'g',
 );
@@ -65,7 +47,7 @@ export interface ValueStart {
 /** Where the words before a value say that it is a secret. In order. */
 export function valueStarts(text: string): ValueStart[] {
   const named = SECRET_HINT.test(text) ? [ASSIGNMENT, OPTION, TAG_OR_PAIR, NAME_AND_VALUE, NEXT_LINE] : [];
-  const starts: ValueStart[] = [];
+  const starts: ValueStart[] = secretArgumentStarts(text).map((start) => ({ start }));
   for (const pattern of [...named, INTRODUCTION]) {
     for (const { index, 0: lead, 1: name } of text.matchAll(pattern)) {
       const start = index + lead.length;

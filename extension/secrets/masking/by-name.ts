@@ -24,10 +24,10 @@ const SURE_NAME =
 const TOKEN_NAME = /^token$|^[A-Z_]+_(?:TOKEN|KEY)$/;
 const NO_SECRET =
   /^[\^~<>=v]*\d+\.\d|^\d{4}-\d\d-\d\d|^0x|^@|:\/\/|^(?:urn|arn|npm|file|workspace):|[^ -~]|\\[dswux]|\.(?:json|pem|key|txt|[jt]s|py|ya?ml)$/;
-const MEMBER = /^[!&*+~-]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[\w$]+)+|\|\||\?\?|==/;
+const MEMBER = /^[!&*+~-]*[A-Za-z_$][\w$]*(?:(?:\??\.#?|->|::)[\w$]+)+|[a-z]\$[a-z]{4}|\|\||\?\?|==/;
 const CONSTANT = /^[A-Z]+\d*(?:_[A-Z]+\d*)+$/;
-/** `utf8Bytes` or `base64_salt`. */
-const IDENTIFIER = /^[a-z]+\d*(?:[A-Z][a-z]+\d*)+$|^[a-z]+\d*(?:_[a-z\d]+){2,}$|^[a-z\d]+_[a-z]+$/;
+const CAMEL_CASE = /^(?=.*[a-z\d][A-Z])[a-z]*\d*(?:[A-Z]{1,5}\d?[A-Z]?[a-z]{2,}\d{0,3}){1,8}[A-Z]*$/;
+const SNAKE_CASE = /^[a-z]+\d*(?:_[a-z\d]+){2,}$|^[a-z\d]+_[a-z]+$/;
 const LONGEST_IDENTIFIER = 60;
 
 interface Assignment {
@@ -101,6 +101,7 @@ function holdsSecret({ name, value, form }: Assignment): boolean {
     return isSure && !SECRET_HINT.test(value) && (form === 'variable' || isPassphrase);
   }
   if (form !== 'quoted' && value.length <= LONGEST_IDENTIFIER && MEMBER.test(value)) return false;
+  if (value.length <= LONGEST_IDENTIFIER && CAMEL_CASE.test(value) && (form === 'inline' || (/^[A-Za-z]+\d?[A-Za-z]+$/.test(value) && SECRET_HINT.test(value)))) return false;
   if (CONSTANT.test(value) && form !== 'variable') return false;
   if (looksRandom(value) && (isSure || form === 'variable' || value.length >= 16)) return true;
   const isMixed = /^[^/_]/.test(value) && /[A-Za-z]/.test(value) && /\d|[!@#%^*]|^[A-Z]{3,}[a-z]/.test(value);
@@ -109,7 +110,7 @@ function holdsSecret({ name, value, form }: Assignment): boolean {
   }
   if (hasOnlyStockWords(value) || MEMBER.test(value)) return false;
   if (!isSure) return form !== 'inline' && TOKEN_NAME.test(name) && value.length >= 10 && /\d[A-Za-z]+\d/.test(value);
-  if (isMixed) return form !== 'inline' || !IDENTIFIER.test(value);
+  if (isMixed) return form !== 'inline' || !SNAKE_CASE.test(value);
   // Plain words may be a label, and without quotes a variable or a type.
   const isWords = /^[a-z]{8,}$|^[a-z]+(?:-[a-z]+)+$/.test(value) && !SECRET_HINT.test(value);
   return isWords && form !== 'inline' && !/^(?:confirm|new|old|current) /.test(words);

@@ -1,6 +1,7 @@
 import { isRecord } from '../../common/values';
 import { isSecretName } from '../names';
 import { mergeSpans, type NamedSpan } from '../spans';
+import { findAmongNames } from './among-names';
 import { findByName } from './by-name';
 import { findByOrigin, secretOfLine } from './by-origin';
 import { findByShape } from './by-shape';
@@ -44,9 +45,10 @@ export class Masker {
   /** The text keeps its number of lines. */
   text(text: string, { before = '', isOpen = false }: Piece = {}): string {
     if (before.length + text.length < SHORTEST_SECRET) return text;
+    const { listsNames } = this.plan;
     const whole = `\n${before}${text}`;
     const { plain, restore } = withoutColours(whole);
-    const spans = [...this.find(plain), ...findByOrigin(plain, this.files), ...(isOpen ? this.findCut(plain) : [])];
+    const spans = [...this.find(plain), ...findByOrigin(plain, this.files), ...(listsNames ? findAmongNames(plain, listsNames) : []), ...(isOpen ? this.findCut(plain) : [])];
     return spans.length === 0 ? text : this.replace(whole, whole.length - text.length, spans.map(restore));
   }
 

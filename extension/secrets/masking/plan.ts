@@ -1,15 +1,15 @@
-import type { SensitiveGlobs } from '../sensitive-paths';
-
 /** What a Guard tells the agent's process, so that it can mask a result by itself. */
 export interface MaskingPlan {
-  /** A file is sensitive if any of these says so. */
-  sensitive: SensitiveGlobs[];
+  /** The patterns of each policy in force. A file is sensitive if any of the lists says so. */
+  sensitive: string[][];
   /** The folders against which file names in the result are read. */
   folders: string[];
   /** The result may hold a search's lines, under the names of links too. */
   isSearch: boolean;
   /** The result is a program's output, and not a file's text. */
   isOutput: boolean;
+  /** The call lists the names in a sensitive file, and so the later lines of any value that spans lines. */
+  listsNames?: 'alone' | 'amongOtherOutput';
 }
 
 /** What a Guard is told afterwards. It holds no secret. */

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { fromWindows, resolveText } from '../../common/paths';
-import { sensitivityTest } from '../sensitive-paths';
+import { type SensitivityTest, sensitivityTest } from '../sensitive-paths';
 import type { MaskingPlan } from './plan';
 
 /** `savedOutput` holds an earlier result, so its lines start with file names of their own. */
@@ -9,7 +9,7 @@ export type FileKind = 'sensitive' | 'missingSensitive' | 'savedOutput' | 'file'
 /** A name that is not on the disk counts only if it is plainly a path, alone or after git's revision. */
 const PLAIN_PATH = /^(?:[\w./~^@{}-]+:(?=.*[./])|(?=\.|.*\/))([\w./@+-]+)$/;
 
-let compiled: { key: string; tests: ReturnType<typeof sensitivityTest>[] } | undefined;
+let compiled: { key: string; tests: SensitivityTest[] } | undefined;
 
 /** Tells which of the names in one result are those of sensitive files. It looks at metadata only. */
 export class ResultFiles {
@@ -74,10 +74,10 @@ export class ResultFiles {
   }
 }
 
-const testsByPlan = new WeakMap<MaskingPlan, ReturnType<typeof sensitivityTest>[]>();
+const testsByPlan = new WeakMap<MaskingPlan, SensitivityTest[]>();
 
 /** Each plan is a new copy, nearly always of the same globs. */
-function testsOf(plan: MaskingPlan): ReturnType<typeof sensitivityTest>[] {
+function testsOf(plan: MaskingPlan): SensitivityTest[] {
   const known = testsByPlan.get(plan);
   if (known) return known;
   const key = JSON.stringify(plan.sensitive);

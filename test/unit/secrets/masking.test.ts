@@ -4,7 +4,7 @@ import { type Masker, type MaskingPlan, maskResult } from '../../../extension/se
 import { createProject } from '../../support/project';
 
 const project = createProject();
-for (const file of ['my-app: old/.env', '.env-example.txt', 'prod.tfvars', 'run.log'])
+for (const file of ['my-app: old/.env', '.env-old.example', 'prod.tfvars', 'run.log'])
   project.write(`work/app/${file}`, 'A=1');
 afterAll(project.remove);
 
@@ -24,12 +24,7 @@ const VARIABLES = {
   SSH_KEY: '/home/me/.ssh/work',
 };
 const PLAN: MaskingPlan = {
-  sensitive: [
-    {
-      patterns: ['**/.env', '**/.env.*', '!**/*.example', '**/*.pem', '**/*.key', '**/credentials.json'],
-      unlessCommitted: ['**/*.env', '**/*.tfvars'],
-    },
-  ],
+  sensitive: [['**/.env', '**/.env.*', '!**/*.example', '**/*.pem', '**/*.key', '**/credentials.json']],
   folders: [project.workspace],
   isSearch: false,
   isOutput: true,
@@ -130,6 +125,8 @@ describe('by name', () => {
     '"js-tokens": "^4.0.0", "credentials": "same-origin", "secret": "secret123"',
     "log('password: ' + value + ' set')",
     'submitPassword: SIGN_IN_V2_SUBMIT,',
+    'password: URLPatternComponentResult; sign(private_key: SSHPrivateKeyTypes, token: OAuth2Token)',
+    "'secret': 'V1SecretProjection', SIGNIN_TOKEN = '/oauth2/v2.0/token', secret = this.#auth.secret",
     'PASS: test_login2\n--- PASS: TestOAuth2Flow (0.00s)',
     'password: ${{ secrets.PASSWORD }}',
   ]);
@@ -151,7 +148,7 @@ describe('by origin, in a search', () => {
       'run.log:3:./.env:A=«1»',
       'prod.tfvars:size = «"large"»',
       '.env\n1:A=«1»\n--\n5-B=«2»\n\nREADME.md\n1:A=1',
-      '.env.example:A=1\n.env-example.txt:A=1\n.gitignore:1:.env\nREADME.md:3:copy .env: then run\n.env\n',
+      '.env.example:A=1\n.env-old.example:A=1\n.gitignore:1:.env\nREADME.md:3:copy .env: then run\n.env\n',
       'see .env: it has keys\ngone/.env: No such file\nprocess.env:A=1\nthis.key:1',
     ],
     { isSearch: true },
@@ -172,6 +169,27 @@ describe('by origin, in any output', () => {
     'diff -r old/.env new/.env\n1c1\n< A=«1»\n---\n> A=«2»\nOnly in new: a',
     `${header('.env.example')}@@ -1 +1 @@\n-A=1\n+A=2\n`,
   ]);
+});
+
+describe('in a list of the names in .env', () => {
+  maskingTable(
+    [
+      'PORT\nexport API_KEY\n# Mail\n\nsmtp_host\nS3_BUCKET_V2\n',
+      'PORT=***\nAPI_KEY=<hidden>\n',
+      `SIGNING_KEY\n«${KEY_LINE}»\n«abQ»\nPORT\n`,
+      'NOTE\n«second line of it»\n«  "pin": 4711»\n«hunter2»\nPORT\n',
+      '2c2\n< OLD_NAME\n---\n> NEW_NAME\n',
+    ],
+    { listsNames: 'alone' },
+  );
+  maskingTable(
+    [
+      '--- the names ---\nPORT\nOn branch main\nsrc/app.ts\n',
+      `the names:\nKEY\n«${KEY_LINE}»\nPORT\n`,
+      'the names:\nNOTE\n«second line»\n«third line"»\nPORT\nsaid "done"\n',
+    ],
+    { listsNames: 'amongOtherOutput' },
+  );
 });
 
 test('a mask names its secret, and only names and counts reach the Guard', async () => {
