@@ -15,6 +15,8 @@ import { type SessionState, withLostShell } from '../guard/sessions/state';
 import { leaveStates, takeStates } from './states-across-reload';
 import { WindowPool } from './window-pool';
 
+type CallMethod = 'maskingPlan' | 'committedAmong' | 'noteMasked' | 'runTool' | 'escalate';
+
 /** How many Guards may go away under one request, without asking a human, before it is refused. */
 const MAX_ATTEMPTS = 4;
 const MAX_ENDED_SESSIONS = 100;
@@ -102,7 +104,7 @@ export class Router {
   }
 
   /** Any other request about a call that has been let through. */
-  async request<M extends 'filter' | 'runTool' | 'escalate'>(
+  async request<M extends CallMethod>(
     method: M,
     call: CallRequest,
     params: Omit<Params<M>, 'sessionId' | 'callId'>,
@@ -148,7 +150,7 @@ export class Router {
   }
 
   /** Asks the session's Guard, and asks again elsewhere if that one goes or gives the session up before it answers. */
-  private async send<M extends 'check' | 'filter' | 'runTool' | 'escalate'>(
+  private async send<M extends 'check' | CallMethod>(
     route: Route,
     method: M,
     params: Params<M>,

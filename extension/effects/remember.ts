@@ -31,7 +31,7 @@ export function remember(
   const ownsFolder = Object.values(files).some(({ created, isFolder }) => created && isFolder);
   const period: [number, number] = [outcome.startedAt, outcome.endedAt];
   const activity = ownsFolder ? [...memory.activity.slice(1 - MAX_ACTIVITY), period] : [];
-  return { files, activity, shells: shellsAfter(memory, analysis, outcome) };
+  return { ...memory, files, activity, shells: shellsAfter(memory, analysis, outcome) };
 }
 
 function runsPrograms({ effects }: Analysis): boolean {

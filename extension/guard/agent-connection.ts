@@ -1,9 +1,9 @@
 import type { Approver } from './approvals/approver';
 import { checkCall } from './calls/check-call';
 import { escalate } from './calls/escalate';
+import { committedAmong, maskingPlan, noteMasked } from './calls/masking';
 import { OUTCOMES } from './calls/outcome';
 import { finishCall } from './calls/running-calls';
-import { filterResult } from './calls/search-filter';
 import type { CallDecision, GuardConnection, Params, Result } from './connection';
 import type { Monitor } from './monitor';
 import type { Client, Session } from './sessions/session';
@@ -40,8 +40,19 @@ export class AgentConnection implements GuardConnection {
     return undefined;
   }
 
-  async filter(request: Params<'filter'>): Promise<number[]> {
-    return filterResult(request, this.liveSession(request.sessionId));
+  async maskingPlan(request: Params<'maskingPlan'>): Promise<Result<'maskingPlan'>> {
+    if (this.isClosed) throw new Error('The connection is closed.');
+    const session = this.sessions.open(this.client, request.sessionId, request.workspace);
+    session.refresh();
+    return maskingPlan(request, session);
+  }
+
+  async committedAmong(request: Params<'committedAmong'>): Promise<string[]> {
+    return committedAmong(request, this.liveSession(request.sessionId));
+  }
+
+  async noteMasked(request: Params<'noteMasked'>): Promise<undefined> {
+    noteMasked(request, this.liveSession(request.sessionId));
   }
 
   async runTool({ sessionId, callId, tool }: Params<'runTool'>): Promise<unknown> {

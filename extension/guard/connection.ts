@@ -1,5 +1,6 @@
 // Only types, so that a client can import this file and stay light.
 import type * as z from 'zod/mini';
+import type { MaskingPlan } from '../secrets/masking';
 import type { OutcomeKind } from './calls/outcome';
 import type { agentInfoSchema, REQUESTS } from './requests';
 import type { SessionState } from './sessions/state';
@@ -20,8 +21,8 @@ export type CallDecision =
       allowed: true;
       /** The guard wants `finish` when the call has ended. */
       wantsOutcome: boolean;
-      /** The result may hold search results, and must go through `filter` before the model sees it. */
-      wantsFilter: boolean;
+      /** How the result is to be masked before the model sees it. Absent where masking is off. */
+      masking?: MaskingPlan;
     }
   /** `reason` is for the model. */
   | { allowed: false; outcome: OutcomeKind; reason: string };

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { Environment } from '../common/environment';
 import type { ToolCall } from '../effects/core/call';
+import type { MaskingPlan } from '../secrets/masking';
 import type { CallDecision } from './connection';
 import { memorySchema, sessionStateSchema } from './sessions/state-schema';
 import type { SessionState } from './sessions/state';
@@ -86,8 +87,18 @@ export const REQUESTS = {
     memory: z.optional(memorySchema),
   }).gives<SessionState['memory'] | undefined>(),
 
-  /** Gives the indexes of the lines that come from sensitive files. A structured match is given as `path:line:`. */
-  filter: request({ ...call, lines: z.array(text) }).gives<number[]>(),
+  /** How to mask a result, for a process that does not have the call's decision. Nothing where masking is off. */
+  maskingPlan: request({ ...call, workspace: text }).gives<MaskingPlan | undefined>(),
+
+  /** Gives those of the files in a result that are not sensitive because they are committed. */
+  committedAmong: request({ ...call, paths: z.array(text).check(z.maxLength(1000)) }).gives<string[]>(),
+
+  /** Secrets were masked in a result. `names` are those in the masks. */
+  noteMasked: request({
+    ...call,
+    count: z.int(),
+    names: z.array(text.check(z.maxLength(80))).check(z.maxLength(1000)),
+  }).gives(),
 
   /** Carries out a `guard_*` call that `check` has let through, once. */
   runTool: request({ ...call, tool: text }).gives<unknown>(),

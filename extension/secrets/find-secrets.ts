@@ -49,7 +49,17 @@ export function findSecrets(text: string, knowledge?: CallKnowledge): Span[] {
     const isRun = name && runVariables.has(name) && /\s|^[a-z/.]+$/.test(text.slice(span.start, span.end));
     if (!isRun) spans.push(span);
   }
-  for (const pattern of [URL_PASSWORD, URL_TOKEN, URL_PATH_TOKEN, WEBHOOK_PATH, ORACLE_LOGIN, GO_LOGIN, USER_AS_TOKEN, PASSPHRASE, COOKIES]) {
+  for (const pattern of [
+    URL_PASSWORD,
+    URL_TOKEN,
+    URL_PATH_TOKEN,
+    WEBHOOK_PATH,
+    ORACLE_LOGIN,
+    GO_LOGIN,
+    USER_AS_TOKEN,
+    PASSPHRASE,
+    COOKIES,
+  ]) {
     for (const { index, 1: lead = '', 2: secret = '' } of text.matchAll(pattern)) {
       spans.push({ start: index + lead.length, end: index + lead.length + secret.length });
     }

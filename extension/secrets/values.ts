@@ -43,5 +43,8 @@ export function looksRandom(value: string): boolean {
 }
 
 export function isPath(value: string): boolean {
-  return /^(?:~|\.{1,2}|[A-Za-z]:|\/[\w.-]+)[/\\]/.test(value) && (value.length < 32 || !/^[\w+/=]+$/.test(value) || !looksRandom(value));
+  return (
+    /^(?:~|\.{1,2}|[A-Za-z]:|\/[\w.-]+)[/\\]/.test(value) &&
+    (value.length < 32 || !/^[\w+/=]+$/.test(value) || !looksRandom(value))
+  );
 }

@@ -53,7 +53,11 @@ export class Agents {
     return lineage;
   }
 
-  describe({ name, arguments: args, agent }: Execution): Omit<CallRequest, 'callId'> {
+  describe({
+    name,
+    arguments: args,
+    agent,
+  }: Pick<Execution, 'name' | 'arguments' | 'agent'>): Omit<CallRequest, 'callId'> {
     const { sessionId, workspace, root } = this.lineageOf(agent);
     return {
       sessionId,

@@ -32,7 +32,18 @@ export type ToolResult =
 
 /** A denial without a reason lets the tool run. */
 export type GateDecision = { kind: 'allow' | 'ask' } | { kind: 'deny'; reason: string };
-export type ResultDecision = { kind: 'accept'; value?: unknown; content?: ContentBlock[] } | { kind: 'block' };
+export type ResultDecision =
+  { kind: 'accept'; value?: unknown; content?: ContentBlock[] } | { kind: 'block'; feedback: ContentBlock[] };
+
+export interface Message {
+  content: ContentBlock[];
+  source?: { kind: string; plugin?: string };
+}
+
+/** `messages` are what the model is about to be given. A step that is rejected has none. */
+export interface StepDecision {
+  messages?: Message[];
+}
 
 export interface ApprovalRequest {
   agent: Agent;
@@ -97,7 +108,7 @@ export interface Services {
 type Next<T> = () => Promise<T>;
 
 interface Events {
-  'agent/pre-step'(step: { agent: Agent; turn: number }, next: Next<unknown>): Promise<unknown>;
+  'agent/pre-step'(step: { agent: Agent; turn: number }, next: Next<StepDecision>): Promise<StepDecision>;
   'agent/disposed'(event: { agent: Agent }): void;
   'approval/request'(request: ApprovalRequest, next: Next<ApprovalOutcome>): Promise<ApprovalOutcome>;
   'session/event'(session: Session, event: { type: string }): void;

@@ -8,6 +8,8 @@ export interface SessionMemory {
   activity: [start: number, end: number][];
   /** Persistent shells and terminals. */
   shells: Record<string, ShellState>;
+  /** The names in the masks that stood for secrets in the session's results. */
+  masks?: string[];
 }
 
 export interface RememberedFile {

@@ -13,14 +13,17 @@ const TAKES_NAMES: Record<string, string | number> = {
     status diff log show worktree submodule reflog gc update-ref`,
   'kubectl oc': 'get describe logs delete drain apply rollout scale diff',
   helm: 'install upgrade uninstall delete rollback list status',
-  'docker podman docker-compose': 'build push pull ps images logs start stop restart kill rm rmi up down volume system image',
+  'docker podman docker-compose':
+    'build push pull ps images logs start stop restart kill rm rmi up down volume system image',
   'terraform tofu pulumi cdk': 'init plan apply destroy up deploy preview validate fmt state workspace',
   gh: 'pr issue repo release run workflow',
-  'systemctl service brew apt apt-get pip pip3 uv poetry': 'install uninstall remove add sync lock start stop restart status',
+  'systemctl service brew apt apt-get pip pip3 uv poetry':
+    'install uninstall remove add sync lock start stop restart status',
   'vercel fly flyctl netlify wrangler firebase': 'deploy destroy remove rm publish',
   'npm pnpm yarn bun npx cargo go dotnet': 2,
   'make just task gradle gradlew mvn rake node python python3': 1,
-  'pytest jest vitest tsc eslint prettier ruff mypy ls cat head tail wc rm rmdir mv cp mkdir touch pkill killall dropdb': Infinity,
+  'pytest jest vitest tsc eslint prettier ruff mypy ls cat head tail wc rm rmdir mv cp mkdir touch pkill killall dropdb':
+    Infinity,
 };
 const takesNames = once(() => byNames(TAKES_NAMES));
 
@@ -44,7 +47,8 @@ export function targetsAmong([program = '', ...words]: readonly string[]): strin
   return words.flatMap((word, index) => {
     const previous = words[index - 1] ?? '';
     const [option = ''] = word.split('=', 1);
-    const selects = (flag: string): boolean => SELECTOR.test(flag) || (flag === '--secret' && NAMES_SECRETS.test(program));
+    const selects = (flag: string): boolean =>
+      SELECTOR.test(flag) || (flag === '--secret' && NAMES_SECRETS.test(program));
     if (looksRandom(word.replace(/^.*[:=]/s, '')) && !selects(previous) && !selects(option)) return [];
     if (selects(previous)) return [word.includes('=') ? word : `${previous} ${word}`];
     if (selects(option)) return option === word ? [] : [word];
@@ -58,12 +62,14 @@ export function isVouchedFor([program = '', ...words]: readonly string[]): boole
   const operands = words.filter((word) => !word.startsWith('-'));
   const known = takesNames().get(program) ?? 0;
   const isListed = (subcommand = ''): boolean => String(known).split(/\s+/).includes(subcommand);
-  const namedCount = typeof known === 'number' ? known : isListed(operands.find((it) => it !== 'compose')) ? Infinity : 0;
+  const namedCount =
+    typeof known === 'number' ? known : isListed(operands.find((it) => it !== 'compose')) ? Infinity : 0;
   let count = 0;
   return words.every((word, index) => {
     if (word.startsWith('-')) return FLAG.test(word);
     const previous = words[index - 1] ?? '';
-    if (previous[0] === '-' && (isSecretName(previous) || /^(?:-[pPm]|--(?:body|message|otp))$/.test(previous))) return false;
+    if (previous[0] === '-' && (isSecretName(previous) || /^(?:-[pPm]|--(?:body|message|otp))$/.test(previous)))
+      return false;
     if (count++ >= namedCount) return COMMON_VERB.test(word) || FILE_NAME.test(word);
     return SELECTOR.test(previous) || (NAME.test(word) && !word.includes('://'));
   });

@@ -2,14 +2,15 @@ import { LRUCache } from 'lru-cache';
 import type { Analysis } from '../../effects/core/call';
 import type { SessionMemory } from '../../effects/core/memory';
 import { leavesTraces, remember } from '../../effects/remember';
+import type { MaskingPlan } from '../../secrets/masking';
 import type { SourcePart } from '../approvals/card';
 import { sourceParts } from '../approvals/source-parts';
 import type { CallRequest, FinishedCall } from '../connection';
 import type { GuardToolAction } from '../guard-tools';
 import type { Session } from '../sessions/session';
 import { sizeOfArguments } from './arguments';
+import { maskingPlan, type ResultKind, resultKindOf } from './masking';
 import type { Outcome } from './outcome';
-import { mayHoldSearchResults, noteSearches } from './search-filter';
 
 const MOST_ALLOWED = 500;
 const MOST_AWAITED = 32;
@@ -20,8 +21,7 @@ interface AllowedCall {
   tool: string;
   workspace: string;
   turnIndex: number;
-  /** The folders against which the names in its results are read. */
-  searchBases?: string[];
+  result: ResultKind;
   /** If it asks for wider sandbox rights: what it runs, for the card of the agent's own prompt. */
   source?: SourcePart[];
   /** The human saw its request for wider sandbox rights, and allowed it. */
@@ -51,28 +51,24 @@ export class RunningCalls {
 
 /** A call is about to run. Keeps what the later requests will need, and says which of them the guard wants. */
 export function beginCall(
-  { callId, tool, workspace, turnIndex }: CallRequest,
+  { sessionId, callId, tool, workspace, turnIndex }: CallRequest,
   { kind, analysis, findings }: Outcome,
   action: GuardToolAction | undefined,
   session: Session,
-): { wantsFilter: boolean; wantsOutcome: boolean } {
+): { masking?: MaskingPlan; wantsOutcome: boolean } {
   if (!analysis) throw new Error('A call was let through without being judged.');
   const approved = kind === 'approved';
-  const searchBases = noteSearches(analysis, session);
-  const wantsFilter = searchBases !== undefined || mayHoldSearchResults(analysis, session);
-  if (wantsFilter || analysis.sandbox || action) {
-    session.calls.allowed.set(callId, {
-      tool,
-      workspace,
-      turnIndex,
-      searchBases,
-      ...(analysis.sandbox && { source: structuredClone(sourceParts(analysis, [])), sandboxApproved: approved }),
-      ...(action && { action: { ...action, approved: approved && findings.some(({ loosens }) => loosens) } }),
-    });
-  }
+  session.calls.allowed.set(callId, {
+    tool,
+    workspace,
+    turnIndex,
+    result: resultKindOf(analysis, session),
+    ...(analysis.sandbox && { source: structuredClone(sourceParts(analysis, [])), sandboxApproved: approved }),
+    ...(action && { action: { ...action, approved: approved && findings.some(({ loosens }) => loosens) } }),
+  });
   const wantsOutcome = leavesTraces(analysis, session.state.memory);
   if (wantsOutcome) session.calls.awaited.set(callId, { analysis, startedAt: session.options.clock.now() });
-  return { wantsFilter, wantsOutcome };
+  return { masking: maskingPlan({ sessionId, callId, workspace }, session), wantsOutcome };
 }
 
 /** The memory after a call has ended; undefined if its outcome was not awaited. */

@@ -7,8 +7,9 @@ import type { Disk, Entry } from '../../effects/disk/disk';
 import { nameMatcher } from '../../effects/disk/glob';
 import type { SearchFilter } from '../../effects/core/value';
 import type { Policy } from '../../policy/policy';
+import type { Stakes } from '../../stakes/stakes';
 import { placesOf } from './agent-places';
-import { ANY_NAME, globTest, type PathTest } from './globs';
+import { ANY_NAME, globsIn, globTest, type PathTest } from './globs';
 
 // Case never matters here: Linux too mounts file systems that ignore it.
 const patternTest = memoize((patterns: string[]) => globTest(patterns, { nocase: true }));
@@ -22,6 +23,17 @@ export function sensitiveTest(policy: Policy, environment: Environment, agents: 
     (path.startsWith('/private/') && matches(path.slice('/private'.length))) ||
     isWithin(path, guardHome, platform) ||
     agents.some((agent) => placesOf(agent, environment).isCredential(path));
+}
+
+/** The same as globs, for a process that has no policy. */
+export function sensitiveGlobs(policy: Policy, environment: Environment, agents: readonly AgentProfile[]): string[] {
+  const credentials = agents.flatMap((agent) => placesOf(agent, environment).credentials);
+  return [...policy.rules.sensitiveFiles.patterns, ...globsIn(environment.guardHome, ['**']), ...credentials];
+}
+
+/** Whether a file holds only what git has, and what the session itself has typed into it. */
+export function isCommittedOrOwn(path: string, stakes: Stakes): boolean {
+  return stakes.repositories.holding(path)?.isCommitted(path) === true;
 }
 
 /** A folder is sensitive by what it would hold, not by its name: `.env` is also a name for a virtual environment. */

@@ -3,7 +3,8 @@ import { looksRandom } from '../values';
 import type { MaskingPlan } from './plan';
 
 /** A name, perhaps counted, compared, exported or followed by what replaced its value. */
-const NAME_LINE = /^(?:[\w./-]+:)?[\s\d:<>+-]*(?:export )?([A-Z_][A-Z\d_]*|[a-z_]+(?:[._][a-z\d]+)*|[a-z]+(?:[A-Z][a-z]{2,})+) ?(?:=.*)?$/;
+const NAME_LINE =
+  /^(?:[\w./-]+:)?[\s\d:<>+-]*(?:export )?([A-Z_][A-Z\d_]*|[a-z_]+(?:[._][a-z\d]+)*|[a-z]+(?:[A-Z][a-z]{2,})+) ?(?:=.*)?$/;
 /** Blank lines, counts, comments and the marks of `diff`. */
 const PLAIN_LINE = /^[\s\d,+@-]{0,6}$|^[\d,]+[acd][\d,]+$|^[\s<>+-]*#|^(?:@@|---|\+\+\+) /;
 

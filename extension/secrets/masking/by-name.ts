@@ -101,7 +101,12 @@ function holdsSecret({ name, value, form }: Assignment): boolean {
     return isSure && !SECRET_HINT.test(value) && (form === 'variable' || isPassphrase);
   }
   if (form !== 'quoted' && value.length <= LONGEST_IDENTIFIER && MEMBER.test(value)) return false;
-  if (value.length <= LONGEST_IDENTIFIER && CAMEL_CASE.test(value) && (form === 'inline' || (/^[A-Za-z]+\d?[A-Za-z]+$/.test(value) && SECRET_HINT.test(value)))) return false;
+  if (
+    value.length <= LONGEST_IDENTIFIER &&
+    CAMEL_CASE.test(value) &&
+    (form === 'inline' || (/^[A-Za-z]+\d?[A-Za-z]+$/.test(value) && SECRET_HINT.test(value)))
+  )
+    return false;
   if (CONSTANT.test(value) && form !== 'variable') return false;
   if (looksRandom(value) && (isSure || form === 'variable' || value.length >= 16)) return true;
   const isMixed = /^[^/_]/.test(value) && /[A-Za-z]/.test(value) && /\d|[!@#%^*]|^[A-Z]{3,}[a-z]/.test(value);

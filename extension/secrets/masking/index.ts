@@ -32,7 +32,7 @@ export async function maskResult<T>(
   mask: (masker: Masker) => T,
   variables: NodeJS.ProcessEnv = process.env,
 ): Promise<Masked<T>> {
-  const key = JSON.stringify(variables);
+  const key = Object.entries(variables).join();
   if (latest?.key !== key) latest = { key, values: new KnownValues(variables) };
   const { values } = latest;
   let masker = new Masker(plan, values);

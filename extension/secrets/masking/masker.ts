@@ -21,13 +21,13 @@ export interface Piece {
 /** Stands in for the rest of a secret that is cut off. It ends a URL's password too. */
 const CONTINUATION = 'Q7ZK3VB8QW1XN6RT4Zk3Vb8Qw1Xn6Rt4Ym9Lc2Hd7Js5Pf0Ga8Ue1';
 const OPEN_END = 4096;
-const MOST_NAMES = 50;
+const MOST_NAMES = 500;
 const SHORTEST_SECRET = 5;
 
 /** Masks the texts of one result, and counts what it has masked. */
 export class Masker {
   readonly files: ResultFiles;
-  private count = 0;
+  private readonly secrets = new Set<string>();
   private readonly names = new Set<string>();
 
   constructor(
@@ -39,7 +39,7 @@ export class Masker {
   }
 
   get report(): MaskingReport {
-    return { count: this.count, names: [...this.names].slice(0, MOST_NAMES) };
+    return { count: this.secrets.size, names: [...this.names].slice(0, MOST_NAMES) };
   }
 
   /** The text keeps its number of lines. */
@@ -48,7 +48,12 @@ export class Masker {
     const { listsNames } = this.plan;
     const whole = `\n${before}${text}`;
     const { plain, restore } = withoutColours(whole);
-    const spans = [...this.find(plain), ...findByOrigin(plain, this.files), ...(listsNames ? findAmongNames(plain, listsNames) : []), ...(isOpen ? this.findCut(plain) : [])];
+    const spans = [
+      ...this.find(plain),
+      ...findByOrigin(plain, this.files),
+      ...(listsNames ? findAmongNames(plain, listsNames) : []),
+      ...(isOpen ? this.findCut(plain) : []),
+    ];
     return spans.length === 0 ? text : this.replace(whole, whole.length - text.length, spans.map(restore));
   }
 
@@ -103,7 +108,7 @@ export class Masker {
       const name = span.name.replace(/[^\w.-]/g, '_').slice(0, 80);
       parts.push(text.slice(position, start), secret.replace(/[^\r\n]+/g, maskNamed(name)));
       position = span.end;
-      this.count++;
+      this.secrets.add(`${name}=${secret}`);
       this.names.add(name);
     }
     return parts.join('') + text.slice(position);

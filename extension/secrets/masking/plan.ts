@@ -14,6 +14,7 @@ export interface MaskingPlan {
 
 /** What a Guard is told afterwards. It holds no secret. */
 export interface MaskingReport {
+  /** A secret that stands several times counts once. */
   count: number;
   /** The names in the masks. */
   names: string[];
@@ -23,5 +24,9 @@ export function maskNamed(name: string): string {
   return `[REDACTED:${name}]`;
 }
 
-/** Its group is the name. */
 export const MASK = /\[REDACTED:([\w.-]{1,80})\]/g;
+
+/** The names of the masks in a text. */
+export function masksIn(text: string): string[] {
+  return Array.from(text.matchAll(MASK), ([, name = '']) => name);
+}

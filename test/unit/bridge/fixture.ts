@@ -11,7 +11,7 @@ import { listWindows, type WindowRecord } from '../../../extension/bridge/discov
 import { startBridge } from '../../../extension/bridge/server';
 import type { CallDecision, CallRequest, AgentInfo, AgentPeer } from '../../../extension/guard/connection';
 
-export const ALLOWED: CallDecision = { allowed: true, wantsOutcome: false, wantsFilter: false };
+export const ALLOWED: CallDecision = { allowed: true, wantsOutcome: false };
 export const REQUEST: CallRequest = {
   sessionId: 'session',
   callId: 'call',
@@ -46,7 +46,9 @@ function newConnection(info: AgentInfo, peer: AgentPeer) {
     peer,
     check: vi.fn<(request: CallRequest, signal: AbortSignal) => Promise<CallDecision>>(async () => ALLOWED),
     finish: vi.fn(),
-    filter: vi.fn(async () => [1]),
+    maskingPlan: vi.fn(async () => undefined),
+    committedAmong: vi.fn(async () => ['/b']),
+    noteMasked: vi.fn(),
     runTool: vi.fn(async (): Promise<unknown> => ({ success: true })),
     escalate: vi.fn(async () => 'denied' as const),
     restoreSession: vi.fn(),

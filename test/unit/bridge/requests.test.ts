@@ -43,7 +43,7 @@ describe('a connected plugin', () => {
     const request = { ...REQUEST, args: { command: 'echo 你好 😀' }, cwd: '/work', persistentShell: 'bash:1' };
 
     expect(await client.request('check', request, NEVER)).toEqual(ALLOWED);
-    expect(await client.request('filter', { ...call, lines: ['a', 'b'] })).toEqual([1]);
+    expect(await client.request('committedAmong', { ...call, paths: ['/a', '/b'] })).toEqual(['/b']);
     expect(await client.request('runTool', REQUEST)).toEqual({ success: true });
     expect(await client.request('escalate', { ...call, workspace: '/work', tool: 'bash', reason: 'why' }, NEVER)).toBe(
       'denied',

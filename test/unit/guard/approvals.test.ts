@@ -8,7 +8,7 @@ describe('a call that needs no human', () => {
   it('runs, is recorded, and reports only the counts and the record', async () => {
     const g = startGuard();
     await g.bash('ls');
-    expect(await g.bash('ls -la')).toMatchObject({ allowed: true, wantsOutcome: false, wantsFilter: false });
+    expect(await g.bash('ls -la')).toMatchObject({ allowed: true, wantsOutcome: false });
     expect((await g.records())[1]).toMatchObject({
       timestamp: new Date(g.clock.now()).toISOString(),
       sessionId: 'one',

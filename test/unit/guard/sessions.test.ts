@@ -158,40 +158,6 @@ describe('what a session keeps', () => {
   });
 });
 
-describe('search results', () => {
-  const lines = ['src/app.ts:1:fine', '.env:1:VALUE=x', 'certs/server.pem:1:VALUE=x'];
-
-  it('lose the lines of sensitive files, and the count is recorded', async () => {
-    const g = startGuard();
-    const { request, wantsFilter } = await g.call('grep', { pattern: 'VALUE' });
-    expect([wantsFilter, await g.connection.filter({ ...request, lines })]).toEqual([true, [1, 2]]);
-    expect(await g.records('withheld')).toMatchObject([{ toolName: 'grep', args: { withheldLines: 2 } }]);
-    expect(g.snapshot().counters.totalChecked).toBe(1);
-  });
-
-  it('are looked for in later output only once the session has searched', async () => {
-    const g = startGuard();
-    const spill = `${g.project.environment.tempFolder}/dsh-spill-1/out.txt`;
-    const wanted = async () => [
-      (await g.call('job_output', { job_id: '1' })).wantsFilter,
-      (await g.call('read', { file_path: spill })).wantsFilter,
-      (await g.call('read', { file_path: 'notes.txt' })).wantsFilter,
-    ];
-    expect(await wanted()).toEqual([false, false, false]);
-    await g.bash('grep -r VALUE .');
-    expect(await wanted()).toEqual([true, true, false]);
-  });
-
-  it('are filtered after a takeover, and refused if no search is known', async () => {
-    const first = startGuard();
-    await expect(first.connection.filter({ ...(await first.bash('ls')).request, lines })).rejects.toThrow();
-    const { request } = await first.bash('grep -r VALUE .');
-    const second = startGuard({ project: first.project });
-    second.connection.restoreSession({ state: first.states.one });
-    expect(await second.connection.filter({ ...request, lines })).toEqual([1, 2]);
-  });
-});
-
 it('a pause does not reach a subagent whose own folder is at strict', async () => {
   const g = startGuard();
   g.project.write('work/other/.tool-guard.yaml', 'securityLevel: strict');

@@ -2,39 +2,34 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 const NAME_START = `dsh-subprocess-${process.pid}-`;
-const CUT_OFF = '[Tool Guard: what the job printed after this is not saved here.]';
-
-export function isSpillFile(file: string): boolean {
-  return path.basename(file).startsWith(NAME_START);
-}
-
-/** A match in the saved output of an earlier search comes from the file that the matching line names. */
-export function withoutSpillName(line: string): string {
-  const name = line.includes(NAME_START) && /^(?:[A-Za-z]:)?[^:]*\.log[:-]/.exec(line)?.[0];
-  return name && isSpillFile(name) ? line.slice(name.length) : line;
-}
+const CUT_OFF = '\n[Tool Guard: what the job printed after this is not saved here.]';
 
 /** The whole of a command's long output, which the Harness has saved and tells the model to read. */
 export class SpillFile {
-  private constructor(
-    private readonly file: string,
-    readonly lines: readonly string[],
-    private readonly stillGrowing: boolean,
-  ) {}
+  /** What is to take the file's place. */
+  private replacement: string | undefined;
+
+  private constructor(private readonly file: string) {}
 
   /** Nothing for any other file: a command can print any path, and the plugin runs outside the sandbox. */
-  static open(file: string, stillGrowing = false): SpillFile | undefined {
-    if (!isSpillFile(file) || !fs.lstatSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
-    return new SpillFile(file, fs.readFileSync(file, 'utf8').split('\n'), stillGrowing);
+  static at(file: string | undefined): SpillFile | undefined {
+    const isOwn = file !== undefined && path.basename(file).startsWith(NAME_START);
+    return isOwn && fs.lstatSync(file, { throwIfNoEntry: false })?.isFile() ? new SpillFile(file) : undefined;
   }
 
-  /** A new file takes the old one's place, so that what a running job goes on to print cannot be read unfiltered. */
-  withhold(isWithheld: (index: number) => boolean): void {
-    const kept = this.lines.filter((_, index) => !isWithheld(index));
-    if (this.stillGrowing) kept.push(CUT_OFF);
-    else if (kept.length === this.lines.length) return;
+  read(): string {
+    return fs.readFileSync(this.file, 'utf8');
+  }
+
+  /** A new file takes the old one's place, so what a running job goes on to print is no longer saved. */
+  replace(text: string, { isGrowing }: { isGrowing: boolean }): void {
+    this.replacement = isGrowing ? text + CUT_OFF : text;
+  }
+
+  save(): void {
+    if (this.replacement === undefined) return;
     this.remove();
-    fs.writeFileSync(this.file, kept.join('\n'), { flag: 'wx', mode: 0o600 });
+    fs.writeFileSync(this.file, this.replacement, { flag: 'wx', mode: 0o600 });
   }
 
   remove(): void {

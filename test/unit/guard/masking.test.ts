@@ -1,0 +1,65 @@
+import { describe, expect, it } from 'vitest';
+import { maskResult } from '../../../extension/secrets/masking';
+import { startGuard } from './fixture';
+
+const FOUND = 'src/app.ts:1:fine\n.env:1:VALUE=x\ncerts/server.pem:1:y';
+const MASKED = 'src/app.ts:1:fine\n.env:1:VALUE=[REDACTED:VALUE]\ncerts/server.pem:1:[REDACTED:server.pem]';
+
+/** Does what an agent's process does with a result. */
+async function shown({ connection }: ReturnType<typeof startGuard>, { request }: any, text: string) {
+  const plan = await connection.maskingPlan(request);
+  const guard = {
+    committedAmong: async (paths: string[]) => connection.committedAmong({ ...request, paths }),
+    noteMasked: async (report: any) => connection.noteMasked({ ...request, ...report }),
+  };
+  return plan ? (await maskResult(plan, guard, (masker) => masker.text(text), {})).result : text;
+}
+
+describe('a result', () => {
+  it('loses the values of sensitive files, and the count is recorded', async () => {
+    const g = startGuard();
+    expect(await shown(g, await g.call('grep', { pattern: 'VALUE' }), FOUND)).toBe(MASKED);
+    expect(await g.records('withheld')).toMatchObject([{ toolName: 'grep', args: { masked: 2 } }]);
+    expect(g.snapshot().counters.totalChecked).toBe(1);
+  });
+
+  it("is masked by name if it is a program's output, and not if it is a file's text", async () => {
+    const g = startGuard();
+    const spill = `${g.project.environment.tempFolder}/dsh-spill-1/out.txt`;
+    const calls = [
+      await g.bash('node app.js'),
+      await g.call('mcp__db__query', {}),
+      await g.call('read', { file_path: spill }),
+      await g.call('read', { file_path: 'dev.log' }),
+      await g.call('read', { file_path: 'notes.txt' }),
+    ];
+    expect(calls.map(({ masking }) => masking.isOutput)).toEqual([true, true, true, true, false]);
+  });
+
+  it('is read against the folders of earlier searches if it may repeat one, also after a takeover', async () => {
+    const first = startGuard();
+    const search = await first.bash('cd config && grep -r VALUE .');
+    const folder = `${first.project.workspace}/config`;
+    expect((await first.call('job_output', { job_id: '1' })).masking.folders).toContain(folder);
+    expect((await first.bash('ls')).masking.folders).not.toContain(folder);
+
+    const second = startGuard({ project: first.project });
+    second.connection.restoreSession({ state: first.states.one });
+    expect(await shown(second, search, 'secrets.yml: a: b')).toBe('secrets.yml: a: [REDACTED:a]');
+  });
+
+  it.each([{ securityLevel: 'loose' }, { enable: false }, { rules: { sensitiveFiles: { enabled: false } } }])(
+    'is not masked under %j',
+    async (policy) => {
+      const g = startGuard({ policy });
+      expect(await shown(g, await g.bash('grep -r VALUE .'), FOUND)).toBe(FOUND);
+    },
+  );
+
+  it('is not masked during a pause', async () => {
+    const g = startGuard();
+    await g.bash('ls');
+    g.guard.controls.pause();
+    expect((await g.bash('ls')).masking).toBeUndefined();
+  });
+});
