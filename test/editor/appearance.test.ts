@@ -1,6 +1,6 @@
 // Also leaves pictures in test-results/ for a human to look at.
 import { describe, expect, test } from 'vitest';
-import { bash, call } from '../support/scripted-model';
+import { bash, call } from '../../sandbox/scripted-model';
 import { Desk, textOf } from './desk';
 
 const SERVER = `import logging

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { until } from '../support/harness-scratch';
-import { bash, call } from '../support/scripted-model';
+import { until } from '../../sandbox/scratch';
+import { bash, call } from '../../sandbox/scripted-model';
 import { countOf, Desk, textOf } from './desk';
 
 const desktopLog = (desk: Desk) => path.join(desk.scratch.root, 'desktop.log');
@@ -37,7 +37,7 @@ describe('a modal', () => {
     await desk.expectStatus('Guard: standard');
   });
 
-  test('comes one at a time, and a stray Enter denies', async () => {
+  test('comes one at a time, and Enter denies', async () => {
     const { workbench } = desk;
     const first = await desk.session({ 'one/a': 'a', 'two/a': 'a' });
     const second = await desk.session();
@@ -45,8 +45,10 @@ describe('a modal', () => {
     await textOf(workbench.modal).toContain('rm -r one');
     results.push(second.bash('rm -r two'));
     await desk.expectStatus(/2 pending/);
+    await workbench.read(workbench.modal);
     await workbench.page.keyboard.press('Enter');
     await textOf(workbench.modal).toContain('rm -r two');
+    await workbench.read(workbench.modal);
     await workbench.page.keyboard.press('Enter');
     await Promise.all(results);
     expect([first.file('one/a'), first.file('two/a')]).toEqual(['a', 'a']);
@@ -231,7 +233,7 @@ describe('a notification', () => {
     const session = await desk.session({ 'draft.txt': 'x' });
     const result = session.bash('rm draft.txt');
     await desk.cards.waitFor();
-    await desk.workbench.toast('rm draft.txt').getByRole('button', { name: 'Allow once' }).click();
+    await desk.workbench.answerToast('rm draft.txt', 'Allow once');
     await result;
     expect(session.file('draft.txt')).toBeUndefined();
     await countOf(desk.cards).toBe(0);
@@ -244,7 +246,7 @@ describe('a notification', () => {
     const toast = desk.workbench.toast('rm tmp/1');
     await textOf(toast).toContain('allows deleting files in tmp');
     await desk.workbench.screenshot('notification');
-    await toast.getByRole('button', { name: 'For session' }).click();
+    await desk.workbench.answerToast('rm tmp/1', 'For session');
     await results;
     expect(session.file('tmp/2')).toBeUndefined();
     await desk.workbench.runCommand('Tool Guard: Show Dashboard');

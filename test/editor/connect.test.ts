@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { runHeadless, WebHarness } from '../support/harness';
-import { writeFiles } from '../support/harness-scratch';
-import { call } from '../support/scripted-model';
+import { runHeadless, WebHarness } from '../../sandbox/harness';
+import { writeFiles } from '../../sandbox/scratch';
+import { call } from '../../sandbox/scripted-model';
 import { Desk, textOf } from './desk';
 
 const desk = Desk.shared({ bare: true });
@@ -13,6 +13,15 @@ test('with no Harness, the status bar, the panel and Doctor all say so', async (
   await desk.workbench.screenshot('not-connected');
   await desk.click('Doctor');
   await textOf(desk.workbench.page.locator('.editor-instance .view-lines')).toMatch(/not\smounted/);
+});
+
+test('a pause does not hide that nothing is connected', async () => {
+  await desk.workbench.runCommand('Tool Guard: Pause');
+  await desk.workbench.pick('30 minutes');
+  await desk.expectStatus('Guard: not connected · paused 30 min');
+  await textOf(desk.panel.locator('.status')).toMatch(/Waiting for[^]*Paused for another 29:\d\d/);
+  await desk.click('Resume');
+  await desk.expectStatus('Guard: not connected');
 });
 
 test('the walkthrough shows its steps and their pages', async () => {

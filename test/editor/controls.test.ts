@@ -1,9 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { shortId } from '../../extension/presentation/format';
-import { until, writeFiles } from '../support/harness-scratch';
-import { bash, call } from '../support/scripted-model';
+import { until, writeFiles } from '../../sandbox/scratch';
+import { bash, call } from '../../sandbox/scripted-model';
 import { countOf, Desk, textOf } from './desk';
 import { connectToWindow } from './host/plugin-stand-in';
 
@@ -18,6 +17,8 @@ describe('the level', () => {
     await desk.workbench.runCommand('Tool Guard: Set Security Level');
     await desk.workbench.pick('Stops only catastrophic commands');
     await desk.expectStatus('Guard: loose');
+    await desk.showTab('Rules');
+    await textOf(desk.panel.getByRole('checkbox', { name: /^Sensitive files/ })).toContain('Not in force at the Loose');
     expect(await live.call('read', { file_path: '.env' })).toContain('teal');
     expect(await readSecret()).toContain('teal');
 
@@ -47,19 +48,22 @@ test('a rule is switched off by mouse and on again by keyboard', async () => {
   const rule = (checked: boolean) => desk.panel.getByRole('checkbox', { name: /^Sensitive files/, checked });
   await rule(true).click();
   await rule(false).waitFor();
+  await desk.expectStatus('Guard: standard · 1 rule off');
+  await textOf(desk.panel.locator('.status')).toContain('Switched off: Sensitive files.');
   expect(await readSecret()).toContain('teal');
   await rule(false).press('Space');
   await rule(true).waitFor();
+  await desk.expectStatus('Guard: standard');
   expect(await readSecret()).not.toContain('teal');
 });
 
 test("one session's level can differ, until the folder's is chosen again", async () => {
-  const session = await desk.session({ '.env': 'COLOR=teal' });
+  const session = await desk.chat('Tune the colours', { '.env': 'COLOR=teal' });
   await session.bash('ls');
   await desk.showTab('Rules');
-  await desk.choose('Applies to', shortId(session.id));
+  await desk.choose('Applies to', 'Only “Tune the colours” (Harness)');
   await desk.panel.getByRole('tabpanel').getByRole('button', { name: 'Loose' }).click();
-  await textOf(desk.panel.locator('.status')).toContain('has a level of its own: Loose');
+  await textOf(desk.panel.locator('.status')).toContain('“Tune the colours” (Harness) has a level of its own: Loose');
   expect(await session.call('read', { file_path: '.env' })).toContain('teal');
   expect(await readSecret()).not.toContain('teal');
 
@@ -101,6 +105,16 @@ test('a folder opens while it is on the whitelist', async () => {
   await desk.click(`Remove ${folder}`);
   await countOf(desk.panel.getByText(folder)).toBe(0);
   expect(await read()).not.toContain('from the library');
+});
+
+test('whitelisting the home folder warns first, and declining leaves it closed', async () => {
+  writeFiles(desk.scratch.home, { 'diary.txt': 'dear diary' });
+  await desk.workbench.runCommand('Tool Guard: Add Folder to Whitelist');
+  await desk.workbench.choosePath(`${desk.scratch.home}/`, 'Add');
+  await textOf(desk.workbench.modal).toContain('your whole home folder');
+  await desk.workbench.answerModal('Keep It Closed');
+  const file_path = path.join(desk.scratch.home, 'diary.txt');
+  expect(await (await desk.session()).call('read', { file_path })).toContain('pathWhitelist');
 });
 
 test('a rule stops asking for a while from the palette', async () => {

@@ -3,10 +3,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Locator } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect, inject } from 'vitest';
-import { WebHarness } from '../support/harness';
-import { type Files, Scratch, writeFiles } from '../support/harness-scratch';
-import type { HarnessSession } from '../support/harness-session';
-import { type CodeServer, type CodeServerOptions, startCodeServer } from '../support/vscode';
+import { WebHarness } from '../../sandbox/harness';
+import { type Files, Scratch, writeFiles } from '../../sandbox/scratch';
+import type { HarnessSession } from '../../sandbox/harness-session';
+import { type CodeServer, type CodeServerOptions, startCodeServer } from '../../sandbox/code-server';
 import { Workbench } from '../support/workbench';
 
 interface DeskOptions extends Pick<CodeServerOptions, 'chinese' | 'settings'> {
@@ -45,11 +45,26 @@ export class Desk {
   }
 
   /** A new chat in the open project, which is given these files first. */
-  async session(files: Files = {}): Promise<HarnessSession> {
-    writeFiles(this.workspace, files);
-    const session = await this.harness.session({ workspace: this.workspace });
+  async session(files: Files = {}, workspace = this.workspace): Promise<HarnessSession> {
+    writeFiles(workspace, files);
+    const session = await this.harness.session({ workspace });
     this.sessions.push(session);
     return session;
+  }
+
+  /** A new chat with a title, as the Harness lists it. */
+  async chat(title: string, files: Files = {}, workspace = this.workspace): Promise<HarnessSession> {
+    const session = await this.session(files, workspace);
+    await this.harness.api('session.rename', { sessionId: session.id, title });
+    return session;
+  }
+
+  /** Opens another folder in a second window of the same VS Code, with its panel showing. */
+  async openWindow(folder: string): Promise<Workbench> {
+    const workbench = await Workbench.open(this.server!.url, folder);
+    await workbench.statusItem.click();
+    await workbench.panel.locator('.status').waitFor();
+    return workbench;
   }
 
   git(...args: string[]): void {
@@ -94,9 +109,7 @@ export class Desk {
     // A webview takes the focus whenever it has finished loading, which would close the palette under a test.
     const settings = { 'workbench.quickOpen.closeOnFocusLost': false, ...options.settings };
     this.server = await startCodeServer({ ...options, settings, profile, vsix: inject('vsix'), env: this.scratch.env });
-    this.workbench = await Workbench.open(this.server.url, this.workspace);
-    await this.workbench.statusItem.click();
-    await this.panel.locator('.status').waitFor();
+    this.workbench = await this.openWindow(this.workspace);
     if (bare) return;
     this.harness = await WebHarness.start(this.scratch.mountPlugin());
     await this.panel.locator('.status.guarding').waitFor();

@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { WebHarness } from '../support/harness';
-import { until, writeFiles } from '../support/harness-scratch';
+import { WebHarness } from '../../sandbox/harness';
+import { until, writeFiles } from '../../sandbox/scratch';
 import { countOf, Desk, textOf } from './desk';
 
 const desk = Desk.shared({ bare: true });
@@ -77,7 +77,7 @@ test('a panel that cannot load says so, and notifications and modals carry the a
 
   const session = await desk.session({ 'draft.txt': 'x', 'docs/a.md': 'a' });
   const allowed = session.bash('rm draft.txt');
-  await desk.workbench.toast('rm draft.txt').getByRole('button', { name: 'Allow once' }).click();
+  await desk.workbench.answerToast('rm draft.txt', 'Allow once');
   await allowed;
   const denied = session.bash('rm -r docs');
   await desk.workbench.answerModal('Deny');

@@ -1,10 +1,13 @@
 // Drives a VS Code window in Chromium as a user would.
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Browser, type FrameLocator, type Locator, type Page, chromium } from 'playwright-core';
 import { findProgram } from '../../scripts/run.mjs';
 
 const EXTENSION_ID = 'tool-guard.dsh-plugin-tool-guard';
 const PATIENCE_MS = 60_000;
+/** A little longer than the guard ignores answers for. */
+const READING_MS = 1200;
 
 export function launchBrowser(): Promise<Browser> {
   const executablePath = process.env.CHROMIUM_PATH ?? findProgram('chromium');
@@ -98,8 +101,30 @@ export class Workbench {
     return this.page.locator('.notification-toast', { hasText: text });
   }
 
-  async answerModal(button: string | RegExp): Promise<void> {
-    await this.modal.getByRole('button', { name: button }).click();
+  /** Takes the time that a person needs to read what is on screen, and starts over whenever that changes. */
+  async read(prompt: Locator): Promise<void> {
+    const prompts = this.page.locator('.monaco-dialog-box, .notification-toast');
+    for (let isRead = false; !isRead; ) {
+      await prompt.first().waitFor();
+      const before = await prompts.elementHandles();
+      await sleep(READING_MS);
+      isRead = await prompts.evaluateAll(
+        (now, earlier) => now.length === earlier.length && now.every((element, index) => element === earlier[index]),
+        before,
+      );
+    }
+  }
+
+  async answerModal(name: string | RegExp): Promise<void> {
+    const button = this.modal.getByRole('button', { name });
+    await this.read(button);
+    await button.click();
+  }
+
+  async answerToast(text: string | RegExp, name: string): Promise<void> {
+    const button = this.toast(text).getByRole('button', { name, exact: true });
+    await this.read(button);
+    await button.click();
   }
 
   async clearToasts(): Promise<void> {
