@@ -7,7 +7,7 @@ import { LOG_PAGE_SIZE, type LogView } from '../extension/presentation/panel-sta
 import { counted } from '../extension/presentation/format';
 import { OUTCOME_NAMES, OUTCOMES } from '../extension/presentation/names';
 import { localize, run, send } from './host';
-import { IconButton } from './parts';
+import { Hint, IconButton } from './parts';
 import { Records } from './records';
 import { type Choice, Dropdown, TextField } from './toolkit';
 
@@ -50,6 +50,7 @@ export function Activity({ log }: { log: LogView }): VNode {
         <IconButton icon="export" label={{ en: 'Export log', zh: '导出日志' }} onClick={() => run('exportLog')} />
         <IconButton icon="clear-all" label={{ en: 'Clear log', zh: '清空日志' }} onClick={() => run('clearLog')} />
       </div>
+      {log.dropped > 0 && <Hint text={droppedText(log.dropped)} />}
       <Records
         key={JSON.stringify(query)}
         records={records}
@@ -61,6 +62,14 @@ export function Activity({ log }: { log: LogView }): VNode {
       />
     </div>
   );
+}
+
+function droppedText(count: number): Localized {
+  const { en, zh } = counted(count, 'older record', '条较早的记录');
+  return {
+    en: `${en} ${count === 1 ? 'is' : 'are'} gone from memory. Allowed calls go first; approvals and blocks are kept longest.`,
+    zh: `${zh}已不在内存中。已放行的调用最先丢弃，审批和拦截保留得最久。`,
+  };
 }
 
 function Filters({ log: { query, tools, chats, keptDays } }: { log: LogView }): VNode {

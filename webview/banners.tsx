@@ -3,7 +3,7 @@ import type { Localized } from '../extension/common/localized';
 import { baseName } from '../extension/common/paths';
 import { visible } from '../extension/common/visible';
 import type { PanelState } from '../extension/presentation/panel-state';
-import { type ShownProblem, policyProblems } from '../extension/presentation/views';
+import { type ShownProblem, isConnected, policyProblems } from '../extension/presentation/views';
 import { localize, run, send } from './host';
 import { Icon, LinkButton } from './parts';
 import { Button } from './toolkit';
@@ -32,7 +32,7 @@ const FAULTS = {
 };
 
 export function Banners({ state: { snapshot, bridgeProblem, isMounted } }: { state: PanelState }): VNode {
-  const { safeLock, storageProblem, connections } = snapshot;
+  const { safeLock, storageProblem } = snapshot;
   return (
     <>
       {safeLock && <Fault {...FAULTS.guard} cause={safeLock.cause} />}
@@ -43,7 +43,7 @@ export function Banners({ state: { snapshot, bridgeProblem, isMounted } }: { sta
         .map((problem, index) => (
           <Problem key={index} problem={problem} />
         ))}
-      {connections.length === 0 && !bridgeProblem && <NotConnected isMounted={isMounted} />}
+      {!isConnected(snapshot) && !bridgeProblem && <NotConnected isMounted={isMounted} />}
     </>
   );
 }

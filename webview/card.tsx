@@ -8,7 +8,7 @@ import { moreText } from '../extension/presentation/format';
 import type { SourcePart } from '../extension/presentation/model';
 import { Answers } from './card-answers';
 import { localize, send } from './host';
-import { Countdown, Fields, Icon, LinkButton } from './parts';
+import { Countdown, Fields, Icon, LinkButton, Note } from './parts';
 
 /** Before and after the countdown. */
 const TIMEOUT_WORDS: Record<CardView['onTimeout'], [Localized, Localized]> = {
@@ -52,10 +52,9 @@ function ApprovalCard({ card, position }: { card: CardView; position: number }):
           {trail}
         </span>
       </header>
-      <p class="chat row small">
-        <Icon name="comment-discussion" />
-        <span class="grow">{card.chat}</span>
-      </p>
+      <div class="chat">
+        <Note icon="comment-discussion">{card.chat}</Note>
+      </div>
       <h2>{headline}</h2>
       {otherRisks.items.length > 0 && (
         <ul class="risks">

@@ -5,6 +5,7 @@ import type { PanelState } from '../extension/presentation/panel-state';
 import { counted } from '../extension/presentation/format';
 import { LEVEL_WORDS } from '../extension/presentation/names';
 import type { SessionView } from '../extension/presentation/model';
+import { liveSessions } from '../extension/presentation/views';
 import { Chart } from './chart';
 import { localize, send } from './host';
 import { Countdown, Hint, Icon, IconButton, LinkButton, Section } from './parts';
@@ -49,34 +50,28 @@ function Figure({ label, value }: { label: Localized; value: number }): VNode {
 function Sessions({ state: { snapshot, chatNames } }: { state: PanelState }): VNode {
   const { connections, sessions } = snapshot;
   const ended = sessions.filter(({ endedAt }) => endedAt !== null).slice(0, MOST_ENDED_SESSIONS);
+  const shown = [...liveSessions(snapshot), ...ended];
   return (
     <Section title={{ en: 'Sessions', zh: '会话' }}>
-      {connections.length + ended.length === 0 && (
-        <Hint text={{ en: 'A session appears with its first tool call.', zh: '会话在首次调用工具时出现。' }} />
+      {shown.length === 0 && (
+        <Hint text={{ en: 'A chat appears here with its first tool call.', zh: '对话在首次调用工具时出现在这里。' }} />
       )}
-      {connections.map(({ id, pid, pluginVersion }) => (
-        <ul key={id} class="list">
-          <li class="row">
+      <ul class="list">
+        {shown.map((session) => (
+          <Session key={session.key} session={session} name={chatNames[session.key]} />
+        ))}
+        {connections.map(({ id, agentName, pid, pluginVersion }) => (
+          <li key={id} class="row">
             <Icon name="plug" />
-            <span class="grow">Harness</span>
-            <span class="muted small">
-              {visible(`pid ${pid} · ${localize({ en: 'plugin', zh: '插件' })} ${pluginVersion}`)}
+            <span class="grow spread">
+              <span>{agentName}</span>
+              <span class="muted small">
+                {visible(`pid ${pid} · ${localize({ en: 'plugin', zh: '插件' })} ${pluginVersion}`)}
+              </span>
             </span>
           </li>
-          {sessions
-            .filter(({ connectionId, endedAt }) => connectionId === id && endedAt === null)
-            .map((session) => (
-              <Session key={session.key} session={session} name={chatNames[session.key]} />
-            ))}
-        </ul>
-      ))}
-      {ended.length > 0 && (
-        <ul class="list muted">
-          {ended.map((session) => (
-            <Session key={session.key} session={session} name={chatNames[session.key]} />
-          ))}
-        </ul>
-      )}
+        ))}
+      </ul>
     </Section>
   );
 }
@@ -86,7 +81,7 @@ function Session({ session, name }: { session: SessionView; name: string | undef
   const isLive = endedAt === null;
   const condition = enabled ? LEVEL_WORDS[level].name : { en: 'Off', zh: '已关闭' };
   return (
-    <li class="row" title={visible(`${workspace}\n${id}`)}>
+    <li class={isLive ? 'row' : 'row muted'} title={visible(`${workspace}\n${id}`)}>
       <Icon name={isLive ? 'comment-discussion' : 'history'} />
       <div class="grow">
         <div>{name}</div>
@@ -97,7 +92,7 @@ function Session({ session, name }: { session: SessionView; name: string | undef
             pausedUntil && [localize({ en: ' · paused ', zh: ' · 已暂停 ' }), <Countdown until={pausedUntil} />]}
         </div>
       </div>
-      {isLive && level !== 'strict' && (
+      {isLive && session.allowsPause && (
         <IconButton
           icon={pausedUntil ? 'play' : 'debug-pause'}
           label={

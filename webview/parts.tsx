@@ -54,6 +54,16 @@ export function Hint({ text }: { text: Localized }): VNode {
   return <p class="muted">{localize(text)}</p>;
 }
 
+/** A line with an icon before it. */
+export function Note({ icon, children }: { icon: string; children: ComponentChildren }): VNode {
+  return (
+    <p class="note row small">
+      <Icon name={icon} />
+      <span class="grow">{children}</span>
+    </p>
+  );
+}
+
 export function Fields({ fields }: { fields: Field[] }): VNode {
   return <dl class="fields">{fields.map(({ name, value }) => [<dt>{name}</dt>, <dd>{value}</dd>])}</dl>;
 }

@@ -15,6 +15,7 @@ const ICONS: Record<Outcome, string> = {
   cancelled: 'debug-stop',
   withheld: 'eye-closed',
   setting: 'gear',
+  connection: 'plug',
 };
 
 export function Records({ records, empty }: { records: RecordView[]; empty: Localized }): VNode {

@@ -2,13 +2,18 @@ import type { VNode } from 'preact';
 import { isLooserLevel } from '../extension/common/decision';
 import { baseName } from '../extension/common/paths';
 import { visible } from '../extension/common/visible';
+import { lockNote } from '../extension/presentation/locks';
+import type { PolicyView } from '../extension/presentation/model';
 import { LEVEL_WORDS } from '../extension/presentation/names';
 import type { Mask, PanelState, RuleSwitch } from '../extension/presentation/panel-state';
 import { liveSessions } from '../extension/presentation/views';
 import { localize, run, send } from './host';
-import { Countdown, Hint, Icon, IconButton, LinkButton, Section } from './parts';
+import { Countdown, Hint, Icon, IconButton, LinkButton, Note, Section } from './parts';
 import { LevelSwitch, type Subject, folderSubjects, sessionSubjects, useSubject } from './subjects';
 import { Checkbox } from './toolkit';
+
+/** Review shows them all. */
+const MOST_UNTRUSTED_LINES = 10;
 
 export function Rules({ state }: { state: PanelState }): VNode {
   const [subject, chooser] = useSubject([...folderSubjects(state), ...sessionSubjects(state)]);
@@ -18,6 +23,7 @@ export function Rules({ state }: { state: PanelState }): VNode {
     <>
       {chooser}
       {'sessionKey' in subject.target && <LevelSwitch subject={subject} />}
+      {subject.view.awaitingTrust.length > 0 && <AwaitingTrust lines={subject.view.awaitingTrust} />}
       {masks.length > 0 && <Masks masks={masks} />}
       <Switches subject={subject} switches={state.switches} />
       <Whitelist subject={subject} />
@@ -30,6 +36,42 @@ export function Rules({ state }: { state: PanelState }): VNode {
         />
       </div>
     </>
+  );
+}
+
+function AwaitingTrust({ lines }: { lines: PolicyView['awaitingTrust'] }): VNode {
+  const files = [...new Set(lines.map(({ file }) => file))];
+  return (
+    <Section title={{ en: 'Waiting for your trust', zh: '等待你的信任' }}>
+      <Hint
+        text={{
+          en: 'These lines would loosen the guard, so they are not in force.',
+          zh: '这些行会放宽防护，因此尚未生效。',
+        }}
+      />
+      {files.map((file) => (
+        <ul key={file} class="list">
+          {lines
+            .filter((line) => line.file === file)
+            .slice(0, MOST_UNTRUSTED_LINES)
+            .map(({ line, text }) => (
+              <li class="row" title={visible(file)}>
+                <Icon name="workspace-untrusted" />
+                <div class="grow">
+                  <code>{visible(text)}</code>
+                  <div class="muted small">{visible(`${baseName(file)}:${line}`)}</div>
+                </div>
+              </li>
+            ))}
+          <li>
+            <LinkButton
+              label={{ en: 'Review the file…', zh: '审阅该文件…' }}
+              onClick={() => send({ type: 'reviewTrust', file })}
+            />
+          </li>
+        </ul>
+      ))}
+    </Section>
   );
 }
 
@@ -78,15 +120,21 @@ function Switch({
   fromLevel,
 }: RuleSwitch & { subject: Subject }): VNode {
   const isOn = !rule || view.rules[rule];
+  const lock = isOn && rule ? lockNote(view, `rules.${rule}.enabled`) : undefined;
   const { en, zh } = LEVEL_WORDS[view.level].name;
   const idle = { en: `Not in force at the ${en} level`, zh: `在${zh}级别下不生效` };
   return (
     <Checkbox
       checked={isOn}
-      onChange={rule && ((enabled) => send({ type: 'change', target, change: { setting: 'rule', rule, enabled } }))}
+      onChange={
+        rule && !lock
+          ? (enabled) => send({ type: 'change', target, change: { setting: 'rule', rule, enabled } })
+          : undefined
+      }
     >
       <div>{title}</div>
       <div class="muted small">{description}</div>
+      {lock && <Note icon="lock">{localize(lock)}</Note>}
       {isOn && isLooserLevel(view.level, fromLevel) && <div class="caution small">{localize(idle)}</div>}
     </Checkbox>
   );
@@ -94,11 +142,20 @@ function Switch({
 
 function Whitelist({ subject: { target, view } }: { subject: Subject }): VNode {
   const add = { en: 'Add a folder', zh: '添加文件夹' };
+  const lock = lockNote(view, 'rules.pathWhitelist.paths');
   return (
     <Section
       title={{ en: 'Whitelist', zh: '白名单' }}
-      actions={<IconButton icon="add" label={add} onClick={() => send({ type: 'addFolder', target })} />}
+      actions={
+        <IconButton
+          icon="add"
+          label={add}
+          disabled={lock !== undefined}
+          onClick={() => send({ type: 'addFolder', target })}
+        />
+      }
     >
+      {lock && <Note icon="lock">{localize(lock)}</Note>}
       <ul class="list">
         <li class="row" title={visible(view.workspace)}>
           <Icon name="root-folder" />

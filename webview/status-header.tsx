@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Localized } from '../extension/common/localized';
 import { counted } from '../extension/presentation/format';
+import { lockSentences } from '../extension/presentation/locks';
 import type { PolicyView } from '../extension/presentation/model';
 import { LEVEL_WORDS } from '../extension/presentation/names';
 import type { PanelSnapshot, PanelState } from '../extension/presentation/panel-state';
@@ -8,7 +9,7 @@ import type { Status } from '../extension/presentation/status';
 import { rulesOffSentence } from '../extension/presentation/status-line';
 import { liveSessions } from '../extension/presentation/views';
 import { localize, send } from './host';
-import { Countdown, Hint, Icon } from './parts';
+import { Countdown, Hint, Icon, LinkButton, Note } from './parts';
 import { LevelSwitch, folderSubjects, useSubject } from './subjects';
 import { Button } from './toolkit';
 
@@ -17,7 +18,7 @@ const MODES: Record<Status['mode'], { icon: string; title: Localized }> = {
   paused: { icon: 'debug-pause', title: { en: 'Paused', zh: '已暂停' } },
   off: { icon: 'workspace-untrusted', title: { en: 'Off', zh: '已关闭' } },
   locked: { icon: 'lock', title: { en: 'Safe-locked', zh: '安全锁定' } },
-  disconnected: { icon: 'shield', title: { en: 'Waiting for a Harness', zh: '等待 Harness' } },
+  disconnected: { icon: 'shield', title: { en: 'Waiting for an agent', zh: '等待智能体' } },
 };
 
 const PAUSED_NOTE = { en: 'A paused session runs its calls unasked.', zh: '已暂停的会话不经询问即运行调用。' };
@@ -25,7 +26,7 @@ const PAUSED_NOTE = { en: 'A paused session runs its calls unasked.', zh: '已�
 export function StatusHeader({ state }: { state: PanelState }): VNode {
   const { snapshot, status } = state;
   const [folder, chooser] = useSubject(folderSubjects(state));
-  const { mode, level, pausedUntil, rulesOff } = status;
+  const { mode, canPause, pausedUntil, rulesOff } = status;
   return (
     <section class={`status ${mode}`} aria-label={localize({ en: 'Status', zh: '状态' })}>
       <div class="row">
@@ -50,7 +51,7 @@ export function StatusHeader({ state }: { state: PanelState }): VNode {
           </Button>
         )}
         {mode === 'guarding' && (
-          <Button disabled={level === 'strict'} onClick={() => send({ type: 'pause' })}>
+          <Button disabled={!canPause} onClick={() => send({ type: 'pause' })}>
             {localize({ en: 'Pause', zh: '暂停' })}
           </Button>
         )}
@@ -58,14 +59,23 @@ export function StatusHeader({ state }: { state: PanelState }): VNode {
       {chooser}
       {folder && <LevelSwitch subject={folder} />}
       {folder && <Hint text={mode === 'paused' ? PAUSED_NOTE : levelNote(folder.view, state)} />}
-      {rulesOff.length > 0 && mode !== 'off' && (
-        <p class="row small">
-          <Icon name="warning" />
-          <span class="grow">{localize(rulesOffSentence(rulesOff))}</span>
-        </p>
+      {rulesOff.length > 0 && mode !== 'off' && <Note icon="warning">{localize(rulesOffSentence(rulesOff))}</Note>}
+      {folder && lockSentences(folder.view).map((sentence) => <Note icon="lock">{localize(sentence)}</Note>)}
+      {folder && folder.view.awaitingTrust.length > 0 && state.tab !== 'rules' && (
+        <Note icon="workspace-untrusted">
+          <LinkButton
+            label={awaitingTrustText(folder.view.awaitingTrust.length)}
+            onClick={() => send({ type: 'showTab', tab: 'rules' })}
+          />
+        </Note>
       )}
     </section>
   );
+}
+
+function awaitingTrustText(count: number): Localized {
+  const { en, zh } = counted(count, 'policy line', '行策略');
+  return { en: `${en} ${count === 1 ? 'waits' : 'wait'} for your trust`, zh: `${zh}正在等待你的信任` };
 }
 
 function levelNote({ level, workspace }: PolicyView, { snapshot, chatNames }: PanelState): Localized {

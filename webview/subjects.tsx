@@ -5,6 +5,7 @@ import { LEVELS } from '../extension/common/decision';
 import { baseName } from '../extension/common/paths';
 import { visible } from '../extension/common/visible';
 import { folderViews, liveSessions } from '../extension/presentation/views';
+import { isLevelLocked } from '../extension/presentation/locks';
 import { LEVEL_WORDS } from '../extension/presentation/names';
 import type { PolicyView, Target } from '../extension/presentation/model';
 import type { PanelState } from '../extension/presentation/panel-state';
@@ -49,6 +50,7 @@ export function LevelSwitch({ subject: { target, view } }: { subject: Subject })
         <button
           key={level}
           type="button"
+          disabled={isLevelLocked(view, level)}
           aria-pressed={level === view.level}
           title={localize(LEVEL_WORDS[level].description)}
           onClick={() => send({ type: 'change', target, change: { setting: 'level', level } })}

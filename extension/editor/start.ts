@@ -7,7 +7,9 @@ import { systemClock } from '../guard/clock';
 import { Guard, type GuardOptions } from '../guard/guard';
 import { refreshMountedPlugin } from '../agents/harness/install/mount';
 import { PolicyStore } from '../policy/store';
+import { searchText } from '../presentation/record-view';
 import { Prompts } from './approvals/prompts';
+import { namerFor } from './chats';
 import { explainCommand } from './commands/explain';
 import { connectHarness, disconnectHarness, doctor, mountRequest } from './commands/harness';
 import { clearLog, exportLog, forgetAnswers, openEarlierLog } from './commands/log';
@@ -32,6 +34,7 @@ import { showStatus } from './status-bar';
 export async function start(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): Promise<void> {
   const environment = currentEnvironment();
   const policies = new PolicyStore(environment.guardHome, { watch: true, builtIns: BUILT_INS });
+  const nameOf = namerFor({ sessions: [] });
   const guard = new Guard({
     agents: AGENTS,
     clock: systemClock,
@@ -40,6 +43,7 @@ export async function start(context: vscode.ExtensionContext, log: vscode.LogOut
     environment,
     language,
     log: logTo(log),
+    searchText: (record) => searchText(record, nameOf, language),
     prompter: { place: 'editor', ask: (card, signal) => prompts.ask(card, signal) },
   });
   const feed = new Feed(guard, policies);
@@ -61,7 +65,7 @@ export async function start(context: vscode.ExtensionContext, log: vscode.LogOut
     resume: () => controls.resume(),
     allowForAWhile: () => allowForAWhile(controls, feed),
     addWhitelistFolder: () => addWhitelistFolder(controls, feed, environment),
-    explainCommand: () => explainCommand(feed, policies, environment, documents),
+    explainCommand: () => explainCommand(guard, feed, policies, environment, documents),
     exportLog: () => exportLog(guard, environment.home, dashboard.logFilter),
     openEarlierLog: () => openEarlierLog(guard, dashboard),
     clearLog: () => clearLog(guard),

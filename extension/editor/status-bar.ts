@@ -3,7 +3,7 @@ import type { Feed } from './feed';
 import { localize } from './localize';
 import { type Status, statusOf } from '../presentation/status';
 import { rulesOffSentence, statusLine } from '../presentation/status-line';
-import { policyProblems } from '../presentation/views';
+import { isConnected, policyProblems } from '../presentation/views';
 
 const ICONS: Record<Status['mode'], string> = {
   guarding: 'shield',
@@ -38,7 +38,7 @@ export function showStatus(feed: Feed): vscode.Disposable {
     item.show();
 
     // It ticks off the walkthrough's first step.
-    if (!wasConnected && snapshot.connections.length > 0) {
+    if (!wasConnected && isConnected(snapshot)) {
       wasConnected = true;
       void vscode.commands.executeCommand('setContext', 'toolGuard.connected', true);
     }

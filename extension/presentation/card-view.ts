@@ -3,7 +3,7 @@ import type { Language } from '../common/localized';
 import { oneLine, visible } from '../common/visible';
 import type { Card, CardFile, SourcePart } from '../guard/approvals/card';
 import { type AnswerChoice, answersOf, timedQuestion } from './answers';
-import type { ChatNamer } from './chat-names';
+import { type ChatNamer, chatOf } from './chat-names';
 import { extentText, fileText, pathText } from './format';
 import { OPERATION_NAMES } from './names';
 import { ruleName } from './rule-names';
@@ -60,7 +60,7 @@ export function cardView(card: Card, nameOf: ChatNamer, language: Language): Car
     urgent,
     expiresAt,
     onTimeout,
-    chat: nameOf({ id: card.sessionId, workspace }),
+    chat: nameOf(chatOf(card)),
     headline,
     otherRisks: { items: otherRisks, more: card.moreRisks },
     source: isJustAPath(card) ? [] : card.source.map((part) => ({ ...part, text: visible(part.text) })),

@@ -57,6 +57,7 @@ export const intentSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('showTab'), tab: z.enum(['overview', 'activity', 'rules']) }),
   z.object({ type: z.literal('queryLog'), query: logQuery }),
   z.object({ type: z.enum(['applySuggestion', 'dismissSuggestion', 'showSuggestion']), id: z.string() }),
+  z.object({ type: z.literal('reviewTrust'), file: z.string() }),
   z.object({ type: z.literal('openProblem'), file: z.string() }),
   z.object({ type: z.literal('command'), command }),
 ]);

@@ -34,7 +34,7 @@ export const LEVEL_WORDS: Record<Level, Described> = {
 };
 
 /** How a record ended. A record that is no call has its kind in place of a decision. */
-export type Outcome = AuditDecision | 'cancelled' | 'withheld' | 'setting';
+export type Outcome = AuditDecision | 'cancelled' | 'withheld' | 'setting' | 'connection';
 
 export const OUTCOME_NAMES: Record<Outcome, Localized> = {
   allow: { en: 'Allowed', zh: '已放行' },
@@ -45,6 +45,7 @@ export const OUTCOME_NAMES: Record<Outcome, Localized> = {
   cancelled: { en: 'Cancelled', zh: '已取消' },
   withheld: { en: 'Withheld', zh: '已隐去' },
   setting: { en: 'Settings', zh: '设置' },
+  connection: { en: 'Connections', zh: '连接' },
 };
 
 export const OUTCOMES = Object.keys(OUTCOME_NAMES) as Outcome[];

@@ -50,6 +50,8 @@ export interface LogView {
   records: RecordView[];
   /** How many match in all. */
   total: number;
+  /** How many older records are gone from the memory. */
+  dropped: number;
   /** The choices of the filters. */
   tools: string[];
   chats: { id: string; name: string }[];

@@ -1,10 +1,11 @@
 // A record as the panel lists it. The search reads the same texts, so it finds whatever a row shows.
 import type { Language, Localized } from '../common/localized';
 import { oneLine, visible } from '../common/visible';
-import type { AuditRecord } from '../guard/audit/record';
+import type { AuditFilter, AuditQuery, AuditRecord } from '../guard/audit/record';
 import type { Field } from './card-view';
-import type { ChatNamer } from './chat-names';
+import { type ChatNamer, chatOf } from './chat-names';
 import { pathText, subjectOf, truncate } from './format';
+import type { LogQuery } from './intent';
 import { OUTCOME_NAMES, type Outcome } from './names';
 import { ruleName } from './rule-names';
 
@@ -12,7 +13,7 @@ const LONGEST_SUBJECT = 200;
 
 export interface RecordView extends Pick<AuditRecord, 'id' | 'timestamp' | 'blocked'> {
   outcome: Outcome;
-  /** Empty for a setting, whose `subject` says what was set. */
+  /** Empty for a setting or a connection, whose `subject` says what happened. */
   tool: string;
   subject: string;
   reason: string;
@@ -22,17 +23,18 @@ export interface RecordView extends Pick<AuditRecord, 'id' | 'timestamp' | 'bloc
   args: string;
 }
 
-export function outcomeOf({ kind, decision }: AuditRecord): Outcome {
-  return kind === 'setting' || kind === 'withheld' ? kind : decision;
+function outcomeOf({ kind, decision, cancelled }: AuditRecord): Outcome {
+  if (kind === 'call' || kind === 'escalation') return cancelled ? 'cancelled' : decision;
+  return kind === 'dropped' ? 'setting' : kind;
 }
 
 export function recordView(record: AuditRecord, nameOf: ChatNamer, language: Language): RecordView {
   const { id, timestamp, blocked, matchedRule, workspace, sessionId, turnIndex } = record;
   const outcome = outcomeOf(record);
-  const isSetting = outcome === 'setting';
-  const chat = sessionId && nameOf({ id: sessionId, workspace });
+  const isEvent = outcome === 'setting' || outcome === 'connection';
+  const chat = sessionId && nameOf(chatOf(record));
   const fields: [Localized, string | null][] = [
-    [{ en: 'Decision', zh: '结果' }, isSetting ? null : OUTCOME_NAMES[outcome][language]],
+    [{ en: 'Decision', zh: '结果' }, isEvent ? null : OUTCOME_NAMES[outcome][language]],
     [{ en: 'Rule', zh: '规则' }, matchedRule && ruleName(matchedRule)[language]],
     [{ en: 'Reason', zh: '原因' }, record.reason],
     [{ en: 'Chat', zh: '对话' }, chat],
@@ -44,30 +46,37 @@ export function recordView(record: AuditRecord, nameOf: ChatNamer, language: Lan
     timestamp,
     blocked,
     outcome,
-    tool: isSetting ? '' : oneLine(record.toolName),
-    subject: visible(isSetting ? record.reason : truncate(pathText(subjectOf(record), workspace), LONGEST_SUBJECT)),
-    reason: isSetting ? '' : visible(record.reason),
+    tool: isEvent ? '' : oneLine(record.toolName),
+    subject: visible(isEvent ? record.reason : truncate(pathText(subjectOf(record), workspace), LONGEST_SUBJECT)),
+    reason: isEvent ? '' : visible(record.reason),
     chat,
     fields: fields.flatMap(([name, value]) => (value ? { name: name[language], value: visible(value) } : [])),
     args: visible(JSON.stringify(record.args ?? {}, null, 2)),
   };
 }
 
-/** Every word of the search must stand somewhere in the record's row or details, in any letter case. */
-export function recordSearch(search: string, nameOf: ChatNamer, language: Language): (record: AuditRecord) => boolean {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  if (words.length === 0) return () => true;
-  return (record) => {
-    const { tool, subject, fields, args } = recordView(record, nameOf, language);
-    // Every record of a folder has its path, so a word from that would find them all.
-    const values = fields.map(({ value }) => value).filter((value) => value !== record.workspace);
-    const text = [tool, subject, ...values, args, record.matchedRule, ...textsIn(record.args)].join('\n').toLowerCase();
-    return words.every((word) => text.includes(word));
-  };
+/** What a record's row and details show besides the record's own texts. */
+export function searchText(record: AuditRecord, nameOf: ChatNamer, language: Language): string {
+  const { matchedRule, sessionId } = record;
+  const rule = matchedRule ? ruleName(matchedRule)[language] : '';
+  const chat = sessionId && nameOf(chatOf(record));
+  return [OUTCOME_NAMES[outcomeOf(record)][language], rule, chat, visible(subjectOf(record))].join('\n');
 }
 
-/** The arguments as they were written, without JSON's escapes. */
-function textsIn(value: unknown): string[] {
-  if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
+/** The guard's query for the filters of the panel. */
+export function auditQuery({ outcome, ...rest }: LogQuery): AuditQuery {
+  return { ...rest, ...(outcome && filterFor(outcome)) };
+}
+
+function filterFor(outcome: Outcome): AuditFilter {
+  switch (outcome) {
+    case 'setting':
+    case 'withheld':
+    case 'connection':
+      return { kinds: [outcome] };
+    case 'cancelled':
+      return { cancelled: true };
+    default:
+      return { kinds: ['call', 'escalation'], decisions: [outcome], cancelled: false };
+  }
 }

@@ -4,12 +4,13 @@ import type { Localized } from '../common/localized';
 import type { PolicyView, Snapshot } from '../guard/snapshot';
 import type { SwitchableRule } from '../policy/policy';
 import { isOnByDefault, ruleName } from './rule-names';
-import { liveSessions } from './views';
+import { isConnected, liveSessions } from './views';
 
 export interface Status {
   mode: 'locked' | 'disconnected' | 'off' | 'paused' | 'guarding';
   /** The loosest in force, so that the status never promises too much. */
   level: Level | undefined;
+  canPause: boolean;
   /** Also while no agent is connected, because the pause would reach one that connects. */
   pausedUntil: number | undefined;
   /** The rules that are on by default, and are off for a folder or a live session. */
@@ -20,11 +21,12 @@ export function statusOf(snapshot: Snapshot): Status {
   const sessions = liveSessions(snapshot);
   const views = sessions.length > 0 ? sessions : snapshot.folders;
   const level = LEVELS.find((candidate) => views.some((view) => view.level === candidate));
-  // A session at the strict level ignores the window's pause, so the sessions know best.
-  const pauses = sessions.length > 0 ? sessions : level === 'strict' ? [] : [snapshot];
+  const canPause = views.length === 0 || views.some(({ allowsPause }) => allowsPause);
+  // A session that may not be paused ignores the window's pause, so the sessions know best.
+  const pauses = sessions.length > 0 ? sessions : canPause ? [snapshot] : [];
   const pausedUntil = pauses.reduce((latest, view) => Math.max(latest, view.pausedUntil ?? 0), 0) || undefined;
   const rulesOff = switchedOff([...snapshot.folders, ...sessions]).map(ruleName);
-  return { mode: modeOf(snapshot, views, pausedUntil), level, pausedUntil, rulesOff };
+  return { mode: modeOf(snapshot, views, pausedUntil), level, canPause, pausedUntil, rulesOff };
 }
 
 function switchedOff(views: readonly PolicyView[]): SwitchableRule[] {
@@ -35,6 +37,6 @@ function switchedOff(views: readonly PolicyView[]): SwitchableRule[] {
 function modeOf(snapshot: Snapshot, views: readonly PolicyView[], pausedUntil: number | undefined): Status['mode'] {
   if (snapshot.safeLock || views.some(({ blocker }) => blocker)) return 'locked';
   if (views.some(({ enabled }) => !enabled)) return 'off';
-  if (snapshot.connections.length === 0) return 'disconnected';
+  if (!isConnected(snapshot)) return 'disconnected';
   return pausedUntil ? 'paused' : 'guarding';
 }

@@ -209,6 +209,20 @@ describe('a card', () => {
     await countOf(diff).toBe(0);
   });
 
+  test('marks a changed line in the diff, although both of its values are redacted', async () => {
+    const text = (password: string) => `host = db\npassword = "${password}"\n`;
+    const session = await desk.session({ 'database.ini': text('hunter2-before') });
+    const write = call('write', { file_path: 'database.ini', content: text('hunter2-after') });
+    const results = session.run(call('read', { file_path: 'database.ini' }), write);
+    await desk.click('Show changes');
+    const diff = desk.workbench.page.locator('.monaco-diff-editor');
+    await diff.locator('.line-insert').first().waitFor();
+    expect(await diff.innerText()).toContain('REDACTED');
+    expect(await diff.innerText()).not.toContain('hunter2');
+    await desk.click('Deny');
+    await results;
+  });
+
   test("carries the Harness's own prompt for wider sandbox rights", async () => {
     const session = await desk.session();
     const rights = { sandbox_permissions: 'danger-full-access', justification: 'To try it out' };

@@ -137,6 +137,31 @@ test('a command is explained without being run', async () => {
   expect(session.file('manual/a')).toBe('a');
 });
 
+test('an explanation says when a grant or a pause would change its answer', async () => {
+  const { workbench } = desk;
+  const session = await desk.chat('Rotate the logs', { 'rotated/1': 'x' });
+  const explanation = async (command: string) => {
+    await workbench.runCommand('Tool Guard: Explain a Command');
+    await workbench.enter('A command to explain', command);
+    const text = workbench.page.locator('.editor-instance .view-lines');
+    await textOf(text).toMatch(new RegExp(command.replaceAll(' ', '\\s')));
+    return (await text.innerText()).replace(/\s+/g, ' ');
+  };
+  const result = session.bash('rm rotated/1');
+  await desk.click(/for this session$/);
+  await result;
+  const granted = 'But in “Rotate the logs” (Harness) it would run unasked, because a grant covers it.';
+  await desk.session({ 'rotated/1': 'x' });
+  expect(await explanation('rm rotated/1')).toContain(granted);
+
+  await desk.click('Pause');
+  onTestFinished(() => workbench.runCommand('Tool Guard: Resume'));
+  await desk.expectStatus(/paused/);
+  expect(await explanation('cat .env')).toContain(
+    '“Rotate the logs” (Harness) it would run unasked, because the guard is paused',
+  );
+});
+
 test('repeated approvals bring a suggestion, which changes the policy only on a click', async () => {
   const session = await desk.session({ 'report.html': 'old' });
   await desk.showTab('Overview');
@@ -192,6 +217,60 @@ describe('the log', () => {
     await desk.panel.getByRole('textbox', { name: 'Filter by text' }).fill('');
   });
 
+  test('is searched by what a row shows, and tells calls, settings and cancelled calls apart', async () => {
+    await desk.workbench.runCommand('Tool Guard: Clear Log');
+    await desk.workbench.answerModal('Clear Log');
+    const session = await desk.chat('Read the settings', { '.env': 'COLOR=teal', 'pending.txt': 'x' });
+    await session.run(bash('cat .env'), bash('cat README.md'));
+    const cancelled = session.bash('rm pending.txt');
+    await desk.cards.waitFor();
+    await session.cancel();
+    await cancelled;
+    await desk.showTab('Activity');
+
+    const filter = desk.panel.getByRole('textbox', { name: 'Filter by text' });
+    for (const [search, count] of [
+      ['Sensitive files', 1],
+      ['bash cat', 2],
+      ['README.md ', 1],
+      ['read the settings', 3],
+      ['', 4],
+    ] as const) {
+      await filter.fill(search);
+      await countOf(rows()).toBe(count);
+    }
+    await desk.choose('All decisions', 'Allowed');
+    await textOf(rows()).toMatch(/^bash cat README\.md\s+[\d:]+$/);
+    await desk.choose('All decisions', 'No answer');
+    await countOf(rows()).toBe(0);
+    await desk.choose('All decisions', 'Cancelled');
+    await textOf(rows()).toMatch(/^bash rm pending\.txt/);
+    await rows().getByRole('button').click();
+    await textOf(rows()).toMatch(/Decision\s+Cancelled/);
+    await desk.choose('All decisions', 'All decisions');
+  });
+
+  test('keeps a block while allowed calls come and go, and says how many are gone, as does its export', async () => {
+    await desk.workbench.runCommand('Tool Guard: Clear Log');
+    await desk.workbench.answerModal('Clear Log');
+    const plugin = await connectToWindow(desk.scratch.env);
+    onTestFinished(plugin.close);
+    await plugin.check('read', { file_path: '.env' }, 'busy');
+    for (let index = 0; index < 229; index++) await plugin.check('glob', { pattern: `*.v${index}` }, 'busy');
+    await desk.showTab('Activity');
+    await desk.choose('All decisions', 'Any block');
+    await textOf(rows()).toMatch(/^read \.env/);
+    await textOf(desk.panel.getByRole('tabpanel')).toContain('30 older records are gone');
+
+    const file = path.join(desk.scratch.home, 'partial.json');
+    await desk.click('Export log');
+    await desk.workbench.pick('JSON');
+    await desk.workbench.choosePath(file, 'OK');
+    await desk.workbench.toast('Exported 1 record').waitFor();
+    expect(fs.readFileSync(file, 'utf8')).toContain('30 older records');
+    await desk.choose('All decisions', 'All decisions');
+  });
+
   test('holds 10,000 records, and draws one page of them', async () => {
     await desk.showTab('Activity');
     const plugin = await connectToWindow(desk.scratch.env);
@@ -223,6 +302,22 @@ describe('the log', () => {
     await desk.workbench.pick(/\d{4}-\d\d-\d\d/);
     await textOf(rows()).toContain('echo worth keeping');
   });
+});
+
+test("a project's line that waits for trust is marked, until the file is trusted from the panel", async () => {
+  const file = path.join(desk.workspace, '.tool-guard.yaml');
+  fs.writeFileSync(file, '# Ours\nrules: { dataLeak: { enabled: false } }\n');
+  onTestFinished(() => fs.rmSync(file));
+  await desk.showTab('Overview');
+  await desk.click('1 policy line waits for your trust');
+  const waiting = desk.panel.getByRole('region', { name: 'Waiting for your trust' });
+  await textOf(waiting).toMatch(/dataLeak\.enabled: false\s+\.tool-guard\.yaml:2/);
+  await desk.workbench.screenshot('awaiting-trust', '.part.sidebar');
+  await desk.expectStatus('Guard: standard');
+  await desk.click('Review the file…');
+  await desk.workbench.answerModal(/^Trust$/);
+  await countOf(waiting).toBe(0);
+  await desk.expectStatus('Guard: standard · 1 rule off');
 });
 
 test('a broken policy and a guard that is off are both in plain sight', async () => {

@@ -54,7 +54,10 @@ describe('a chat is named by its title and agent', () => {
     const chats = await waitToDelete({ 'a.txt': 'Fix the login page', 'b.txt': 'Write the changelog' });
     await textOf(desk.cards.first()).toMatch(/“Fix the login page” \(Harness\)[^]*a\.txt/);
     await textOf(desk.workbench.toast('rm b.txt')).toContain('“Write the changelog” (Harness)');
-    await desk.cards.last().getByRole('button', { name: /for this session$/ }).click();
+    await desk.cards
+      .last()
+      .getByRole('button', { name: /for this session$/ })
+      .click();
     await chats[1].result;
     await desk.showTab('Rules');
     await textOf(desk.panel.getByRole('region', { name: 'Grants' })).toContain('“Write the changelog” (Harness)');

@@ -20,6 +20,15 @@ function spoil(target: string) {
   });
 }
 
+function installedFile(name: string) {
+  const extensions = path.join(desk.scratch.root, 'vscode/extensions');
+  return path.join(
+    extensions,
+    fs.readdirSync(extensions).find((each) => each.startsWith('tool-guard.'))!,
+    name,
+  );
+}
+
 async function reloadWithDashboard() {
   await desk.workbench.reload();
   await desk.workbench.statusItem.click();
@@ -40,6 +49,48 @@ test('an updated extension replaces the plugin in a Harness that is running', as
   await desk.expectStatus('Guard: standard');
   expect(fs.readFileSync(patch, 'utf8')).toBe(current);
   expect(await session.bash('cat .env')).toContain('sensitiveFiles');
+});
+
+test('what a managed policy locks cannot be clicked, and names the file', async () => {
+  // No setting can move the managed policy, and a test must not write into /etc, so the installed copy is pointed here.
+  const folder = path.join(desk.scratch.root, 'managed');
+  const file = path.join(folder, 'policy.yaml');
+  const bundle = installedFile('dist/editor.js');
+  const original = fs.readFileSync(bundle, 'utf8');
+  fs.writeFileSync(bundle, original.replace('"/etc/tool-guard"', JSON.stringify(folder)));
+  const rules = '{ sensitiveFiles: { enabled: true }, pathWhitelist: { paths: [] } }';
+  writeFiles(folder, { 'policy.yaml': `securityLevel: standard\nallowPause: false\nrules: ${rules}\n` });
+  onTestFinished(() => {
+    fs.rmSync(file);
+    fs.writeFileSync(bundle, original);
+  });
+  await reloadWithDashboard();
+
+  const { panel, workbench } = desk;
+  await textOf(panel.locator('.status')).toContain(`Looser levels are locked by ${file}.`);
+  await textOf(panel.locator('.status')).toContain(`Pausing is forbidden by ${file}.`);
+  await desk.showTab('Rules');
+  const rule = panel.getByRole('checkbox', { name: /^Sensitive files/ });
+  await textOf(rule).toContain(`Locked by ${file}`);
+  await textOf(panel.getByRole('region', { name: 'Whitelist' })).toContain(`Locked by ${file}`);
+  const buttons = ['Loose', 'Strict', 'Pause', 'Add a folder'].map((name) =>
+    panel.getByRole('button', { name, exact: true }),
+  );
+  expect(await Promise.all([rule, ...buttons].map((each) => each.isDisabled()))).toEqual([
+    true,
+    true,
+    false,
+    true,
+    true,
+  ]);
+  await workbench.screenshot('managed', '.part.sidebar');
+
+  await workbench.runCommand('Tool Guard: Pause');
+  await workbench.toast(`locked by the managed policy ${file}`).waitFor();
+  await workbench.runCommand('Tool Guard: Set Security Level');
+  await workbench.pick(`Locked by ${file}`);
+  await workbench.toast('securityLevel is locked').waitFor();
+  await desk.expectStatus('Guard: standard');
 });
 
 test('a log that cannot be kept is reported, and changes no verdict', async () => {
@@ -67,9 +118,7 @@ test('a window that no Harness can reach says why, while the Harness guards by i
 });
 
 test('a panel that cannot load says so, and notifications and modals carry the approvals', async () => {
-  const extensions = path.join(desk.scratch.root, 'vscode/extensions');
-  const installed = fs.readdirSync(extensions).find((name) => name.startsWith('tool-guard.'))!;
-  spoil(path.join(extensions, installed, 'dist/webview.js'));
+  spoil(installedFile('dist/webview.js'));
   await reloadWithDashboard();
   await desk.expectStatus('Guard: standard');
   const apology = desk.panel.getByText('has not loaded');

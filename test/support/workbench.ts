@@ -104,7 +104,7 @@ export class Workbench {
   /** Takes the time that a person needs to read what is on screen, and starts over whenever that changes. */
   async read(prompt: Locator): Promise<void> {
     const prompts = this.page.locator('.monaco-dialog-box, .notification-toast');
-    for (let isRead = false; !isRead; ) {
+    for (let isRead = false; !isRead;) {
       await prompt.first().waitFor();
       const before = await prompts.elementHandles();
       await sleep(READING_MS);

@@ -2,7 +2,6 @@ import type { Language, Localized } from '../../common/localized';
 import type { Answer, Card } from '../../guard/approvals/card';
 import { type AnswerChoice, answersOf } from '../../presentation/answers';
 import { cardView } from '../../presentation/card-view';
-import { chatNamer } from '../../presentation/chat-names';
 import { chatText } from '../../presentation/prompt-text';
 import type { Question } from './harness-api';
 
@@ -10,7 +9,8 @@ const QUESTION: Localized = { en: 'Allow this tool call?', zh: '允许这次工�
 const NOTE_HINT: Localized = { en: 'Or type a note for the agent below.', zh: '也可以在下方给智能体留言。' };
 
 export function questionFor(card: Card, language: Language): Question {
-  const view = cardView(card, chatNamer([]), language);
+  // The question stands in its own chat, which therefore needs no name.
+  const view = cardView(card, () => '', language);
   return {
     id: card.id,
     header: 'Tool Guard',

@@ -1,17 +1,18 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { exportRecords } from '../../guard/audit/export';
-import { localize } from '../localize';
+import { exportRecords, withDroppedNote } from '../../guard/audit/export';
+import { language, localize } from '../localize';
 import { confirm, inform } from '../notifications/messages';
 import type { Dashboard } from '../panel/dashboard';
 import type { LogQuery } from '../../presentation/intent';
 import type { Guard } from '../../guard/guard';
-import { auditQuery } from '../panel/log-view';
+import { auditQuery } from '../../presentation/record-view';
 import { counted } from '../../presentation/format';
 import { pick } from './pick';
 
 export async function exportLog(guard: Guard, home: string, filter: LogQuery): Promise<void> {
-  const { records } = await guard.audit.query(auditQuery(filter));
+  const page = await guard.audit.query(auditQuery(filter));
+  const { records } = page;
   if (records.length === 0) return inform({ en: 'There are no records to export.', zh: '没有可导出的记录。' });
   const count = counted(records.length, 'record', '条记录');
   const format = await pick<'csv' | 'json'>({ en: `Export ${count.en} as`, zh: `将 ${count.zh}导出为` }, [
@@ -26,7 +27,7 @@ export async function exportLog(guard: Guard, home: string, filter: LogQuery): P
     filters: { [format.toUpperCase()]: [format] },
   });
   if (!file) return;
-  await vscode.workspace.fs.writeFile(file, Buffer.from(exportRecords(records, format)));
+  await vscode.workspace.fs.writeFile(file, Buffer.from(exportRecords(withDroppedNote(page, language), format)));
   inform({ en: `Exported ${count.en} to ${file.fsPath}.`, zh: `已将 ${count.zh}导出到 ${file.fsPath}。` });
 }
 

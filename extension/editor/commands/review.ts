@@ -1,7 +1,7 @@
 import { cardView } from '../../presentation/card-view';
-import { namerFor } from '../../presentation/chat-names';
 import type { Prompts } from '../approvals/prompts';
 import type { Feed } from '../feed';
+import { namerFor } from '../chats';
 import { language } from '../localize';
 import { inform } from '../notifications/messages';
 import { pick } from './pick';

@@ -1,14 +1,17 @@
 import * as vscode from 'vscode';
-import { LEVELS } from '../../common/decision';
+import { LEVELS, type Level } from '../../common/decision';
 import { type Environment, realPath } from '../../common/environment';
 import { isWithin, parentOf } from '../../common/paths';
 import { oneLine } from '../../common/visible';
 import type { Controls, Target } from '../../guard/controls';
-import { localize } from '../localize';
+import type { PolicyView } from '../../guard/snapshot';
+import { language, localize } from '../localize';
 import { confirm, inform, warn } from '../notifications/messages';
 import type { Feed } from '../feed';
+import { lockMessage } from '../../policy/floor';
+import { isLevelLocked, lockNote } from '../../presentation/locks';
 import { statusOf } from '../../presentation/status';
-import { liveSessions } from '../../presentation/views';
+import { folderViews, liveSessions } from '../../presentation/views';
 import { RULE_DESCRIPTORS } from '../../rules/all-rules';
 import { LEVEL_WORDS } from '../../presentation/names';
 import { pick, pickFolder, pickMinutes } from './pick';
@@ -22,24 +25,40 @@ export async function setLevel(controls: Controls, feed: Feed): Promise<void> {
     LEVELS.toReversed().map((value) => ({
       value,
       label: localize(LEVEL_WORDS[value].name),
-      description: value === view.level ? localize({ en: 'current', zh: '当前' }) : undefined,
+      description: levelRemark(view, value),
       detail: localize(LEVEL_WORDS[value].description),
     })),
   );
   if (level) await controls.change({ folder: view.workspace }, { setting: 'level', level });
 }
 
+function levelRemark(view: PolicyView, level: Level): string | undefined {
+  if (level === view.level) return localize({ en: 'current', zh: '当前' });
+  return isLevelLocked(view, level) ? lockNote(view, 'securityLevel')?.[language] : undefined;
+}
+
 const STRICT_REFUSES = { en: 'The guard cannot be paused at the strict level.', zh: '严格级别下不能暂停防护。' };
+const POLICY_REFUSES = { en: 'The policy says allowPause: false.', zh: '策略中设置了 allowPause: false。' };
 
 export async function pauseForAWhile(controls: Controls, feed: Feed): Promise<void> {
-  if (statusOf(feed.snapshot()).level === 'strict') return warn(STRICT_REFUSES);
+  const snapshot = feed.snapshot();
+  const { canPause, level } = statusOf(snapshot);
+  if (!canPause) {
+    const lock = folderViews(snapshot)
+      .flatMap(({ locks }) => locks)
+      .find(({ key }) => key === 'allowPause');
+    return warn(level === 'strict' ? STRICT_REFUSES : lock ? lockMessage(lock.key, lock.file) : POLICY_REFUSES);
+  }
   const minutes = await pickMinutes({ en: 'Let every call through for how long?', zh: '放行所有调用多长时间？' });
   if (minutes) pause(controls, minutes);
 }
 
 export function pause(controls: Controls, minutes?: number, sessionKey?: string): void {
   if (controls.pause(minutes, sessionKey).refused > 0) {
-    inform({ en: 'Sessions at the strict level stay guarded.', zh: '严格级别的会话仍受防护。' });
+    inform({
+      en: 'Sessions at the strict level, or whose policy forbids a pause, stay guarded.',
+      zh: '处于严格级别或策略禁止暂停的会话仍受防护。',
+    });
   }
 }
 

@@ -5,7 +5,8 @@ import type { Guard } from '../../guard/guard';
 import { localize } from '../localize';
 import type { Dashboard } from '../panel/dashboard';
 import { throttle } from '../throttle';
-import { namerFor } from '../../presentation/chat-names';
+import { chatOf } from '../../presentation/chat-names';
+import { namerFor } from '../chats';
 import { truncate } from '../../presentation/format';
 import { plainText } from '../../presentation/plain-text';
 import type { DesktopNotifier } from './desktop';
@@ -31,7 +32,7 @@ export function notifyOfBlocks(
   });
 
   async function tell(record: AuditRecord, count: number): Promise<void> {
-    const chat = namerFor(guard.snapshot([]))({ id: record.sessionId, workspace: record.workspace });
+    const chat = namerFor(guard.snapshot([]))(chatOf(record));
     const show = {
       title: localize({ en: 'Show Blocks', zh: '查看拦截记录' }),
       press: () => dashboard.showLog({ blocked: true }),
@@ -41,8 +42,8 @@ export function notifyOfBlocks(
   }
 
   const unsubscribe = guard.onBlock((record) => {
-    // The human knows what they have just denied.
-    if (record.decision === 'approve_deny') return;
+    // The human knows what they have just denied or cancelled.
+    if (record.decision === 'approve_deny' || record.cancelled) return;
     if (record.dangerous) desktop.show({ en: 'A dangerous call was blocked.', zh: '已拦截一次危险调用。' });
     if (!isNotificationOn('blocks')) return;
     burst = { count: (burst?.count ?? 0) + 1, latest: record };

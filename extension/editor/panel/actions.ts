@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { agentHome } from '../../agents/environment';
-import { baseName } from '../../common/paths';
+import { baseName, parentOf } from '../../common/paths';
 import type { Prompts } from '../approvals/prompts';
 import { addWhitelistFolder, pause } from '../commands/settings';
 import { localize } from '../localize';
@@ -52,6 +52,8 @@ export class PanelActions {
         return guard.learning.dismiss(action.id);
       case 'showSuggestion':
         return showSuggestion(guard, documents, action.id);
+      case 'reviewTrust':
+        return void (await vscode.commands.executeCommand('toolGuard.trustProjectPolicy', parentOf(action.file)));
       case 'openProblem':
         return openProblem(feed, environment, action.file);
       case 'command':

@@ -5,13 +5,12 @@ import type { Environment } from '../../common/environment';
 import type { Guard } from '../../guard/guard';
 import type { PolicyStore } from '../../policy/store';
 import { cardView } from '../../presentation/card-view';
-import { namerFor } from '../../presentation/chat-names';
-import { recordView } from '../../presentation/record-view';
+import { auditQuery, recordView } from '../../presentation/record-view';
 import { ruleSwitches } from '../../presentation/rule-names';
 import { statusOf } from '../../presentation/status';
 import { folderViews } from '../../presentation/views';
+import { namerFor } from '../chats';
 import { language } from '../localize';
-import { auditQuery } from './log-view';
 import type { LogQuery } from '../../presentation/intent';
 import {
   LOG_PAGE_SIZE,
@@ -122,14 +121,18 @@ export class StateBuilder {
     // Only the first page of the window's own log follows new calls.
     const isLive = !query.offset && !query.day;
     return this.latestLog([query, isLive && snapshot.auditRevision], async () => {
-      const { records, total, tools, sessionIds } = await audit.query({ ...auditQuery(query), limit: LOG_PAGE_SIZE });
-      const nameOf = namerFor(snapshot);
+      const { records, total, dropped, tools, sessions } = await audit.query({
+        ...auditQuery(query),
+        limit: LOG_PAGE_SIZE,
+      });
+      const nameOf = namerFor(snapshot, sessions.toReversed());
       return {
         query,
         records: records.map((record) => recordView(record, nameOf, language)),
         total,
+        dropped,
         tools,
-        chats: sessionIds.map((id) => ({ id, name: nameOf({ id, workspace: '' }) })),
+        chats: sessions.map((chat) => ({ id: chat.id, name: nameOf(chat) })),
         keptDays: await audit.keptDays(),
       };
     });

@@ -1,5 +1,4 @@
 import type { TextChange } from '../../effects/core/text-change';
-import { redact } from '../../secrets/redact';
 import type { OutcomeKind } from '../calls/outcome';
 import { Deadline } from '../deadline';
 import { isDuration, LONGEST_GRANT_MINUTES } from '../durations';
@@ -7,6 +6,7 @@ import type { Monitor } from '../monitor';
 import type { GuardOptions } from '../options';
 import type { Answer, Card } from './card';
 import { LARGEST_DIFF } from './proposed-change';
+import { redactedDiff } from './redacted-diff';
 
 /** How a wait ended. `answer` is present if the human gave one. */
 export interface Settlement {
@@ -87,7 +87,7 @@ export class PendingApprovals {
   diff(cardId: string, currentText: string): { before: string; after: string } | undefined {
     const after = this.pending.get(cardId)?.change?.(currentText);
     if (after === undefined || currentText.length + after.length > LARGEST_DIFF) return undefined;
-    return { before: redact(currentText), after: redact(after) };
+    return redactedDiff(currentText, after);
   }
 
   private async prompt(entry: Pending, signal: AbortSignal): Promise<void> {

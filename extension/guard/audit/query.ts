@@ -68,7 +68,6 @@ export class PageBuilder {
       total: this.total,
       dropped: 0,
       tools: [...this.tools].sort(),
-      sessionIds: [...this.sessions.keys()].reverse(),
       sessions: [...this.sessions.values()].reverse(),
     };
   }

@@ -67,7 +67,6 @@ export interface AuditPage {
   /** The tools and sessions of all records, filtered or not, for a filter's choices. */
   tools: string[];
   sessions: AuditSession[];
-  sessionIds: string[];
 }
 
 export interface AuditSession extends Pick<AuditRecord, 'agent' | 'title' | 'workspace'> {

@@ -10,7 +10,7 @@ export async function connectToWindow(variables = process.env) {
   const [window] = listWindows(environment.guardHome);
   const client = new WindowClient(window);
   await client.open(
-    { pid: process.pid, pluginVersion: window.version, environment, config: {} },
+    { agent: 'harness', pid: process.pid, pluginVersion: window.version, environment, config: {} },
     { notice() {}, sessionChanged() {} },
   );
   let calls = 0;
@@ -18,7 +18,8 @@ export async function connectToWindow(variables = process.env) {
     folders: window.folders,
     /** The call is only judged. Nothing runs it. */
     check: (tool: string, args: unknown, sessionId = 'session') =>
-      client.check(
+      client.request(
+        'check',
         { sessionId, callId: String(++calls), turnIndex: 1, tool, args, workspace: window.folders[0] },
         new AbortController().signal,
       ),

@@ -1,3 +1,4 @@
+import { AGENTS } from '../../../extension/agents/profiles';
 import type { Language } from '../../../extension/common/localized';
 import type { Card } from '../../../extension/guard/approvals/card';
 import { cardView } from '../../../extension/presentation/card-view';
@@ -9,6 +10,9 @@ export function card(changes: Partial<Card> = {}): Card {
     kind: 'call',
     sessionKey: 'key',
     sessionId: 'session-abcdef123',
+    agent: 'harness',
+    agentName: 'Harness',
+    title: 'Tidy up',
     callId: 'call',
     workspace: '/home/me/app',
     tool: 'bash',
@@ -30,7 +34,7 @@ export function card(changes: Partial<Card> = {}): Card {
 }
 
 export function view(changes: Partial<Card> = {}, language: Language = 'en') {
-  return cardView(card(changes), chatNamer([]), language);
+  return cardView(card(changes), chatNamer(AGENTS, []), language);
 }
 
 export function risk(summary: string): Card['risks'][number] {

@@ -1,11 +1,14 @@
 import { describe, expect, it } from 'vitest';
 import { cardView } from '../../../extension/presentation/card-view';
-import { chatNamer } from '../../../extension/presentation/chat-names';
 import { chatText } from '../../../extension/presentation/prompt-text';
 import { exportRecords } from '../../../extension/guard/audit/export';
 import { contentsOf, startGuard } from './fixture';
 
-const cardText = (card, language) => chatText(cardView(card, chatNamer([]), language), language);
+const cardText = (card, language) =>
+  chatText(
+    cardView(card, () => '', language),
+    language,
+  );
 const marked = ({ source }) => source.map(({ kind, text }) => (kind === 'responsible' ? `«${text}»` : text)).join('');
 
 describe('a card', () => {
