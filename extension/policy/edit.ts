@@ -106,8 +106,12 @@ class Splicer {
     const { start } = rangeOf(collection);
     const isEmpty = collection.items.length === 0;
     if (!collection.flow) {
-      const at = this.nextLine(this.endOf(collection) - 1);
-      return { start: at, end: at, text: this.block(entries, this.columnOf(start)) };
+      const column = this.columnOf(start);
+      // A comment that is indented further still belongs to the last entry.
+      const nested = new RegExp(`(\\n* {${column + 1},}#.*\\n)*`, 'y');
+      nested.lastIndex = this.nextLine(this.endOf(collection) - 1);
+      nested.test(this.text);
+      return { start: nested.lastIndex, end: nested.lastIndex, text: this.block(entries, column) };
     }
     const at = isEmpty ? start + 1 : this.endOfLast(collection);
     const isJson = this.text.trimStart().startsWith('{');

@@ -73,7 +73,8 @@ export function looksLikePolicy(source: string): boolean {
   const keys = keysAt([]).filter((key) => !['$schema', 'version', 'tests'].includes(key));
   // UTF-16 has a NUL beside each letter.
   const text = source.replaceAll('\0', '');
-  if (new RegExp(`^\\W{0,2}(${keys.join('|')}) ?[:：]`, 'm').test(text)) return true;
+  // Other formats have `rules` too, as a list.
+  if (new RegExp(`^\\W{0,2}(${keys.join('|')}) ?[:：](?!(?<=rules:)\\s*[-[])`, 'm').test(text)) return true;
   try {
     const found = Object.keys(JSON.parse(text.trim()) as object);
     return found.some((key) => keys.includes(key)) || found.join() === 'version';

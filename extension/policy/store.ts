@@ -20,8 +20,6 @@ import { type ProjectLayer, type Resolution, resolveStack, type Stack } from './
 import { fingerprintOf, isTrusted, isWholeContentRecord } from './trust';
 import { type BuiltIns, validatePolicy } from './validate';
 
-export { PROJECT_FILE };
-
 const PLUGIN_CONFIG = 'plugin config';
 const USER_NAMES = { right: USER_FILE, wrong: MISNAMED_USER_FILES };
 const PROJECT_NAMES = { right: PROJECT_FILE, wrong: MISNAMED_PROJECT_FILES };

@@ -13,6 +13,7 @@ import { describeFileEffect } from './support/wording';
 
 const PLACES: Record<ProtectedPlace, Localized> = {
   'guard-home': { en: ', where the guard keeps its settings', zh: '（防护设置所在位置）' },
+  'managed-policy': { en: ", where the administrator's guard policy is kept", zh: '（管理员的防护策略所在位置）' },
   'agent-setup': { en: ', which decides whether an agent is guarded', zh: '，它决定智能体是否受到防护' },
   'agent-settings': { en: ", which can switch an agent's hooks off", zh: '，它可以关闭智能体的钩子' },
   'guard-files': { en: ', where the guard is installed', zh: '（防护程序的安装位置）' },

@@ -1,11 +1,12 @@
 import { baseName, join, parentOf } from '../../common/paths';
 import type { AgentProfile } from '../../effects/core/agent';
 import type { FileEffect } from '../../effects/core/effect';
-import { PROJECT_FILE } from '../../policy/store';
+import { managedFolders, PROJECT_FILE } from '../../policy/locations';
 import { changesFile, type RuleContext } from '../rule';
 import { placesOf } from './agent-places';
 
-export type ProtectedPlace = 'guard-home' | 'agent-setup' | 'guard-files' | 'project-policy' | 'agent-settings';
+export type ProtectedPlace =
+  'guard-home' | 'managed-policy' | 'agent-setup' | 'guard-files' | 'project-policy' | 'agent-settings';
 
 /** Looking up links costs disk accesses, which only a path of this kind is worth. */
 const MAY_BE_LINKED_SETUP = /\.(ya?ml|jsonc?|toml)$|tool-guard/i;
@@ -18,6 +19,7 @@ export function protectedPlaceOf(effect: FileEffect, context: RuleContext): Prot
   const { path, type, operation } = effect;
   if (touchesGuardHome(effect, context)) return 'guard-home';
   if (!changesFile(effect)) return undefined;
+  if (changesManagedPolicy(effect, context)) return 'managed-policy';
   if (context.agents.some((agent) => changesSetup(effect, agent, context))) return 'agent-setup';
   const settings = context.agents.flatMap((agent) => projectSettingsPlace(effect, agent, context) ?? []);
   if (settings.length > 0) return settings.includes('agent-setup') ? 'agent-setup' : 'agent-settings';
@@ -33,6 +35,16 @@ function touchesGuardHome(effect: FileEffect, context: RuleContext): boolean {
   if (!changesFile(effect)) return false;
   // The usual name may be a link to the real home.
   return takesAlong(effect, environment.guardHome, context) || places.same(path, join(environment.home, '.tool-guard'));
+}
+
+/** Creating one counts too: a managed policy can also loosen the defaults, or reject every call. */
+function changesManagedPolicy(effect: FileEffect, context: RuleContext): boolean {
+  const { places, environment, floor } = context;
+  const inForce = floor ? [parentOf(floor.file), places.real(floor.file)] : [];
+  return [...managedFolders(environment.platform), ...inForce].some(
+    (place) =>
+      places.within(effect.path, place) || places.within(effect.named, place) || takesAlong(effect, place, context),
+  );
 }
 
 /** A change to a folder, or a folder or link put in its place, reaches all that lies under it. */

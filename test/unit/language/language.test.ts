@@ -6,7 +6,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { complete } from '../../../extension/language/completion';
 import { diagnose, quickFixes } from '../../../extension/language/diagnostics';
 import { hover } from '../../../extension/language/hover';
-import { APP_FILE, policyHome, USER_FILE } from '../../support/policy-home';
+import { APP_FILE, MANAGED_FILE, policyHome, USER_FILE } from '../../support/policy-home';
 
 const URI = 'file:///policy';
 const documentOf = (text: string) => TextDocument.create(URI, 'yaml', 1, text);
@@ -30,6 +30,28 @@ describe('diagnostics', () => {
     const [{ title, edit }] = quickFixes(diagnostics);
     expect(title).toBe('Change to enable');
     expect(TextDocument.applyEdits(documentOf(text), edit!.changes![URI])).toBe(text.replace('enabel', 'enable'));
+  });
+
+  test('a saved line that waits for trust is marked until the file is trusted, and its fix opens the review', async () => {
+    const text = 'securityLevel: strict\ntools: { deploy: {} }\n';
+    const home = policyHome({ [APP_FILE]: text });
+    const diagnostics = await diagnosticsOf(text, { home });
+    expect(diagnostics).toMatchObject([
+      { range: { start: { line: 1 } }, message: expect.stringContaining('waits for your trust') },
+    ]);
+    expect(quickFixes(diagnostics)[0].command).toMatchObject({
+      command: 'toolGuard.trustProjectPolicy',
+      arguments: [home.workspace],
+    });
+    home.trust(APP_FILE);
+    expect(await diagnosticsOf(text, { home })).toEqual([]);
+  });
+
+  test('a line that the managed policy overrules names that file', async () => {
+    const home = policyHome({ [MANAGED_FILE]: 'securityLevel: strict' });
+    expect(await diagnosticsOf('securityLevel: standard', { home, file: USER_FILE })).toMatchObject([
+      { message: `This line is ignored. securityLevel is locked by the managed policy ${home.home}/${MANAGED_FILE}.` },
+    ]);
   });
 
   test('they come in Chinese', async () => {

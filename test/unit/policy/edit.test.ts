@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { editPolicyText } from '../../../extension/policy/edit';
+import { parsePolicy } from '../../../extension/policy/parse';
+import { isListEntry, patchOf } from '../../../extension/policy/settings';
 import { policyHome, USER_FILE } from '../../support/policy-home';
 
 const ADD_HOST = { rules: { network: { allowedHosts: ['b.org'] } } };
@@ -27,6 +29,23 @@ test.each([
     `\uFEFF# a\nenable: true\n${NEW}`.replaceAll('\n', '\r\n'),
   ],
   [
+    "an empty section before another's comment",
+    'rules:\n\n# How long to wait\napproval:\n  timeoutSeconds: 5\n',
+    `${NEW}\n# How long to wait\napproval:\n  timeoutSeconds: 5\n`,
+  ],
+  [
+    'commented-out lines at the end of a section',
+    'rules:\n  dataLeak:\n    enabled: true\n    # enabled: false\n# approval:\n#   timeoutSeconds: 5\n',
+    `rules:\n  dataLeak:\n    enabled: true\n    # enabled: false\n${NEW.slice(7)}# approval:\n#   timeoutSeconds: 5\n`,
+  ],
+  [
+    'a list that is not indented',
+    'rules:\n  network:\n    allowedHosts:\n    - a.org',
+    'rules:\n  network:\n    allowedHosts:\n    - a.org\n    - b.org\n',
+  ],
+  ['JSON', '{ "version": 1 }\n', '{ "version": 1, "rules":{"network":{"allowedHosts":["b.org"]}} }\n'],
+  ['document markers', '---\nenable: true\n...\n', `---\nenable: true\n${NEW}...\n`],
+  [
     'four spaces',
     'rules:\n    dataLeak: {}\n',
     'rules:\n    dataLeak: {}\n    network:\n        allowedHosts:\n            - b.org\n',
@@ -39,6 +58,22 @@ test.each([
 ])('an entry is added to a file with %s', (_, before, after) => {
   expect(editPolicyText('policy.yaml', before, ADD_HOST)).toBe(after);
 });
+
+test.each(['default', 'personal', 'team', 'production'])(
+  'every template can be added to %s.yaml, whose comments stay',
+  (name) => {
+    const read = (template: string) => fs.readFileSync(`policies/${template}.yaml`, 'utf8');
+    const comments = (text: string) => text.match(/(?<=^|\s)# .*/gm);
+    for (const other of ['default', 'personal', 'team', 'production']) {
+      const { settings } = parsePolicy(read(other));
+      const edited = editPolicyText('', read(name), patchOf(settings));
+      expect(parsePolicy(edited).patch).toMatchObject(
+        patchOf([...parsePolicy(read(name)).settings, ...settings].filter((it) => !isListEntry(it))),
+      );
+      expect(comments(edited)).toEqual(comments(read(name)));
+    }
+  },
+);
 
 test('a value changes and its comment stays', () => {
   expect(editPolicyText('', 'securityLevel: loose # for now\n', { securityLevel: 'strict' })).toBe(

@@ -147,6 +147,20 @@ describe('what the managed policy sets', () => {
 });
 
 describe('the managed file', () => {
+  test.each([
+    'sudo rm /etc/tool-guard/policy.yaml',
+    'echo "enable: false" | sudo tee /etc/tool-guard/policy.yaml',
+    'sudo mv notes.txt /etc/tool-guard',
+    'sudo mkdir -p /etc/tool-guard',
+    'sudo ln -s /tmp /etc/tool-guard',
+    `sed -i d ~/${MANAGED_FILE}`,
+    `chmod 666 ~/${MANAGED_FILE}`,
+    'mv ~/managed ~/aside',
+  ])('cannot be changed by the agent, even with the guard off: %s', async (command) => {
+    const { bash } = policyHome({ ...FILES, [MANAGED_FILE]: '', [USER_FILE]: 'enable: false' });
+    expect((await bash(command)).findings[0]).toMatchObject({ id: 'managed-policy', decision: 'reject' });
+  });
+
   test('is in a place that no variable moves', () => {
     vi.stubEnv('ProgramData', 'D:\\mine');
     expect(managedFolders('linux')).toEqual(['/etc/tool-guard']);

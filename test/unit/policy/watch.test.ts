@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { APP_FILE, policyHome, USER_FILE } from '../../support/policy-home';
 
 const STRICT = 'approval:\n  timeoutSeconds: 120\nsecurityLevel: strict\n';
@@ -97,6 +97,26 @@ test('a change that tightens holds at once, even while it may be half a save', (
   const { write, levelAfter } = watched({ [USER_FILE]: 'rules: { pathWhitelist: { paths: [/data] } }\n' });
   write(USER_FILE, 'securityLevel: strict\n');
   expect(levelAfter(500)).toBe('strict');
+});
+
+test('the files of a workspace are polled only while it is in use, and are read afresh when it comes back', () => {
+  const { store, resolve, write, workspace, listener } = watched();
+  const inUse = [workspace];
+  store.keepWatching(() => inUse);
+  const stat = vi.spyOn(fs, 'statSync');
+  onTestFinished(() => stat.mockRestore());
+  const isPolledAfterAWhile = () => {
+    vi.advanceTimersByTime(11_000);
+    stat.mockClear();
+    vi.advanceTimersByTime(1000);
+    return stat.mock.calls.some(([path]) => String(path).startsWith(workspace));
+  };
+  expect(isPolledAfterAWhile()).toBe(true);
+  inUse.pop();
+  expect(isPolledAfterAWhile()).toBe(false);
+  write(APP_FILE, STRICT);
+  expect(resolve().withUntrusted?.securityLevel).toBe('strict');
+  expect(listener).not.toHaveBeenCalled();
 });
 
 test('a disposed store leaves no timer', () => {
