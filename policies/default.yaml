@@ -91,6 +91,7 @@ rules:
     requireApprovalForDelete: true
     requireApprovalForEdit: false
     exemptSessionFiles: false # files that the session created, unchanged by anyone else since
+    exemptRecoverable: false # all that can be brought back: committed, the session's own, or generated
     disposable: [] # globs that may be overwritten or deleted unasked, such as build/**
 
   network:

@@ -3,9 +3,10 @@ version: 1
 
 rules:
   writeProtection:
-    # Files that the session created may be rewritten and deleted, unless somebody else has changed them since.
-    exemptSessionFiles: true
-    # What a build or an install brings back. Take out any folder in which you keep sources.
+    # What is committed, the session's own or generated may be overwritten and deleted. Uncommitted work still asks.
+    exemptRecoverable: true
+    # Output that may go even where git does not ignore it, or there is no repository.
+    # Take out any folder in which you keep sources.
     disposable:
       - '{build,dist,out,target,coverage,htmlcov}/**'
       - '{.next,.nuxt,.turbo,.cache,.parcel-cache,.gradle,.tox,.nox}/**'

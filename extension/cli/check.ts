@@ -18,6 +18,7 @@ import { describeEffect, explain } from '../explain/explain';
 import { type Verdict, verdictOf } from '../rules/finding';
 import { judge, type Judgement } from '../rules/judge';
 import { matchedText, refusalText } from '../explain/refusal';
+import { stakeLines } from '../stakes/summary';
 import { language } from './terminal';
 import { workspaceOption } from './workspace';
 
@@ -94,9 +95,10 @@ class Checker {
     const { kind, findings, detail } = outcome;
     if (kind === 'fault' || kind === 'invalid')
       return refusal(kind === 'fault' ? 'internalError' : 'invalidInput', detail);
-    if (card || kind === 'rejected' || kind === 'allowed') return answerOf({ verdict: verdictOf(findings), micros });
+    if (card || kind === 'rejected' || kind === 'allowed')
+      return answerOf({ verdict: verdictOf(findings), micros }, project.workspace);
     const reason = kind === 'paused' ? 'The guard is paused.' : 'A grant covers it.';
-    return { ...answerOf({ verdict: verdictOf([]), micros }), reason };
+    return { ...answerOf({ verdict: verdictOf([]), micros }, project.workspace), reason };
   }
 
   private async startSession({ workspace, config }: Project): Promise<ReplayedSession> {
@@ -129,7 +131,7 @@ function microsSince(start: number): number {
 async function checkOne(checker: Checker, command: string, { cwd, json }: CheckOptions): Promise<void> {
   const judgement = await checker.alone('bash', { command }, cwd);
   const text = json
-    ? JSON.stringify({ ...answerOf(judgement), effects: effectsOf(judgement) })
+    ? JSON.stringify({ ...answerOf(judgement, judgement.analysis.call.workspace), effects: effectsOf(judgement) })
     : explain(judgement, language).join('\n');
   console.log(text);
   process.exitCode = EXIT_STATUS[judgement.verdict.decision];
@@ -152,7 +154,8 @@ async function answerLine(checker: Checker, line: string, defaultCwd: string): P
   }
   try {
     if (call.session !== undefined) return await checker.inSession(call.session, call);
-    return answerOf(await checker.alone(call.tool, call.args, call.cwd));
+    const judgement = await checker.alone(call.tool, call.args, call.cwd);
+    return answerOf(judgement, judgement.analysis.call.workspace);
   } catch (error) {
     return refusal('internalError', error);
   }
@@ -169,10 +172,10 @@ function parseLine(line: string, defaultCwd: string): BatchCall {
 }
 
 function refusal(rule: string, error: unknown): object {
-  return { decision: 'reject', rule, reason: String(error), micros: 0, urgent: false, findings: [] };
+  return { decision: 'reject', rule, reason: String(error), micros: 0, urgent: false, findings: [], stakes: [] };
 }
 
-function answerOf({ verdict, micros }: { verdict: Verdict; micros: number }): object {
+function answerOf({ verdict, micros }: { verdict: Verdict; micros: number }, workspace: string): object {
   const { decision, urgent, findings } = verdict;
   return {
     decision,
@@ -187,6 +190,10 @@ function answerOf({ verdict, micros }: { verdict: Verdict; micros: number }): ob
       summary: finding.summary.en,
       matched: matchedText(finding),
     })),
+    stakes: stakeLines(
+      findings.flatMap(({ stake }) => stake ?? []),
+      workspace,
+    ).map((line) => ({ ...line, sentence: line.sentence.en })),
   };
 }
 

@@ -7,6 +7,7 @@ import type { Effect } from '../effects/core/effect';
 import type { Finding } from '../rules/finding';
 import type { Judgement } from '../rules/judge';
 import { describeFileEffect, excerpt } from '../rules/support/wording';
+import { describeStakeLine, stakeLines } from '../stakes/summary';
 
 const MAX_EFFECTS = 200;
 
@@ -46,10 +47,12 @@ export function explain({ analysis, verdict }: Judgement, language: Language): s
   for (const finding of verdict.findings)
     findingsOf.set(finding.effect, [...(findingsOf.get(finding.effect) ?? []), finding]);
   const objections = (effect: Effect | undefined): string[] =>
-    (findingsOf.get(effect) ?? []).map(
-      ({ decision, urgent, rule, id, summary }) =>
-        `    ${decision}${urgent ? '!' : ''} [${rule}: ${id}] ${summary[language]}`,
-    );
+    (findingsOf.get(effect) ?? []).flatMap(({ decision, urgent, rule, id, summary, stake }) => [
+      `    ${decision}${urgent ? '!' : ''} [${rule}: ${id}] ${summary[language]}`,
+      ...stakeLines(stake ? [stake] : [], analysis.call.workspace).map(
+        (line) => `      ${describeStakeLine(line)[language]}`,
+      ),
+    ]);
   const lines = [HEADLINES[verdict.decision][language], ...objections(undefined)];
   const isLong = analysis.effects.length > MAX_EFFECTS;
   const shown = (isLong ? analysis.effects.filter((effect) => findingsOf.has(effect)) : analysis.effects).slice(

@@ -66,7 +66,7 @@ export async function runExamples(patch: PolicyPatch, place: Place, agents: Know
     const fileSystem = diskWith(example.files ?? [], place);
     const { verdict } = await judge(
       { tool, args, workspace },
-      { agent, agents, environment, fileSystem, memory: EMPTY_MEMORY, policy },
+      { agent, agents, environment, fileSystem, memory: EMPTY_MEMORY, policy, withoutGit: true },
     );
     results.push({ title, expected: example.expect, verdict });
   }

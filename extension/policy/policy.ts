@@ -23,6 +23,7 @@ export interface Policy {
       requireApprovalForDelete: boolean;
       requireApprovalForEdit: boolean;
       exemptSessionFiles: boolean;
+      exemptRecoverable: boolean;
       disposable: string[];
     };
     network: { enabled: boolean; allowedHosts: string[] };

@@ -98,6 +98,11 @@ const rules = {
         'Do not ask about files that the session created and nobody else has changed since.',
         '不询问由本会话创建且此后未被他人修改的文件。',
       ),
+      exemptRecoverable: optional(
+        z.boolean(),
+        "Do not ask when nothing is lost: the files are committed, the session's own, or generated. It includes `exemptSessionFiles`.",
+        '不会丢失任何内容时不询问：文件已提交、属于本会话或是生成文件。包含 `exemptSessionFiles`。',
+      ),
       disposable: list(
         text(),
         'Globs that may be overwritten or deleted unasked, such as `build/**`.',

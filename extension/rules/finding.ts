@@ -2,6 +2,7 @@ import type { Decision } from '../common/decision';
 import type { Localized } from '../common/localized';
 import type { Effect } from '../effects/core/effect';
 import type { SwitchableRule } from '../policy/policy';
+import type { Stake } from '../stakes/stake';
 
 export type RuleName = SwitchableRule | 'level' | 'unknown' | 'selfProtection' | 'custom' | 'limit' | 'policy';
 
@@ -11,6 +12,8 @@ export interface GrantScope {
   key: string;
   /** If set, the grant covers only findings whose folder is this one or lies below it. */
   folder?: string;
+  /** If set, the grant covers only findings about these files, and the label is followed by their shown names. */
+  paths?: { path: string; shown: string }[];
   /** Completes "Allow … for this session": "deleting files in src". */
   label: Localized;
 }
@@ -32,8 +35,10 @@ export interface Finding {
   effect?: Effect;
   /** Absent if no grant may cover it. */
   scope?: GrantScope;
-  /** All that is at stake was made by this session, so "files this session created" covers it. */
-  sessionFiles?: boolean;
+  /** What would be lost, if the finding is about a loss. */
+  stake?: Stake;
+  /** Nothing is lost that cannot be brought back, so the grant "when nothing is lost" covers it. */
+  recoverable?: boolean;
   /** It loosens the guard: only a click in the editor can allow it, never a grant, a pause, the chat or a timeout. */
   loosens?: boolean;
   /** The managed policy file that demands it. No grant or pause covers it. */
@@ -50,8 +55,8 @@ export interface Objection extends Omit<Finding, 'rule' | 'key' | 'effect' | 'ur
 }
 
 export function findingOf(rule: RuleName, objection: Objection, effect: Effect | undefined): Finding {
-  const { id, decision, urgent = false, sessionFiles, key = '' } = objection;
-  const identity = [rule, id, decision, urgent, sessionFiles === true, effect && targetOf(effect), key];
+  const { id, decision, urgent = false, recoverable, key = '' } = objection;
+  const identity = [rule, id, decision, urgent, recoverable === true, effect && targetOf(effect), key];
   return { ...objection, rule, urgent, effect, key: JSON.stringify(identity) };
 }
 
@@ -60,7 +65,9 @@ function targetOf(effect: Effect): unknown {
     case 'file':
       return [effect.operation, effect.path, effect.type, effect.destination];
     case 'hazard':
-      return effect.discards?.folder;
+      return effect.loss;
+    case 'impliedOverwrite':
+      return effect.path;
     case 'network':
       return effect.host;
     case 'guardChange':

@@ -1,6 +1,10 @@
 import { NO_TARGET, type Target, wordsInName } from '../effects/core/target';
 import type { Rule } from './rule';
+import { onGitLoss } from './support/git-losses';
+import { exemptsRecoverable } from './support/losses';
 import { isProduction, withTarget } from './support/targets';
+
+const LOCAL_GIT_HAZARD = /^git-(drop-stash|discard-)/;
 
 export const irreversible: Rule = {
   descriptor: {
@@ -14,18 +18,30 @@ export const irreversible: Rule = {
     if (effect.kind !== 'hazard' || effect.hazard.class !== 'irreversible') return undefined;
     const { hazard, target = NO_TARGET } = effect;
     if (context.policy.rules.irreversible.disable.includes(hazard.id)) return undefined;
+    if (effect.loss) return onGitLoss(effect, context);
+    const recoverable = isLocalTestDatabase(target) && !isProduction(target, context);
+    if (recoverable && exemptsRecoverable(context)) return undefined;
     return {
       id: hazard.id,
+      recoverable,
       decision: 'approve',
       urgent: isProduction(target, context) || !(isLocalCluster(target) || isTestDatabase(target)),
       advice: 'This cannot be undone. Ask the user how to go on.',
       ...withTarget(effect, context),
+      // The same words drop another stash, or other changes, the next time.
+      ...(LOCAL_GIT_HAZARD.test(hazard.id) && { scope: undefined }),
     };
   },
 };
 
+/** A test run makes it again. Laravel's `testing` environment does not count, because it falls back on `.env`. */
+function isLocalTestDatabase(target: Target): boolean {
+  const mayFallBack = target.parts.some(({ kind, name }) => kind === 'environment' && name === 'testing');
+  return isTestDatabase(target) && target.place !== 'remote' && !mayFallBack;
+}
+
 function isLocalCluster({ parts, place }: Target): boolean {
-  return place === 'local' && parts.some(({ kind }) => kind === 'context');
+  return place === 'local' && parts.some(({ kind }) => kind === 'context' || kind === 'cluster');
 }
 
 /** Every database that the call names is one for tests; if it names none, its environment is. */

@@ -3,15 +3,18 @@ import { isLooserLevel } from '../common/decision';
 import type { Environment } from '../common/environment';
 import { analyze } from '../effects/analyze';
 import type { Analysis, ToolCall } from '../effects/core/call';
+import type { Effect } from '../effects/core/effect';
 import type { SessionMemory } from '../effects/core/memory';
 import type { FileSystem } from '../effects/disk/file-system';
 import type { EffectivePolicy, Policy, SwitchableRule } from '../policy/policy';
+import { Repositories } from '../stakes/git/repositories';
+import { Stakes } from '../stakes/stakes';
 import { RULES } from './all-rules';
 import { applyCustomRules } from './custom-rules';
 import { type Finding, findingOf, type Verdict, verdictOf } from './finding';
 import { invalidPolicyFinding } from './invalid-policy';
 import { lockedFindings } from './locked-findings';
-import type { RuleContext, RuleDescriptor } from './rule';
+import type { Rule, RuleContext, RuleDescriptor } from './rule';
 import type { Agents } from './support/agent-places';
 import { Places } from './support/places';
 import { sensitiveTest } from './support/secrets';
@@ -21,6 +24,8 @@ export interface Situation extends Agents {
   fileSystem: FileSystem;
   memory: SessionMemory;
   policy: EffectivePolicy;
+  /** No repository is looked at, so every file counts as work. */
+  withoutGit?: boolean;
 }
 
 export interface Judgement {
@@ -36,11 +41,18 @@ export async function judge(call: ToolCall, situation: Situation): Promise<Judge
   if (blocker) {
     return { analysis, verdict: verdictOf(analysis.tool.onlyLooksAtGuard ? [] : [invalidPolicyFinding(blocker)]) };
   }
-  const findings = findingsUnder(policy, analysis, situation);
+  const { fileSystem, environment, memory, withoutGit } = situation;
+  const stakes = new Stakes(
+    new Repositories(fileSystem, environment, withoutGit),
+    memory,
+    fileSystem,
+    environment.platform,
+  );
+  const findings = await findingsUnder(policy, analysis, situation, stakes);
   if (!withUntrusted && !floor) return { analysis, verdict: verdictOf(findings) };
   const alsoUnder = async (other: Policy): Promise<Finding[]> => {
     const isRemapped = !isDeepStrictEqual(other.tools[call.tool], policy.tools[call.tool]);
-    return findingsUnder(other, isRemapped ? await analyzeUnder(other) : analysis, situation);
+    return findingsUnder(other, isRemapped ? await analyzeUnder(other) : analysis, situation, stakes);
   };
   const locked = floor ? lockedFindings(await alsoUnder(floor.judged), floor, call.tool) : [];
   const untrusted = withUntrusted ? await alsoUnder(withUntrusted) : [];
@@ -59,7 +71,12 @@ export function isInForce({ name, fromLevel = 'loose', holdsWhileDisabled }: Rul
   return !isSwitchedOff && !isLooserLevel(policy.securityLevel, fromLevel);
 }
 
-function findingsUnder(policy: Policy, analysis: Analysis, situation: Situation): Finding[] {
+async function findingsUnder(
+  policy: Policy,
+  analysis: Analysis,
+  situation: Situation,
+  stakes: Stakes,
+): Promise<Finding[]> {
   const { agent, agents, environment, memory } = situation;
   const context: RuleContext = {
     agent,
@@ -72,14 +89,37 @@ function findingsUnder(policy: Policy, analysis: Analysis, situation: Situation)
     memory,
     places: new Places(analysis.call.workspace, policy.rules.pathWhitelist, situation),
     isSensitive: sensitiveTest(policy, environment, agents),
+    stakes,
   };
-  const findings: Finding[] = [];
-  for (const { descriptor, check } of RULES) {
-    if (!isInForce(descriptor, policy)) continue;
+  const checks: Check[] = [];
+  for (const rule of RULES) {
+    if (!isInForce(rule.descriptor, policy)) continue;
     for (const effect of analysis.effects) {
-      const objection = check(effect, context);
-      if (objection) findings.push(findingOf(descriptor.name, objection, effect));
+      const finding = findingOn(effect, rule, context);
+      const lacksAnswer = stakes.repositories.takeLack();
+      if (finding || lacksAnswer) checks.push({ rule, effect, finding, lacksAnswer });
     }
   }
+  // Rules never wait. What one wanted to know from git is gathered, and then it judges that effect again.
+  while (checks.some(({ lacksAnswer }) => lacksAnswer)) {
+    await stakes.repositories.askGit();
+    for (const check of checks.filter(({ lacksAnswer }) => lacksAnswer)) {
+      check.finding = findingOn(check.effect, check.rule, context);
+      check.lacksAnswer = stakes.repositories.takeLack();
+    }
+  }
+  const findings = checks.flatMap(({ finding }) => finding ?? []);
   return policy.enable ? applyCustomRules(findings, context) : findings;
+}
+
+interface Check {
+  rule: Rule;
+  effect: Effect;
+  finding: Finding | undefined;
+  lacksAnswer: boolean;
+}
+
+function findingOn(effect: Effect, { descriptor, check }: Rule, context: RuleContext): Finding | undefined {
+  const objection = check(effect, context);
+  return objection && findingOf(descriptor.name, objection, effect);
 }

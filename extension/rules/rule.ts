@@ -6,6 +6,7 @@ import type { Analysis } from '../effects/core/call';
 import { accessOf, type Effect, type FileEffect, type FileOperation } from '../effects/core/effect';
 import type { SessionMemory } from '../effects/core/memory';
 import type { Floor, Policy } from '../policy/policy';
+import type { Stakes } from '../stakes/stakes';
 import type { GrantScope, Objection, RuleName } from './finding';
 import type { Agents } from './support/agent-places';
 import type { PathTest } from './support/globs';
@@ -20,6 +21,8 @@ export interface RuleContext extends Agents {
   memory: SessionMemory;
   places: Places;
   isSensitive: PathTest;
+  /** What git's records say. Asking may cost a run of git, so a rule asks only when the answer matters. */
+  stakes: Stakes;
 }
 
 /** What a rule is, as plain data. A rule whose name is a key of the policy's `rules` has a switch. */

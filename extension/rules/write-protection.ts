@@ -1,7 +1,11 @@
 import { memoize } from '../common/memoize';
-import { parentOf } from '../common/paths';
+import { baseName, parentOf } from '../common/paths';
 import { ownerOf } from '../effects/disk/ownership';
-import type { FileEffect } from '../effects/core/effect';
+import type { FileEffect, ImpliedOverwriteEffect } from '../effects/core/effect';
+import { stakeOfFile, stakeOfImplied } from '../stakes/call-stakes';
+import { looksLikeOutput } from '../stakes/output';
+import { isRecoverable } from '../stakes/stake';
+import { exemptsRecoverable, lossOf } from './support/losses';
 import type { Objection } from './finding';
 import { covers, globTest } from './support/globs';
 import { changesFile, folderScope, type Rule, type RuleContext } from './rule';
@@ -9,15 +13,9 @@ import { describeFileEffect } from './support/wording';
 
 const GIT_CONTROL_FILE =
   /\/\.git\/((modules|worktrees)\/.+\/)?(hooks(\/.*)?|config(\.worktree)?)$|\/\.gitconfig$|\/\.config\/git\/config$/i;
-const REBUILDABLE_FOLDER =
-  /^(node_modules|build|dist|out|target|obj|coverage|htmlcov|vendor|\.?venv|__pycache__|.+\.egg-info|\.(next|nuxt|turbo|cache|parcel-cache|svelte-kit|gradle|tox|nox|eggs|(pytest|mypy|ruff)_cache))$/;
 
-const DOING = {
-  overwrite: { en: 'overwriting files', zh: '覆盖文件' },
-  delete: { en: 'deleting files', zh: '删除文件' },
-  'delete-folder': { en: 'deleting folders', zh: '删除文件夹' },
-  change: { en: 'creating and editing files', zh: '创建和修改文件' },
-};
+const CHANGING = { en: 'creating and editing files', zh: '创建和修改文件' };
+const RECOVERABLE_CHANGES = { en: 'overwriting and deleting what can be brought back', zh: '覆盖和删除可恢复的文件' };
 
 const disposableTest = memoize((globs: string[]) => globTest(globs, { nocase: false }));
 
@@ -30,51 +28,95 @@ export const writeProtection: Rule = {
     grantable: true,
   },
   check(effect, context) {
-    const { policy, level, places } = context;
-    const settings = policy.rules.writeProtection;
+    if (effect.kind === 'impliedOverwrite') return onImpliedOverwrite(effect, context);
     if (effect.kind !== 'file' || !changesFile(effect)) return undefined;
-    const { operation, path, type, entry } = effect;
+    const { operation, path, type } = effect;
     if (type === 'unknown' || type === 'device' || (type === 'missing' && operation !== 'create')) return undefined;
-    // What was moved into the temp folder earlier in the call has been asked about as a move.
-    if (places.isScratch(path) || places.isAgentOwn(path)) return undefined;
+    if (isUnprotected(path, context)) return undefined;
     if (writesGitControlFile(effect)) return onGitControlFile(effect, context);
-    if (isDisposable(path, type === 'directory', context)) return undefined;
-    const loss = lossOf(effect, context);
-    const asksForLoss =
-      loss === 'overwrite' ? settings.requireApprovalForOverwrite : loss && settings.requireApprovalForDelete;
-    const asksForChange = level === 'strict' || (settings.requireApprovalForEdit && operation === 'edit');
-    if (!asksForLoss && !asksForChange) return undefined;
-    const owner = entry ? ownerOf(entry, context.analysis.disk, context.memory) : 'call';
-    if (owner === 'session' ? settings.exemptSessionFiles : owner === 'call' && level !== 'strict') return undefined;
-    const id = loss && asksForLoss && owner !== 'call' ? loss : 'change';
-    const isRebuildable = places
-      .show(path)
-      .split('/')
-      .some((name) => REBUILDABLE_FOLDER.test(name));
-    return {
-      id,
-      decision: 'approve',
-      urgent: id === 'delete-folder' && !isRebuildable && owner === 'user',
-      summary: describeLoss(effect, context),
-      advice: 'Leave the file as it is, and ask the user how to go on.',
-      // A grant for build output must not reach the sources beside it.
-      scope: folderScope(id, DOING[id], id === 'delete-folder' && isRebuildable ? path : parentOf(path), context),
-      sessionFiles: owner === 'session',
-    };
+    return isDisposable(path, type === 'directory', context) ? undefined : onChange(effect, context);
   },
 };
 
+/** What was moved into the temp folder earlier in the call has been asked about as a move. */
+function isUnprotected(path: string, { places }: RuleContext): boolean {
+  return places.isScratch(path) || places.isAgentOwn(path);
+}
+
+function onChange(effect: FileEffect, context: RuleContext): Objection | undefined {
+  const { policy, level, analysis, memory } = context;
+  const { operation, path, entry } = effect;
+  const settings = policy.rules.writeProtection;
+  const loss = kindOfLoss(effect, context);
+  const asksForLoss =
+    loss === 'overwrite' ? settings.requireApprovalForOverwrite : loss && settings.requireApprovalForDelete;
+  const asksForChange = level === 'strict' || (settings.requireApprovalForEdit && operation === 'edit');
+  if (!asksForLoss && !asksForChange) return undefined;
+  const owner = entry ? ownerOf(entry, analysis.disk, memory) : 'call';
+  const exemptsOwn = settings.exemptSessionFiles || settings.exemptRecoverable;
+  if (owner === 'session' ? exemptsOwn : owner === 'call' && level !== 'strict') return undefined;
+  const asks = { decision: 'approve', summary: describeLoss(effect, context) } as const;
+  if (!loss || !asksForLoss || owner === 'call') {
+    const scope = folderScope('change', CHANGING, parentOf(path), context);
+    const advice = 'Leave the file as it is, and ask the user how to go on.';
+    return { ...asks, id: 'change', advice, scope, recoverable: owner === 'session' };
+  }
+  const stake = stakeOfFile(effect, context);
+  if (isRecoverable(stake) && exemptsRecoverable(context)) return undefined;
+  const shown = context.places.show(path);
+  if (loss === 'delete-folder' && stake.doubt?.startsWith('no') && looksLikeOutput(baseName(path))) {
+    // Where git cannot vouch for a folder of output, it is no cause for alarm, and its files differ each time.
+    const scope = { key: `output:${path}`, label: { en: `deleting ${shown}`, zh: `删除 ${shown}` } };
+    return { ...asks, id: loss, ...lossOf(stake, 'delete', context), scope };
+  }
+  const urgent = loss === 'delete-folder' && !isRecoverable(stake);
+  const objection = { ...asks, id: loss, urgent, ...lossOf(stake, loss === 'overwrite' ? loss : 'delete', context) };
+  // At strict, no grant or setting lifts the prompts for all folders at once.
+  if (level !== 'strict' || owner === 'session' || !objection.recoverable) return objection;
+  return {
+    ...objection,
+    recoverable: false,
+    scope: folderScope('recoverable', RECOVERABLE_CHANGES, parentOf(path), context),
+  };
+}
+
+function onImpliedOverwrite(effect: ImpliedOverwriteEffect, context: RuleContext): Objection | undefined {
+  const { path, entry } = effect;
+  const isFolder = entry.type === 'directory';
+  if (!context.policy.rules.writeProtection.requireApprovalForOverwrite) return undefined;
+  if (isUnprotected(path, context) || isDisposable(path, isFolder, context)) return undefined;
+  const stake = stakeOfImplied(effect, context);
+  if (isRecoverable(stake)) return undefined;
+  const shown = context.places.show(path);
+  const summary = isFolder
+    ? {
+        en: `May overwrite any file in ${shown === '.' ? 'the workspace' : shown}`,
+        zh: `可能覆盖${shown === '.' ? '工作区' : ` ${shown} `}中的任何文件`,
+      }
+    : { en: `May replace most or all of ${shown}`, zh: `可能替换 ${shown} 的大部分或全部内容` };
+  const advice = `That place holds work that git could not bring back. Write to a new ${isFolder ? 'folder' : 'file'} instead.`;
+  // A grant for what only might happen must not cover an overwrite that surely would.
+  const loss = lossOf(stake, 'mayOverwrite', context);
+  return { id: 'implied-overwrite', decision: 'approve', summary, ...loss, advice };
+}
+
 /** How the operation loses data, if it does. A move loses it when it leads where nothing is protected. */
-function lossOf(
-  { operation, type, destination }: FileEffect,
-  context: RuleContext,
-): 'overwrite' | 'delete' | 'delete-folder' | undefined {
+function kindOfLoss(effect: FileEffect, context: RuleContext): 'overwrite' | 'delete' | 'delete-folder' | undefined {
+  const { operation, type } = effect;
   if (operation === 'overwrite') return operation;
+  if (operation !== 'delete' && (operation !== 'move' || staysProtected(effect, context))) return undefined;
+  return type === 'directory' ? 'delete-folder' : 'delete';
+}
+
+function staysProtected(move: FileEffect, context: RuleContext): boolean {
+  const { destination, type } = move;
+  const { places, stakes } = context;
   const isFolder = type === 'directory';
-  const isKept = (path: string | undefined): boolean =>
-    path !== undefined && context.places.isWritable(path) && !isDisposable(path, isFolder, context);
-  if (operation !== 'delete' && (operation !== 'move' || isKept(destination))) return undefined;
-  return isFolder ? 'delete-folder' : 'delete';
+  if (destination === undefined || !places.isWritable(destination) || isDisposable(destination, isFolder, context))
+    return false;
+  // Work that is moved among output would be taken for output from then on.
+  const joinsOutput = looksLikeOutput(places.show(destination)) && stakes.isGenerated(destination, isFolder);
+  return !joinsOutput || isRecoverable(stakeOfFile(move, context));
 }
 
 function describeLoss(effect: FileEffect, { places }: RuleContext): Objection['summary'] {

@@ -65,5 +65,8 @@ export function isLiveData(name: string): boolean {
 
 /** Whether a name that git has no say about looks like that of output. */
 export function looksLikeOutput(name: string): boolean {
-  return name.split('/').some((step) => TOOL_FOLDER.test(step) || BUILD_FOLDER.test(step));
+  return (
+    OUTPUT_FILE.test(baseName(name)) ||
+    name.split('/').some((step) => TOOL_FOLDER.test(step) || BUILD_FOLDER.test(step))
+  );
 }

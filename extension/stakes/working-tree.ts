@@ -1,5 +1,6 @@
 // The files of a working tree that a git command's pathspecs reach.
 import { join } from '../common/paths';
+import type { StageStep } from '../effects/core/git-change';
 import type { Disk, Entry } from '../effects/disk/disk';
 import type { IndexEntry } from './git/index-file';
 import { type Selection, selectionOf } from './git/pathspecs';
@@ -51,20 +52,16 @@ export interface Staged {
 }
 
 /**
- * What `git add` would stage in `folder`, among the files for which `matters` holds. `reach` is `tracked` for `-u`,
- * and `ignored` for `-f`. Undefined if there is no repository, or too many files to tell.
+ * What `git add` would stage, among the files for which `matters` holds.
+ * Undefined if there is no repository, or too many files to tell.
  */
 export function filesToStage(
-  {
-    folder,
-    pathspecs,
-    reach,
-  }: { folder: string; pathspecs: readonly string[]; reach: 'tracked' | 'untracked' | 'ignored' },
+  { folder, pathspecs, reach }: StageStep,
   { repositories, disk }: Stakes,
   matters: (path: string, isIgnored: boolean) => boolean,
 ): Staged[] | undefined {
-  const repository = repositories.around(folder);
-  if (!repository) return undefined;
+  const repository = folder === undefined ? undefined : repositories.around(folder);
+  if (!repository || folder === undefined) return undefined;
   const selection = selectionOf(pathspecs, folder, repository.root);
   const untracked = reach === 'tracked' ? [] : untrackedIn(repository, selection, disk);
   const staged = untracked

@@ -115,8 +115,15 @@ export class Context {
     this.trace.effects.push({ cause, via, run, ...details });
   }
 
-  hazard(hazard: Hazard, discards?: HazardEffect['discards']): void {
-    this.report({ kind: 'hazard', hazard, discards, target: this.state.target?.() });
+  hazard(hazard: Hazard, loss?: HazardEffect['loss']): void {
+    this.report({ kind: 'hazard', hazard, loss, target: this.state.target?.() });
+  }
+
+  /** What is at or under a name may be replaced, although the command does not say which files. */
+  mayOverwrite(name: Value): void {
+    const location = this.files.locate(name);
+    if (!location) this.unknown('overwrite');
+    else if (location.entry) this.report({ kind: 'impliedOverwrite', path: location.path, entry: location.entry });
   }
 
   unknown(subject: UnknownEffect['subject']): void {

@@ -1,4 +1,5 @@
 import type { Entry } from '../disk/disk';
+import type { GitLoss, GitStep } from './git-change';
 import type { Hazard } from './hazard';
 import type { Target } from './target';
 import type { TextChange } from './text-change';
@@ -55,6 +56,8 @@ export interface FileEffect extends EffectBase {
   entry?: Entry;
   /** The operation reaches into a folder. */
   recursive: boolean;
+  /** A `delete` that leaves what git does not track. */
+  onlyTracked?: boolean;
   /** Where a `move` or `copy` leads, when that is a known path. */
   destination?: string;
   /** A `search` whose results no longer say which file each line is from. */
@@ -94,8 +97,21 @@ export interface HazardEffect extends EffectBase {
   hazard: Hazard;
   /** Where it lands, if that is not this machine's disk. */
   target?: Target;
-  /** For a git discard: the folder it runs in and the paths it is limited to, so that a card can list what is at stake. */
-  discards?: { folder: string; paths: string[]; untracked: boolean };
+  /** What a git command would discard. The hazard is real only if something is lost by that. */
+  loss?: GitLoss;
+}
+
+/** A git command changes the index or HEAD, which matters to what the rest of the call would lose. */
+interface GitEffect extends EffectBase {
+  kind: 'git';
+  step: GitStep;
+}
+
+/** Files at or under a path may be replaced although the command does not name them, as when an archive is unpacked. */
+export interface ImpliedOverwriteEffect extends EffectBase {
+  kind: 'impliedOverwrite';
+  path: string;
+  entry: Entry;
 }
 
 export interface NetworkEffect extends EffectBase {
@@ -149,6 +165,8 @@ export type Effect =
   | FileEffect
   | RunEffect
   | HazardEffect
+  | GitEffect
+  | ImpliedOverwriteEffect
   | NetworkEffect
   | UnknownEffect
   | EnvironmentEffect

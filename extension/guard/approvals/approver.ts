@@ -11,7 +11,7 @@ import type { Session } from '../sessions/session';
 import { settingTexts } from '../sessions/setting-texts';
 import { callCard, redactLocalized } from './build-card';
 import type { Answer, Card } from './card';
-import { type Offer, offersFor } from '../grants';
+import { ALWAYS, type Offer, offersFor } from '../grants';
 import type { PendingApprovals, Settlement } from './pending';
 import { changedFile } from './proposed-change';
 
@@ -78,8 +78,8 @@ export class Approver {
     if (answer.kind !== 'always') return;
     // The grant stands in for the setting where a later layer overrides it, or the file cannot be written.
     this.monitor.attempt('policy', () => {
-      this.options.policies.editUserPolicy({ rules: { writeProtection: { exemptSessionFiles: true } } });
-      session.recordSetting(settingTexts.exemptedSessionFiles);
+      this.options.policies.editUserPolicy(ALWAYS);
+      session.recordSetting(settingTexts.exemptedRecoverable);
     });
   }
 }

@@ -6,10 +6,12 @@ import { Disk } from '../../effects/disk/disk';
 import type { Effect, FileEffect } from '../../effects/core/effect';
 import { display } from '../../effects/core/value';
 import { isRecord } from '../../common/values';
+import { lockOn } from '../../policy/floor';
+import { stakeLines } from '../../stakes/summary';
 import type { Finding } from '../../rules/finding';
 import { sizeOfArguments } from '../calls/arguments';
 import type { CallRequest, EscalationRequest } from '../connection';
-import { labelOf, type Offer } from '../grants';
+import { ALWAYS, labelOf, type Offer } from '../grants';
 import { redactAndTruncate, redactArguments } from '../../secrets/redact';
 import type { Redactor } from '../calls/redactor';
 import type { Session } from '../sessions/session';
@@ -19,7 +21,6 @@ import { changedFile, LARGEST_DIFF } from './proposed-change';
 import { sourceParts } from './source-parts';
 
 const MOST_RISKS = 8;
-const MOST_DISCARDED_PATHS = 200;
 const LONGEST_TEXT = 500;
 const LONGEST_PATH = 4096;
 
@@ -45,6 +46,7 @@ export function callCard(question: Question, session: Session): Card {
   const changed = changedFile(question.findings);
   const hasDiff = changed && sizeOfArguments(request.args) + (measured.files[0]?.size ?? 0) <= LARGEST_DIFF;
   const loosens = findings.some((finding) => finding.loosens);
+  const nothingLost = offers.length > 0 && findings.every(({ recoverable }) => recoverable);
   const { defaultOnTimeout } = session.policy(request.workspace).policy.approval;
   return {
     ...blankCard(request, session),
@@ -62,17 +64,16 @@ export function callCard(question: Question, session: Session): Card {
       ...otherArguments(request.args, analysis.source),
     ],
     ...measured,
-    discards: effects
-      .flatMap((effect) => (effect.kind === 'hazard' && effect.discards) || [])
-      .slice(0, MOST_RISKS)
-      .map((it) => ({
-        ...it,
-        paths: it.paths.slice(0, MOST_DISCARDED_PATHS).map((path) => redactor(path, LONGEST_TEXT)),
-      })),
+    stakes: stakeLines(
+      findings.flatMap(({ stake }) => stake ?? []),
+      request.workspace,
+    ).map((line) => ({ ...line, names: line.names.map((name) => redactor(name, LONGEST_TEXT)) })),
     ...(analysis.sandbox && { sandbox: mapValues(analysis.sandbox, (text) => redactAndTruncate(text, LONGEST_TEXT)) }),
     ...(hasDiff && { diffPath: changed.path }),
     ...(offers.length > 0 && { scope: labelOf(offers) }),
-    offersAlways: offers.length > 0 && findings.every(({ sessionFiles }) => sessionFiles),
+    nothingLost,
+    lockedBy: findings.find(({ lockedBy }) => lockedBy)?.lockedBy,
+    offersAlways: nothingLost && !lockOn(session.policy(request.workspace), ALWAYS),
     onTimeout: loosens ? 'deny' : defaultOnTimeout,
   };
 }
@@ -113,7 +114,8 @@ function blankCard(
     moreRisks: 0,
     files: [],
     moreFiles: 0,
-    discards: [],
+    stakes: [],
+    nothingLost: false,
     offersAlways: false,
     createdAt,
     expiresAt: createdAt + Math.min(timeoutMs, deadlineMs),

@@ -1,6 +1,7 @@
 import type { Localized } from '../../common/localized';
-import type { FileEffect, FileOperation, HazardEffect } from '../../effects/core/effect';
+import type { FileEffect, FileOperation } from '../../effects/core/effect';
 import type { RuleName } from '../../rules/finding';
+import type { StakeLine } from '../../stakes/summary';
 
 /** A question for the human. Plain, redacted data; control characters are left for the display to make visible. */
 export interface Card {
@@ -30,14 +31,19 @@ export interface Card {
   args: { name: string; value: string }[];
   files: CardFile[];
   moreFiles: number;
-  discards: NonNullable<HazardEffect['discards']>[];
+  /** What would be lost, the gravest kind first. Empty if the call is not asked about for a loss. */
+  stakes: StakeLine[];
   /** The call asks its agent for these sandbox rights. Allowing the call grants them. */
   sandbox?: { permissions: string; justification: string };
   /** The file for which `Guard.diff` has a before and an after. */
   diffPath?: string;
   /** What the answers `session` and `timed` would cover; it completes "Allow … for this session". Absent: not offered. */
   scope?: Localized;
-  /** Whether the answer `always` is offered. */
+  /** All that is at stake can be brought back, so the answer `session` is "Allow when nothing is lost". */
+  nothingLost: boolean;
+  /** The managed policy file that demands this prompt, so that no grant is offered. */
+  lockedBy?: string;
+  /** Whether the answer `always` is offered. It sets `exemptRecoverable`. */
   offersAlways: boolean;
   /** Epoch milliseconds. */
   createdAt: number;

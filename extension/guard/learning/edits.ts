@@ -21,6 +21,10 @@ export const EDIT_KINDS = {
     patch: () => ({ rules: { writeProtection: { exemptSessionFiles: true } } }),
     title: () => ({ en: 'Allow changing files that the session created', zh: '允许更改会话自己创建的文件' }),
   },
+  exemptRecoverable: {
+    patch: () => ({ rules: { writeProtection: { exemptRecoverable: true } } }),
+    title: () => ({ en: 'Allow overwriting and deleting when nothing is lost', zh: '不会丢失内容时允许覆盖和删除' }),
+  },
   disposableFile: {
     patch: (path) => ({ rules: { writeProtection: { disposable: [glob(path)] } } }),
     title: (path) => ({ en: `Allow overwriting and deleting ${path}`, zh: `允许覆盖和删除 ${path}` }),

@@ -96,10 +96,11 @@ function commandOf(effect: Effect | undefined, shownSource: string): string | un
 
 /** `wide` names a file's folder rather than the file. */
 function allowingEdit(
-  { rule, id, effect, sessionFiles }: Finding,
+  { rule, id, effect, recoverable }: Finding,
   wide: boolean,
   command: string | undefined,
 ): Edit | undefined {
+  if (recoverable) return ['exemptRecoverable', ''];
   if (rule === 'irreversible' || rule === 'level') return command === undefined ? undefined : ['allowCommand', command];
   if (rule === 'dataLeak' && effect?.kind === 'network') {
     return effect.host === undefined || effect.host.includes('*') ? undefined : ['allowHost', effect.host];
@@ -108,7 +109,6 @@ function allowingEdit(
   if (rule === 'pathWhitelist')
     return [id === 'read-outside' ? 'readable' : 'writable', wide ? folderOf(effect) : effect.path];
   if (rule !== 'writeProtection') return undefined;
-  if (sessionFiles) return ['exemptSessionFiles', ''];
   if (id === 'delete-folder') return ['disposableFolder', effect.path];
   return id === 'overwrite' || id === 'delete' ? ['disposableFile', effect.path] : undefined;
 }

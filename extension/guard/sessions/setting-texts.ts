@@ -13,9 +13,9 @@ export const settingTexts = {
       : { en: `Allowed ${en} for ${minutes} min`, zh: `已允许${zh}，为期 ${minutes} 分钟` },
   grantExpired: ({ en, zh }: Localized) => ({ en: `The grant for ${en} expired`, zh: `授权已到期：${zh}` }),
   grantRevoked: ({ en, zh }: Localized) => ({ en: `Revoked the grant for ${en}`, zh: `已撤销授权：${zh}` }),
-  exemptedSessionFiles: {
-    en: "Set exemptSessionFiles in the user's policy",
-    zh: '已在用户策略中设置 exemptSessionFiles',
+  exemptedRecoverable: {
+    en: "Set exemptRecoverable in the user's policy",
+    zh: '已在用户策略中设置 exemptRecoverable',
   },
   appliedSuggestion: ({ en, zh }: Localized) => ({
     en: `Changed the user's policy: ${en}`,

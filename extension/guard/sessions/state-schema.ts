@@ -8,8 +8,14 @@ const number = z.number();
 const switches = z.optional(z.record(text, z.boolean()));
 
 const coverage = z.union([
-  z.looseObject({ kind: z.literal('scope'), rule: text, key: text, folder: z.optional(text) }),
-  z.object({ kind: z.literal('sessionFiles') }),
+  z.looseObject({
+    kind: z.literal('scope'),
+    rule: text,
+    key: text,
+    folder: z.optional(text),
+    paths: z.optional(z.array(text)),
+  }),
+  z.object({ kind: z.literal('recoverable') }),
   z.object({ kind: z.literal('rule'), rule: text }),
 ]);
 

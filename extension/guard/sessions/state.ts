@@ -41,8 +41,8 @@ export interface SessionSettings {
 }
 
 export type Coverage =
-  | { kind: 'scope'; rule: RuleName; key: string; folder?: string }
-  | { kind: 'sessionFiles' }
+  | { kind: 'scope'; rule: RuleName; key: string; folder?: string; paths?: string[] }
+  | { kind: 'recoverable' }
   | { kind: 'rule'; rule: RuleName };
 
 export interface Grant {

@@ -2,16 +2,18 @@ import type { Environment } from '../../common/environment';
 import { isRoot, join, parentOf, resolveText, toPortable } from '../../common/paths';
 import type { FileSystem } from '../../effects/disk/file-system';
 import { Repository } from './repository';
+import { NO_ANSWER, runGit } from './run-git';
 
 const MAX_GIT_FILE_BYTES = 4096;
-/** Each round asks what the answers of the round before it made necessary. */
-const MAX_ROUNDS = 5;
-const MAX_QUESTIONS = 40;
+/** Runs of git for one call. What would need more stays in doubt. */
+const MAX_RUNS = 40;
 
 /** The repositories that one judgement looks at. Nothing is read before a rule needs it. */
 export class Repositories {
   private readonly byFolder = new Map<string, Repository | undefined>();
   private readonly questions: (() => Promise<void>)[] = [];
+  private lacksAnswer = false;
+  private runs = 0;
 
   /** With `isBlind`, no repository is ever found. */
   constructor(
@@ -34,18 +36,25 @@ export class Repositories {
     return this.around(parentOf(path));
   }
 
-  /**
-   * Runs `decide` on the facts at hand. If it asked for any that only git can give, they are gathered and it runs
-   * again, so that it never waits itself, and git is run only when the answer matters.
-   */
+  /** Whether anything was asked for, since this was last called, that git has yet to tell. */
+  takeLack(): boolean {
+    const { lacksAnswer } = this;
+    this.lacksAnswer = false;
+    return lacksAnswer;
+  }
+
+  /** Runs `decide` on the facts at hand, and again whenever git has been asked for those that it lacked. */
   async gather<T>(decide: () => T): Promise<T> {
-    for (let round = 0, asked = 0; ; round++) {
+    for (;;) {
       const result = decide();
-      const questions = this.questions.splice(0).slice(0, MAX_QUESTIONS - asked);
-      if (questions.length === 0 || round === MAX_ROUNDS) return result;
-      asked += questions.length;
-      await Promise.all(questions.map((ask) => ask()));
+      if (!this.takeLack()) return result;
+      await this.askGit();
     }
+  }
+
+  /** Puts the waiting questions to git. */
+  async askGit(): Promise<void> {
+    await Promise.all(this.questions.splice(0).map((ask) => ask()));
   }
 
   private open(root: string): Repository | undefined {
@@ -59,7 +68,15 @@ export class Repositories {
     const gitFolder = named === undefined ? marker : resolveText(root, toPortable(named, environment.platform));
     // A look at a share would be a network request.
     if (gitFolder.startsWith('//')) return undefined;
-    const gatherLater = (ask: () => Promise<void>): void => void this.questions.push(ask);
-    return new Repository(root, gitFolder, { fileSystem, environment, gatherLater });
+    const repository: Repository = new Repository(root, gitFolder, {
+      fileSystem,
+      environment,
+      run: async (args) => (++this.runs > MAX_RUNS ? NO_ANSWER : runGit(repository, args, environment)),
+      lack: (ask) => {
+        this.lacksAnswer = true;
+        if (ask) this.questions.push(ask);
+      },
+    });
+    return repository;
   }
 }

@@ -4,14 +4,12 @@ import { baseName, join, resolveText, toPortable } from '../../common/paths';
 import type { FileSystem, Metadata } from '../../effects/disk/file-system';
 import { type Ignore, type IgnoreFile, matcherFor } from './ignore-rules';
 import { IndexFile } from './index-file';
-import { type GitAnswer, type GitArguments, runGit } from './run-git';
+import type { GitAccess, GitAnswer, GitArguments } from './run-git';
 import { Tree } from './tree';
 
-export interface Sources {
+interface Sources extends GitAccess {
   fileSystem: FileSystem;
   environment: Environment;
-  /** Queues a question for git. See `Repositories.gather`. */
-  gatherLater(task: () => Promise<void>): void;
 }
 
 const MAX_INDEX_BYTES = 2 ** 27;
@@ -72,7 +70,7 @@ export class Repository {
   tree(revision = 'HEAD'): Tree {
     let tree = this.trees.get(revision);
     if (!tree) {
-      tree = new Tree(revision, (args) => this.run(args), this.sources.gatherLater);
+      tree = new Tree(revision, this.sources);
       if (!PLAIN_REVISION.test(revision)) tree.problem = 'noGit';
       this.trees.set(revision, tree);
     }
@@ -145,16 +143,12 @@ export class Repository {
 
   private ask(...args: GitArguments): string | undefined {
     const key = args.join('\0');
-    if (!this.answers.has(key)) {
-      this.answers.set(key, undefined);
-      this.sources.gatherLater(async () => void this.answers.set(key, await this.run(args)));
-    }
     const answer = this.answers.get(key);
-    return answer?.status === 0 ? answer.output : undefined;
-  }
-
-  private run(args: GitArguments): Promise<GitAnswer> {
-    return runGit(this, args, this.sources.environment);
+    if (answer) return answer.status === 0 ? answer.output : undefined;
+    const get = async (): Promise<void> => void this.answers.set(key, await this.sources.run(args));
+    this.sources.lack(this.answers.has(key) ? undefined : get);
+    this.answers.set(key, undefined);
+    return undefined;
   }
 
   private readText(path: string): string | undefined {

@@ -13,6 +13,15 @@ export interface GitAnswer {
   output: string;
 }
 
+/** How the facts of a repository get answers from git without waiting for them. */
+export interface GitAccess {
+  run(args: GitArguments): Promise<GitAnswer>;
+  /** Notes that an answer is missing. `ask` gets it, and is left out if the question is waiting already. */
+  lack(ask?: () => Promise<void>): void;
+}
+
+export const NO_ANSWER: GitAnswer = { status: undefined, output: '' };
+
 const TIMEOUT_MS = 2000;
 const MAX_OUTPUT_BYTES = 2 ** 23;
 
@@ -35,7 +44,7 @@ export function runGit(
   { home, variables }: Environment,
 ): Promise<GitAnswer> {
   const program = findGit(root);
-  if (program === undefined) return Promise.resolve({ status: undefined, output: '' });
+  if (program === undefined) return Promise.resolve(NO_ANSWER);
   const { SystemRoot } = process.env;
   const env = { ...SAFE_VARIABLES, HOME: home, XDG_CONFIG_HOME: variables.XDG_CONFIG_HOME, SystemRoot };
   const words = ['--no-pager', '-c', 'core.fsmonitor=', '-c', `core.hooksPath=${os.devNull}`, `--git-dir=${gitFolder}`];
@@ -44,7 +53,7 @@ export function runGit(
     execFile(program, [...words, ...args], options, (error, output) => {
       resolve({ status: !error ? 0 : typeof error.code === 'number' ? error.code : undefined, output });
     });
-  }).catch(() => ({ status: undefined, output: '' }));
+  }).catch(() => NO_ANSWER);
 }
 
 /** A project can put programs of its own on the PATH, as npx and direnv do, so those folders are passed over. */

@@ -1,4 +1,4 @@
-import type { GitAnswer, GitArguments } from './run-git';
+import type { GitAccess } from './run-git';
 
 export interface StoredFile {
   object: string;
@@ -21,8 +21,7 @@ export class Tree {
 
   constructor(
     private readonly revision: string,
-    private readonly run: (args: GitArguments) => Promise<GitAnswer>,
-    private readonly gatherLater: (task: () => Promise<void>) => void,
+    private readonly git: GitAccess,
   ) {}
 
   file(name: string): StoredFile | undefined {
@@ -39,7 +38,7 @@ export class Tree {
     if (this.problem || this.files.has(name)) return;
     for (let above = name; !this.listed.has(above); above = folderOf(above)) {
       if (above !== '') continue;
-      if (this.wanted.size === 0) this.gatherLater(() => this.list());
+      this.git.lack(this.wanted.size === 0 ? () => this.list() : undefined);
       return void this.wanted.add(name);
     }
   }
@@ -55,7 +54,7 @@ export class Tree {
     // Sizes cost a look at each object, and only the result of a merge is compared by them.
     const sizes = this.revision === 'AUTO_MERGE' ? ['--long'] : [];
     const pathspecs = names.has('') ? [] : names;
-    const { status, output } = await this.run([
+    const { status, output } = await this.git.run([
       'ls-tree',
       '-rz',
       '--full-tree',

@@ -4,48 +4,70 @@ import { program, type Program } from '../../program';
 import { subcommands } from '../subcommands';
 import { upload } from '../words';
 import { gitHazards } from './hazards';
-import { hasBranch } from './repository';
+import { dropBranch, dropRef, gitFolder, revisionOf, takeStep, textsOf } from './losses';
+import { topLevel } from './repository';
 
 /** A list of branches or tags, none of which is a path. */
 const REF_NAMES = withText(derived(), `${SOME_NAME}\n`);
 
+const MESSAGE_OPTIONS = {
+  file: '-F= --file= -t= --template=',
+  other: '-m= --message= -C= -c= --author= --date= --trailer= --fixup= --squash= -u=? -S=?',
+};
+
 /** A subcommand that takes a message, which is text unless it comes from a file. */
 const withMessage = program({
-  options: {
-    file: '-F= --file= -t= --template=',
-    other: '-m= --message= -C= -c= --author= --date= --trailer= --fixup= --squash= -u=? -S=?',
-  },
+  options: MESSAGE_OPTIONS,
   run: (context, args) => derived(concat(args.values('file').map((name) => upload(context, name)))),
 });
 
 /** The subcommands that change commits, branches and the record of them. */
 export const historyCommands: Record<string, Program> = {
-  'commit merge notes': withMessage,
+  commit: program({
+    options: { ...MESSAGE_OPTIONS, all: '-a --all', dryRun: '--dry-run' },
+    run(context, args) {
+      const pathspecs = textsOf(args.operands);
+      if (!args.has('dryRun')) {
+        if (args.has('all') || pathspecs.length > 0)
+          takeStep(context, { name: 'stage', folder: gitFolder(context), pathspecs, reach: 'tracked' });
+        takeStep(context, { name: 'commit' });
+      }
+      return withMessage(context, args.words);
+    },
+  }),
+  'merge notes': withMessage,
   'tag for-each-ref': (context, words) => withText(withMessage(context, words), REF_NAMES.text),
   branch: program({
     options: {
-      discards: '-D -C -f --force',
-      rename: '-M',
+      force: '-f --force',
+      delete: '-d --delete',
+      forceDelete: '-D',
+      rename: '-m --move -c --copy',
+      forceRename: '-M -C',
       remotes: '-r --remotes',
       current: '--show-current',
       other: '-u= --set-upstream-to= --format= --sort= --points-at=',
     },
     run(context, args) {
+      const { operands } = args;
+      const [first, second] = operands;
+      if (args.has('current')) return literal(`${SOME_NAME}\n`);
+      if (args.has('remotes') || !args.has('force', 'forceDelete', 'forceRename')) return REF_NAMES;
+      if (args.has('delete', 'forceDelete')) for (const name of operands) dropBranch(context, name);
+      else if (!args.has('rename', 'forceRename')) dropBranch(context, first, revisionOf(second));
       // Hosting sites tell every new repository to run `git branch -M main`, where there is nothing to replace.
-      const [name, ...others] = args.operands;
-      const isFirstName = args.has('rename') && name && others.length === 0 && !hasBranch(context, name);
-      if (args.has('discards', 'rename') && !args.has('remotes') && !isFirstName) {
-        context.hazard(gitHazards.discardBranch);
-      }
-      return args.has('current') ? literal(`${SOME_NAME}\n`) : REF_NAMES;
+      else if (second || topLevel(context) !== undefined)
+        dropBranch(context, second ?? first, revisionOf(second && first));
+      return REF_NAMES;
     },
   }),
   'update-ref': program({
     options: { deletes: '-d', stdin: '--stdin', other: '-m=' },
     run(context, args) {
-      if (args.has('deletes') || (args.has('stdin') && /delete|\uFFFF/.test(context.stdin.text))) {
-        context.hazard(gitHazards.discardBranch);
-      }
+      const [ref] = args.operands;
+      if (args.has('deletes') && ref) dropRef(context, ref.text);
+      if (args.has('stdin') && /delete|\uFFFF/.test(context.stdin.text)) context.hazard(gitHazards.discardBranch);
+      takeStep(context, { name: 'rewind' });
     },
   }),
   reflog: subcommands({ 'expire|delete|drop': gitHazards.expireHistory }, { dryRun: '-n' }),

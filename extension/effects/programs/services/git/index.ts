@@ -8,6 +8,7 @@ import { splitOnce } from '../words';
 import { aliasCommand, applySetting, applyVariables, config } from './config';
 import { gitHazards } from './hazards';
 import { historyCommands } from './history';
+import { inOtherRepository } from './losses';
 import { remoteCommands } from './remotes';
 import { viewingCommands } from './viewers';
 import { workingTreeCommands } from './working-tree';
@@ -27,17 +28,20 @@ function runSubcommand(context: Context, [name, ...words]: readonly Value[], set
 
 const git = program({
   options: {
-    folder: '-C= --work-tree=',
+    folder: '-C=',
+    workTree: '--work-tree=',
+    gitFolder: '--git-dir=',
     setting: '-c=',
     settingFromVariable: '--config-env=',
     looks: '-h --help -v --version',
-    other: '--git-dir= --namespace= --super-prefix= --attr-source=',
+    other: '--namespace= --super-prefix= --attr-source=',
   },
   stopAtOperand: true,
   exactNames: true,
   run(outer, args) {
     if (args.has('looks')) return derived();
-    const context = inFolders(outer, args.values('folder'));
+    const inFolder = inFolders(outer, args.values('folder', 'workTree'));
+    const context = args.has('workTree', 'gitFolder') ? inOtherRepository(inFolder) : inFolder;
     const fromVariables = args.values('settingFromVariable').map((setting) => {
       const [key, name] = splitOnce(setting, '=');
       const value = context.variable(name?.text ?? '');

@@ -1,20 +1,23 @@
 import { isWithin } from '../../../../common/paths';
 import type { Context } from '../../../core/context';
-import { derived, hasOrigin, isKnown, literal, UNKNOWN, type Value, withText } from '../../../core/value';
+import { derived, hasOrigin, literal, UNKNOWN, type Value, withText } from '../../../core/value';
 import { runInShell } from '../../invocation';
 import { program, type Program } from '../../program';
 import { runUnlisted } from '../../unlisted';
 import { subcommands, withFlag } from '../subcommands';
 import { gitHazards } from './hazards';
+import {
+  discardChanges,
+  dropBranch,
+  dropRef,
+  gitFolder,
+  inOtherRepository,
+  revisionOf,
+  takeStep,
+  textsOf,
+} from './losses';
 import { addSubmodule } from './remotes';
 import { exists, hasBranch, isPattern, matchPathspecs, topLevel } from './repository';
-
-function discard(context: Context, pathspecs: readonly Value[] = [], untracked = false): void {
-  const { cwd: folder } = context;
-  const paths = pathspecs.every(isKnown) ? pathspecs.map(({ text }) => text) : [];
-  const hazard = untracked ? gitHazards.clean : gitHazards.discardChanges;
-  context.hazard(hazard, folder === undefined ? undefined : { folder, paths, untracked });
-}
 
 /** Whether the only operand of `git checkout` is a path. A branch of the same name wins. */
 function namesPath(context: Context, operand: Value): boolean {
@@ -26,34 +29,142 @@ function namesPath(context: Context, operand: Value): boolean {
 
 const checkout = program({
   options: {
-    create: '-b= --orphan=',
+    create: '-b=',
+    orphan: '--orphan=',
     replace: '-B=',
     force: '-f --force',
     picks: '-p --patch --ours --theirs --pathspec-from-file=',
+    submodules: '--recurse-submodules',
     other: '--conflict= -t --track=?',
   },
   run(context, args) {
     const { operands, separatorIndex } = args;
     const [first] = operands;
-    const firstPath = separatorIndex ?? (first && !args.has('create', 'replace') && namesPath(context, first) ? 0 : 1);
+    const created = args.value('create') ?? args.value('replace') ?? args.value('orphan');
+    const firstPath =
+      separatorIndex ??
+      (first &&
+      !created &&
+      (args.has('picks') ? operands.length === 1 || exists(context, first) : namesPath(context, first))
+        ? 0
+        : 1);
     const paths = operands.slice(firstPath);
-    if (paths.length > 0 || args.has('force', 'picks')) discard(context, paths);
-    if (args.has('replace')) context.hazard(gitHazards.discardBranch);
+    const source = firstPath > 0 && first ? revisionOf(first) : undefined;
+    const entersSubmodules = args.has('submodules');
+    if (paths.length > 0 || args.has('picks')) return discardChanges(context, paths, { source, entersSubmodules });
+    if (args.has('force')) discardChanges(context, [], { source: source ?? 'HEAD', entersSubmodules });
+    if (args.has('replace')) dropBranch(context, created, revisionOf(first));
+    if (args.has('orphan')) takeStep(context, { name: 'rewind' });
+    if (created ?? first) takeStep(context, { name: 'switch', branch: revisionOf(created ?? first) });
   },
 });
 
-const remove = program({
-  options: { keeps: '--cached -n --dry-run', recursive: '-r', list: '--pathspec-from-file=' },
+const switchBranch = program({
+  options: {
+    create: '-c= --create= --orphan=',
+    replace: '-C= --force-create=',
+    force: '-f --force --discard-changes',
+    submodules: '--recurse-submodules',
+  },
   run(context, args) {
-    if (args.has('keeps')) return;
+    const [start] = args.operands;
+    const source = revisionOf(start);
+    if (args.has('force')) discardChanges(context, [], { source, entersSubmodules: args.has('submodules') });
+    if (args.has('replace')) dropBranch(context, args.value('replace'), source);
+    takeStep(context, { name: 'switch', branch: revisionOf(args.value('create') ?? args.value('replace') ?? start) });
+  },
+});
+
+const reset = program({
+  options: { discards: '--hard --merge', keeps: '--keep', soft: '--soft', submodules: '--recurse-submodules' },
+  run(context, args) {
+    const first = args.separatorIndex === 0 ? undefined : args.operands[0];
+    const source = revisionOf(first);
+    const movesBranch = !/^(HEAD|@)$/.test(source);
+    if (args.has('discards')) discardChanges(context, [], { source, entersSubmodules: args.has('submodules') });
+    if (args.has('discards', 'keeps')) return movesBranch ? dropRef(context, 'HEAD', source) : undefined;
+    if (first && movesBranch && !exists(context, first)) takeStep(context, { name: 'rewind' });
+    else if (!args.has('soft')) takeStep(context, { name: 'unstage' });
+  },
+});
+
+function removeTracked(context: Context, folder: Value): void {
+  const location = context.files.locate(folder, false);
+  if (location)
+    context.report({
+      kind: 'file',
+      operation: 'delete',
+      ...location,
+      type: 'directory',
+      recursive: true,
+      onlyTracked: true,
+    });
+}
+
+const remove = program({
+  options: { cached: '--cached', dryRun: '-n --dry-run', recursive: '-r', list: '--pathspec-from-file=' },
+  run(context, args) {
+    if (args.has('dryRun')) return;
+    if (args.has('cached')) return takeStep(context, { name: 'unstage' });
     if (args.has('list')) context.unknown('delete');
-    const top = topLevel(context) ?? context.trace.workspace;
+    const { files, trace } = context;
+    const top = topLevel(context) ?? trace.workspace;
     for (const pathspec of args.operands) {
-      const path = context.files.locate(pathspec)?.path;
+      const name = literal(pathspec.text);
+      const path = files.locate(name)?.path;
       // Git leaves its own folder alone, and its patterns reach into every subfolder.
-      const isWide = isPattern(pathspec) || (path !== undefined && isWithin(top, path, 'linux'));
-      if (isWide) discard(context, [pathspec]);
-      else context.files.remove(literal(pathspec.text), { recursive: args.has('recursive') });
+      const isPatternOnly = (isPattern(name) && !exists(context, name)) || name.text[0] === ':';
+      if (isPatternOnly || (path !== undefined && isWithin(top, path, 'linux')))
+        discardChanges(context, [name], { source: 'HEAD', deletes: true });
+      else if (files.locate(name, false)?.entry?.type !== 'directory')
+        files.remove(name, { recursive: args.has('recursive') });
+      // The folder stays, because what git does not track stays in it.
+      else if (args.has('recursive')) removeTracked(context, name);
+    }
+  },
+});
+
+const clean = program({
+  options: {
+    dryRun: '-n --dry-run',
+    wetRun: '--no-dry-run',
+    force: '-f --force',
+    folders: '-d',
+    alsoIgnored: '-x',
+    onlyIgnored: '-X',
+    exclude: '-e= --exclude=',
+  },
+  run(context, args) {
+    if (args.has('dryRun') && !args.has('wetRun')) return derived();
+    const isNamed = args.operands.length > 0;
+    return context.hazard(gitHazards.clean, {
+      kind: 'untracked',
+      folder: gitFolder(context),
+      pathspecs: isNamed ? textsOf(args.operands) : ['.'],
+      ignored: args.has('alsoIgnored') ? 'also' : args.has('onlyIgnored') ? 'only' : 'kept',
+      excludes: textsOf(args.values('exclude')),
+      entersFolders: isNamed || args.has('folders'),
+      entersRepositories: args.values('force').length > 1,
+    });
+  },
+});
+
+const add = program({
+  options: {
+    dryRun: '-n --dry-run',
+    force: '-f --force',
+    update: '-u --update --renormalize -p --patch',
+    all: '-A --all --no-ignore-removal --pathspec-from-file=',
+    other: '--chmod=',
+  },
+  run(context, args) {
+    if (args.has('dryRun') || (args.operands.length === 0 && !args.has('all', 'update'))) return;
+    const reach = args.has('update') ? 'tracked' : args.has('force') ? 'ignored' : 'untracked';
+    takeStep(context, { name: 'stage', folder: gitFolder(context), pathspecs: textsOf(args.operands), reach });
+    // A leading star also stands for folders.
+    const pathspecs = args.operands.map((it) => withText(it, it.text.replace(/^\*(?=[^*/]+$)/, '**/*')));
+    for (const name of matchPathspecs(context, pathspecs)) {
+      if (!name.text.includes('node_modules/')) context.files.mention(name);
     }
   },
 });
@@ -62,67 +173,46 @@ const remove = program({
 export const workingTreeCommands: Record<string, Program> = {
   checkout,
   rm: remove,
-  switch: program({
-    options: {
-      create: '-c= --create= --orphan=',
-      replace: '-C= --force-create=',
-      force: '-f --force --discard-changes',
-    },
-    run(context, args) {
-      if (args.has('force')) discard(context);
-      if (args.has('replace')) context.hazard(gitHazards.discardBranch);
-    },
-  }),
+  switch: switchBranch,
   restore: program({
-    options: { staged: '-S --staged', worktree: '-W --worktree', other: '-s= --source= --pathspec-from-file=' },
+    options: {
+      staged: '-S --staged',
+      worktree: '-W --worktree',
+      source: '-s= --source=',
+      submodules: '--recurse-submodules',
+      other: '--pathspec-from-file= --conflict=',
+    },
     run(context, args) {
-      if (args.has('worktree') || !args.has('staged')) discard(context, args.operands);
+      if (args.has('staged') && !args.has('worktree')) return takeStep(context, { name: 'unstage' });
+      const source = args.has('staged', 'source') ? revisionOf(args.value('source')) : undefined;
+      discardChanges(context, args.operands, { source, entersSubmodules: args.has('submodules') });
     },
   }),
-  reset: program({
-    options: { discards: '--hard --merge' },
-    run: (context, args) => (args.has('discards') ? discard(context) : undefined),
-  }),
-  clean: program({
-    options: { dryRun: '-n --dry-run', wetRun: '--no-dry-run', exclude: '-e= --exclude=' },
-    run(context, args) {
-      if (args.has('dryRun') && !args.has('wetRun')) return derived();
-      discard(context, args.operands.length > 0 ? args.operands : [literal('.')], true);
-      return undefined;
-    },
-  }),
+  reset,
+  clean,
   apply: program({
     options: { reverse: '-R --reverse', keeps: '--check --stat --cached', other: '-p= -C= --directory=' },
     run(context, args) {
       // A patch that is piped in is kept nowhere, so what it takes back is gone.
       const isPiped = args.operands.every(({ text }) => text === '-') && hasOrigin(context.stdin, 'output');
-      if (isPiped && args.has('reverse') && !args.has('keeps')) discard(context);
+      if (isPiped && args.has('reverse') && !args.has('keeps')) discardChanges(context, [], { source: 'HEAD' });
       return runUnlisted(context, args.operands);
     },
   }),
   'read-tree': program({
     options: { update: '-u', reset: '--reset', dryRun: '-n --dry-run' },
     run(context, args) {
-      if (args.has('update') && args.has('reset') && !args.has('dryRun')) discard(context);
+      if (args.has('update') && args.has('reset') && !args.has('dryRun'))
+        discardChanges(context, [], { source: revisionOf(args.operands[0]) });
     },
   }),
   'checkout-index': program({
     options: { force: '-f --force', elsewhere: '--prefix= --temp' },
     run(context, args) {
-      if (args.has('force') && !args.has('elsewhere')) discard(context, args.operands);
+      if (args.has('force') && !args.has('elsewhere')) discardChanges(context, args.operands);
     },
   }),
-  'add stage': program({
-    options: { dryRun: '-n --dry-run', other: '--chmod= --pathspec-from-file=' },
-    run(context, args) {
-      if (args.has('dryRun')) return;
-      // A leading star also stands for folders.
-      const pathspecs = args.operands.map((it) => withText(it, it.text.replace(/^\*(?=[^*/]+$)/, '**/*')));
-      for (const name of matchPathspecs(context, pathspecs)) {
-        if (!name.text.includes('node_modules/')) context.files.mention(name);
-      }
-    },
-  }),
+  'add stage': add,
   'update-index': program({
     options: { adds: '--add' },
     run: (context, args) => (args.has('adds') ? runUnlisted(context, args.operands) : undefined),
@@ -137,21 +227,39 @@ export const workingTreeCommands: Record<string, Program> = {
       }
     },
   }),
-  stash: subcommands({ 'drop|clear': gitHazards.dropStash }, { settings: '-m --message', otherwise: () => derived() }),
+  stash: subcommands(
+    {
+      'drop|clear': gitHazards.dropStash,
+      'pop|apply|branch': program({ run: (context) => takeStep(context, { name: 'unstash' }) }),
+    },
+    { settings: '-m --message', otherwise: () => derived() },
+  ),
   worktree: subcommands({
-    remove: withFlag('-f --force', gitHazards.discardChanges),
+    remove: program({
+      options: { force: '-f --force' },
+      run(context, args) {
+        const [name] = args.operands;
+        if (!name || !args.has('force')) return;
+        const { path, entry } = context.files.locate(name) ?? {};
+        const loss = path === undefined ? undefined : ({ kind: 'worktree', folder: context.cwd, path } as const);
+        if (!entry?.fresh) context.hazard(gitHazards.discardChanges, loss);
+      },
+    }),
     add: program({
       options: { replace: '-B=', other: '-b= --reason=' },
       run(context, args) {
-        const [folder] = args.operands;
+        const [folder, start] = args.operands;
         if (folder) context.files.create(folder, 'directory');
-        if (args.has('replace')) context.hazard(gitHazards.discardBranch);
+        if (args.has('replace')) dropBranch(context, args.value('replace'), revisionOf(start));
       },
     }),
   }),
   submodule: subcommands({
     'deinit|update': withFlag('-f --force', gitHazards.discardChanges),
     add: addSubmodule,
-    foreach: program({ stopAtOperand: true, run: (context, args) => runInShell(context, args.operands) }),
+    foreach: program({
+      stopAtOperand: true,
+      run: (context, args) => runInShell(inOtherRepository(context), args.operands),
+    }),
   }),
 };

@@ -1,0 +1,46 @@
+import type { Context } from '../../../core/context';
+import type { ChangesLoss, GitStep } from '../../../core/git-change';
+import { UNKNOWN, unknown, type Value } from '../../../core/value';
+import { gitHazards } from './hazards';
+
+const ELSEWHERE = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE'];
+
+/** Where a git command runs, unless variables or options point it at another repository. */
+export function gitFolder({ cwd, state }: Context): string | undefined {
+  return ELSEWHERE.some((name) => state.variables(name)?.text) ? undefined : cwd;
+}
+
+export function inOtherRepository(context: Context): Context {
+  return context.withVariables(new Map([['GIT_DIR', unknown()]]));
+}
+
+export function textsOf(words: readonly Value[]): string[] {
+  return words.map(({ text }) => text);
+}
+
+/** A revision as a command spells it, with `-` for the branch before. */
+export function revisionOf(word: Value | undefined): string {
+  return word === undefined ? 'HEAD' : word.text === '-' ? '@{-1}' : word.text;
+}
+
+export function discardChanges(
+  context: Context,
+  pathspecs: readonly Value[] = [],
+  details: Pick<ChangesLoss, 'source' | 'deletes' | 'entersSubmodules'> = {},
+): void {
+  const folder = gitFolder(context);
+  context.hazard(gitHazards.discardChanges, { kind: 'changes', folder, pathspecs: textsOf(pathspecs), ...details });
+}
+
+/** A ref, by its full name or as `HEAD`, is deleted or moved to the revision `to`. */
+export function dropRef(context: Context, ref: string, to?: string): void {
+  context.hazard(gitHazards.discardBranch, { kind: 'branch', folder: gitFolder(context), ref, to });
+}
+
+export function dropBranch(context: Context, name: Value | undefined, to?: string): void {
+  dropRef(context, `refs/heads/${name?.text ?? UNKNOWN}`, to);
+}
+
+export function takeStep(context: Context, step: GitStep): void {
+  context.report({ kind: 'git', step });
+}

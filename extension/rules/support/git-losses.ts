@@ -1,0 +1,52 @@
+import type { HazardEffect } from '../../effects/core/effect';
+import { isKnown, literal } from '../../effects/core/value';
+import { discardsWholeTree, stakeOfHazard } from '../../stakes/call-stakes';
+import { isRecoverable, STAKE_KINDS } from '../../stakes/stake';
+import type { Objection } from '../finding';
+import type { RuleContext } from '../rule';
+import { exemptsRecoverable, lossOf } from './losses';
+
+/** The objection to a git discard, or to the deletion or reset of a branch. There is none if nothing would be lost. */
+export function onGitLoss(effect: HazardEffect, context: RuleContext): Objection | undefined {
+  const { hazard, loss } = effect;
+  const place = loss?.kind === 'worktree' ? loss.path : loss?.folder;
+  const root =
+    place === undefined || loss?.kind === 'worktree'
+      ? place
+      : (context.stakes.repositories.around(place)?.root ?? place);
+  if (root !== undefined && loss?.kind !== 'branch' && context.places.isScratch(root)) return undefined;
+  const stake = stakeOfHazard(effect, context);
+  if (!stake || (!stake.commits && STAKE_KINDS.every((kind) => stake[kind].length === 0))) return undefined;
+  const asks = {
+    id: hazard.id,
+    decision: 'approve',
+    summary: summaryOf(effect),
+    urgent: !isRecoverable(stake),
+  } as const;
+  if (stake.commits) {
+    const advice = 'These commits are on no other branch. Ask the user how to go on.';
+    const key = JSON.stringify([loss, stake.commits]);
+    const isSeen = stake.commits.length > 0;
+    const label = { en: 'dropping these commits', zh: '丢弃这些提交' };
+    return { ...asks, stake, advice, key, scope: isSeen ? { key, label } : undefined };
+  }
+  if (isRecoverable(stake) && stake.session.length > 0 && discardsWholeTree(effect, context)) {
+    const label = { en: "discarding all of this session's changes", zh: '丢弃本会话的全部改动' };
+    const advice = 'Name the files whose changes you mean to discard.';
+    return { ...asks, stake, advice, scope: { key: `session-changes:${hazard.id}`, label } };
+  }
+  return isRecoverable(stake) && exemptsRecoverable(context)
+    ? undefined
+    : { ...asks, ...lossOf(stake, loss?.kind === 'changes' ? 'discard' : 'delete', context) };
+}
+
+function summaryOf({ hazard, loss }: HazardEffect): Objection['summary'] {
+  if (loss?.kind === 'changes' && loss.deletes)
+    return { en: 'Deletes files that git tracks', zh: '删除 git 跟踪的文件' };
+  if (loss?.kind !== 'branch' || !isKnown(literal(loss.ref))) return hazard.summary;
+  const name = loss.ref.replace(/^refs\/heads\//, '');
+  if (name === 'HEAD') return { en: 'Resets the current branch', zh: '重置当前分支' };
+  return loss.to === undefined
+    ? { en: `Deletes the branch ${name}`, zh: `删除分支 ${name}` }
+    : { en: `Resets the branch ${name}`, zh: `重置分支 ${name}` };
+}

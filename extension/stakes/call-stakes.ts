@@ -1,0 +1,174 @@
+// What one effect of a call would lose, given what the call has done before it.
+import { baseName, join } from '../common/paths';
+import type { Analysis } from '../effects/core/call';
+import type { Effect, FileEffect, HazardEffect, ImpliedOverwriteEffect } from '../effects/core/effect';
+import type { BranchLoss, ChangesLoss, GitStep, UntrackedLoss } from '../effects/core/git-change';
+import { isKnown, literal } from '../effects/core/value';
+import { memoize } from '../common/memoize';
+import { changesLost, untrackedLost } from './discards';
+import { isAtOrUnder, selectionOf } from './git/pathspecs';
+import type { Repository } from './git/repository';
+import { emptyStake, inDoubt, mergeStakes, type Stake } from './stake';
+import type { Stakes } from './stakes';
+
+const MOST_COMMITS = 100;
+
+export interface Call {
+  analysis: Analysis;
+  stakes: Stakes;
+}
+
+/** What goes when a file effect overwrites or deletes its target. */
+export function stakeOfFile(effect: FileEffect, { analysis, stakes }: Call): Stake {
+  const { entry, path, onlyTracked } = effect;
+  if (!entry) return emptyStake();
+  const stake = stakes.of(entry, path);
+  const repository = stakes.repositories.holding(path);
+  if (!repository?.index) return stake;
+  const steps = stepsBefore(effect, analysis);
+  if (stake.committed.length > 0 && revivesChanges(steps, repository))
+    return { ...stake, committed: [], work: [...stake.work, ...stake.committed], doubt: 'unknown' };
+  if (!onlyTracked || stake.doubt || has(steps, 'stage')) return stake;
+  const isTracked = (file: string): boolean =>
+    stakes.repositories.holding(file) !== repository || repository.isTracked(file);
+  return { ...stake, work: stake.work.filter(isTracked), generated: [] };
+}
+
+/** What a git discard, or the deletion or reset of a branch, loses. Undefined for any other hazard. */
+export function stakeOfHazard(effect: HazardEffect, call: Call): Stake | undefined {
+  const { loss } = effect;
+  const { analysis, stakes } = call;
+  if (!loss) return undefined;
+  if (loss.folder === undefined) return inDoubt(analysis.call.workspace, 'unknown');
+  const repository = stakes.repositories.around(loss.folder);
+  if (!repository?.index) return inDoubt(loss.folder, repository ? 'noGit' : 'noRepository');
+  if (loss.kind === 'branch') return commitsLost(loss, repository, stepsBefore(effect, analysis), analysis);
+  if (loss.kind !== 'worktree') return filesLost(effect, { ...loss, folder: loss.folder }, repository, call);
+  const { entry, path } = stakes.disk.locate(loss.path);
+  // Git also finds a worktree by the last part of its path.
+  return entry ? stakes.of(entry, path) : inDoubt(path, 'unknown');
+}
+
+/** What is at stake where files that the command does not name may be replaced. Git's own folder is left alone. */
+export function stakeOfImplied({ entry, path }: ImpliedOverwriteEffect, { stakes }: Call): Stake {
+  const { work, doubt } = stakes.of(entry, path);
+  return { ...emptyStake(), work: work.filter((file) => baseName(file) !== '.git'), doubt };
+}
+
+/** The branch that is checked out when an effect happens. It may have unknown pieces. */
+export function branchAt(effect: Effect, repository: Repository | undefined, analysis: Analysis): string | undefined {
+  return (
+    stepsBefore(effect, analysis).findLast((step) => step.name === 'switch')?.branch ?? repository?.currentBranch()
+  );
+}
+
+/** Whether a discard reaches all of the workspace, rather than files that it names. */
+export function discardsWholeTree({ loss }: HazardEffect, { analysis, stakes }: Call): boolean {
+  if (loss?.folder === undefined || !('pathspecs' in loss)) return false;
+  const repository = stakes.repositories.around(loss.folder);
+  if (!repository) return false;
+  const { workspace } = analysis.call;
+  const top = isAtOrUnder(workspace, repository.root) ? workspace : repository.root;
+  return selectionOf(loss.pathspecs, loss.folder, repository.root).selects(repository.nameOf(join(top, '\u0001')));
+}
+
+function filesLost(
+  effect: HazardEffect,
+  loss: (ChangesLoss | UntrackedLoss) & { folder: string },
+  repository: Repository,
+  { analysis, stakes }: Call,
+): Stake {
+  const { root } = repository;
+  const steps = stepsBefore(effect, analysis);
+  if (revivesChanges(steps, repository)) return inDoubt(root, 'unknown');
+  const selection = selectionOf(loss.pathspecs, loss.folder, root);
+  const fileChanges = earlier(effect, analysis).filter((it) => it.kind === 'file');
+  // Git's records describe the disk before the call, so what the call has moved since is judged where it came from.
+  const moved = fileChanges.flatMap(({ operation, entry, path, destination = '' }) => {
+    const name = repository.nameOf(destination);
+    const isReached =
+      selection.selects(name) ||
+      (entry?.type === 'directory' && selection.starts.some((it) => isAtOrUnder(it, name) || isAtOrUnder(name, it)));
+    return operation === 'move' && entry && isAtOrUnder(destination, root) && isReached
+      ? { ...stakes.of(entry, path), committed: [] }
+      : [];
+  });
+  const changesIgnoreRules = fileChanges.some(
+    ({ path }) => baseName(path) === '.gitignore' || path.endsWith('/info/exclude'),
+  );
+  const everything = { excludes: [], entersFolders: true, entersRepositories: false };
+  if (loss.kind === 'changes') {
+    // What the call has staged is tracked by now, and what it has unstaged is in the working tree only.
+    const reaches = steps.flatMap((step) => (step.name === 'stage' && step.reach !== 'tracked' ? step.reach : []));
+    const asUntracked = {
+      ...loss,
+      ...everything,
+      kind: 'untracked',
+      ignored: reaches.includes('ignored') ? 'also' : 'kept',
+    } as const;
+    const added =
+      loss.source !== undefined && reaches.length > 0
+        ? [untrackedLost(asUntracked, selection, repository, stakes)]
+        : [];
+    const source = loss.source ?? (has(steps, 'unstage') ? 'HEAD' : undefined);
+    return mergeStakes([changesLost({ ...loss, source }, selection, repository, stakes), ...added, ...moved]);
+  }
+  const cleaned = untrackedLost(
+    changesIgnoreRules ? { ...loss, ignored: 'also' } : loss,
+    selection,
+    repository,
+    stakes,
+  );
+  // Files that the call took out of the index are untracked by now.
+  const unstaged = has(steps, 'unstage')
+    ? [changesLost({ ...loss, kind: 'changes', source: 'HEAD' }, selection, repository, stakes)]
+    : [];
+  return mergeStakes([cleaned, ...unstaged, ...moved]);
+}
+
+function commitsLost(
+  { ref: named, to }: BranchLoss,
+  repository: Repository,
+  steps: GitStep[],
+  analysis: Analysis,
+): Stake {
+  const doubt = (why: Stake['doubt']): Stake => ({ ...emptyStake(), commits: [], doubt: why });
+  const switched = steps.findLast((step) => step.name === 'switch')?.branch;
+  const branch = switched ?? repository.currentBranch();
+  const ref = named === 'HEAD' && branch !== undefined ? `refs/heads/${branch}` : named;
+  const kept = switched === undefined ? to : to?.replace(/^(HEAD|@)(?=$|[~^])/, () => switched);
+  if (has(steps, 'commit') || ![ref, kept ?? ''].every((it) => isKnown(literal(it)))) return doubt('unknown');
+  if (ref.startsWith('refs/heads/')) {
+    const refs = repository.refs();
+    if (!refs) return doubt('noGit');
+    if (!refs.has(ref)) return emptyStake();
+  }
+  const others = analysis.effects.flatMap((it) =>
+    it.kind === 'hazard' && it.loss?.kind === 'branch' ? it.loss.ref : [],
+  );
+  const commits = repository.commitsOnlyOn(ref, [ref, ...others], kept, MOST_COMMITS);
+  return commits === undefined ? doubt('unknown') : commits.length > 0 ? { ...emptyStake(), commits } : emptyStake();
+}
+
+/** Whether files that are committed before the call may hold uncommitted work after these steps. */
+function revivesChanges(steps: readonly GitStep[], repository: Repository): boolean {
+  return has(steps, 'rewind') || (has(steps, 'unstash') && repository.refs()?.has('refs/stash') !== false);
+}
+
+function has(steps: readonly GitStep[], name: GitStep['name']): boolean {
+  return steps.some((step) => step.name === name);
+}
+
+function earlier(effect: Effect, { effects }: Analysis): readonly Effect[] {
+  return effects.slice(0, effects.indexOf(effect));
+}
+
+function stepsBefore(effect: Effect, analysis: Analysis): GitStep[] {
+  const steps = stepsOf(analysis);
+  const position = steps.length > 0 ? analysis.effects.indexOf(effect) : 0;
+  return steps.filter(([index]) => index < position).map(([, step]) => step);
+}
+
+const stepsOf = memoize(({ effects }: Analysis) =>
+  effects.flatMap((effect, index) => (effect.kind === 'git' ? [[index, effect.step] as const] : [])),
+);

@@ -1,0 +1,100 @@
+// What the git commands that discard changes or untracked files would lose.
+import { join, parentOf } from '../common/paths';
+import type { ChangesLoss, UntrackedLoss } from '../effects/core/git-change';
+import { isKnown, literal } from '../effects/core/value';
+import { matcherFor } from './git/ignore-rules';
+import type { IndexEntry } from './git/index-file';
+import { type Selection, selectionOf } from './git/pathspecs';
+import type { Repository } from './git/repository';
+import { emptyStake, inDoubt, mergeStakes, type Stake } from './stake';
+import type { Stakes } from './stakes';
+import { trackedIn, untrackedIn } from './working-tree';
+
+export function changesLost(loss: ChangesLoss, selection: Selection, repository: Repository, stakes: Stakes): Stake {
+  const { root, index } = repository;
+  const tracked: IndexEntry[] = [];
+  for (const entry of trackedIn(repository, selection)) {
+    if (!stakes.mayLookAt(join(root, entry.name))) return inDoubt(root, 'tooMany');
+    tracked.push(entry);
+  }
+  const lost = tracked.map((entry) =>
+    entry.isSubmodule ? submoduleLost(entry, loss, repository, stakes) : fileLost(entry, loss, repository, stakes),
+  );
+  const source = repository.tree(loss.source);
+  if (loss.source !== undefined && !loss.deletes) {
+    // A file that git does not track now is overwritten if the source has one of that name.
+    const arriving = selection.starts.flatMap((start) => source.namesAtOrUnder(start));
+    lost.push(
+      ...arriving.filter((it) => selection.selects(it) && !index?.has(it)).map((it) => inTheWay(it, root, stakes)),
+    );
+  }
+  // With nothing tracked, there is no telling whether this is the repository that the command will meet.
+  if (!index?.hasEntriesUnder('')) return inDoubt(root, 'noCommit');
+  if (loss.source !== undefined && source.problem)
+    lost.push(inDoubt(root, source.problem === 'noGit' ? 'noGit' : 'unknown'));
+  return mergeStakes(lost.filter((stake) => stake !== undefined));
+}
+
+function fileLost(staged: IndexEntry, loss: ChangesLoss, repository: Repository, stakes: Stakes): Stake | undefined {
+  const path = join(repository.root, staged.name);
+  const { entry } = stakes.disk.locate(path, false);
+  const file = entry && stakes.disk.metadataOf(entry);
+  const losesStaged =
+    loss.source !== undefined && staged.stage === 0 && repository.tree().file(staged.name)?.object !== staged.object;
+  if (file && staged.describes(file) && !losesStaged && !loss.deletes) return undefined;
+  const stake = inTheWay(staged.name, repository.root, stakes);
+  if (!stake) return losesStaged ? { ...emptyStake(), work: [path] } : undefined;
+  // A merge's own result is no change of anybody's.
+  return loss.deletes ? stake : { ...stake, committed: [] };
+}
+
+function submoduleLost({ name }: IndexEntry, loss: ChangesLoss, outer: Repository, stakes: Stakes): Stake | undefined {
+  const folder = join(outer.root, name);
+  const inner = stakes.repositories.around(folder);
+  const enters =
+    loss.entersSubmodules || loss.deletes || /^(true|yes|on|1)$/i.test(outer.setting('submodule.recurse') ?? '');
+  if (!enters || inner?.root !== folder) return undefined;
+  if (loss.deletes) return inTheWay(name, outer.root, stakes);
+  return changesLost({ ...loss, source: 'HEAD' }, selectionOf([], folder, folder), inner, stakes);
+}
+
+/** What git removes to write a file: what has its name, or a file that has the name of a folder above it. */
+function inTheWay(name: string, root: string, stakes: Stakes): Stake | undefined {
+  const wanted = join(root, name);
+  for (let path = wanted; path.length > root.length; path = parentOf(path)) {
+    const { entry } = stakes.disk.locate(path, false);
+    if (entry) return path === wanted || entry.type !== 'directory' ? stakes.of(entry, path) : undefined;
+  }
+  return undefined;
+}
+
+export function untrackedLost(
+  loss: UntrackedLoss,
+  selection: Selection,
+  repository: Repository,
+  stakes: Stakes,
+): Stake {
+  const { root, index } = repository;
+  const untracked = untrackedIn(repository, selection, stakes.disk);
+  if (!untracked) return inDoubt(root, 'tooMany');
+  const hasUnknownExclude = !loss.excludes.every((pattern) => isKnown(literal(pattern)));
+  const excludes = matcherFor([{ folder: '', text: loss.excludes.join('\n') }], false);
+  const goes = (name: string, isIgnored: boolean): boolean => {
+    const { ignored, unignored } = excludes.test(name);
+    const counts = ignored || (isIgnored && !unignored && loss.ignored !== 'also');
+    return hasUnknownExclude || counts === (loss.ignored === 'only');
+  };
+  const lost = untracked.flatMap(({ path, entry, isIgnored }) => {
+    const isFolder = entry.type === 'directory';
+    const name = repository.nameOf(path);
+    if (!goes(isFolder ? `${name}/` : name, isIgnored)) return [];
+    if (isFolder && !isIgnored && !loss.entersRepositories) return [];
+    const parent = parentOf(path);
+    const isInUntrackedFolder = parent !== loss.folder && !index?.hasEntriesUnder(repository.nameOf(parent));
+    if (!loss.entersFolders && loss.ignored !== 'only' && (isFolder || isInUntrackedFolder)) return [];
+    const stake = stakes.of(entry, path);
+    const isSpared = (file: string): boolean => loss.ignored === 'also' && !goes(repository.nameOf(file), true);
+    return { ...stake, work: stake.work.filter((file) => !isSpared(file)) };
+  });
+  return mergeStakes(lost);
+}
