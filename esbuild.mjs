@@ -17,7 +17,9 @@ const shared = {
   loader: { '.yaml': 'text', '.ttf': 'file' },
   plugins: [wasmForEsbuild],
 };
-const node = { ...shared, platform: 'node', target: 'node20', format: 'cjs', external: ['vscode'] };
+// The package's main file loads its parts in a way that cannot be bundled.
+const alias = { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' };
+const node = { ...shared, platform: 'node', target: 'node20', format: 'cjs', external: ['vscode'], alias };
 // For `openBundle`, which compiles a plain script that has no `import()`.
 const cached = { ...node, supported: { 'dynamic-import': false } };
 
@@ -31,6 +33,14 @@ const BUNDLES = {
     banner: { js: COMMONJS_GLOBALS },
     entryPoints: ['extension/agents/harness/plugin.ts'],
     outfile: 'dist/plugin.mjs',
+  },
+  hook: { ...node, entryPoints: ['extension/agents/hooks/main.ts'], outfile: 'dist/hook.cjs' },
+  masking: { ...cached, entryPoints: ['extension/secrets/masking/index.ts'], outfile: 'dist/masking.js' },
+  opencode: {
+    ...node,
+    format: 'esm',
+    entryPoints: ['extension/agents/opencode/plugin.ts'],
+    outfile: 'dist/opencode.mjs',
   },
   extension: { ...node, entryPoints: ['extension/editor/extension.ts'], outfile: 'dist/extension.js' },
   editor: { ...node, entryPoints: ['extension/editor/start.ts'], outfile: 'dist/editor.js' },

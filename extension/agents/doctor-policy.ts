@@ -1,7 +1,7 @@
 import type { Localized } from '../common/localized';
 import type { Explanation } from '../policy/explanation';
 import { settingsNotInForce } from '../policy/report';
-import type { Check } from './doctor';
+import type { Check } from './check';
 
 const SEE_LAYERS: Localized = {
   en: '`tool-guard policy show`, or "Tool Guard: Show Effective Policy", names the layer that each value comes from.',

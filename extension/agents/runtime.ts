@@ -4,16 +4,16 @@ import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 
 /** The Guard that a plugin or hook loads, from its own folder, when no window answers. */
-const ENGINE_FILE = 'engine.js';
+export const ENGINE_FILE = 'engine.js';
 
 /**
- * Copies a built plugin or hook, with the engine beside it, to where removing or updating the extension or the package
- * cannot take them away. Returns a short digest of both.
+ * Copies a built plugin or hook, with the engine and `others` beside it, to where removing or updating the extension or the package
+ * cannot take them away. Returns a short digest of them.
  */
-export function copyRuntime(builtFile: string, folder: string): string {
+export function copyRuntime(builtFile: string, folder: string, others: readonly string[] = []): string {
   const digest = createHash('sha256');
   fs.mkdirSync(folder, { recursive: true });
-  for (const file of [path.join(path.dirname(builtFile), ENGINE_FILE), builtFile]) {
+  for (const file of [...[ENGINE_FILE, ...others].map((name) => path.join(path.dirname(builtFile), name)), builtFile]) {
     const code = fs.readFileSync(file);
     const copy = path.join(folder, path.basename(file));
     if (!fs.existsSync(copy) || !fs.readFileSync(copy).equals(code)) writeFileAtomic.sync(copy, code);

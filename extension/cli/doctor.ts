@@ -11,7 +11,7 @@ const WIDTH = 'warning  '.length;
 export function addDoctorCommand(program: Command): void {
   program
     .command('doctor')
-    .description('check the mount, versions, live windows and policies')
+    .description('check each agent, versions, live windows and policies')
     .addOption(workspaceOption())
     .addHelpText('after', '\nExit status: 1 if there is an error, else 0.')
     .action(async ({ cwd }: { cwd: string }) => {

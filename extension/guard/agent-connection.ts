@@ -1,7 +1,7 @@
 import type { Approver } from './approvals/approver';
 import { checkCall } from './calls/check-call';
 import { escalate } from './calls/escalate';
-import { committedAmong, maskingPlan, noteMasked } from './calls/masking';
+import { committedAmong, maskingPlan, noteMasked, recallCall } from './calls/masking';
 import { OUTCOMES } from './calls/outcome';
 import { finishCall } from './calls/running-calls';
 import type { CallDecision, GuardConnection, Params, Result } from './connection';
@@ -24,7 +24,8 @@ export class AgentConnection implements GuardConnection {
   async check(request: Params<'check'>, signal?: AbortSignal): Promise<CallDecision> {
     if (this.isClosed) return { allowed: false, outcome: 'cancelled', reason: OUTCOMES.cancelled.refusal };
     const session = this.sessions.open(this.client, request.sessionId, request.workspace);
-    return session.serve(signal, (own) => checkCall(request, session, own, this.approver, this.monitor));
+    const counted = this.client.info.oneShot ? { ...request, turnIndex: session.turns } : request;
+    return session.serve(signal, (own) => checkCall(counted, session, own, this.approver, this.monitor));
   }
 
   finish(call: Params<'finish'>): Result<'finish'> {
@@ -44,6 +45,7 @@ export class AgentConnection implements GuardConnection {
     if (this.isClosed) throw new Error('The connection is closed.');
     const session = this.sessions.open(this.client, request.sessionId, request.workspace);
     session.refresh();
+    await recallCall(request, session);
     return maskingPlan(request, session);
   }
 
@@ -83,6 +85,17 @@ export class AgentConnection implements GuardConnection {
     if (!memory) return;
     this.assertHolder();
     session.update({ memory });
+  }
+
+  beginTurn({ sessionId, workspace, title, withdrawsCards }: Params<'beginTurn'>): undefined {
+    const session = this.sessions.open(this.client, sessionId, workspace);
+    session.turns++;
+    if (!session.state.title) session.rename(title);
+    if (withdrawsCards) session.cancelRequests();
+  }
+
+  hasSession({ sessionId }: Params<'hasSession'>): boolean {
+    return this.sessions.find(this.client, sessionId)?.isLive ?? false;
   }
 
   async releaseSession({ sessionId }: Params<'releaseSession'>): Promise<undefined> {

@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import type { Environment } from '../common/environment';
 import { isWithin } from '../common/paths';
 import { AgentConnection } from './agent-connection';
 import { Approver } from './approvals/approver';
@@ -35,6 +37,8 @@ export class Guard {
   private readonly approvals: PendingApprovals;
   private readonly approver: Approver;
   private readonly sessions: SessionStore;
+  /** Each hook brings a new copy of the same environment, while compiled globs are remembered by its identity. */
+  private readonly environments = new LRUCache<string, Environment>({ max: 32 });
   private readonly connections = new Set<AgentConnection>();
   private readonly stopWatching: (() => void)[];
   private isDisposed = false;
@@ -61,7 +65,16 @@ export class Guard {
   connect(info: AgentInfo, peer: AgentPeer): GuardConnection {
     const agent = this.options.agents.find(({ id }) => id === info.agent);
     if (!agent) throw new Error(`This release of Tool Guard does not know the agent "${info.agent}".`);
-    const client = { id: randomUUID(), agent, info, peer, connectedAt: this.options.clock.now() };
+    const key = JSON.stringify(info.environment);
+    const environment = this.environments.get(key) ?? info.environment;
+    this.environments.set(key, environment);
+    const client = {
+      id: randomUUID(),
+      agent,
+      info: { ...info, environment },
+      peer,
+      connectedAt: this.options.clock.now(),
+    };
     const connection = new AgentConnection(client, this.sessions, this.approver, this.monitor, () => {
       if (this.connections.delete(connection)) this.monitor.changes.emit();
     });

@@ -88,7 +88,12 @@ export const REQUESTS = {
   }).gives<SessionState['memory'] | undefined>(),
 
   /** How to mask a result, for a process that does not have the call's decision. Nothing where masking is off. */
-  maskingPlan: request({ ...call, workspace: text }).gives<MaskingPlan | undefined>(),
+  maskingPlan: request({
+    ...call,
+    workspace: text,
+    /** The call once more, in case another Guard has let it through. */
+    toolCall: z.optional(z.object(toolCall)),
+  }).gives<MaskingPlan | undefined>(),
 
   /** Gives those of the files in a result that are not sensitive because they are committed. */
   committedAmong: request({ ...call, paths: z.array(text).check(z.maxLength(1000)) }).gives<string[]>(),
@@ -113,6 +118,18 @@ export const REQUESTS = {
 
   /** Changes what the agent's process has learned of a session between calls. */
   updateSession: request({ ...session, title: z.optional(text), memory: z.optional(memorySchema) }).gives(),
+
+  /** The user has sent a message. `title` names a session that has no name yet. */
+  beginTurn: request({
+    ...session,
+    workspace: text,
+    title: z.optional(text),
+    /** Whatever still waits belongs to a call that the agent has given up. */
+    withdrawsCards: z.optional(z.boolean()),
+  }).gives(),
+
+  /** Whether this Guard serves the session. */
+  hasSession: request(session).gives<boolean>(),
 
   /** Takes a session back, for another Guard. Its waiting requests fail unrecorded, and are to be made again there. */
   releaseSession: request(session).gives(),

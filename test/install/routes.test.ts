@@ -65,6 +65,9 @@ test('the tarball holds only what runs, with its licences', () => {
     'dist/cli.js',
     'dist/commands.js',
     'dist/engine.js',
+    'dist/hook.cjs',
+    'dist/masking.js',
+    'dist/opencode.mjs',
     'dist/plugin.mjs',
     'package.json',
   ]);

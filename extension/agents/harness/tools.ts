@@ -9,10 +9,10 @@ import {
   viewTool,
   writeTool,
 } from '../../effects/tools/file-tools';
-import { guardToolEffects } from '../../effects/tools/guard-tools';
 import { codeTool, shellTool, terminalInputTool, terminalOpenTool } from '../../effects/tools/shell-tools';
 import { chosenBy, HARMLESS_TOOL, textArgument, type Tool } from '../../effects/tools/tool';
 import { fetchTool, mcpResourceTool, webSearchTool } from '../../effects/tools/web-tools';
+import { guardToolEffects } from '../../guard/guard-tools';
 import { harnessHazards } from './hazards';
 
 const NAMES_GUARD = /tool-?guard/i;
@@ -74,7 +74,7 @@ const tools: Record<string, Tool> = {
     team_task_get team_task_list team_task_update list_mcp_resources list_mcp_resource_templates session_search
     session_trace session_event_read session_event_search session_event_trace propose_action plugin_market present
     create_worktree load_workspace_dependencies`]: HARMLESS_TOOL,
-  ...guardToolEffects,
+  ...guardToolEffects(),
 };
 
 export const harnessTools = Object.fromEntries(byNames(tools));

@@ -1,4 +1,5 @@
 // The Guard's part in masking: it says how a result is to be masked, and learns what was. It never sees the result.
+import { analyze } from '../../effects/analyze';
 import type { Analysis } from '../../effects/core/call';
 import { policiesOf } from '../../policy/in-force';
 import { isInForce } from '../../rules/judge';
@@ -44,7 +45,21 @@ function isOutputFile(path: string, workspace: string, session: Session): boolea
   if (OUTPUT_FILE.test(path)) return true;
   const situation = session.situation(workspace);
   const places = new Places(workspace, situation.policy.policy.rules.pathWhitelist, situation);
-  return places.isSavedOutput(path) || places.isScratch(path);
+  return places.isSavedOutput(path) || places.isAgentOwn(path) || places.isScratch(path);
+}
+
+/** With no window, each hook has a Guard of its own, which must work out anew what kind of result the call has. */
+export async function recallCall({ callId, toolCall }: Params<'maskingPlan'>, session: Session): Promise<void> {
+  if (!toolCall || session.calls.allowed.has(callId)) return;
+  const { tool, workspace } = toolCall;
+  const situation = session.situation(workspace);
+  const analysis = await analyze(toolCall, { ...situation, mappings: situation.policy.policy.tools });
+  session.calls.allowed.set(callId, {
+    tool,
+    workspace,
+    turnIndex: session.turns,
+    result: resultKindOf(analysis, session),
+  });
 }
 
 /** Undefined where masking is off. A call that this Guard did not let through is taken for any earlier output. */

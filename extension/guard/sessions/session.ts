@@ -62,6 +62,8 @@ export class Session {
   status: 'live' | 'ended' | 'released' = 'live';
   /** Epoch milliseconds: the start or end of the last request, or the session's end. */
   seenAt: number;
+  /** The user's messages so far, for an agent whose hooks cannot count them. */
+  turns = 0;
   private readonly requests = new Map<AbortController, Promise<unknown>>();
   /** The pause's, and those of timed grants by their ids. */
   private readonly deadlines = new Map<string, Deadline>();
@@ -106,6 +108,11 @@ export class Session {
       signal?.removeEventListener('abort', cancel);
       if (this.isLive) this.seenAt = this.options.clock.now();
     }
+  }
+
+  /** Withdraws the cards of all that waits. */
+  cancelRequests(): void {
+    for (const controller of this.requests.keys()) controller.abort();
   }
 
   update(changed: Partial<SessionState>): void {
@@ -154,7 +161,7 @@ export class Session {
   /** Denies what waits. Only the session's history stays, and for a hook's session what it has done. */
   end(): void {
     this.stop('ended');
-    for (const controller of this.requests.keys()) controller.abort();
+    this.cancelRequests();
     this.calls = new RunningCalls(this);
     const memory = this.client.info.oneShot ? this.state.memory : EMPTY_MEMORY;
     this.state = { ...this.state, pausedUntil: null, grants: [], memory };

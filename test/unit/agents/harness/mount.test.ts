@@ -31,7 +31,7 @@ const rows = () =>
 const mountedCode = () => fs.readFileSync(fileURLToPath(rows()[0].name), 'utf8');
 const problems = async (version = '1.9.0') =>
   (await diagnose({ environment: project.environment, workspace: project.workspace, version }))
-    .filter(({ status, summary }) => status !== 'ok' && !summary.en.includes('No VS Code window'))
+    .filter(({ status, summary }) => status !== 'ok' && !/No VS Code window|No Harness has ever/.test(summary.en))
     .map(({ status, summary, fix }) => `${status}: ${summary.en} ${fix?.en}`);
 
 const USERS_PATCH = `# My patches
