@@ -1,7 +1,5 @@
 import { mergeSpans, type NamedSpan, type Span } from './spans';
 
-export { mergeSpans, type Span };
-
 /** Vendors' tokens by their prefixes. The lengths are lower bounds, so that a token which is cut short is still found. */
 const TOKENS = {
   API_KEY: /sk-(?!learn)(?=[\w-]{0,80}[0-9A-Z])[\w-]{16,}|(?:gsk_|xai-|pplx-|r8_)[A-Za-z0-9]{36,}/,

@@ -29,7 +29,7 @@ const INTRODUCTION = new RegExp(
     new RegExp(
       `\\b(?:echo(?: -n)?|printf(?: ['"]?%s(?:\\\\n)?['"]?)?) (?=(?:'[^'\\n]{0,200}'|"[^"\\n]{0,200}"|[^\\n;&|'"]{1,200}) ?\\| ?[^\\n;&|]{0,200}?(?:${READS_SECRET}))`,
     ),
-    new RegExp(`(?:${READS_SECRET})[^\\n;&|<]{0,200}<<< ?`),
+    new RegExp(`(?:${READS_SECRET})[^\\n;&|<]{0,200}<<(?:< ?|-? ?['"]?\\w{1,20}['"]?\\n)`),
     /(?:密码|密钥|口令|令牌) ?[:：=] ?(?=["'\w])/,
   ]
     .map(({ source }) => source)

@@ -36,7 +36,7 @@ const NAME = /^[\w./@:*+~^-]+$/;
 /** Options whose value picks what is acted on. */
 const SELECTOR = /^(?:-l|--selector|--field-selector|--filter|--filters|--label|--tag|--target|-target|--name|--grep)$/;
 /** `--secret` names a secret to these, and gives one to others. */
-const NAMES_SECRETS = /^(?:gcloud|docker|podman|kubectl|oc|aws|az)$/;
+const NAMES_SECRETS = /^(?:gcloud|docker|podman|kubectl|oc|aws|az|pulumi)$/;
 /** `topic:main`, `auth:reset-db`, `auth:latest`, `token:42`, `auth-server:/srv`. */
 const COLON_NAME = /^[\w./@+-]+:[\w./@:*+~-]+$/;
 /** Where `name:value` is a header, a sign-in or text. */

@@ -1,4 +1,4 @@
-import { mergeSpans, type Span } from '../../secrets/shapes';
+import { mergeSpans, type Span } from '../../secrets/spans';
 import type { Analysis } from '../../effects/core/call';
 import { redactPart } from '../../secrets/redact';
 import { secretsOf } from '../calls/redactor';

@@ -11,7 +11,7 @@ import { InvalidArguments, readGuardToolCall } from '../guard-tools';
 import type { Monitor } from '../monitor';
 import { isCancelled, type Session, throwIfHandedOver } from '../sessions/session';
 import { describeOutcome, isAllowed, type Outcome } from './outcome';
-import { shownToolName } from './redactor';
+import { redactorFor, shownToolName } from './redactor';
 import { beginCall } from './running-calls';
 
 export interface SessionJudgement {
@@ -29,10 +29,8 @@ export async function checkCall(
   approver: Approver,
   monitor: Monitor,
 ): Promise<CallDecision> {
-  let args: unknown = null;
   let outcome: Outcome;
   try {
-    args = redactArguments(request.args);
     session.prepareFor(request);
     const action = readGuardToolCall(request, session);
     outcome = await decide(request, session, signal, approver, action?.folder);
@@ -40,7 +38,7 @@ export async function checkCall(
     if (isAllowed(outcome.kind) && isCancelled(signal)) outcome = { ...outcome, kind: 'cancelled' };
     if (isAllowed(outcome.kind)) {
       const wants = beginCall(request, outcome, action, session);
-      record(request, args, outcome, session);
+      record(request, outcome, session);
       return { allowed: true, ...wants };
     }
   } catch (error) {
@@ -50,7 +48,7 @@ export async function checkCall(
         : { kind: 'fault', findings: [], detail: monitor.lock(error) };
   }
   if (outcome.kind === 'cancelled') throwIfHandedOver(signal);
-  return { allowed: false, outcome: outcome.kind, reason: record(request, args, outcome, session) };
+  return { allowed: false, outcome: outcome.kind, reason: record(request, outcome, session) };
 }
 
 /** The rules, then the pause and the grants, then the human, then the rules again. */
@@ -95,12 +93,13 @@ export async function judgeInSession(call: ToolCall, session: Session): Promise<
 }
 
 /** Returns what the model is told if the call does not run. */
-function record(request: CallRequest, args: unknown, outcome: Outcome, session: Session): string {
+function record(request: CallRequest, outcome: Outcome, session: Session): string {
   session.options.onOutcome?.(outcome);
   const { workspace, turnIndex } = request;
   const { refusal, ...described } = describeOutcome(outcome, session.options.language);
   if (outcome.kind === 'allowed' && !isEnabled(session.policy(workspace))) return refusal;
   const toolName = shownToolName(request.tool);
+  const args = shownArguments(request, outcome);
   session.record({ kind: 'call', workspace, turnIndex, toolName, args, ...described });
   if (described.blocked && !described.cancelled) {
     session.notify(request, 'blocked', {
@@ -109,4 +108,14 @@ function record(request: CallRequest, args: unknown, outcome: Outcome, session: 
     });
   }
   return refusal;
+}
+
+/** If the arguments cannot be redacted, the call does not run, and is recorded without them. */
+function shownArguments({ args }: CallRequest, { kind, analysis }: Outcome): unknown {
+  try {
+    return redactArguments(args, analysis && redactorFor(analysis));
+  } catch (error) {
+    if (!isAllowed(kind)) return null;
+    throw error;
+  }
 }

@@ -1,3 +1,4 @@
+import { escapeRegExp } from 'es-toolkit';
 import { isConnectionName, isSecretName } from '../names';
 import type { NamedSpan } from '../spans';
 import { isPath, isPlaceholder } from '../values';
@@ -75,8 +76,4 @@ function spellingsOf(secret: string): string[] {
     base64,
     ...lines,
   ].filter(({ length }) => length >= SHORTEST_VALUE);
-}
-
-function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
