@@ -65,7 +65,8 @@ function analyzeNow(call: ToolCall, surroundings: Surroundings): Analysis {
     trace.effects.push({ kind: 'limit', limit: error.limit, cause: context.state.cause, via: 'command' });
   }
   const sandbox = sandboxRequest(call, agent);
-  return { call, tool, sandbox, source, effects: trace.effects, disk, touched: trace.touched, shell };
+  const { effects, touched, selections } = trace;
+  return { call, tool, sandbox, source, effects, disk, touched, selections, shell };
 }
 
 /** A mapping cannot replace what is known of the agent's own tools. */

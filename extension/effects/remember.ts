@@ -9,6 +9,8 @@ import { UNKNOWN, type Value } from './core/value';
 
 const MAX_FILES = 500;
 const MAX_SHELLS = 32;
+const MAX_SELECTIONS = 100;
+const MAX_NAME = 200;
 const MAX_ACTIVITY = 200;
 /** Characters of text kept for one session; the oldest texts go first. */
 const MAX_TEXT = 2 * MAX_COMMAND_BYTES;
@@ -16,7 +18,10 @@ const MAX_TEXT = 2 * MAX_COMMAND_BYTES;
 /** Whether `remember` has anything to learn from the call's outcome. */
 export function leavesTraces(analysis: Analysis, memory: SessionMemory): boolean {
   return (
-    analysis.touched.size > 0 || analysis.shell !== undefined || (memory.activity.length > 0 && runsPrograms(analysis))
+    analysis.touched.size > 0 ||
+    analysis.selections.size > 0 ||
+    analysis.shell !== undefined ||
+    (memory.activity.length > 0 && runsPrograms(analysis))
   );
 }
 
@@ -31,7 +36,22 @@ export function remember(
   const ownsFolder = Object.values(files).some(({ created, isFolder }) => created && isFolder);
   const period: [number, number] = [outcome.startedAt, outcome.endedAt];
   const activity = ownsFolder ? [...memory.activity.slice(1 - MAX_ACTIVITY), period] : [];
-  return { ...memory, files, activity, shells: shellsAfter(memory, analysis, outcome) };
+  return {
+    ...memory,
+    files,
+    activity,
+    shells: shellsAfter(memory, analysis, outcome),
+    ...selectionsAfter(memory, analysis),
+  };
+}
+
+function selectionsAfter(memory: SessionMemory, { selections }: Analysis): Pick<SessionMemory, 'selections'> {
+  if (selections.size === 0) return {};
+  const chosen = [...selections].map(
+    ([setting, { text }]) => [setting, text.length > MAX_NAME ? UNKNOWN : text] as const,
+  );
+  const earlier = Object.entries(memory.selections ?? {}).filter(([setting]) => !selections.has(setting));
+  return { selections: Object.fromEntries([...earlier, ...chosen].slice(-MAX_SELECTIONS)) };
 }
 
 function runsPrograms({ effects }: Analysis): boolean {

@@ -2,11 +2,12 @@ import { parse } from 'shell-quote';
 import { memoize } from '../common/memoize';
 import { baseName } from '../common/paths';
 import { nameMatcher } from '../effects/disk/glob';
-import { accessOf, type Effect, type RunEffect } from '../effects/core/effect';
+import { accessOf, type Effect, type HazardEffect, type RunEffect } from '../effects/core/effect';
+import type { Hazard } from '../effects/core/hazard';
 import type { CustomRule } from '../policy/policy';
 import { hazardAt } from './dangerous-commands';
 import { type Finding, findingOf } from './finding';
-import { reachesOthers } from './production';
+import { productionEntry } from './production';
 import type { RuleContext, RuleDescriptor } from './rule';
 import { meaningTest, startsWith, startsWithBesideOptions, usualWords } from './support/command-meaning';
 import { covers, globTest } from './support/globs';
@@ -82,7 +83,7 @@ function customFinding(
   const note = message === undefined ? '' : `: ${message}`;
   const { summary, ...reach } =
     effect?.kind === 'hazard'
-      ? withTarget(effect, context)
+      ? withTarget({ ...effect, hazard: entryOf(effect, context) ?? effect.hazard }, context)
       : {
           summary: { en: `Matches the policy's rule for ${subject}`, zh: `匹配策略中针对 ${subject} 的规则` },
           scope: {
@@ -100,12 +101,15 @@ function customFinding(
   return findingOf('custom', objection, effect);
 }
 
+function entryOf(effect: HazardEffect, context: RuleContext): Hazard | undefined {
+  return effect.hazard.class === 'production' ? productionEntry(effect, context) : effect.hazard;
+}
+
 /** An entry matches where its own rule would stop it, even if that rule is off. */
 function entryTest(id: string): EffectTest {
   return (effect, context) => {
     if (effect.kind === 'file') return hazardAt(effect, context)?.id === id;
-    if (effect.kind !== 'hazard' || effect.hazard.id !== id) return false;
-    return effect.hazard.class !== 'production' || reachesOthers(effect, context);
+    return effect.kind === 'hazard' && entryOf(effect, context)?.id === id;
   };
 }
 

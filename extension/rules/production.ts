@@ -1,8 +1,11 @@
 import type { HazardEffect } from '../effects/core/effect';
+import type { Hazard } from '../effects/core/hazard';
 import { NO_TARGET } from '../effects/core/target';
 import { productionHazards } from '../effects/programs/services/production-hazards';
+import { named } from '../effects/programs/services/targets';
 import type { Rule, RuleContext } from './rule';
-import { isProduction, withTarget } from './support/targets';
+import { settlePush, targetOf } from './support/pushes';
+import { isProduction, namesProduction, withTarget } from './support/targets';
 
 export const production: Rule = {
   descriptor: {
@@ -12,30 +15,47 @@ export const production: Rule = {
     fromLevel: 'standard',
     grantable: true,
   },
-  check(given, context) {
-    if (given.kind !== 'hazard') return undefined;
-    const effect: HazardEffect = isUnaskedLoss(given, context) ? { ...given, hazard: productionHazards.change } : given;
-    const { hazard, target = NO_TARGET } = effect;
-    if (hazard.class !== 'production' || context.policy.rules.production.disable.includes(hazard.id)) return undefined;
-    if (!reachesOthers(effect, context)) return undefined;
+  check(effect, context) {
+    const hazard = effect.kind === 'hazard' ? productionEntry(effect, context) : undefined;
+    if (effect.kind !== 'hazard' || !hazard || context.policy.rules.production.disable.includes(hazard.id))
+      return undefined;
     return {
       id: hazard.id,
       decision: 'approve',
-      urgent: hazard.isFinal === true || isProduction(target, context),
+      urgent: hazard.isFinal === true || isProduction(targetOf(effect, context), context),
       advice: 'This reaches other people or live systems. Tell the user what is ready, and let them decide.',
-      ...withTarget(effect, context),
+      ...withTarget({ ...effect, hazard }, context),
     };
   },
 };
 
-/** Whether a `production` hazard's target is one for which it counts. */
-export function reachesOthers({ hazard, target = NO_TARGET }: HazardEffect, context: RuleContext): boolean {
-  if (hazard.needs === undefined) return target.place !== 'local';
-  return (hazard.needs === 'remote' && target.place === 'remote') || isProduction(target, context);
+const { change, deploy } = productionHazards;
+/** A remote's default branch is not always recorded, and one of these is shared in any case. */
+const USUAL_DEFAULT_BRANCH = /^(main|master|trunk|\.)$/;
+
+/** The entry of this rule under which a hazard counts, given its target. */
+export function productionEntry(effect: HazardEffect, context: RuleContext): Hazard | undefined {
+  const { hazard, target = NO_TARGET } = effect;
+  if (hazard.class !== 'production') {
+    return isUnaskedLoss(hazard, context) && isProduction(target, context) ? change : undefined;
+  }
+  if (hazard.needs === 'sharedBranch') return entryOfPush(effect, context);
+  if (hazard.needs === undefined) return target.place === 'local' ? undefined : hazard;
+  return (hazard.needs === 'remote' && target.place === 'remote') || isProduction(target, context) ? hazard : undefined;
+}
+
+function entryOfPush(effect: HazardEffect, context: RuleContext): Hazard | undefined {
+  const { hazard, target = NO_TARGET } = effect;
+  const isShared = (name = ''): boolean =>
+    USUAL_DEFAULT_BRANCH.test(name) || isProduction(named('branch', name), context);
+  if (!target.push) return isShared(target.parts.find(({ kind }) => kind === 'branch')?.name) ? hazard : undefined;
+  const { remote, source, destination, deploys, defaultBranch } = settlePush(target.push, effect, context);
+  if (deploys || namesProduction(remote, context)) return deploy;
+  return source !== destination && (destination === defaultBranch || isShared(destination)) ? hazard : undefined;
 }
 
 /** A deletion is still a change in production where the `irreversible` rule has been told not to ask about it. */
-function isUnaskedLoss({ hazard }: HazardEffect, { policy }: RuleContext): boolean {
+function isUnaskedLoss(hazard: Hazard, { policy }: RuleContext): boolean {
   const { enabled, disable } = policy.rules.irreversible;
   return hazard.class === 'irreversible' && (!enabled || disable.includes(hazard.id));
 }

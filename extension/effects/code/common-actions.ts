@@ -1,4 +1,6 @@
-import { isDestructiveSql, databaseHazards } from '../programs/services/sql';
+import { codeTarget } from '../programs/services/aim';
+import { productionHazards } from '../programs/services/production-hazards';
+import { databaseHazards, isDestructiveSql, isWritingSql } from '../programs/services/sql';
 import { concat, derived, EMPTY, isKnown, literal, unknown, type Value, withText } from '../core/value';
 import { type Action, type Actions, type Call, members } from './language';
 import { missingUnlessFound } from './existence';
@@ -92,13 +94,18 @@ const THROWAWAY_DATABASE = /:memory:|mode=memory|sqlite:\/\/['"]|\btest_?db\b/i;
 
 const runSql: Action = (call) => {
   const { context } = call;
-  const isDestructive = isDestructiveSql(call.value(0).text);
-  if (!isDestructive || THROWAWAY_DATABASE.test(context.state.script.text)) return;
-  if (!call.self.value.origins.includes(NEW_DATABASE)) context.hazard(databaseHazards.destructiveSql);
+  const { text } = call.value(0);
+  const hazard = isDestructiveSql(text)
+    ? databaseHazards.destructiveSql
+    : isWritingSql(text) && productionHazards.writeDatabase;
+  if (!hazard || THROWAWAY_DATABASE.test(context.state.script.text)) return;
+  if (!call.self.value.origins.includes(NEW_DATABASE)) context.aimedAt(() => codeTarget(context)).hazard(hazard);
 };
 
 export const resetDatabase: Action = ({ context }) =>
-  THROWAWAY_DATABASE.test(context.state.script.text) ? undefined : context.hazard(databaseHazards.reset);
+  THROWAWAY_DATABASE.test(context.state.script.text)
+    ? undefined
+    : context.aimedAt(() => codeTarget(context)).hazard(databaseHazards.reset);
 
 /** Marks what is reached from a database that holds nobody's data yet. */
 const NEW_DATABASE = { kind: 'variable', name: '<new database>' } as const;

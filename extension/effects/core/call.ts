@@ -6,6 +6,7 @@ import type { Tool } from '../tools/tool';
 import type { AgentProfile } from './agent';
 import type { Effect } from './effect';
 import type { SessionMemory, ShellState } from './memory';
+import type { Value } from './value';
 
 export interface ToolCall {
   tool: string;
@@ -46,6 +47,8 @@ export interface Analysis {
   disk: Disk;
   /** The real paths that the call writes or frees. */
   touched: ReadonlySet<string>;
+  /** The contexts, projects and stacks that the call chooses for later commands, by setting. */
+  selections: ReadonlyMap<string, Value>;
   /** A persistent shell as the call would leave it. Without an id, it is a terminal that the call opens. */
   shell?: { id: string | undefined; state: ShellState };
 }

@@ -25,8 +25,8 @@ export interface Hazard {
   summary: Localized;
   /** The same for a grant, completing "Allow …": "deploying". */
   doing?: string;
-  /** For `production`: it counts only for a visibly remote or production target. Otherwise for any but a local one. */
-  needs?: 'remote' | 'production';
+  /** For `production`: it counts only for a visibly remote target, a production one or a shared branch. Otherwise for any but a local one. */
+  needs?: 'remote' | 'production' | 'sharedBranch';
   /** For `production`: it cannot be taken back. */
   isFinal?: boolean;
   /** A call that has this hazard, for the manual. A test checks it. A string is a bash command. */

@@ -8,6 +8,8 @@ export interface SessionMemory {
   activity: [start: number, end: number][];
   /** Persistent shells and terminals. */
   shells: Record<string, ShellState>;
+  /** The contexts, projects and stacks that the session's commands have chosen, by setting. */
+  selections?: Record<string, string>;
   /** The names in the masks that stood for secrets in the session's results. */
   masks?: string[];
 }

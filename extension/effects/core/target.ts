@@ -38,6 +38,18 @@ export interface Target {
   parts: readonly TargetPart[];
   /** Undefined if the call does not show whether it is on this machine. */
   place?: 'local' | 'remote';
+  push?: Push;
+}
+
+/** One ref of a `git push`. What the command leaves out is in git's records. */
+export interface Push {
+  folder: string | undefined;
+  /** A remote's name, or the host of a URL. */
+  remote?: string;
+  /** Undefined for the current branch. */
+  source?: string;
+  /** Undefined if the command does not name one. */
+  destination?: string;
 }
 
 export const NO_TARGET: Target = { parts: [] };
@@ -46,7 +58,8 @@ export const NO_TARGET: Target = { parts: [] };
 export function joinTargets(...targets: readonly Target[]): Target {
   const parts = new Map(targets.flatMap(({ parts }) => parts).map((part) => [`${part.kind} ${part.name}`, part]));
   const places = targets.map(({ place }) => place);
-  return { parts: [...parts.values()], place: places.includes('remote') ? 'remote' : places.find(Boolean) };
+  const push = targets.findLast((target) => target.push)?.push;
+  return { parts: [...parts.values()], place: places.includes('remote') ? 'remote' : places.find(Boolean), push };
 }
 
 /** The words of a name, in lower case: `shopProd-db1` has `shop`, `prod`, `db` and `1`. */

@@ -30,6 +30,8 @@ export class Trace {
   readonly touched = new Set<string>();
   /** The real folders into which the call unpacks a download. */
   readonly unpackedDownloads = new Set<string>();
+  /** The contexts, projects and stacks that the call chooses for later commands, by setting. */
+  readonly selections = new Map<string, Value>();
   private workLeft = MAX_WORK;
   private serial = 0;
 

@@ -17,7 +17,8 @@ const TARGET_KEYS: [key: RegExp, kind: TargetKind][] = [
     /^(to|cc|bcc|(to |cc )?recipients?|to (e?mails?|address(es)?|number|user)|(channel|chat|room|conversation|receive)( id| name)?|phone( number)?)$/,
     'recipient',
   ],
-  [/^(owner|repo|repository)$/, 'repository'],
+  [/^(owner|org|organi[sz]ation)$/, 'account'],
+  [/^(repo|repository)$/, 'repository'],
   [/^(pull|pr|pull request|merge request) (number|i?id)$/, 'pullRequest'],
   [/^branch( name)?$/, 'branch'],
   [/^(kube ?)?context$/, 'context'],
@@ -75,7 +76,7 @@ export function toolTarget(args: ToolArguments, { words }: ToolName): Target {
           .map((text) => partOf(kind, text))
       : [];
   });
-  const target = joinTargets(...parts, named('hint', words.join('_')));
+  const target = joinTargets(...parts, named('hint', words.slice(words[0] === 'mcp' ? 1 : 0).join('_')));
   return target.place ? target : joinTargets(target, ON_THIS_MACHINE.test(words.join(' ')) ? LOCAL : REMOTE);
 }
 
@@ -144,6 +145,12 @@ export function judgeOutwardTool(
     /\b(run|trigger|dispatch) workflow$/.test(name.ownWords.join(' ')) && (args.workflow_id ?? args.workflow);
   if (typeof workflow === 'string') judgeOutwardName(context, literal(workflow));
   if (!hazard) return;
+  if (hazard === hazards.change) {
+    // A tracker's project or a branch may be called `live` without being a live system.
+    const { parts, place } = context.state.target?.() ?? NO_TARGET;
+    const systems = parts.filter(({ kind }) => !/^(project|branch|account)$/.test(kind));
+    return context.with({ target: () => ({ parts: systems, place }) }).hazard(hazard);
+  }
   // A grant for one recipient or pull request must not cover a call that names none.
   const needed = hazard === hazards.sendMessage ? 'recipient' : hazard === hazards.merge ? 'pullRequest' : undefined;
   const isUnnamed = needed && !context.state.target?.().parts.some(({ kind }) => kind === needed);

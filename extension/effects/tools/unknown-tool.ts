@@ -18,6 +18,8 @@ const DESTINATION_KEY = /^(destination|dest|dst|target|to|new|output)\b/;
 const FOLDER_KEY = /^(cwd|work ?dir|working ?dir(ectory)?)$/;
 const COMMAND_KEY = /\b(commands?|cmd|command ?line|cmdline)$/;
 const ARGUMENTS_KEY = /^(args|arguments|argv)$/;
+/** A `query` may be a question in words, such as "how do I update a row and set a value". */
+const QUESTION = /^\s*(how|what|why|when|where|which|who|can|does|is|are|please)\b[^;]*$/i;
 /** With one of these, a path names something on a server. */
 const REMOTE_KEY = /^(repo|repository|bucket|container|host|project ?id)$/;
 /** An object under one of these holds the real arguments. */
@@ -47,7 +49,8 @@ export function unknownTool(toolName: string): Tool {
       followCommands(context, args, name);
       followCode(context, args, name);
       const sqlKeys = textKeysLike(args, name.searches ? /\bsql$/ : /\b(sql|query|queries|statements?)$/);
-      const statements = textsIn(context, args, sqlKeys).map(({ text }) => text);
+      const texts = textsIn(context, args, sqlKeys).map(({ text }) => text);
+      const statements = texts.filter((text) => !QUESTION.test(text));
       if (statements.some(isDestructiveSql)) atTarget.hazard(destructiveTool);
       else if (!mapping.irreversible) judgeOutwardTool(atTarget, args, name, statements);
     },

@@ -25,6 +25,7 @@ const memoryShape = z.looseObject({
   files: z.record(text, z.looseObject({ stamp: text, created: z.boolean(), isFolder: z.boolean() })),
   activity: z.array(z.tuple([number, number])),
   shells: z.record(text, z.looseObject({ cwd: z.optional(text) })),
+  selections: z.optional(z.record(text, text)),
 });
 export const memorySchema = memoryShape as z.ZodMiniType as z.ZodMiniType<SessionState['memory']>;
 

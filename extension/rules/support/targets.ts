@@ -1,9 +1,10 @@
 import type { Localized } from '../../common/localized';
 import type { HazardEffect } from '../../effects/core/effect';
-import { NO_TARGET, type Target, type TargetKind, type TargetPart, wordsInName } from '../../effects/core/target';
+import { type Target, type TargetKind, type TargetPart, wordsInName } from '../../effects/core/target';
 import { display, isKnown, literal } from '../../effects/core/value';
 import type { GrantScope } from '../finding';
 import type { RuleContext } from '../rule';
+import { targetOf } from './pushes';
 
 const NOUNS: Record<TargetKind, Localized> = {
   account: { en: 'account', zh: '账户' },
@@ -35,11 +36,14 @@ const NOUNS: Record<TargetKind, Localized> = {
 const DEFAULTS: Partial<Record<TargetKind, Localized>> = {
   branch: { en: 'the default branch', zh: '默认分支' },
   context: { en: 'the current context', zh: '当前上下文' },
+  project: { en: 'the linked project', zh: '已关联的项目' },
   folder: { en: 'from this workspace', zh: '来自此工作区' },
 };
 
 /** Names of this kind are chosen for what they hold, so `live` in one says nothing about where it goes. */
 const NEVER_PRODUCTION: ReadonlySet<TargetKind> = new Set(['package', 'pullRequest', 'recipient', 'repository']);
+/** A branch such as `fix/prod-crash` is about production, and is not deployed to it. */
+const TOPIC_BRANCH = /^(feat|feature|fix|bugfix|hotfix|chore|docs|test|refactor|ci|wip)[/-]/;
 /** `non-prod` and `pre-prod` are not production. */
 const NEGATES = /^(non|not|pre)$/;
 /** A prompt must be able to spell out all that its grant covers. */
@@ -56,9 +60,9 @@ export function namesProduction(name: string, { policy }: Pick<RuleContext, 'pol
 }
 
 export function isProduction({ parts, place }: Target, context: Pick<RuleContext, 'policy'>): boolean {
-  return (
-    place !== 'local' && parts.some(({ kind, name }) => !NEVER_PRODUCTION.has(kind) && namesProduction(name, context))
-  );
+  const isTelling = ({ kind, name }: TargetPart): boolean =>
+    !NEVER_PRODUCTION.has(kind) && !(kind === 'branch' && TOPIC_BRANCH.test(name));
+  return place !== 'local' && parts.some((part) => isTelling(part) && namesProduction(part.name, context));
 }
 
 function describePart({ kind, name }: TargetPart): Localized {
@@ -68,7 +72,11 @@ function describePart({ kind, name }: TargetPart): Localized {
   return { en: `${NOUNS[kind].en} ${shown}`, zh: `${NOUNS[kind].zh} ${shown}` };
 }
 
-function withParts(text: Localized, parts: readonly TargetPart[]): Localized {
+function withParts(text: Localized, all: readonly TargetPart[]): Localized {
+  const named = all.filter(({ name }) => display(name) !== '…');
+  // The workspace is worth naming only where nothing else says which target is meant.
+  const others = named.filter(({ kind, name }) => kind !== 'folder' || name !== '.');
+  const parts = others.length > 0 ? others : named;
   if (parts.length === 0) return text;
   const shown = parts.slice(0, MOST_PARTS).map(describePart);
   if (parts.length > MOST_PARTS) shown.push({ en: '…', zh: '…' });
@@ -86,8 +94,12 @@ interface Aimed {
 }
 
 /** A hazard's summary with its target, and a grant that covers this program on that target and no other. */
-export function withTarget({ hazard, target = NO_TARGET, run }: HazardEffect, context: RuleContext): Aimed {
-  const parts = target.parts.filter(({ kind, name }) => kind !== 'hint' || namesProduction(name, context));
+export function withTarget(effect: HazardEffect, context: RuleContext): Aimed {
+  const { hazard, run } = effect;
+  const target = targetOf(effect, context);
+  const names = target.parts.filter(({ kind }) => kind !== 'hint');
+  const hints = isProduction({ parts: names }, context) ? [] : target.parts.filter(({ kind }) => kind === 'hint');
+  const parts = [...names, ...hints.filter(({ name }) => namesProduction(name, context))];
   const program = run?.words[0] ?? context.analysis.call.tool;
   const key = [`${hazard.id}:${program}`, ...parts.map(({ kind, name }) => `${kind}=${name}`).sort()].join('\n');
   const { summary, doing } = hazard;

@@ -5,6 +5,7 @@ import { absolute, joinAll, matches, matchesIn, partOf, relative } from '../path
 import { data, fieldOf, itemsOf, library, list, NONE, record } from '../code-value';
 import { string, type CodeValue } from '../code-value';
 import { isPath } from './imports';
+import { judgeRequest } from '../../programs/services/web-apis';
 
 /** An option in the object that is passed after the leading arguments. */
 const option = (call: Call, name: string): CodeValue | undefined =>
@@ -71,9 +72,17 @@ function addressOf(call: Call): Value {
   ]);
 }
 
-function request(bodyOf: (call: Call) => CodeValue | undefined): Action {
-  return (call) =>
-    call.context.connect(addressOf(call), { body: bodyOf(call)?.value, headers: option(call, 'headers')?.value });
+function request(bodyOf: (call: Call) => CodeValue | undefined, method?: string): Action {
+  return (call) => {
+    const body = bodyOf(call)?.value;
+    judgeRequest(
+      call.context,
+      option(call, 'method')?.value ?? literal(method ?? 'GET'),
+      addressOf(call),
+      body ?? EMPTY,
+    );
+    return call.context.connect(addressOf(call), { body, headers: option(call, 'headers')?.value });
+  };
 }
 
 const files: Actions = {
@@ -154,7 +163,7 @@ const programs: Actions = {
 const network: Actions = {
   [`fetch node-fetch undici.fetch undici.request axios got ${members('axios got', 'get delete head request')}`]:
     request((call) => option(call, 'body') ?? option(call, 'data') ?? option(call, 'json') ?? option(call, 'params')),
-  [members('axios got', 'post put patch')]: request((call) => call.args[1]),
+  [members('axios got', 'post put patch')]: request((call) => call.args[1], 'POST'),
   [`${members('http https', 'get request')} WebSocket ws`]: (call) =>
     common.connection(call, addressOf(call), option(call, 'headers')?.value),
   [members('net tls', 'connect createConnection')]: (call) => {

@@ -3,7 +3,10 @@ import { cloudDelete } from '../../programs/services/storage';
 import { concat, derived, EMPTY, isKnown, literal, unknown, type Value } from '../../core/value';
 import * as common from '../common-actions';
 import { type Action, type Actions, Call, members, method } from '../language';
-import { computed, data, isLibrary, itemsOf, library, list, NONE, PATH, type CodeValue } from '../code-value';
+import { computed, data, isLibrary, itemsOf, library, list, NONE, PATH, type CodeValue, valuesOf } from '../code-value';
+import { reportMessage } from '../../programs/services/messengers';
+import { hostTarget } from '../../programs/services/targets';
+import { judgeRequest } from '../../programs/services/web-apis';
 
 const HTTP_CLIENTS = `requests requests.Session() requests.session() httpx httpx.Client() httpx.AsyncClient()
   aiohttp.ClientSession() urllib3 urllib3.PoolManager()`;
@@ -48,7 +51,7 @@ function replaceProcess(fileAt: number): Action {
   };
 }
 
-function request(urlAt: number): Action {
+function request(urlAt: number, method?: string): Action {
   return (call) => {
     const target = call.argument(urlAt, 'url');
     const bodies = [
@@ -57,7 +60,18 @@ function request(urlAt: number): Action {
     ];
     const body = call.evaluator.join(isLibrary(target, '<request>') ? [target, ...bodies] : bodies, ' ');
     const headers = call.keyword('headers', 'auth', 'cookies')?.value;
-    return call.context.connect((target.kind === 'library' && target.target) || target.value, { body, headers });
+    const url = (target.kind === 'library' && target.target) || target.value;
+    judgeRequest(call.context, urlAt > 0 ? call.value(0, 'method') : method ? literal(method) : undefined, url, body);
+    return call.context.connect(url, { body, headers });
+  };
+}
+
+const sendArguments: Action = (call) => common.send(call, call.self, computed(call.given.flatMap(itemsOf)));
+
+function sendsMail(recipientsOf: (call: Call) => Value[]): Action {
+  return (call) => {
+    reportMessage(call.context, recipientsOf(call), hostTarget(call.target ?? unknown()));
+    return sendArguments(call);
   };
 }
 
@@ -183,8 +197,13 @@ export const pythonEffects: Actions = {
   getattr: (call) => call.evaluator.members.get(call.argument(0), call.argument(1)),
   vars: common.firstArgument,
 
-  [`${members(HTTP_CLIENTS, 'get post put patch delete head options')} urllib.request.urlopen urllib2.urlopen`]:
-    request(0),
+  ...Object.fromEntries(
+    ['get', 'post', 'put', 'patch', 'delete', 'head', 'options'].map((it) => [
+      members(HTTP_CLIENTS, it),
+      request(0, it),
+    ]),
+  ),
+  'urllib.request.urlopen urllib2.urlopen': request(0),
   [members(HTTP_CLIENTS, 'request stream')]: request(1),
   'urllib.request.Request urllib2.Request': (call) => library('<request>', call.value(1, 'data'), call.value(0, 'url')),
   'urllib.request.urlretrieve': (call) =>
@@ -199,8 +218,9 @@ export const pythonEffects: Actions = {
   '<connection>.sendto': (call) => call.context.connect(addressOf(call.argument(1)), { body: call.value(0) }),
   '<connection>.request': (call) =>
     common.send(call, call.self, concat([call.value(1, 'url'), call.value(2, 'body')], ' ')),
-  [members('<connection>', 'sendmail send_message sendfile storbinary storlines')]: (call) =>
-    common.send(call, call.self, computed(call.given.flatMap(itemsOf))),
+  [members('<connection>', 'sendmail')]: sendsMail((call) => valuesOf(itemsOf(call.argument(1, 'to_addrs')))),
+  [members('<connection>', 'send_message')]: sendsMail(() => []),
+  [members('<connection>', 'sendfile storbinary storlines')]: sendArguments,
   'os.kill': (call) => (call.value(0).text === '-1' ? call.context.hazard(commonHazards.killByName) : undefined),
   'psutil.process_iter': () => unknown({ kind: 'processes' }),
   [members('*', 'drop_database drop_collection drop_all flushall flushdb')]: common.resetDatabase,

@@ -5,6 +5,9 @@ import { alone, asLines, asText, computed, hashtable, holds, type Item, SCRIPT_B
 import { operate } from '../operators';
 import { shortTypeName } from '../parse-expressions';
 import { filePath } from '../paths';
+import { productionHazards } from '../../programs/services/production-hazards';
+import { changesServer } from '../../programs/services/server-changes';
+import { onServer } from '../../programs/services/ssh';
 
 const COMPARISONS = 'eq ne like notlike match notmatch in notin gt ge lt le contains notcontains'.split(' ');
 
@@ -166,7 +169,14 @@ export const languageCmdlets: Cmdlets = {
         ...call.items('scriptblock').filter((it) => it.type === SCRIPT_BLOCK || !isKnown(it)),
         ...call.items('filepath'),
       ];
-      return commands.flatMap((command) => call.shell.commands.run(call.context, command, args, call.input));
+      const { effects } = call.context.trace;
+      const start = effects.length;
+      const output = commands.flatMap((command) => call.shell.commands.run(call.context, command, args, call.input));
+      const hosts = call.items('computername');
+      if (hosts.length > 0 && effects.slice(start).some(changesServer)) {
+        for (const host of hosts) onServer(call.context, host).hazard(productionHazards.change);
+      }
+      return output;
     },
   },
   'Import-Module ipmo': {

@@ -1,4 +1,5 @@
 import type { Context } from '../../core/context';
+import type { Effect } from '../../core/effect';
 import type { SourceLanguage } from '../../core/trace';
 import { literal, type Value, withText } from '../../core/value';
 import { runInShell } from '../invocation';
@@ -8,6 +9,7 @@ import { runUnlisted } from '../unlisted';
 /**
  * Follows the test files that the session wrote, for the files, commands and hosts that they name. Tests routinely
  * clean up and start programs under computed names, so what cannot be worked out in them is not reported.
+ * Nor are the messages and queries in their own code, which go to mocks.
  */
 export function runTests(context: Context, language: SourceLanguage, words: readonly Value[]): Value {
   const { effects } = context.trace;
@@ -16,7 +18,9 @@ export function runTests(context: Context, language: SourceLanguage, words: read
     const name = withText(word, word.text.split('::', 1)[0] ?? '');
     if (/\.(py|[cm]?[jt]sx?)$/.test(name.text)) context.interpretFile(language, name);
   }
-  for (const effect of effects.splice(start)) if (effect.kind !== 'unknown') effects.push(effect);
+  const isMocked = (effect: Effect): boolean =>
+    effect.kind === 'hazard' && effect.hazard.class === 'production' && effect.run === context.state.run;
+  for (const effect of effects.splice(start)) if (effect.kind !== 'unknown' && !isMocked(effect)) effects.push(effect);
   return runUnlisted(context, words);
 }
 

@@ -1,6 +1,7 @@
+import { memoize } from '../../../common/memoize';
 import type { Context } from '../../core/context';
 import { joinTargets, LOADED_ENV_FILE, NO_TARGET, type Target, wordsInName } from '../../core/target';
-import { concat, type Value, withText } from '../../core/value';
+import { concat, literal, type Value, withText } from '../../core/value';
 import { databaseHost, databaseTarget, hostTarget, named, type TargetReader } from './targets';
 
 // These are tried on the words of a setting's name: `RAILS_ENV` is "rails env", and `--base-url` is "base url".
@@ -14,6 +15,7 @@ const DATABASE_URL = new RegExp(
 );
 const DATABASE_HOST = new RegExp(`\\b${DATABASE} ?(host(name)?|server)$`);
 const DATABASE_NAME = new RegExp(`\\b${DATABASE} ?(name|database|db)$|^database$`);
+const CONNECTION_STRING = /(^|[ ;])(host|server|data source)=.*[ ;](dbname|database|initial catalog)=/i;
 const DATABASE_SCHEME =
   /^(jdbc:|(postgres(ql)?|mysql2?|mariadb|mongodb|sqlserver|mssql|cockroach(db)?|libsql|ecto|clickhouse)[\w+]*:\/\/)/;
 const SITE = /\b(ur[li]|host|endpoint)$/;
@@ -32,7 +34,8 @@ function settingsOf(context: Context, words: readonly Value[]): Setting[] {
   });
   const given = words.flatMap((word, index): Setting[] => {
     const [prefix, name] = /^(?:--?[\w-]+=(?=\w+=)|-D|--?)?([\w.-]{1,80})=/.exec(word.text) ?? [];
-    if (prefix && name) return [[name, withText(word, word.text.slice(prefix.length))]];
+    if (prefix && name && !CONNECTION_STRING.test(word.text.slice(0, 500)))
+      return [[name, withText(word, word.text.slice(prefix.length))]];
     const next = words[index + 1];
     return word.text.startsWith('--') && next && !/^-|^\w+=/.test(next.text) ? [[word.text, next]] : [['', word]];
   });
@@ -50,7 +53,8 @@ function isTelling(name: string): boolean {
 }
 
 function databaseIn([name, value]: Setting): Target {
-  if (DATABASE_SCHEME.test(value.text) || DATABASE_URL.test(name)) return databaseTarget(value);
+  if (DATABASE_SCHEME.test(value.text) || CONNECTION_STRING.test(value.text.slice(0, 500)) || DATABASE_URL.test(name))
+    return databaseTarget(value);
   if (DATABASE_HOST.test(name)) return databaseHost(value);
   return DATABASE_NAME.test(name) ? named('database', value) : NO_TARGET;
 }
@@ -96,3 +100,15 @@ export const scriptTarget: TargetReader = (context, words) => {
   const { database, envFile } = aimOf(context, words);
   return joinTargets(database, envFile);
 };
+
+const DATABASE_URL_IN_CODE =
+  /\b(?:postgres(?:ql)?|mysql|mariadb|mongodb|mssql|rediss?)[\w+]{0,12}:\/\/[^\s'"`]{1,300}/g;
+
+const databasesIn = memoize(({ text }: Context['state']['script']) =>
+  joinTargets(...(text.match(DATABASE_URL_IN_CODE) ?? []).slice(0, 8).map((url) => databaseTarget(literal(url)))),
+);
+
+/** What a statement in Python or JavaScript is aimed at: the databases whose URLs the code spells out, or the call's. */
+export function codeTarget(context: Context): Target {
+  return joinTargets(databasesIn(context.state.script), scriptTarget(context, []));
+}

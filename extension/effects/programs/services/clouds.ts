@@ -90,7 +90,7 @@ const gcloud = subcommands(
   {
     settings: '--project --zone --account --key-file --cred-file --ssh-key-file --format --filter',
     dryRun: '--validate-only --preview',
-    target: hostedTarget({ project: '--project $CLOUDSDK_CORE_PROJECT', account: '--configuration' }),
+    target: hostedTarget({ project: '--project $CLOUDSDK_CORE_PROJECT @gcloud', account: '--configuration' }),
   },
 );
 
@@ -118,7 +118,7 @@ const az = subcommands(
     settings: '-n --name -g --resource-group --subscription --query --ssh-key-values',
     dryRun: '--what-if',
     target: hostedTarget({
-      account: '--subscription',
+      account: '--subscription @az',
       project: '-g --resource-group',
       resource: '-n --name --vault-name',
       environment: '--target-slot --slot',

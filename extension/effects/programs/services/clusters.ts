@@ -9,7 +9,7 @@ import { productionHazards } from './production-hazards';
 import { pushesLastImage } from './publishers';
 import { runRemotely } from './remote';
 import { type Action, aimed, on, subcommands, withFlag, withoutFlag } from './subcommands';
-import { hostedTarget, named, REMOTE, targetFrom } from './targets';
+import { hostedTarget, named, targetFrom } from './targets';
 import { showsSignIn } from './words';
 
 const { applyInfrastructure, changeCluster, deploy } = productionHazards;
@@ -25,11 +25,11 @@ const deleteResources: Hazard = {
 const CONNECTION = `-n --namespace --context --kube-context --kubeconfig --cluster --user -s --server --token --as
   --certificate-authority --client-certificate --client-key`;
 
-const spelledTarget = targetFrom({
-  context: '--context --kube-context --kubeconfig-context $HELM_KUBECONTEXT',
+const spelledTarget = hostedTarget({
+  context: '--context --kube-context --kubeconfig-context $HELM_KUBECONTEXT @kube',
   host: '--server --kube-apiserver',
   cluster: '--cluster',
-  namespace: '-n --namespace $HELM_NAMESPACE',
+  namespace: '-n --namespace $HELM_NAMESPACE @namespace',
   environment: '--environment --profile',
   settings: '--kubeconfig $KUBECONFIG',
 });
@@ -38,7 +38,8 @@ const spelledTarget = targetFrom({
 function clusterOf(context: Context, words: readonly Value[]): Target {
   const spelled = spelledTarget(context, words);
   const hints = targetFrom({ hint: '-f --filename -k --kustomize --values' })(context, words);
-  return joinTargets(spelled.place ? spelled : joinTargets(named('context', '.'), spelled, REMOTE), hints);
+  const isNamed = spelled.parts.some(({ kind }) => kind === 'context' || kind === 'host');
+  return joinTargets(named('context', isNamed ? undefined : '.'), spelled, hints);
 }
 
 function onCluster(actions: Record<string, Action>, dryRun = ''): Program {

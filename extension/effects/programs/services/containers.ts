@@ -10,7 +10,7 @@ import { productionHazards } from './production-hazards';
 import { buildsAndPushes, imagesAfterTag, pushesImage } from './publishers';
 import { type Mount, runRemotely, runsOnServer } from './remote';
 import { alsoReports, type Conditional, inert, on, subcommands, withFlag } from './subcommands';
-import { LOCAL, named, targetFrom, type TargetReader } from './targets';
+import { hostedTarget, LOCAL, named, targetFrom, type TargetReader } from './targets';
 import { splitOnce } from './words';
 
 const deleteData: Hazard = {
@@ -127,7 +127,10 @@ const LOCAL_ENGINE = /^(default|desktop-\w+|rootless|colima(-.*)?|orbstack|ranch
 const engineOf: TargetReader = (context, words) => {
   const end = words.findIndex(({ text }, index) => text[0] !== '-' && !/^-[^=]+$/.test(words[index - 1]?.text ?? ''));
   const own = end < 0 ? words : words.slice(0, end);
-  const engine = targetFrom({ host: '-H --host $DOCKER_HOST', context: '-c --context $DOCKER_CONTEXT' })(context, own);
+  const engine = hostedTarget({ host: '-H --host $DOCKER_HOST', context: '-c --context $DOCKER_CONTEXT @docker' })(
+    context,
+    own,
+  );
   return engine.place === 'remote' && !engine.parts.every(({ name }) => LOCAL_ENGINE.test(name)) ? engine : NO_TARGET;
 };
 

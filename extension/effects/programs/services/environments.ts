@@ -68,7 +68,7 @@ const dotenv: Program = program({
     const cascade = args.has('cascade')
       ? [...args.values('cascade'), ...args.operands.slice(0, Math.max(separator, 0))]
       : [];
-    const context = withEnvFiles(outer, [...args.values('file'), ...cascade]);
+    const context = withEnvFiles(outer, [...args.values('file'), ...cascade.filter(({ text }) => text !== '')]);
     if (args.has('print') || /^(list|get|decrypt)$/.test(first?.text ?? '')) return context.files.read(literal('.env'));
     if (first?.text === 'run') return dotenv(context.deeper(), rest);
     return context.spawn(args.operands.slice(separator + 1));

@@ -137,7 +137,7 @@ const wrangler = subcommands(
 );
 
 const firebase = platform(
-  { project: '-P --project' },
+  { project: '-P --project @firebase.' },
   {
     '*:delete|*:remove|*:destroy|hosting:disable': cloudDelete,
     'deploy|hosting:clone|apphosting:rollouts:create|ext:install|ext:update|remoteconfig:rollback': deploy,
@@ -148,7 +148,7 @@ const firebase = platform(
 );
 
 const railway = platform(
-  { environment: '-e --environment', app: '-s --service' },
+  { environment: '-e --environment @railway.', app: '-s --service' },
   {
     'down|delete': cloudDelete,
     '* delete|remove|rm': cloudDelete,

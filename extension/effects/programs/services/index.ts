@@ -20,6 +20,7 @@ import { nodePackageFamily } from './node-packages';
 import { projectRunnerFamily } from './project-runners';
 import { publisherFamily } from './publishers';
 import { rsyncFamily } from './rsync';
+import { selectionFamily } from './selections';
 import { selfProtectionFamily } from './self-protection';
 import { socketFamily } from './sockets';
 import { sshFamily } from './ssh';
@@ -48,6 +49,7 @@ export const serviceFamilies: readonly Family[] = [
   projectRunnerFamily,
   publisherFamily,
   rsyncFamily,
+  selectionFamily,
   selfProtectionFamily,
   skippedHookFamily,
   socketFamily,

@@ -58,7 +58,7 @@ const terraform = subcommands(TERRAFORM, SETTINGS);
 
 const AWS_ACCOUNT = '--profile $AWS_PROFILE $AWS_VAULT';
 const terraformTarget = hostedTarget({
-  environment: '$TF_WORKSPACE',
+  environment: '$TF_WORKSPACE @terraform.',
   account: '$AWS_PROFILE $AWS_VAULT',
   settings: '-var-file --var-file',
   folder: '-chdir --working-dir --terragrunt-working-dir .',
@@ -87,7 +87,7 @@ export const infrastructureFamily: Family = {
       ),
     ),
     pulumi: onStack(
-      { stack: '-s --stack', folder: '-C --cwd .' },
+      { stack: '-s --stack @pulumi.', folder: '-C --cwd .' },
       {
         'destroy|down|dn': destroy,
         'stack rm': on({ stack: '1' }, destroy),

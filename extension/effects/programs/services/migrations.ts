@@ -77,7 +77,7 @@ const django = framework(
 );
 
 const supabaseTarget: TargetReader = (context, words) => {
-  const project = targetFrom({ project: '--project-ref --linked=linked' })(context, words);
+  const project = targetFrom({ project: '--project-ref --linked=.' })(context, words);
   return joinTargets(projectTarget(context, words), project, project.parts.length > 0 ? REMOTE : NO_TARGET);
 };
 /** These subcommands work on the linked project unless they are told otherwise. */
@@ -86,7 +86,7 @@ const linked: TargetReader = (context, words) => {
   if (words.some(({ text }) => text === '--local')) return LOCAL;
   return spelled.parts.some(({ kind }) => kind === 'host' || kind === 'project')
     ? spelled
-    : joinTargets(named('project', 'linked'), REMOTE);
+    : targetFrom({ project: '@supabase. =.' }, REMOTE)(context, words);
 };
 
 const supabase = subcommands(

@@ -72,6 +72,7 @@ export const productionHazards = {
   pushShared: {
     id: 'push-shared-branch',
     class: 'production',
+    needs: 'sharedBranch',
     summary: { en: 'Puts commits straight onto a shared branch', zh: '将提交直接写入共享分支' },
     doing: 'putting commits onto a shared branch',
     example: 'git push origin topic:main',
@@ -121,7 +122,7 @@ export const productionHazards = {
     needs: 'production',
     summary: { en: 'Runs a script against production', zh: '针对生产环境运行脚本' },
     doing: 'running scripts against production',
-    example: 'DATABASE_URL=postgres://prod-db.example.com/shop node backfill.js',
+    example: 'DATABASE_URL=postgres://prod-db.example.com/shop node fix-orders.js',
   },
   change: {
     id: 'production-change',

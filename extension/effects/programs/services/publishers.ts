@@ -44,8 +44,17 @@ function imageTarget(references: TargetReader): TargetReader {
   };
 }
 
-const lastOperand: TargetReader = (_, words) => named('image', likelyOperands(words).at(-1));
-export const pushesImage = on(imageTarget(targetFrom({ image: '1' })), publishImage);
+const lastOperand: TargetReader = (_, words) =>
+  named(
+    'image',
+    words.findLast(({ text }) => text[0] !== '-'),
+  );
+export const pushesImage = on(
+  imageTarget((context, words) =>
+    likelyOperands(words).length > 0 ? named('image', likelyOperands(words)[0]) : lastOperand(context, words),
+  ),
+  publishImage,
+);
 export const pushesLastImage = on(imageTarget(lastOperand), publishImage);
 export const imagesAfterTag = imageTarget((_, words) => named('image', ...optionValues(words, ['-t', '--tag'])));
 /** `docker build --push`, which may also be spelled as an output. */
@@ -111,9 +120,12 @@ export const publisherFamily: Family = {
       '-d --noop --print --version',
     ),
     goreleaser: publisher(
-      { 'release|publish|continue': withoutWord(/^--skip(-|=.*)?publish|^publish\b/, publishRelease) },
+      {
+        'build|b|check|c|init|i|healthcheck|changelog|jsonschema|schema|completion|man': inert,
+        '': withoutWord(/^--skip(-|=.*)?publish|^publish\b/, publishRelease),
+      },
       {},
-      '--snapshot',
+      '--snapshot --version -v',
     ),
     jreleaser: publisher({ 'release|full-release|deploy|publish|announce': publishRelease }),
     'release-please': publisher({ 'github-release': publishRelease }),
@@ -150,10 +162,8 @@ export const publisherFamily: Family = {
     }),
     'gradle gradlew': publisher(
       {
-        '... publish*|*:publish|*:publishPlugins|uploadArchives|artifactoryPublish|closeAndRelease*': withoutWord(
-          /ToMavenLocal$/,
-          publishPackage,
-        ),
+        '... *ToMavenLocal': inert,
+        '... publish*|*:publish*|uploadArchives|artifactoryPublish|closeAndRelease*': publishPackage,
         '... jib|*:jib|dockerPush*': publishImage,
       },
       {},

@@ -26,6 +26,8 @@ const CHANGING_WORD = byNames({
   'pkill killall useradd usermod passwd chpasswd mount umount a2ensite a2dissite a2enmod': ALWAYS,
 });
 
+const CHANGING_CMDLET =
+  /^(iisreset|(restart|stop|start|set|new|remove)-(service|process|website|webapppool|iissite|scheduledtask)|(install|uninstall|update)-\w+)$/;
 const SCRATCH = /^\/((var\/)?tmp|dev|proc\/self)(\/|$)/;
 const CHANGING_NAME =
   /^(restart|reload|stop|start|update|upgrade|install|setup|fix|cleanup|clean|clear|purge|reset|rotate|rollback|restore|delete|flush)$/;
@@ -36,6 +38,7 @@ export function changesServer(effect: Effect): boolean {
   if (effect.kind === 'unknown') return effect.subject === 'overwrite' || effect.subject === 'delete';
   if (effect.kind !== 'run') return false;
   const [program = '', ...words] = effect.words;
+  if (CHANGING_CMDLET.test(program)) return true;
   const word = CHANGING_WORD.get(program);
   if (word)
     return (

@@ -145,7 +145,8 @@ function match(path: string, plain: ReadonlyMap<number, Value>): Set<number> | u
   if (path === '') return used;
   const steps = path.split(' ').reverse();
   for (const [index, { text }] of plain) {
-    if (text[0] === '-') continue;
+    // Cargo takes a toolchain, such as `+stable`, before its subcommand.
+    if (text[0] === '-' || (index === 0 && /^\+(stable|beta|nightly|\d)/.test(text))) continue;
     const skips = steps.at(-1) === '...';
     const step = steps.at(skips ? -2 : -1) ?? '';
     if (step.split('|').some((alternative) => fits(text, alternative))) {
@@ -162,6 +163,7 @@ function match(path: string, plain: ReadonlyMap<number, Value>): Set<number> | u
 }
 
 function fits(text: string, pattern: string): boolean {
+  if (pattern.length > 2 && pattern[0] === '*' && pattern.endsWith('*')) return text.includes(pattern.slice(1, -1));
   if (pattern.endsWith('*')) return text.startsWith(pattern.slice(0, -1));
   return pattern.startsWith('*') ? text.endsWith(pattern.slice(1)) : text === pattern;
 }

@@ -9,7 +9,7 @@ export type TargetReader = (context: Context, words: readonly Value[]) => Target
 
 /**
  * Where a program is told each part of its target, such as `{ app: '-a --app $FLY_APP', folder: '.' }`. The first kind
- * of source that is given counts: an option, `1` for the first operand or `*` for all, a variable, `.` for the folder
+ * of source that is given counts: an option, `1` for the first operand or `*` for all, a variable, `@setting` for what an earlier command chose, `.` for the folder
  * it runs in, or `=name` for a default. `--prod=production` is a flag that stands for a name.
  */
 export type TargetNames = Partial<Record<TargetKind, string>>;
@@ -79,18 +79,32 @@ export function optionValues(words: readonly Value[], flags: readonly string[]):
   return values;
 }
 
-/** The words that are neither options nor perhaps their values; failing those, the last that is no option. */
+/** Flags that take no value in any of the programs whose operands name a target. */
+const SWITCH =
+  /^(-[yq]|--(yes|quiet|force|install|all|all-tags|wait|atomic|debug|verbose|squash|merge|rebase|admin|auto|delete-branch|remote|local|public|private|check|diff|prune|cascade|create-namespace|reuse-values|recursive|no-[\w-]+))$/;
+
+/** The words that are neither options nor, as far as one can tell without the program's table, their values. */
 export function likelyOperands(words: readonly Value[]): Value[] {
   const end = words.findIndex(({ text }) => text === '--');
   const own = end > 0 ? words.slice(0, end) : words;
-  const plain = own.filter(({ text }) => text[0] !== '-');
-  const certain = own.filter(({ text }, index) => text[0] !== '-' && !/^-[^=]+$/.test(own[index - 1]?.text ?? ''));
-  return certain.length > 0 ? certain : plain.slice(-1);
+  const mayTakeValue = (text = ''): boolean => /^-[^=]+$/.test(text) && !SWITCH.test(text);
+  return own.filter(({ text }, index) => text[0] !== '-' && !mayTakeValue(own[index - 1]?.text));
+}
+
+/** A setting whose name ends in a dot belongs to the folder. */
+export function selectionKey({ cwd }: Context, setting: string): string {
+  return setting.endsWith('.') ? `${setting}${cwd}` : setting;
+}
+
+/** What an earlier call chose is only a name, never proof of a local place: that call may have failed. */
+function selected({ trace }: Context, key: string): (Value | string)[] {
+  return [trace.selections.get(key) ?? trace.memory.selections?.[key] ?? []].flat();
 }
 
 function valuesFrom(context: Context, words: readonly Value[], source: string): (Value | string)[] {
   if (source === '1') return likelyOperands(words).slice(0, 1);
   if (source === '*') return [concat(likelyOperands(words), ' ')].filter(({ text }) => text);
+  if (source[0] === '@') return selected(context, selectionKey(context, source.slice(1)));
   if (source[0] === '=') return [source.slice(1)];
   if (source[0] === '$') return [context.state.variables(source.slice(1)) ?? []].flat().filter(({ text }) => text);
   const [flag = '', meaning] = source.split('=');

@@ -1,8 +1,9 @@
 import type { Context } from '../../core/context';
 import type { Hazard } from '../../core/hazard';
 import { addressOf, isLoopback } from '../../core/network';
-import type { Value } from '../../core/value';
+import { literal, type Value } from '../../core/value';
 import { judgeForgeRequest } from './forge-changes';
+import { reportMessage } from './messengers';
 import { productionHazards } from './production-hazards';
 import { cloudDelete } from './storage';
 import { hostTarget, named } from './targets';
@@ -79,10 +80,17 @@ export function judgeRequest(outer: Context, method: Value | undefined, url: Val
   const hook = find(HOOKS) ?? (host === '' ? hookInVariable(hostTarget(url).parts[0]?.name ?? '') : undefined);
   const reads = /^(GET|HEAD|OPTIONS)$/.test(verb);
   const hazard = hook ?? (reads ? undefined : find(SERVICES));
-  if (hazard)
-    return context
-      .aimedAt(() => named('recipient', ...(hazard === sendMessage ? recipientsIn(body) : [])))
-      .hazard(hazard);
+  if (hazard === sendMessage) {
+    // A variable stands for one webhook, and so for one channel.
+    const recipients =
+      host === ''
+        ? hostTarget(url)
+            .parts.slice(0, 1)
+            .map(({ name }) => literal(name))
+        : recipientsIn(body).map(literal);
+    return reportMessage(host === '' ? outer : context, recipients);
+  }
+  if (hazard) return context.hazard(hazard);
   if (reads || isLoopback(host) || judgeForgeRequest(context, path, body.text)) return;
   if (verb === 'POST' && ASKS.test(path) && !/\bmutation\b|_by_query/.test(body.text + path)) return;
   context.hazard(DATABASE_PORT.test(port) ? writeDatabase : change);

@@ -1,10 +1,13 @@
 import { baseName } from '../../../../common/paths';
 import type { Context } from '../../../core/context';
-import { derived, literal, type Value } from '../../../core/value';
+import type { Push } from '../../../core/target';
+import { derived, literal, SOME_NAME, type Value } from '../../../core/value';
 import { runInShell } from '../../invocation';
 import { program, type Program } from '../../program';
 import { isRemoteName, signedIn } from '../../urls';
+import { productionHazards } from '../production-hazards';
 import { subcommands } from '../subcommands';
+import { hostTarget, nameOf } from '../targets';
 import { applySetting } from './config';
 import { gitHazards } from './hazards';
 
@@ -15,6 +18,21 @@ function contact(context: Context, remote: Value | undefined, helpers: Value[], 
   for (const helper of helpers) runInShell(context, [helper]);
   if (remote?.text.startsWith('ext::')) runInShell(context, [literal(remote.text.slice('ext::'.length))]);
   else if (remote && isRemoteName(remote)) context.connect(signedIn(remote), { body });
+}
+
+/** `[+]SOURCE[:DESTINATION]` */
+function pushOf({ cwd }: Context, remote: Value | undefined, refspec: string): Push {
+  const [source, destination] = refspec
+    .replace(/^\+/, '')
+    .split(':')
+    .map((ref) => ref.replace(/^(refs\/)?heads\//, ''));
+  const isCurrent = source === 'HEAD' || source === '@' || source === SOME_NAME;
+  return {
+    folder: cwd,
+    remote: remote && (isRemoteName(remote) ? hostTarget(remote).parts[0]?.name : nameOf(remote)),
+    source: isCurrent ? undefined : source,
+    destination: destination ?? (isCurrent ? undefined : source),
+  };
 }
 
 export const addSubmodule = program({
@@ -37,6 +55,8 @@ export const remoteCommands: Record<string, Program> = {
   'push send-pack': program({
     options: {
       force: '-f --force --force-with-lease=? --mirror',
+      everything: '--all --branches',
+      tags: '--tags',
       deletes: '-d --delete --prune',
       dryRun: '-n --dry-run',
       wetRun: '--no-dry-run',
@@ -46,10 +66,18 @@ export const remoteCommands: Record<string, Program> = {
     },
     run(context, args) {
       if (args.has('dryRun') && !args.has('wetRun')) return;
-      const refspecs = args.operands.map(({ text }) => text);
-      contact(context, args.operands[0] ?? args.value('repository'), args.values('helper'), derived());
-      if (args.has('force') || refspecs.some((text) => text[0] === '+')) context.hazard(gitHazards.forcePush);
-      if (args.has('deletes') || refspecs.some((text) => /^:./.test(text))) context.hazard(gitHazards.deleteRemoteRef);
+      const [remote = args.value('repository'), ...refspecs] = args.operands;
+      contact(context, remote, args.values('helper'), derived());
+      const implied =
+        args.has('everything', 'tags') || args.words.some(({ text }) => text === '--mirror') ? '*' : 'HEAD';
+      for (const refspec of refspecs.length > 0 ? refspecs.map(nameOf) : [implied]) {
+        const push = pushOf(context, remote, refspec);
+        const there = context.aimedAt(() => ({ parts: [], push }));
+        const deletes = args.has('deletes') || /^:./.test(refspec);
+        if (args.has('force') || refspec[0] === '+') there.hazard(gitHazards.forcePush);
+        if (deletes) there.hazard(gitHazards.deleteRemoteRef);
+        else if (refspecs.length > 0 || !args.has('tags')) there.hazard(productionHazards.pushShared);
+      }
     },
   }),
   'fetch pull ls-remote': program({
