@@ -3,8 +3,9 @@ import { defineConfig } from 'vitest/config';
 import { wasmForVite } from './scripts/wasm-loader.mjs';
 
 const slow = { testTimeout: 180_000, hookTimeout: 240_000, fileParallelism: false };
-const GLOBAL_SETUP: Record<string, string> = { editor: 'test/support/vscode-package.ts' };
-const END_TO_END = ['harness', 'editor', 'install'];
+const PACKAGE_SETUP = 'test/support/vscode-package.ts';
+const GLOBAL_SETUP: Record<string, string> = { editor: PACKAGE_SETUP, 'agents-editor': PACKAGE_SETUP };
+const END_TO_END = ['harness', 'editor', 'install', 'agents', 'agents-editor'];
 
 export default defineConfig({
   // The same as the build's loaders.

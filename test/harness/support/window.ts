@@ -1,4 +1,4 @@
-import { type ChildProcess, fork } from 'node:child_process';
+import { type ChildProcess, fork, type ForkOptions } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -30,19 +30,22 @@ export class Window {
     this.exited = once(child, 'exit');
   }
 
-  static async open(scratch: Scratch, ...folders: string[]): Promise<Window> {
+  static async open(
+    scratch: Pick<Scratch, 'root' | 'env'> & { forkOptions?: ForkOptions },
+    ...folders: string[]
+  ): Promise<Window> {
     const outfile = path.join(scratch.root, 'window.cjs');
     if (!fs.existsSync(outfile)) {
       const entryPoints = [path.join(REPOSITORY, 'test/harness/support/window-main.ts')];
       const loaders = { loader: { '.yaml': 'text' as const }, plugins: [wasmForEsbuild] };
       await build({ entryPoints, outfile, bundle: true, platform: 'node', ...loaders });
     }
-    const window = new Window(fork(outfile, folders, { env: scratch.env, execArgv: [] }));
+    const window = new Window(fork(outfile, folders, { env: scratch.env, execArgv: [], ...scratch.forkOptions }));
     await until(() => window.messages.some((message) => message.ready));
     return window;
   }
 
-  cardsOf(session: HarnessSession): Card[] {
+  cardsOf(session: Pick<HarnessSession, 'id'>): Card[] {
     return this.messages.flatMap(({ card }) => (card?.sessionId === session.id ? card : []));
   }
 
@@ -68,7 +71,7 @@ export class Window {
   }
 
   /** Oldest first. */
-  async records(session: HarnessSession): Promise<AuditRecord[]> {
+  async records(session: Pick<HarnessSession, 'id'>): Promise<AuditRecord[]> {
     return (await this.request('records', session.id)).reverse();
   }
 

@@ -30,7 +30,7 @@ const rows = () =>
     .filter(({ id }) => id === 'tool-guard');
 const mountedCode = () => fs.readFileSync(fileURLToPath(rows()[0].name), 'utf8');
 const problems = async (version = '1.9.0') =>
-  (await diagnose({ environment: project.environment, workspace: project.workspace, version }))
+  (await diagnose({ environment: project.environment, workspaces: [project.workspace], version }))
     .filter(({ status, summary }) => status !== 'ok' && !/No VS Code window|No Harness has ever/.test(summary.en))
     .map(({ status, summary, fix }) => `${status}: ${summary.en} ${fix?.en}`);
 
