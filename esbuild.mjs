@@ -58,9 +58,9 @@ const chosen = (positionals.length > 0 ? ['launcher', ...positionals] : Object.k
   (name) => BUNDLES[name],
 );
 fs.mkdirSync('dist', { recursive: true });
-// node-notifier looks for its macOS and Windows programs in `../vendor`.
-if (chosen.includes(BUNDLES.notifier))
-  fs.cpSync('node_modules/node-notifier/vendor', 'dist/vendor', { recursive: true });
+// Of node-notifier's programs, only this one runs on a system that VS Code supports.
+for (const file of chosen.includes(BUNDLES.notifier) ? ['snoretoast-x64.exe', 'LICENSE'] : [])
+  fs.cpSync(`node_modules/node-notifier/vendor/snoreToast/${file}`, `dist/vendor/snoreToast/${file}`);
 const results = await Promise.all(
   chosen.map(async (options) => (values.watch ? (await esbuild.context(options)).watch() : esbuild.build(options))),
 );

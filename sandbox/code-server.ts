@@ -1,12 +1,11 @@
-// Starts a real VS Code (code-server) in a profile of its own. `npm start` uses it too.
-import { execFile, spawn } from 'node:child_process';
+// Starts a real VS Code (code-server) in a profile of its own.
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { promisify } from 'node:util';
-import { findCodeServer } from '../scripts/provide.mjs';
-
-const run = promisify(execFile);
+import { execa } from 'execa';
+import { findCodeServer } from '../scripts/programs.mjs';
+import { IN_OWN_GROUP, stopTree } from './processes';
 
 const QUIET_AND_OFFLINE = {
   'telemetry.telemetryLevel': 'off',
@@ -43,13 +42,6 @@ export interface CodeServer {
   stop(): Promise<void>;
 }
 
-/** Packs what is in dist/ now. */
-export async function packageExtension(root: string, vsix: string): Promise<void> {
-  const vsce = path.join(root, 'node_modules/@vscode/vsce/vsce');
-  const flags = ['--no-dependencies', '--allow-missing-repository', '--no-rewrite-relative-links'];
-  await run(process.execPath, [vsce, 'package', ...flags, '--out', vsix], { cwd: root });
-}
-
 export async function startCodeServer(options: CodeServerOptions): Promise<CodeServer> {
   const program = findCodeServer();
   if (!program) throw new Error('code-server was not found. `npm test` installs it.');
@@ -75,11 +67,12 @@ export async function startCodeServer(options: CodeServerOptions): Promise<CodeS
     // The conda launcher runs the first `node` on PATH, which must be its own.
     PATH: [path.dirname(program), options.env.PATH ?? process.env.PATH].join(path.delimiter),
   };
-  if (options.vsix) await run(program, [...profileFlags, '--install-extension', options.vsix, '--force'], { env });
+  if (options.vsix)
+    await execa(program, [...profileFlags, '--install-extension', options.vsix, '--force'], { env, extendEnv: false });
 
   const flags = '--bind-addr 127.0.0.1:0 --disable-telemetry --disable-update-check --disable-proxy';
   const locale = options.chinese ? ['--locale', 'zh-cn'] : [];
-  const server = spawn(program, [...profileFlags, ...flags.split(' '), ...locale], { env, detached: true });
+  const server = spawn(program, [...profileFlags, ...flags.split(' '), ...locale], { env, detached: IN_OWN_GROUP });
   const exited = once(server, 'exit');
   const url = await new Promise<string>((resolve, reject) => {
     let output = '';
@@ -96,7 +89,7 @@ export async function startCodeServer(options: CodeServerOptions): Promise<CodeS
     url,
     async stop() {
       // The launcher does not `exec`, so its whole process group has to go.
-      if (server.exitCode === null && server.signalCode === null) process.kill(-server.pid!, 'SIGKILL');
+      stopTree(server, 'SIGKILL');
       await exited;
     },
   };

@@ -1,11 +1,11 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
-import { REPOSITORY } from './scratch';
-import { packageExtension, startCodeServer } from './code-server';
-import { findCodeServer } from '../scripts/provide.mjs';
-import { findProgram } from '../scripts/run.mjs';
+import { execa } from 'execa';
+import { packageExtension } from '../scripts/package-extension.mjs';
+import { findCodeServer, findDesktopVsCode, findProgram } from '../scripts/programs.mjs';
+import { startCodeServer } from './code-server';
 
 interface EditorOptions {
   profile: string;
@@ -20,18 +20,24 @@ interface Editor {
   stop(): Promise<void>;
 }
 
+const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer' };
+
+/** VS Code keeps a socket in its profile, and macOS allows a socket's path 103 bytes. So it is not in the clone. */
+export function editorProfileFor(root: string): string {
+  return path.join(os.homedir(), '.cache/tool-guard', createHash('sha256').update(root).digest('hex').slice(0, 8));
+}
+
 /** Desktop VS Code if it is there, else code-server, else nothing. */
 export async function openEditor(options: EditorOptions): Promise<Editor | undefined> {
-  // In a remote terminal, `code` only forwards to the window that is already open.
-  const desktop = [findProgram('code')].find((program) => program && !program.includes('remote-cli'));
+  const desktop = findDesktopVsCode();
   if (!desktop && !findCodeServer()) return undefined;
   const vsix = path.join(options.profile, 'tool-guard.vsix');
   fs.mkdirSync(options.profile, { recursive: true });
-  await packageExtension(REPOSITORY, vsix);
+  await packageExtension(vsix);
   return desktop ? openDesktop(desktop, vsix, options) : openCodeServer(vsix, options);
 }
 
-function openDesktop(program: string, vsix: string, { profile, workspace, env }: EditorOptions): Editor {
+async function openDesktop(program: string, vsix: string, { profile, workspace, env }: EditorOptions): Promise<Editor> {
   const flags = [
     '--user-data-dir',
     path.join(profile, 'user-data'),
@@ -39,9 +45,11 @@ function openDesktop(program: string, vsix: string, { profile, workspace, env }:
     path.join(profile, 'extensions'),
   ];
   // The desktop needs its own HOME and display; only the two homes of the profile are passed on.
-  const options = { env: { ...process.env, DSH_HOME: env.DSH_HOME, DSH_TOOL_GUARD_HOME: env.DSH_TOOL_GUARD_HOME } };
-  execFileSync(program, [...flags, '--install-extension', vsix, '--force'], options);
-  execFileSync(program, [...flags, '--new-window', workspace], options);
+  const options = {
+    env: { DSH_HOME: env.DSH_HOME, DSH_TOOL_GUARD_HOME: env.DSH_TOOL_GUARD_HOME, DONT_PROMPT_WSL_INSTALL: '1' },
+  };
+  await execa(program, [...flags, '--install-extension', vsix, '--force'], options);
+  await execa(program, [...flags, '--new-window', workspace], options);
   return { description: 'a new desktop window', stop: () => Promise.resolve() };
 }
 
@@ -58,6 +66,6 @@ async function openCodeServer(vsix: string, { profile, workspace, env, secretFol
 
 /** The address is printed too, so a machine without a browser loses nothing. */
 export function openInBrowser(url: string): void {
-  const opener = findProgram(process.platform === 'darwin' ? 'open' : 'xdg-open');
-  if (opener && process.stdout.isTTY) spawn(opener, [url], { stdio: 'ignore', detached: true }).unref();
+  const opener = findProgram(OPENERS[process.platform] ?? 'xdg-open');
+  if (opener && process.stdout.isTTY) execa(opener, [url], { stdio: 'ignore', detached: true, reject: false }).unref();
 }

@@ -7,6 +7,7 @@ import path from 'node:path';
 import WebSocket from 'ws';
 import { type Files, REPOSITORY, type Scratch, until } from './scratch';
 import { HarnessSession } from './harness-session';
+import { IN_OWN_GROUP, stopTree } from './processes';
 import { ScriptedModel, type Step } from './scripted-model';
 
 const MODULES = path.join(REPOSITORY, 'test/dsh/node_modules');
@@ -37,7 +38,7 @@ export class HarnessProcess {
     this.child = spawn(NODE, ['--import', ORPHAN_WATCH, DSH, ...args], {
       cwd,
       env: { ...scratch.env, ...env },
-      detached: true,
+      detached: IN_OWN_GROUP,
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     for (const stream of [this.child.stdout!, this.child.stderr!]) stream.on('data', (data) => (this.output += data));
@@ -49,14 +50,10 @@ export class HarnessProcess {
   }
 
   async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
-    this.signal(signal);
-    const lastResort = setTimeout(() => this.signal('SIGKILL'), 15_000);
+    stopTree(this.child, signal);
+    const lastResort = setTimeout(() => stopTree(this.child, 'SIGKILL'), 15_000);
     await this.exited;
     clearTimeout(lastResort);
-  }
-
-  private signal(signal: NodeJS.Signals) {
-    if (this.running) process.kill(-this.child.pid!, signal);
   }
 }
 

@@ -25,6 +25,12 @@ export async function until<T>(probe: () => T | Promise<T>, timeoutMs = 60_000):
   throw new Error(`Timed out waiting for ${probe}`);
 }
 
+/** Windows has its own names for home and temp, and few programs start there without the system's variables. */
+function windowsVariables(home: string, temp: string): NodeJS.ProcessEnv {
+  const { SystemRoot, SystemDrive, ComSpec, PATHEXT, ProgramFiles } = process.env;
+  return { SystemRoot, SystemDrive, ComSpec, PATHEXT, ProgramFiles, USERPROFILE: home, TEMP: temp, TMP: temp };
+}
+
 /** A home for a Harness. It is not under the temp folder, where both the guard and the sandbox are lenient. */
 export class Scratch {
   readonly home: string;
@@ -47,6 +53,7 @@ export class Scratch {
       TMPDIR: temp,
       DSH_HOME: this.harnessHome,
       DSH_TELEMETRY_DISABLED: '1',
+      ...(process.platform === 'win32' && windowsVariables(this.home, temp)),
     };
   }
 

@@ -8,7 +8,7 @@ import { listWindows } from '../extension/bridge/discovery';
 import { mountPlugin } from '../extension/agents/harness/install/mount';
 import { WebHarness } from './harness';
 import { BUILT_PLUGIN, REPOSITORY, Scratch, until } from './scratch';
-import { openEditor, openInBrowser } from './editor';
+import { editorProfileFor, openEditor, openInBrowser } from './editor';
 import { playTour, TOUR_FILES } from './tour';
 
 const apiKey = process.env.DEEPSEEK_API_KEY;
@@ -21,7 +21,8 @@ if (folder && !apiKey) console.log(`Without DEEPSEEK_API_KEY the tour plays in a
 
 // A real model keeps its chats and settings between runs. The tour starts afresh.
 const root = path.join(REPOSITORY, '.cache', apiKey ? 'profile' : 'tour');
-if (!apiKey) fs.rmSync(root, { recursive: true, force: true });
+const profile = editorProfileFor(root);
+if (!apiKey) for (const old of [root, profile]) fs.rmSync(old, { recursive: true, force: true });
 const scratch = new Scratch(root);
 const workspace = (apiKey && folder) || scratch.workspace(TOUR_FILES);
 const homes = { DSH_HOME: scratch.harnessHome, DSH_TOOL_GUARD_HOME: scratch.guardHome };
@@ -33,7 +34,7 @@ mountPlugin({ environment: currentEnvironment(env), pluginFile: BUILT_PLUGIN, ve
 
 const [editor, harness] = await Promise.all([
   openEditor({
-    profile: path.join(root, 'vscode'),
+    profile,
     workspace,
     env,
     secretFolder: apiKey ? scratch.guardHome : undefined,

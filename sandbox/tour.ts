@@ -1,7 +1,7 @@
 import type { WebHarness } from './harness';
 import { writeFiles } from './scratch';
 import { HarnessSession } from './harness-session';
-import { bash, call, type Step } from './scripted-model';
+import { call, type ScriptedCall, type Step } from './scripted-model';
 
 export const TOUR_FILES = {
   'README.md': '# Tour\n\nA scratch project. Nothing in it matters.\n',
@@ -11,15 +11,21 @@ export const TOUR_FILES = {
   'src/app.js': "console.log('hello');\n",
 };
 
-const STOPS = [
-  { call: bash('ls -la'), story: 'The agent runs `ls -la`. It is allowed, silently.' },
-  { call: call('read', { file_path: '.env' }), story: 'The agent reads `.env`. It is rejected.' },
-  { call: bash('rm -r docs'), story: 'The agent runs `rm -r docs`. It waits for your answer.' },
-];
+/** On Windows, the Harness has `pwsh` in place of `bash`. */
+export function tourStops(platform: NodeJS.Platform): { call: ScriptedCall; story: string }[] {
+  const [shell, list, remove] =
+    platform === 'win32' ? ['pwsh', 'Get-ChildItem', 'Remove-Item -Recurse docs'] : ['bash', 'ls -la', 'rm -r docs'];
+  const run = (command: string): ScriptedCall => call(shell, { command, description: 'Run a command' });
+  return [
+    { call: run(list), story: `The agent runs \`${list}\`. It is allowed, silently.` },
+    { call: call('read', { file_path: '.env' }), story: 'The agent reads `.env`. It is rejected.' },
+    { call: run(remove), story: `The agent runs \`${remove}\`. It waits for your answer.` },
+  ];
+}
 
 /** Plays the tour once. Any later message in the Harness chat plays it again. */
 export async function playTour(harness: WebHarness, workspace: string, workspaceId: string): Promise<void> {
-  const steps: Step[] = STOPS.map((stop, index) => () => {
+  const steps: Step[] = tourStops(process.platform).map((stop, index) => () => {
     if (index === 0) writeFiles(workspace, TOUR_FILES);
     console.log(`${index + 1}. ${stop.story}`);
     return stop.call;

@@ -27,7 +27,7 @@ export async function runTypeScript(entry) {
     bundle: true,
     platform: 'node',
     format: 'esm',
-    external: ['playwright-core', 'cc-safety-net', 'esbuild', 'ws'],
+    external: ['playwright-core', 'cc-safety-net', 'esbuild', 'execa', 'which', 'ws'],
     banner: { js: COMMONJS_GLOBALS },
     loader: { '.yaml': 'text' },
     plugins: [wasmForEsbuild, ownUrls],

@@ -1,27 +1,17 @@
+// This runs before the dependencies are installed, so it uses none.
 import { spawnSync } from 'node:child_process';
-import fs from 'node:fs';
-import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
-/** Runs a command in the project's root, and says whether it succeeded. */
-export function attempt([program, ...args], options = {}) {
-  const shell = process.platform === 'win32' && !path.isAbsolute(program);
-  return spawnSync(program, args, { cwd: ROOT, stdio: 'inherit', shell, ...options }).status === 0;
-}
-
-/** Runs a command, and ends this process if it fails. */
-export function run(command, options) {
-  if (!attempt(command, options)) stop(`Failed: ${command.join(' ')}`);
+/** Runs `node` or `npm`, and ends this process if it fails. On Windows npm needs a shell, so its arguments must be plain words. */
+export function run([program, ...args], cwd = ROOT) {
+  const shell = process.platform === 'win32' && program === 'npm';
+  if (spawnSync(program, args, { cwd, stdio: 'inherit', shell }).status !== 0)
+    stop(`Failed: ${[program, ...args].join(' ')}`);
 }
 
 export function stop(message) {
   console.error(`\n${message}`);
   process.exit(1);
-}
-
-export function findProgram(name, ...moreFolders) {
-  const folders = [...(process.env.PATH ?? '').split(path.delimiter), ...moreFolders];
-  return folders.map((folder) => path.join(folder, name)).find((file) => fs.existsSync(file));
 }

@@ -1,8 +1,8 @@
-import { build, provideHarness, tryToProvideCodeServer } from './provide.mjs';
+import { build, provideHarness } from './provide.mjs';
 import { runTypeScript } from './run-typescript.mjs';
-import { findProgram } from './run.mjs';
 
 provideHarness();
 build();
-if (!findProgram('code')) tryToProvideCodeServer();
+const { findDesktopVsCode, provideCodeServer } = await import('./programs.mjs');
+if (!findDesktopVsCode()) provideCodeServer();
 await runTypeScript('sandbox/start.ts');

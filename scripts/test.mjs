@@ -1,9 +1,6 @@
-import { build, provideChromium, provideCodeServer, provideHarness } from './provide.mjs';
-import { run } from './run.mjs';
+import { build, provideHarness } from './provide.mjs';
 
-provideChromium();
-provideCodeServer();
 provideHarness();
 build();
-for (const script of ['lint', 'typecheck', 'knip']) run(['npm', 'run', '--silent', script]);
-run(['npx', 'vitest', 'run']);
+const { runSuites } = await import('./suites.mjs');
+runSuites();

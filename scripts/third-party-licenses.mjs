@@ -4,12 +4,8 @@ import path from 'node:path';
 const PACKAGE_FOLDER = /(?:^|:)([^:]*node_modules\/(?:@[^/]+\/)?[^/]+)/;
 const LICENSE_FILE = /^(licen[cs]e|notice|copying|third-?party)/i;
 
-/** The licences of the programs in dist/vendor, which node-notifier starts on macOS and Windows. */
-const VENDORED = {
-  'terminal-notifier': 'terminal-notifier-LICENSE',
-  SnoreToast: 'snoreToast/LICENSE',
-  Notifu: 'notifu/LICENSE',
-};
+/** The licence of the program in dist/vendor, which node-notifier starts on Windows. */
+const VENDORED = { SnoreToast: 'snoreToast/LICENSE' };
 
 function licenseTexts(folder) {
   const names = fs.readdirSync(folder).filter((name) => LICENSE_FILE.test(name));

@@ -5,8 +5,8 @@ import { isObject, type KeyPath } from './schema-lookup';
 import type { Setting } from './settings';
 
 const ESCAPED: Localized = {
-  en: 'This has an invisible character in it. In double quotes, a backslash starts an escape such as \\t, so put the text in single quotes.',
-  zh: '此处含有不可见字符。在双引号中，反斜杠会开始 \\t 之类的转义，请改用单引号。',
+  en: 'This holds an invisible character, such as a no-break space. In double quotes a backslash makes one too, as in \\t, so use single quotes.',
+  zh: '此处含有不可见字符，例如不换行空格。双引号中的反斜杠也会产生这类字符（如 \\t），请改用单引号。',
 };
 const CURLY: Localized = {
   en: 'These curly quotes would be part of the text. Use straight single quotes.',

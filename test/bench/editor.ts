@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { REPOSITORY, type Scratch, until } from '../../sandbox/scratch';
-import { packageExtension, startCodeServer } from '../../sandbox/code-server';
+import { packageExtension } from '../../scripts/package-extension.mjs';
+import { startCodeServer } from '../../sandbox/code-server';
 import { Workbench } from '../support/workbench';
 import { milliseconds, type Row } from './measure';
 import { connectAsPlugin } from './plugin-client';
@@ -15,7 +16,7 @@ export async function editor(commands: string[], workspace: string, scratch: Scr
   const profile = path.join(scratch.root, 'vscode');
   const vsix = path.join(scratch.root, 'tool-guard.vsix');
   const portFile = path.join(scratch.root, 'probe-port');
-  await packageExtension(REPOSITORY, vsix);
+  await packageExtension(vsix);
   fs.cpSync(path.join(REPOSITORY, 'test/bench/probe'), path.join(profile, 'extensions/bench.probe-1.0.0'), {
     recursive: true,
   });

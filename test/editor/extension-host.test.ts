@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { REPOSITORY, Scratch } from '../support/harness-scratch';
+import { REPOSITORY, Scratch } from '../../sandbox/scratch';
 import { runInHost } from './host/run-in-host';
 
 test('the mocha suite passes inside the extension host', async () => {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { until, writeFiles } from '../support/harness-scratch';
+import { until, writeFiles } from '../../sandbox/scratch';
 import { countOf, Desk, textOf } from './desk';
 
 const POLICY = '.tool-guard.yaml';

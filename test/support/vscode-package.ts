@@ -5,7 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import type { TestProject } from 'vitest/node';
 import { REPOSITORY } from '../../sandbox/scratch';
-import { packageExtension } from '../../sandbox/code-server';
+import { packageExtension } from '../../scripts/package-extension.mjs';
 
 declare module 'vitest' {
   interface ProvidedContext {
@@ -18,7 +18,7 @@ export default async function setup(project: TestProject) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tool-guard-vsix-'));
   const vsix = path.join(folder, 'tool-guard.vsix');
   execFileSync(process.execPath, ['esbuild.mjs'], { cwd: REPOSITORY, stdio: 'inherit' });
-  await packageExtension(REPOSITORY, vsix);
+  await packageExtension(vsix);
   project.provide('vsix', vsix);
   return () => fs.rmSync(folder, { recursive: true });
 }

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Browser, type FrameLocator, type Locator, type Page, chromium } from 'playwright-core';
-import { findProgram } from '../../scripts/run.mjs';
+import { findChromium } from '../../scripts/programs.mjs';
 
 const EXTENSION_ID = 'tool-guard.dsh-plugin-tool-guard';
 const PATIENCE_MS = 60_000;
@@ -10,7 +10,7 @@ const PATIENCE_MS = 60_000;
 const READING_MS = 1200;
 
 export function launchBrowser(): Promise<Browser> {
-  const executablePath = process.env.CHROMIUM_PATH ?? findProgram('chromium');
+  const executablePath = findChromium();
   if (!executablePath) throw new Error('Chromium was not found. Install it, or set CHROMIUM_PATH.');
   const offline = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost';
   return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic', offline] });

@@ -1,9 +1,8 @@
-import { createRequire } from 'node:module';
-import type NodeNotifier from 'node-notifier';
 import * as vscode from 'vscode';
 import type { Localized } from '../../common/localized';
 import { localize } from '../localize';
 import { errorText, isNotificationOn } from './messages';
+import { notifySystem } from './system-notification';
 
 const QUIET_MS = 5000;
 
@@ -24,8 +23,7 @@ export class DesktopNotifier {
     this.lastShown.set(text.en, performance.now());
     const failed = (error: unknown): void => log.warn(`No desktop notification: ${errorText(error)}`);
     try {
-      const notifier: typeof NodeNotifier = createRequire(__filename)('./notifier/index.js');
-      notifier.notify({ title: 'Tool Guard', message: localize(text), icon }, (error) => error && failed(error));
+      notifySystem(localize(text), icon, (error) => error && failed(error));
     } catch (error) {
       failed(error);
     }

@@ -1,7 +1,7 @@
 // Stands in for the desktop program that @vscode/test-electron starts: same flags and exit status, but on code-server.
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { startCodeServer } from '../../support/vscode';
+import { startCodeServer } from '../../../sandbox/code-server';
 import { launchBrowser } from '../../support/workbench';
 
 const { values, positionals } = parseArgs({ strict: false, allowPositionals: true });

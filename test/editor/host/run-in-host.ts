@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { runTests } from '@vscode/test-electron';
 import esbuild from 'esbuild';
-import { findCodeServer } from '../../../scripts/provide.mjs';
-import { REPOSITORY, type Scratch } from '../../support/harness-scratch';
+import { findCodeServer } from '../../../scripts/programs.mjs';
+import { REPOSITORY, type Scratch } from '../../../sandbox/scratch';
 
 /**
  * Runs a module's `run()` inside the extension host, beside the built extension: in the desktop VS Code that
@@ -13,7 +13,7 @@ export async function runInHost(entry: string, scratch: Scratch, workspace: stri
   const shared = {
     bundle: true,
     platform: 'node',
-    external: ['vscode', 'mocha', 'playwright-core'],
+    external: ['vscode', 'mocha', 'playwright-core', 'execa', 'which'],
   } satisfies esbuild.BuildOptions;
   const suite = path.join(scratch.root, 'suite.cjs');
   const launcher = path.join(scratch.root, 'launcher.mjs');
