@@ -1,13 +1,12 @@
 import { parentOf } from '../common/paths';
 import type { Analysis, CallOutcome } from './core/call';
 import type { FileSystem } from './disk/file-system';
-import { ownerOf, stampOf } from './disk/ownership';
+import { MAX_REMEMBERED_FILES, ownerOf, stampOf } from './disk/ownership';
 import { MAX_COMMAND_BYTES } from './core/limits';
 import type { RememberedFile, SessionMemory } from './core/memory';
 import { terminalShellId } from './tools/shell-tools';
 import { UNKNOWN, type Value } from './core/value';
 
-const MAX_FILES = 500;
 const MAX_SHELLS = 32;
 const MAX_SELECTIONS = 100;
 const MAX_NAME = 200;
@@ -64,7 +63,7 @@ function filesAfter(
   fileSystem: FileSystem,
 ): SessionMemory['files'] {
   const files = new Map(Object.entries(memory.files));
-  const paths = new Set([...touched].slice(-MAX_FILES));
+  const paths = new Set([...touched].slice(-MAX_REMEMBERED_FILES));
   // Folders made on the way to a new file are the session's too.
   for (const path of paths) if (disk.locate(parentOf(path)).entry?.fresh) paths.add(parentOf(path));
   for (const path of paths) {
@@ -76,7 +75,7 @@ function filesAfter(
     if (metadata)
       files.set(path, { stamp: stampOf(metadata), created, isFolder: metadata.type === 'directory', content });
   }
-  return Object.fromEntries(withinTextBudget([...files].slice(-MAX_FILES)));
+  return Object.fromEntries(withinTextBudget([...files].slice(-MAX_REMEMBERED_FILES)));
 }
 
 function worthKeeping(content: Value): Value | undefined {

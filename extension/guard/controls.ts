@@ -5,6 +5,7 @@ import { lockMessage, lockOn } from '../policy/floor';
 import type { EffectivePolicy } from '../policy/policy';
 import type { PolicyPatch } from '../policy/schema';
 import type { RuleName } from '../rules/finding';
+import type { AuditRecord } from './audit/record';
 import { MINUTE } from './clock';
 import { DEFAULT_PAUSE_MINUTES, isDuration, LONGEST_GRANT_MINUTES, LONGEST_PAUSE_MINUTES } from './durations';
 import { GRANTABLE_RULES } from './grants';
@@ -66,6 +67,15 @@ export class Controls {
     const selected = this.sessions.select(sessionKey);
     for (const session of selected) session.grant({ covers: { kind: 'rule', rule }, label }, minutes);
     return selected.length;
+  }
+
+  /** Lets the session of a refused read, given by its record, read in the record's `readableFolder` and below it. */
+  openForReading({ agent, sessionId, readableFolder: folder }: AuditRecord): void {
+    const session = this.sessions.select().find((it) => it.state.id === sessionId && it.client.agent.id === agent);
+    if (!session || folder === undefined) throw this.error({ en: 'The session has ended.', zh: '会话已结束。' });
+    this.refuseIfLocked({ rules: { pathWhitelist: { readOnly: [folder] } } });
+    const label = { en: `reading files in ${folder}`, zh: `读取 ${folder} 中的文件` };
+    session.grant({ covers: { kind: 'reading', folder }, label });
   }
 
   revoke(grantId: string): void {

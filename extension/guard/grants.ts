@@ -28,11 +28,14 @@ const MOST_SHOWN_PATHS = 3;
 const MOST_OFFERS = 4;
 
 export function isCovered(finding: Finding, grants: readonly Offer[], platform: Platform): boolean {
-  if (finding.decision === 'reject' || finding.loosens) return false;
   return grants.some(({ covers }) => reaches(covers, finding, platform));
 }
 
-function reaches(coverage: Coverage, { rule, scope, recoverable }: Finding, platform: Platform): boolean {
+function reaches(coverage: Coverage, finding: Finding, platform: Platform): boolean {
+  const { rule, scope, recoverable, readableFolder } = finding;
+  if (coverage.kind === 'reading')
+    return readableFolder !== undefined && isWithin(readableFolder, coverage.folder, platform);
+  if (finding.decision === 'reject' || finding.loosens) return false;
   if (coverage.kind === 'recoverable') return recoverable === true;
   if (coverage.rule !== rule) return false;
   if (coverage.kind === 'rule') return true;

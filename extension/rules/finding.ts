@@ -39,6 +39,8 @@ export interface Finding {
   stake?: Stake;
   /** Nothing is lost that cannot be brought back, so the grant "when nothing is lost" covers it. */
   recoverable?: boolean;
+  /** For a read outside the whitelist: the folder that the human may open for reading. That lifts even a `reject`. */
+  readableFolder?: string;
   /** It loosens the guard: only a click in the editor can allow it, never a grant, a pause, the chat or a timeout. */
   loosens?: boolean;
   /** The managed policy file that demands it. No grant or pause covers it. */

@@ -22,6 +22,8 @@ export interface RememberedFile {
   isFolder: boolean;
   /** What git's index held for it when the session changed it. If the last commit holds that too, it was committed. */
   bases?: { path: string; object: string }[];
+  /** How it was before git put the session's changes away. A file of that size from git is those changes again. */
+  stashed?: { size: number } & Pick<RememberedFile, 'created' | 'bases'>;
   content?: Value;
 }
 

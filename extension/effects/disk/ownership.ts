@@ -6,11 +6,18 @@ import type { Metadata } from './file-system';
 /** Whose data an entry is: made by this call, made by this session and untouched by others, or anybody else's. */
 export type Owner = 'call' | 'session' | 'user';
 
+export const MAX_REMEMBERED_FILES = 500;
+const LOG = /\.log$|\/nohup\.out$/;
+
 // File times come from a coarser clock than Date.now().
 const CLOCK_SLACK_MS = 20;
 
 export function stampOf({ type, inode, size, modifiedAt, createdAt }: Metadata): string {
   return type === 'directory' ? `${inode}:${createdAt}` : `${inode}:${size}:${modifiedAt}`;
+}
+
+export function happenedDuring(time: number, start: number, end: number): boolean {
+  return time >= start - CLOCK_SLACK_MS && time <= end + 1;
 }
 
 /** What the session remembers of an entry, unless somebody has changed it since. */
@@ -49,7 +56,21 @@ function ownerOfOne(entry: Entry, disk: Disk, memory: SessionMemory): Owner {
 
 /** Whether an earlier call of the session made the entry itself, and nobody else has changed it since. */
 export function isSessionMade(entry: Entry, disk: Disk, memory: SessionMemory): boolean {
-  return recall(entry, disk, memory)?.created === true || isByProduct(entry, disk, memory);
+  // A server that the session started goes on writing to its log.
+  const remembered = (LOG.test(entry.backing ?? '') ? recallGrown : recall)(entry, disk, memory);
+  return remembered?.created === true || isByProduct(entry, disk, memory);
+}
+
+/** Whether the session's commands wrote the entry. It may have changed since, as the output of a background job does. */
+export function isSessionOutput(entry: Entry, disk: Disk, memory: SessionMemory): boolean {
+  const remembered = recallGrown(entry, disk, memory);
+  return (remembered !== undefined && (remembered.created || !remembered.isFolder)) || isByProduct(entry, disk, memory);
+}
+
+/** Like `recall`, but it is enough that the entry is still the same file. */
+function recallGrown(entry: Entry, disk: Disk, memory: SessionMemory): RememberedFile | undefined {
+  const remembered = entry.backing === undefined ? undefined : memory.files[entry.backing];
+  return remembered?.stamp.startsWith(`${disk.metadataOf(entry)?.inode}:`) ? remembered : undefined;
 }
 
 /** Made by a program inside one of the session's folders: born and last changed while one of its commands ran. */
@@ -59,6 +80,6 @@ function isByProduct(entry: Entry, disk: Disk, memory: SessionMemory): boolean {
   while (!isRoot(nearest) && !memory.files[nearest]) nearest = parentOf(nearest);
   const metadata = nearest !== entry.backing && memory.files[nearest]?.created ? disk.metadataOf(entry) : undefined;
   const isDuringCommand = (time: number): boolean =>
-    memory.activity.some(([start, end]) => time >= start - CLOCK_SLACK_MS && time <= end + 1);
+    memory.activity.some(([start, end]) => happenedDuring(time, start, end));
   return metadata !== undefined && isDuringCommand(metadata.createdAt) && isDuringCommand(metadata.modifiedAt);
 }

@@ -67,12 +67,12 @@ function findProgram(name: string, { trace }: Context): Program | undefined {
   return findIn(programsWith(trace.agents), name);
 }
 
-/** `python3.12` is `python` and `mkfs.ext4` is `mkfs.*`, unless they have entries of their own. */
+/** `python3.12` is `python`, `mkfs.ext4` is `mkfs.*` and `create-vite` is `create-*`, unless they have entries of their own. */
 function findIn(programs: ReadonlyMap<string, Program>, name: string): Program | undefined {
   return (
     programs.get(name) ??
     programs.get(/^([a-z]+)-?[\d.]+$/.exec(name)?.[1] ?? '') ??
-    programs.get(name.replace(/([._]).*/s, '$1*'))
+    programs.get(name.replace(/([._]|^create-).*/s, '$1*'))
   );
 }
 

@@ -19,4 +19,5 @@ export const auditRecordSchema: z.ZodMiniType<AuditRecord> = z.object({
   blocked: z.boolean(),
   dangerous: z.optional(z.boolean()),
   cancelled: z.optional(z.boolean()),
+  readableFolder: z.optional(z.string()),
 });

@@ -35,6 +35,8 @@ export interface AuditRecord {
   dangerous?: boolean;
   /** A `timeout` that ended because the call was withdrawn, not because nobody answered. */
   cancelled?: boolean;
+  /** A read was refused for the whitelist alone, and opening this folder would let it run. */
+  readableFolder?: string;
 }
 
 /** Every given condition must hold. */

@@ -97,7 +97,10 @@ export function isAllowed(kind: OutcomeKind): boolean {
 export function describeOutcome(
   outcome: Outcome,
   language: Language,
-): Pick<AuditRecord, 'decision' | 'matchedRule' | 'reason' | 'blocked' | 'dangerous' | 'cancelled'> & {
+): Pick<
+  AuditRecord,
+  'decision' | 'matchedRule' | 'reason' | 'blocked' | 'dangerous' | 'cancelled' | 'readableFolder'
+> & {
   refusal: string;
 } {
   const { kind, findings, analysis } = outcome;
@@ -109,12 +112,14 @@ export function describeOutcome(
   const summary = first && first.summary[language] + (findings.length > 1 ? ` (+${findings.length - 1})` : '');
   const reason = [remark?.[language], summary, detail].filter(Boolean).join(language === 'zh' ? '：' : ': ');
   const objections = blocked && first && redactor(refusalText(verdictOf(findings)), LONGEST_REFUSAL);
+  const folder = kind === 'rejected' && findings.length === 1 ? first?.readableFolder : undefined;
   return {
     decision,
     matchedRule: first?.rule ?? null,
     reason: reason && redactor(reason, LONGEST_REASON),
     blocked,
     ...(blocked && first && (first.catastrophic || first.urgent) && { dangerous: true }),
+    ...(folder !== undefined && redactor(folder, LONGEST_REASON) === folder && { readableFolder: folder }),
     ...(kind === 'cancelled' && { cancelled: true }),
     refusal: [refusal, objections, detail && first ? `Their note: ${detail}` : detail].filter(Boolean).join(' '),
   };

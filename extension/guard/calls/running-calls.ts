@@ -3,6 +3,7 @@ import type { Analysis } from '../../effects/core/call';
 import type { SessionMemory } from '../../effects/core/memory';
 import { leavesTraces, remember } from '../../effects/remember';
 import type { MaskingPlan } from '../../secrets/masking';
+import { Watch } from '../../stakes/session-changes';
 import type { SourcePart } from '../approvals/card';
 import { sourceParts } from '../approvals/source-parts';
 import type { CallRequest, FinishedCall } from '../connection';
@@ -32,6 +33,7 @@ interface AllowedCall {
 
 interface AwaitedCall {
   analysis: Analysis;
+  watch: Watch;
   startedAt: number;
 }
 
@@ -66,8 +68,10 @@ export function beginCall(
     ...(analysis.sandbox && { source: structuredClone(sourceParts(analysis, [])), sandboxApproved: approved }),
     ...(action && { action: { ...action, approved: approved && findings.some(({ loosens }) => loosens) } }),
   });
-  const wantsOutcome = leavesTraces(analysis, session.state.memory);
-  if (wantsOutcome) session.calls.awaited.set(callId, { analysis, startedAt: session.options.clock.now() });
+  const { memory, fileSystem, environment } = session.situation();
+  const watch = new Watch(analysis, memory, fileSystem, environment);
+  const wantsOutcome = !watch.isEmpty || leavesTraces(analysis, memory);
+  if (wantsOutcome) session.calls.awaited.set(callId, { analysis, watch, startedAt: session.options.clock.now() });
   return { masking: maskingPlan({ sessionId, callId, workspace }, session), wantsOutcome };
 }
 
@@ -82,7 +86,7 @@ export function finishCall(
   if (!call) return undefined;
   session.calls.awaited.delete(callId);
   const outcome = { startedAt: call.startedAt, endedAt: clock.now(), failed, terminalId };
-  return remember(memory, call.analysis, outcome, fileSystem);
+  return call.watch.memoryAfter(memory, remember(memory, call.analysis, outcome, fileSystem), outcome);
 }
 
 /** Without an outcome a call's files do not become the session's, and its shell may be anywhere. */

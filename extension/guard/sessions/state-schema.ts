@@ -16,6 +16,7 @@ const coverage = z.union([
     paths: z.optional(z.array(text)),
   }),
   z.object({ kind: z.literal('recoverable') }),
+  z.object({ kind: z.literal('reading'), folder: text }),
   z.object({ kind: z.literal('rule'), rule: text }),
 ]);
 

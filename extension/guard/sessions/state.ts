@@ -43,6 +43,7 @@ export interface SessionSettings {
 export type Coverage =
   | { kind: 'scope'; rule: RuleName; key: string; folder?: string; paths?: string[] }
   | { kind: 'recoverable' }
+  | { kind: 'reading'; folder: string }
   | { kind: 'rule'; rule: RuleName };
 
 export interface Grant {

@@ -10,8 +10,8 @@ export interface IndexEntry {
   /** 0, or in a conflict 1 for the common ancestor, 2 for ours and 3 for theirs. */
   stage: number;
   isSubmodule: boolean;
-  /** Whether a file with this metadata is sure to hold the staged content. */
-  describes(file: Metadata): boolean;
+  /** Whether a file with this metadata is sure to hold the staged content. `isJustWritten`: nobody came after git. */
+  describes(file: Metadata, isJustWritten?: boolean): boolean;
 }
 
 const HEADER_BYTES = 12;
@@ -100,7 +100,8 @@ export class IndexFile {
       object: data.toString('hex', start + STAT_BYTES, start + STAT_BYTES + hashBytes),
       stage,
       isSubmodule: data.readUInt32BE(start + 24) === SUBMODULE_MODE,
-      describes: (file) => stage === 0 && this.describes(start, file),
+      describes: (file, isJustWritten) =>
+        stage === 0 && this.describes(start, file) && (isJustWritten || !this.isRacy(start, file)),
     };
   }
 
@@ -111,15 +112,18 @@ export class IndexFile {
       if (nanoseconds === 0) return seconds === Math.floor(time / 1000);
       return Math.abs(seconds * 1000 + nanoseconds / 1e6 - time) < ROUNDING_MS;
     };
-    // A file that was written in the same tick of the clock as the index may have changed again within that tick.
-    const tick = data.readUInt32BE(start + 12) === 0 ? 1000 - (modifiedAt % 1000) : ROUNDING_MS;
     return (
-      modifiedAt + tick <= this.writtenAt &&
       data.readUInt32BE(start + 36) === size % 2 ** 32 &&
       isTimeAt(start + 8, modifiedAt) &&
       // Git for Windows keeps the time of creation here.
       isTimeAt(start, process.platform === 'win32' ? createdAt : (changedAt ?? NaN))
     );
+  }
+
+  /** A file that was written in the same tick of the clock as the index may have changed again within that tick. */
+  private isRacy(start: number, { modifiedAt }: Metadata): boolean {
+    const hasNanoseconds = this.data.readUInt32BE(start + 12) !== 0;
+    return modifiedAt + (hasNanoseconds ? ROUNDING_MS : 1000 - (modifiedAt % 1000)) > this.writtenAt;
   }
 
   private flagsAt(start: number): number {

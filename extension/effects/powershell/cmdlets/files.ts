@@ -261,6 +261,7 @@ export const fileCmdlets: Cmdlets = {
       const { files } = call.context;
       for (const path of pathsOf(call)) files.read(path);
       const folder = pathIn(call, 'destinationpath');
+      if (call.has('force')) call.context.mayOverwrite(folder);
       if (files.isFolder(folder)) files.record('edit', folder);
       else files.create(folder, 'directory');
     },

@@ -6,30 +6,26 @@ import type { Arguments } from '../options';
 import { writeOrPrint } from '../output';
 import { type Family, program } from '../program';
 import { below, HERE, linesOf, OUTPUT, readOperand, readOperands } from './streams';
-import { isOutsideWorkspace } from './tree-walk';
 import { removeAll } from './writers';
 
 interface Extraction {
   /** The members asked for by name; none for all. */
   members?: readonly Value[];
-  /** `asked`: an option tells it to replace what is there. */
-  replaces: 'never' | 'byDefault' | 'asked';
+  replaces: boolean;
 }
 
-/** What an archive holds is beyond sight, so files are taken to be new unless they are named or meant to replace others. */
+/** What an archive holds is beyond sight, so unless members are named, any file in the folder may be replaced. */
 function extract(context: Context, content: Value, folder: Value, { members = [], replaces }: Extraction): void {
   const { files, trace } = context;
-  const entry = files.locate(folder)?.entry;
-  const isOccupied =
-    entry && !entry.fresh && trace.disk.list(entry)?.length !== 0 && !isOutsideWorkspace(context, folder);
-  if (replaces === 'asked' && members.length === 0 && isOccupied) context.unknown('overwrite');
+  const hasWildcard = members.some(({ text }) => /[*?[]/.test(text));
+  if (replaces && (members.length === 0 || hasWildcard)) context.mayOverwrite(folder);
   files.create(folder, 'directory');
   const path = files.locate(folder)?.path;
   if (path !== undefined && hasOrigin(content, 'download')) trace.unpackedDownloads.add(path);
   files.record('create', below(folder, '*'));
   for (const name of members.map(({ text }) => below(folder, text))) {
-    if (replaces === 'never' || !files.locate(name)?.entry) continue;
-    if (files.isFolder(name)) files.record('overwrite', name, { recursive: true });
+    if (!replaces || !files.locate(name)?.entry) continue;
+    if (files.isFolder(name)) context.mayOverwrite(name);
     else files.write(name, derived(content));
   }
 }
@@ -55,7 +51,6 @@ const TAR_OPTIONS = {
   exclude: '--exclude=',
   print: '-O --to-stdout',
   keep: '-k --keep-old-files --skip-old-files',
-  replace: '-U --overwrite --unlink-first --recursive-unlink',
   remove: '--remove-files',
   command: '-I= -F= --to-command= --use-compress-program= --info-script= --checkpoint-action=',
   valued: `-b= -g= -H= -K= -L= -N= -V= -X= --exclude-from= --strip-components= --transform= --xform= --owner= --group=
@@ -110,7 +105,7 @@ const tar = program({
     if (!args.has('extract')) return OUTPUT;
     const content = derived(readOperands(context, archive ? [archive] : []));
     if (args.has('print')) return content;
-    const replaces = args.has('keep') ? 'never' : args.has('replace') ? 'asked' : 'byDefault';
+    const replaces = !args.has('keep');
     return extract(context, content, args.value('folder') ?? HERE, { members: args.operands, replaces });
   },
 });
@@ -171,7 +166,7 @@ const commandArchiver = program({
       const content = derived(context.files.read(archive));
       if (args.has('print') || command.text === 'p') return content;
       const folder = args.value('folder') ?? names.find(({ text }) => text.endsWith('/')) ?? HERE;
-      extract(context, content, folder, { replaces: args.has('replace') ? 'asked' : 'never' });
+      extract(context, content, folder, { replaces: args.has('replace') });
     }
     return OUTPUT;
   },
@@ -191,7 +186,7 @@ export const archivers: Family = {
         if (args.has('print')) return content;
         return extract(context, content, args.value('folder') ?? HERE, {
           members,
-          replaces: args.has('replace') ? 'asked' : 'never',
+          replaces: args.has('replace'),
         });
       },
     }),
@@ -201,7 +196,6 @@ export const archivers: Family = {
         create: '-o --create',
         pass: '-p --pass-through',
         list: '-t --list',
-        replace: '-u --unconditional',
         file: '-F= -O= -I= --file=',
         folder: '-D= --directory=',
         valued: '-H= -C= -R= -E= --format= --owner=',
@@ -209,7 +203,8 @@ export const archivers: Family = {
       run(outer, args) {
         if (args.has('list')) return OUTPUT;
         const context = inFolders(outer, args.values('folder'));
-        const replaces = args.has('replace') ? 'asked' : 'byDefault';
+        // Even without -u, it replaces what is older.
+        const replaces = true;
         if (!args.has('create', 'pass'))
           return extract(context, readOperands(outer, args.values('file')), HERE, { replaces });
         const names = namesIn(context.stdin).filter((name) => !context.files.isFolder(name));

@@ -15,6 +15,8 @@ import {
 import { type Family, program } from '../program';
 import { firstField, mapLines, readOperands, someLines, transformed, unescaped } from './streams';
 
+const PRINTS_EACH_LINE = /(^|[};\s])1\s*;?\s*$|(^|\})\s*\{([^{}]*;)?\s*print(\s+\$0)?\s*;?\s*\}|^\s*!/;
+
 const TOKEN = /"(?:\\.|[^"\\\n])*"?|#[^\n]*|\$?\w+|>>|[<>]=|\|[|&]|\S|\n/y;
 const REGEX_LITERAL = /\/(?:\\.|[^/\\\n])*\/?/y;
 const ENDS_OPERAND = /^([;{}\n,<>|]|>>|\|[|&]|&)$/;
@@ -148,6 +150,9 @@ const awk = program({
     const isInPlace = args.values('include').some(({ text }) => text.startsWith('inplace'));
     const input = isInPlace ? derived() : readOperands(context, names);
     const taken = new AwkProgram(context, source, variables, input).follow();
+    // A file keeps only what the program prints.
+    if (isInPlace && !args.operands.slice(0, 1).some(({ text }) => PRINTS_EACH_LINE.test(text)))
+      names.forEach((name) => context.mayOverwrite(name));
     if (isInPlace) return names.forEach((name) => context.files.edit(name));
     const field = /^\{ ?print \$(\d+|NF);? ?\}$/.exec(
       source.trim().replace(/\s+/g, ' ').replace('print$', 'print $'),

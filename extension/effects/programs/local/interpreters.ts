@@ -136,10 +136,12 @@ function interpreter(language: SourceLanguage, options: { code: string; valued?:
   });
 }
 
+const PRINTS_EACH_LINE = /\bprint(\s+\$_)?\s*(;|$|unless\b)/;
+
 /** Perl and Ruby, which can run their code on each line of some files, and write the result back. */
 function lineInterpreter(language: SourceLanguage, code: string, valued: string): Program {
   return program({
-    options: { code, valued, eachLine: '-n -p -a', inPlace: '-i=?', check: '-c' },
+    options: { code, valued, eachLine: '-n -a', printsLines: '-p', inPlace: '-i=?', check: '-c' },
     stopAtOperand: true,
     exactNames: true,
     run(context, args) {
@@ -148,8 +150,15 @@ function lineInterpreter(language: SourceLanguage, code: string, valued: string)
       const output = args.has('code')
         ? runInline(context, language, args.values('code'), names)
         : runFile(context, language, args.operands);
-      if (args.has('inPlace') && names.length > 0) return names.forEach((name) => context.files.edit(name));
-      const readsInput = args.has('eachLine') || args.values('code').some(({ text }) => /<>|<STDIN>|ARGF/.test(text));
+      if (args.has('inPlace') && names.length > 0) {
+        // Without -p, a file keeps only what the code prints.
+        const printsAll =
+          args.has('printsLines') || args.values('code').some(({ text }) => PRINTS_EACH_LINE.test(text));
+        if (!printsAll && args.value('inPlace')?.text === '') for (const name of names) context.mayOverwrite(name);
+        return names.forEach((name) => context.files.edit(name));
+      }
+      const readsInput =
+        args.has('eachLine', 'printsLines') || args.values('code').some(({ text }) => /<>|<STDIN>|ARGF/.test(text));
       return readsInput ? derived(output, readOperands(context, names)) : output;
     },
   });

@@ -90,6 +90,19 @@ function erasesEverything({ commands, isQuiet }: Script): boolean {
   return commands.some(({ name, address }, index) => index === 0 && name === 'd' && /^(1,\$)?$/.test(address));
 }
 
+/** Whether only the lines that the script picks are kept, as with `-n`, `/x/!d`, `5q` or `5,$d`. */
+function keepsLittle({ commands, isQuiet }: Script): boolean {
+  if (isQuiet) return !commands.some(({ name, address }) => name === 'p' && address === '');
+  return commands.some(
+    ({ name, address, pattern }) =>
+      /[qQ]/.test(name) ||
+      (name === 'd' && /!|,\s*\$$/.test(address)) ||
+      (address === '' &&
+        (name === 'c' ||
+          (/^\^?\.\*\$?$/.test(pattern ?? '') && !commands.some(({ replacement = '' }) => /[&\\]/.test(replacement))))),
+  );
+}
+
 const sed = program({
   options: {
     script: '-e= --expression=',
@@ -120,8 +133,12 @@ const sed = program({
     const added = sideEffects(context, script.commands, derived());
     for (const name of names) {
       if (suffix !== '') files.copy(name, literal(name.text + suffix));
-      if (erasesEverything(script) && isKnown(source)) files.write(name, EMPTY);
-      else files.edit(name, (before) => rewritten(context, script, before));
+      if (erasesEverything(script) && isKnown(source)) {
+        files.write(name, EMPTY);
+        continue;
+      }
+      if (suffix === '' && isKnown(source) && keepsLittle(script)) context.mayOverwrite(name);
+      files.edit(name, (before) => rewritten(context, script, before));
     }
     return added.text === '' ? undefined : derived(added);
   },
