@@ -28,8 +28,8 @@ export interface RouterHost {
   notice(notice: Notice): void;
   /** Starts a Guard in this process, for when no window is open. */
   startEmbedded(peer: AgentPeer): GuardLink;
-  /** Whether a session that an earlier plugin has left is still open in the agent. */
-  isLive(sessionId: string): boolean;
+  /** A session that an earlier plugin has left, if it is still open in the agent. */
+  findSession(sessionId: string): { title?: string } | undefined;
 }
 
 /** A session's way to its Guard. */
@@ -67,8 +67,12 @@ export class Router {
     private readonly host: RouterHost,
   ) {
     for (const state of takeStates()) {
-      this.routeOf({ sessionId: state.id, workspace: state.workspace }).state = state;
-      if (!host.isLive(state.id)) this.endSession(state.id);
+      const session = host.findSession(state.id);
+      Object.assign(this.routeOf({ sessionId: state.id, workspace: state.workspace }), {
+        state,
+        title: session?.title,
+      });
+      if (!session) this.endSession(state.id);
     }
     this.windows = new WindowPool(info, {
       peerFor: (link) => this.peerFor(() => link),

@@ -14,6 +14,7 @@ import {
   ownWindow,
   sharedHarness,
 } from './support/fixtures';
+import type { Window } from './support/window';
 
 describe('one Harness, while windows come and go:', () => {
   const shared = sharedHarness();
@@ -67,21 +68,38 @@ describe('one Harness, while windows come and go:', () => {
   });
 
   test('settings, grants and counters follow the session into a window, out of it, and into the next', async () => {
-    const session = await newSession({ a: 'a', b: 'b', c: 'c' });
+    const session = await newSession({ a: 'a' });
     await choosing(session, 'Allow for this session', session.bash('rm a'));
     await session.bash(BLACKLISTED);
 
     const first = await ownWindow(shared.scratch);
-    await session.bash('rm b');
+    writeFiles(session.workspace, { a: 'again' });
+    await session.bash('rm ./a');
     await session.call('guard_set_level', { level: 'strict' });
-    expect((await first.records(session))[0]).toMatchObject({ args: { command: 'rm b' }, blocked: false });
+    expect((await first.records(session)).filter(({ toolName }) => toolName === 'bash')).toMatchObject([
+      { args: { command: 'rm a' }, decision: 'approve_allow' },
+      { args: { command: BLACKLISTED }, blocked: true },
+      { args: { command: 'rm ./a' }, blocked: false },
+    ]);
     await first.kill();
     expect(await guardTool(session, 'guard_status')).toMatchObject({ securityLevel: 'strict', todayBlockCount: 1 });
 
     const second = await ownWindow(shared.scratch);
     await second.answering(session, 'deny', session.bash('touch made.txt'));
-    expect([session.file('b'), session.file('made.txt')]).toEqual([undefined, undefined]);
+    expect([session.file('a'), session.file('made.txt')]).toEqual([undefined, undefined]);
     expect(await guardTool(session, 'guard_stats')).toMatchObject({ rejected: 2 });
+  });
+
+  test('a waiting sandbox prompt is asked in the chat, and goes back to the next window', async () => {
+    const first = await ownWindow(shared.scratch);
+    const session = await newSession();
+    const turn = session.bash('touch made.txt', { sandbox_permissions: 'danger-full-access', justification: 'Why.' });
+    await first.card(session);
+    await first.close();
+    await session.question();
+
+    await (await ownWindow(shared.scratch)).answering(session, 'once', turn);
+    expect([session.file('made.txt'), session.frames('question/resolved').length]).toEqual(['', 1]);
   });
 
   test('each of two windows gets the sessions in its folder, and takes over when the other goes', async () => {
@@ -155,6 +173,19 @@ test('a headless Harness is approved in a window, and exits when its task is don
   const run = runHeadless(scratch, [bash('rm -r docs'), bash('ls')], { cwd: scratch.workspace(DOCS) });
   const { card } = await until(() => window.messages.find((message) => message.card));
   await window.answer(card, { kind: 'once' });
+
+  expect(await run).toMatchObject({ status: 0, results: [expect.anything(), 'notes.txt\n'] });
+});
+
+test('a headless Harness keeps a call waiting while its window reloads', async () => {
+  const scratch = ownScratch().mountPlugin();
+  const cardOf = async (window: Window) => (await until(() => window.messages.find(({ card }) => card))).card;
+  const first = await ownWindow(scratch);
+  const run = runHeadless(scratch, [bash('rm -r docs'), bash('ls')], { cwd: scratch.workspace(DOCS) });
+  await cardOf(first);
+  await first.close();
+  const second = await ownWindow(scratch);
+  await second.answer(await cardOf(second), { kind: 'once' });
 
   expect(await run).toMatchObject({ status: 0, results: [expect.anything(), 'notes.txt\n'] });
 });

@@ -31,9 +31,10 @@ export class Agents {
     this.turns.set(agent, turn);
   }
 
-  /** In doubt a session counts as live, so that a window shows what is in force for it. */
-  isLive(sessionId: string): boolean {
-    return consult(this.context, 'agents', (agents) => agents.get(sessionId) !== undefined) ?? true;
+  /** In doubt a session counts as open, so that a window shows what is in force for it. */
+  findSession(sessionId: string): { title?: string } | undefined {
+    const agent = consult(this.context, 'agents', (agents) => agents.get(sessionId) ?? 'closed');
+    return agent === 'closed' ? undefined : { title: agent && this.titleOf(agent.session) };
   }
 
   /** The chat's name: at first the start of its prompt, later the model's or the user's. */

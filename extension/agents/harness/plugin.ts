@@ -49,7 +49,7 @@ function register(context: Context, config: unknown, keep: (undo: Undo) => void)
   const chat = new Chat(context, calls);
   const router = new Router(info, {
     notice: (notice) => chat.notice(notice),
-    isLive: (sessionId) => agents.isLive(sessionId),
+    findSession: (sessionId) => agents.findSession(sessionId),
     startEmbedded: (peer) =>
       loadEngine().embeddedGuard({
         info,

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import esbuild from 'esbuild';
 import { describe, expect, it } from 'vitest';
-import { exportRecords } from '../../../extension/guard/audit/export';
+import { exportRecords, withDroppedNote } from '../../../extension/guard/audit/export';
 import { AuditFiles } from '../../../extension/guard/audit/files';
 import type { AuditRecord } from '../../../extension/guard/audit/record';
 import { contentsOf, MINUTE, scratchProject, startGuard } from './fixture';
@@ -48,6 +48,7 @@ describe('the log in memory', () => {
     [{ blocked: false, tool: 'bash' }, 'ea', 2],
     [{ sessionId: 'e' }, 'e', 1],
     [{ text: 'NOTES' }, 'dc', 2],
+    [{ text: 'bash cat ' }, 'b', 1],
   ])('answers the query %j, newest first', async (query, sessions, total) => {
     const g = startGuard();
     await g.bash('ls', 'deny', { sessionId: 'a' });
@@ -57,6 +58,33 @@ describe('the log in memory', () => {
     await g.bash('pwd', 'deny', { sessionId: 'e' });
     const page = await g.guard.audit.query(query as never);
     expect([page.records.map(({ sessionId }) => sessionId).join(''), page.total]).toEqual([sessions, total]);
+  });
+
+  it('says how many records are gone, in a page and in its export', async () => {
+    const g = startGuard({ policy: { audit: { maxRecordsPerSession: 2 } } });
+    for (const command of ['cat .env', 'ls', 'cat .env.production', 'pwd', 'id']) await g.bash(command);
+    await g.bash('ls', 'deny', { sessionId: 'two' });
+    const page = await g.guard.audit.query({ sessionId: 'one' });
+    expect(withDroppedNote(page, 'en')).toMatchObject([
+      { args: { command: 'id' } },
+      { args: { command: 'cat .env.production' } },
+      { kind: 'dropped', args: { droppedRecords: 3 }, reason: expect.stringContaining('3 older records') },
+    ]);
+    expect((await g.guard.audit.query({ sessionId: 'two' })).dropped).toBe(0);
+  });
+
+  it('tells a cancelled call from one that nobody answered', async () => {
+    const g = startGuard();
+    const [cancelled, unanswered] = [
+      await g.start('bash', { command: 'rm notes.txt' }),
+      await g.start('bash', { command: 'rm README.md' }),
+    ];
+    cancelled.cancel();
+    g.clock.advance(2 * MINUTE);
+    await Promise.all([cancelled.decision, unanswered.decision]);
+    const commands = async (query) => (await g.guard.audit.query(query)).records.map(({ args }: any) => args.command);
+    expect(await commands({ cancelled: true })).toEqual(['rm notes.txt']);
+    expect(await commands({ decisions: ['timeout'], cancelled: false })).toEqual(['rm README.md']);
   });
 
   it('counts decisions by the minute', async () => {
@@ -102,6 +130,27 @@ describe('kept records', () => {
     for (let day = 0; day < 4; day++, g.clock.jump(DAY)) await g.bash(`echo ${day}`);
     expect(await g.guard.audit.keptDays()).toEqual(['2026-01-18', '2026-01-17', '2026-01-16']);
     expect((await g.guard.audit.query({ day: '2026-01-16' })).records).toMatchObject([{ args: { command: 'echo 1' } }]);
+  });
+
+  it("stay for the retention that they were written under, whatever the user's is later", async () => {
+    const g = startGuard({ policy: { audit: { keepAfterUnload: true, retentionDays: 2 } } });
+    g.policies.setOverride(g.workspace, { audit: { retentionDays: 365 } });
+    await g.bash('ls');
+    g.policies.setOverride(g.workspace, { audit: { retentionDays: 1 } });
+    const daysAfter = async (days: number) => (g.clock.jump(days * DAY), await g.bash('ls'), g.guard.audit.keptDays());
+    await daysAfter(1);
+    expect(await daysAfter(364)).toEqual(['2027-01-15', TODAY]);
+    expect(await daysAfter(1)).toEqual(['2027-01-16', '2027-01-15']);
+  });
+
+  it('from release 0.1, which noted no retention, stay for that of their projects', async () => {
+    const g = startGuard({ policy: keeping });
+    g.policies.setOverride(g.workspace, { audit: { retentionDays: 365 } });
+    const files = new AuditFiles(g.project.environment.guardHome);
+    files.append({ ...RECORD, workspace: g.workspace }, '2025-06-01');
+    files.append({ ...RECORD, workspace: `${g.project.home}/work/other` }, '2025-06-02');
+    await g.bash('ls');
+    expect(await g.guard.audit.keptDays()).toEqual([TODAY, '2025-06-01']);
   });
 
   it('lose nothing but the torn line, also after being saved with a BOM and CRLF', async () => {
