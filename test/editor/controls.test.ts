@@ -61,9 +61,11 @@ test("one session's level can differ, until the folder's is chosen again", async
   const session = await desk.chat('Tune the colours', { '.env': 'COLOR=teal' });
   await session.bash('ls');
   await desk.showTab('Rules');
-  await desk.choose('Applies to', 'Only “Tune the colours” (Harness)');
+  await desk.choose('Applies to', 'Only “Tune the colours” (DeepSeek Harness)');
   await desk.panel.getByRole('tabpanel').getByRole('button', { name: 'Loose' }).click();
-  await textOf(desk.panel.locator('.status')).toContain('“Tune the colours” (Harness) has a level of its own: Loose');
+  await textOf(desk.panel.locator('.status')).toContain(
+    '“Tune the colours” (DeepSeek Harness) has a level of its own: Loose',
+  );
   expect(await session.call('read', { file_path: '.env' })).toContain('teal');
   expect(await readSecret()).not.toContain('teal');
 
@@ -150,7 +152,7 @@ test('an explanation says when a grant or a pause would change its answer', asyn
   const result = session.bash('rm rotated/1');
   await desk.click(/for this session$/);
   await result;
-  const granted = 'But in “Rotate the logs” (Harness) it would run unasked, because a grant covers it.';
+  const granted = 'But in “Rotate the logs” (DeepSeek Harness) it would run unasked, because a grant covers it.';
   await desk.session({ 'rotated/1': 'x' });
   expect(await explanation('rm rotated/1')).toContain(granted);
 
@@ -158,7 +160,7 @@ test('an explanation says when a grant or a pause would change its answer', asyn
   onTestFinished(() => workbench.runCommand('Tool Guard: Resume'));
   await desk.expectStatus(/paused/);
   expect(await explanation('cat .env')).toContain(
-    '“Rotate the logs” (Harness) it would run unasked, because the guard is paused',
+    '“Rotate the logs” (DeepSeek Harness) it would run unasked, because the guard is paused',
   );
 });
 

@@ -52,24 +52,26 @@ describe('a chat is named by its title and agent', () => {
   test('on its card, notification, grant, filter and record', async () => {
     await keepToasts();
     const chats = await waitToDelete({ 'a.txt': 'Fix the login page', 'b.txt': 'Write the changelog' });
-    await textOf(desk.cards.first()).toMatch(/“Fix the login page” \(Harness\)[^]*a\.txt/);
-    await textOf(desk.workbench.toast('rm b.txt')).toContain('“Write the changelog” (Harness)');
+    await textOf(desk.cards.first()).toMatch(/“Fix the login page” \(DeepSeek Harness\)[^]*a\.txt/);
+    await textOf(desk.workbench.toast('rm b.txt')).toContain('“Write the changelog” (DeepSeek Harness)');
     await desk.cards
       .last()
       .getByRole('button', { name: /for this session$/ })
       .click();
     await chats[1].result;
     await desk.showTab('Rules');
-    await textOf(desk.panel.getByRole('region', { name: 'Grants' })).toContain('“Write the changelog” (Harness)');
+    await textOf(desk.panel.getByRole('region', { name: 'Grants' })).toContain(
+      '“Write the changelog” (DeepSeek Harness)',
+    );
 
     await desk.click('Deny');
     await chats[0].result;
     await desk.showTab('Activity');
-    await desk.choose('All chats', '“Fix the login page” (Harness)');
+    await desk.choose('All chats', '“Fix the login page” (DeepSeek Harness)');
     const rows = desk.panel.locator('.records > li');
     await textOf(rows).toMatch(/^bash rm a\.txt[^\n]*\n[^\n]*\n[^\n]*Denied[^\n]*$/);
     await rows.getByRole('button').click();
-    await textOf(rows).toMatch(/Chat\s+“Fix the login page” \(Harness\)/);
+    await textOf(rows).toMatch(/Chat\s+“Fix the login page” \(DeepSeek Harness\)/);
     await desk.choose('All chats', 'All chats');
   });
 
@@ -79,11 +81,11 @@ describe('a chat is named by its title and agent', () => {
     for (const chat of chats) await chat.bash('true');
     const results = chats.map((chat) => chat.bash('rm same.txt'));
     await countOf(toasts()).toBe(2);
-    await textOf(desk.cards).toContain('“Tidy up” (Harness) #1');
-    await desk.workbench.answerToast('“Tidy up” (Harness) #2', 'Deny');
+    await textOf(desk.cards).toContain('“Tidy up” (DeepSeek Harness) #1');
+    await desk.workbench.answerToast('“Tidy up” (DeepSeek Harness) #2', 'Deny');
     expect(await results[1]).toMatch(/denied/i);
     await textOf(desk.cards).not.toContain('#2');
-    await desk.workbench.answerToast('“Tidy up” (Harness) #1', 'Allow once');
+    await desk.workbench.answerToast('“Tidy up” (DeepSeek Harness) #1', 'Allow once');
     await results[0];
     expect(chats[0].file('same.txt')).toBeUndefined();
   });
@@ -109,12 +111,12 @@ describe('an answer that comes too soon settles nothing', () => {
   test('a double click on a modal leaves the next one waiting and in sight', async () => {
     const { workbench } = desk;
     const [first, second] = await waitToDelete({ e: 'Three', f: 'Four' }, 'rm -r');
-    await textOf(workbench.modal).toContain('“Three” (Harness)');
+    await textOf(workbench.modal).toContain('“Three” (DeepSeek Harness)');
     const secondHalf = clickOnSight('.monaco-dialog-box', 'rm -r f', 'Allow once');
     await workbench.answerModal('Allow once');
     await Promise.all([secondHalf, first.result]);
 
-    await textOf(workbench.modal).toMatch(/“Four” \(Harness\)[^]*was ignored/);
+    await textOf(workbench.modal).toMatch(/“Four” \(DeepSeek Harness\)[^]*was ignored/);
     await workbench.answerModal('Deny');
     expect(await second.result).toMatch(/denied/i);
     expect([first.session.file('e/a'), first.session.file('f/a')]).toEqual([undefined, 'x']);
@@ -159,8 +161,8 @@ test("with two windows, each asks about its own folder's chats and shows its own
   const [here] = await waitToDelete({ 'ours.txt': 'In the first window' });
   const there = await desk.chat('In the second window', {}, folder);
   const result = there.bash('rm theirs.txt');
-  await textOf(other.panel.locator('.card .chat')).toBe('“In the second window” (Harness)');
-  await textOf(desk.panel.locator('.card .chat')).toBe('“In the first window” (Harness)');
+  await textOf(other.panel.locator('.card .chat')).toBe('“In the second window” (DeepSeek Harness)');
+  await textOf(desk.panel.locator('.card .chat')).toBe('“In the first window” (DeepSeek Harness)');
 
   await other.answerToast('“In the second window”', 'Allow once');
   await result;

@@ -13,11 +13,11 @@ const chat = (id: string, title: string, more = {}) => ({
 
 describe("a chat's name", () => {
   test.each([
-    [chat('a', 'Fix the build'), '“Fix the build” (Harness)'],
+    [chat('a', 'Fix the build'), '“Fix the build” (DeepSeek Harness)'],
     [chat('a', 'Fix the build', { agent: 'claude' }), '“Fix the build” (Claude Code)'],
-    [chat('session-abcdef123', ''), 'app · abcdef (Harness)'],
-    [chat('a', 'One\nTwo\u202e'), '“One ⏎ Two<U+202E>” (Harness)'],
-    [chat('a', 'x'.repeat(500)), `“${'x'.repeat(48)}…” (Harness)`],
+    [chat('session-abcdef123', ''), 'app · abcdef (DeepSeek Harness)'],
+    [chat('a', 'One\nTwo\u202e'), '“One ⏎ Two<U+202E>” (DeepSeek Harness)'],
+    [chat('a', 'x'.repeat(500)), `“${'x'.repeat(48)}…” (DeepSeek Harness)`],
   ])('for %j is %s', (given, expected) => {
     expect(chatNamer(AGENTS, [])(given)).toBe(expected);
   });
@@ -26,11 +26,11 @@ describe("a chat's name", () => {
     const sessions = [chat('b', 'Tidy', { startedAt: 2 }), chat('a', 'Tidy'), chat('a', 'Tidy', { agent: 'claude' })];
     const nameOf = chatNamer(AGENTS, sessions, [chat('gone', 'Tidy')]);
     expect([...sessions, chat('gone', 'Tidy'), chat('b', 'An older title')].map(nameOf)).toEqual([
-      '“Tidy” (Harness) #2',
-      '“Tidy” (Harness) #1',
+      '“Tidy” (DeepSeek Harness) #2',
+      '“Tidy” (DeepSeek Harness) #1',
       '“Tidy” (Claude Code)',
-      '“Tidy” (Harness) #3',
-      '“Tidy” (Harness) #2',
+      '“Tidy” (DeepSeek Harness) #3',
+      '“Tidy” (DeepSeek Harness) #2',
     ]);
   });
 });
