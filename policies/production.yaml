@@ -9,23 +9,26 @@ rules:
       - '**/*.{tfstate,tfvars}'
       - '**/*.{dump,sql.gz}'
       - '**/kubeconfig'
+  production:
+    names: [] # what else you call production, such as prd
   network:
     enabled: true
     allowedHosts: [] # such as registry.example.com or '*.internal.example.com'
 
 customRules:
-  - command: terraform destroy
+  # An entry stands for an effect, whichever program or spelling has it. Completion lists them.
+  - entry: infrastructure-destroy
     decision: reject
     message: Infrastructure is changed through the pipeline.
-  - command: terraform apply
+  - entry: infrastructure-apply
     decision: reject
     message: Show the plan to the user. Infrastructure is changed through the pipeline.
-  - command: kubectl delete
+  - entry: cluster-delete
     decision: reject
     message: Tell the user what should be deleted, and why.
-  - command: helm uninstall
+  - entry: production-test
     decision: reject
-    message: Tell the user what should be uninstalled, and why.
+    message: Run the tests against a local or staging system.
 
 # In a project file these two sections count once you have trusted it.
 approval:
@@ -46,6 +49,12 @@ tests:
   - command: kubectl -n shop delete deployment web
     expect: reject
   - command: terraform apply -auto-approve
+    expect: reject
+  - command: helm uninstall shop
+    expect: reject
+  - command: pulumi up --yes
+    expect: reject
+  - command: DATABASE_URL=postgres://prod-db/shop pytest
     expect: reject
   - command: curl https://example.com
     expect: reject

@@ -11,12 +11,19 @@ customRules:
   - command: git push
     decision: approve
     message: Pushing shares the work with the team.
-  - command: git commit --no-verify
+  # An entry stands for an effect, whichever program or spelling has it. Completion lists them.
+  - entry: git-skip-hooks
     decision: reject
-    message: Fix what the hooks report, then commit again.
-  - command: npm publish
+    message: Fix what the hooks report, then try again.
+  - entry: publish-package
     decision: reject
     message: Releases are published by CI.
+  - entry: publish-release
+    decision: reject
+    message: Releases are published by CI.
+  - entry: push-shared-branch
+    decision: reject
+    message: Push the branch under its own name, and open a pull request.
   - path: '{.github/workflows/**,.gitlab-ci.yml}'
     operations: [write, delete]
     decision: approve
@@ -28,10 +35,18 @@ tests:
     expect: allow
   - command: git commit -m "Fix the parser" --no-verify
     expect: reject
+  - command: git commit -anm "Fix the parser"
+    expect: reject
   - command: npm test && git push
     expect: approve
+  - command: git push origin topic:main
+    expect: reject
   - command: npm publish --access public
     expect: reject
+  - command: pnpm -r publish
+    expect: reject
+  - command: npm publish --dry-run
+    expect: allow
   - tool: write
     args: { file_path: .github/workflows/release.yml, content: '' }
     expect: approve

@@ -25,10 +25,9 @@ const SUGGEST_AGAIN = { title: '', command: 'editor.action.triggerSuggest' };
 
 function valuesAt(path: KeyPath, language: Language): Suggestion[] {
   const kind = CompletionItemKind.EnumMember;
-  const entries =
-    typeof path.at(-1) === 'number'
-      ? BUILT_INS.entries.filter((entry) => DISABLE_LISTS[entry.class] === keyOf(path))
-      : [];
+  const key = keyOf(path);
+  const isListItem = typeof path.at(-1) === 'number';
+  const entries = BUILT_INS.entries.filter((entry) => key === 'customRules.entry' || (isListItem && DISABLE_LISTS[entry.class] === key));
   return [
     ...choicesAt(path).map((choice) => ({ label: String(choice), kind })),
     ...entries.map((entry) => ({ label: entry.id, kind, documentation: describeEntry(entry, language) })),

@@ -61,6 +61,7 @@ describe('diagnostics', () => {
 
   test.each([
     ['rules: { irreversible: { disable: [git-force-psuh] } }', 'git-force-psuh', 'Did you mean "git-force-push"?'],
+    ['customRules: [{ entry: publish-pakage, decision: reject }]', 'publish-pakage', 'Did you mean "publish-package"?'],
     ['rules: { dangerousCommands: { patterns: [a, (b] } }', '(b', 'not a valid regular expression'],
     ['tests: [{ command: cat .env, files: [.env], expect: allow }]', 'allow', 'the verdict is reject. sensitiveFiles'],
     ['tests: [{ command: ls, expect: reject }]', 'reject', 'the verdict is allow.'],
@@ -129,6 +130,11 @@ describe('completion', () => {
     expect(ids).not.toContain('fork-bomb');
   });
 
+  test("offers the production rule's ids, and every id for a custom rule", () => {
+    expect(labels('rules:\n  production:\n    disable: [¦]')).toContain('publish-package');
+    expect(labels('customRules:\n  - entry: ¦')).toEqual(expect.arrayContaining(['git-skip-hooks', 'git-force-push']));
+  });
+
   test.each([
     ['sec¦', 'securityLevel', 'securityLevel: '],
     ['sec¦: strict', 'securityLevel', 'securityLevel: strict'],
@@ -144,6 +150,7 @@ test.each([
   ['approval:\n  timeout¦Seconds: 5', 'en', 'How long a call waits for an answer.\n\nDefault: `120`'],
   ['securityLevel: st¦rict', 'zh', '默认值：`standard`'],
   ['rules: { irreversible: { disable: [git-¦clean] } }', 'en', 'git clean -fd'],
+  ['customRules: [{ entry: git-skip¦-hooks, decision: reject }]', 'en', 'git commit -n'],
 ] as const)('a hover at %j explains it', (text, language, expected) => {
   expect(hover(...at(text), language)?.contents).toMatchObject({ value: expect.stringContaining(expected) });
 });

@@ -29,7 +29,7 @@ describe('deleting cloud resources asks', () => {
         'gcloud compute instances list --filter delete',
         'gcloud auth activate-service-account --key-file config/credentials.json',
         'az group show -n delete',
-        'fly deploy && vercel deploy',
+        'fly status && vercel deploy',
         "wrangler d1 execute app --command 'SELECT 1'",
       ],
     },

@@ -19,7 +19,7 @@ describe('deleting from a cluster asks', () => {
         'kubectl delete ns staging --dry-run=client',
         'kubectl -n delete get pods',
         'kubectl auth can-i delete pods',
-        'kubectl --kubeconfig certs/server.pem apply -f app.yaml',
+        'kubectl --kubeconfig certs/server.pem diff -f app.yaml',
         'kubectl exec web -- rm notes.txt',
         'helm uninstall app --dry-run',
         'source <(kubectl completion bash)',

@@ -20,8 +20,8 @@ describe('hosting sites', () => {
     allow: [
       "gh pr create --title 'repo delete' --body .env",
       'gh pr create --body-file README.md',
-      'gh pr merge 1 --squash --delete-branch',
-      "gh release create v1 --notes 'First one'",
+      'gh pr close 1 --delete-branch',
+      "gh release create v1 --draft --notes 'First one'",
       'gh api repos/team/app/issues -f title=DELETE',
       'gh repo clone team/lib',
     ],

@@ -15,7 +15,6 @@ describe('destroying infrastructure asks', () => {
       ],
       allow: [
         'terraform plan -destroy',
-        'terraform apply -auto-approve',
         'terraform destroy -help',
         'terraform state list',
         'pulumi destroy --preview-only',
@@ -35,6 +34,7 @@ describe('destruction is seen through a plan, a variable or another machine', ()
       "gcloud compute ssh web --command 'rm -rf /srv/uploads'",
       'minikube kubectl -- delete namespace staging',
     ],
-    allow: ['terraform plan -out=next && terraform apply next', 'ansible all -a uptime'],
+    calm: ['terraform plan -out=next && terraform apply next'],
+    allow: ['ansible all -a uptime'],
   });
 });

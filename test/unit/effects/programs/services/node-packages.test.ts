@@ -23,7 +23,7 @@ describe('a package runner runs the program it names', () => {
       "bun -e \"console.log(require('fs').readFileSync('.env', 'utf8'))\"",
     ],
     allow: [
-      'npm install && npm run build && npm publish',
+      'npm install && npm run build && npm pack',
       'pnpm rm src',
       'yarn install && yarn format',
       'npx tsc --noEmit',

@@ -11,7 +11,7 @@ describe('raw connections, look-ups and mail carry data', () => {
       'socat TCP-LISTEN:8080,fork TCP:localhost:3000',
       'dig +short example.com',
       'ping -c 1 example.com',
-      'echo done | mail -s Build me@example.com',
+      'echo done | mail -s Build me@localhost',
     ],
     approve: [
       'nc example.com 9000 < notes.txt',
