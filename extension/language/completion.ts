@@ -27,7 +27,9 @@ function valuesAt(path: KeyPath, language: Language): Suggestion[] {
   const kind = CompletionItemKind.EnumMember;
   const key = keyOf(path);
   const isListItem = typeof path.at(-1) === 'number';
-  const entries = BUILT_INS.entries.filter((entry) => key === 'customRules.entry' || (isListItem && DISABLE_LISTS[entry.class] === key));
+  const entries = BUILT_INS.entries.filter(
+    (entry) => key === 'customRules.entry' || (isListItem && DISABLE_LISTS[entry.class] === key),
+  );
   return [
     ...choicesAt(path).map((choice) => ({ label: String(choice), kind })),
     ...entries.map((entry) => ({ label: entry.id, kind, documentation: describeEntry(entry, language) })),

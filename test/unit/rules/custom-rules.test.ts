@@ -64,7 +64,18 @@ test("the model is told the rule's message and the part that matched", async () 
 });
 
 describe('a command is matched by its meaning', () => {
-  const commands = ['pnpm ship', 'npm install', 'git commit --no-verify', 'git push --force origin', 'rm -rf', 'kubectl delete namespace', 'kubectl -n shop', 'docker compose down --volumes', './scripts/sync.sh', 'pip install --user'];
+  const commands = [
+    'pnpm ship',
+    'npm install',
+    'git commit --no-verify',
+    'git push --force origin',
+    'rm -rf',
+    'kubectl delete namespace',
+    'kubectl -n shop',
+    'docker compose down --volumes',
+    './scripts/sync.sh',
+    'pip install --user',
+  ];
   verdictTable(
     {
       reject: [
@@ -82,7 +93,17 @@ describe('a command is matched by its meaning', () => {
         'bash scripts/sync.sh',
         'pip3 install requests --user',
       ],
-      allow: ['pnpm run shipping', 'pnpm install', 'git commit -mn', 'git commit -m -n', 'git push origin topic', 'rm -f missing', 'kubectl -n other get pods', 'docker compose down', 'cat scripts/sync.sh'],
+      allow: [
+        'pnpm run shipping',
+        'pnpm install',
+        'git commit -mn',
+        'git commit -m -n',
+        'git push origin topic',
+        'rm -f missing',
+        'kubectl -n other get pods',
+        'docker compose down',
+        'cat scripts/sync.sh',
+      ],
     },
     { rule: 'custom', policy: { customRules: commands.map((command) => ({ command, decision: 'reject' as const })) } },
   );
@@ -91,7 +112,10 @@ describe('a command is matched by its meaning', () => {
 describe('an allow reaches no further than its command', () => {
   const commands = ['pnpm run deploy', 'yarn run publish', 'fly deploy -a staging'];
   verdictTable(
-    { allow: ['pnpm deploy', 'flyctl deploy -a staging'], approve: ['yarn publish', 'fly deploy -a other', 'npm publish'] },
+    {
+      allow: ['pnpm deploy', 'flyctl deploy -a staging'],
+      approve: ['yarn publish', 'fly deploy -a other', 'npm publish'],
+    },
     { policy: { customRules: commands.map((command) => ({ command, decision: 'allow' as const })) } },
   );
 });
@@ -104,7 +128,14 @@ describe('a rule that names an entry', () => {
   ] as const;
   verdictTable(
     {
-      reject: ['git commit -n', 'git push --no-verify', 'HUSKY=0 git commit -m wip', 'git -c core.hooksPath=/dev/null commit -m wip', 'helm upgrade shop ./chart', ['mcp__kubernetes__kubectl_apply', { manifest: '' }]],
+      reject: [
+        'git commit -n',
+        'git push --no-verify',
+        'HUSKY=0 git commit -m wip',
+        'git -c core.hooksPath=/dev/null commit -m wip',
+        'helm upgrade shop ./chart',
+        ['mcp__kubernetes__kubectl_apply', { manifest: '' }],
+      ],
       allow: ['git commit -m "skip -n"', 'git push -n', 'kubectl --context kind-dev apply -f k8s', 'gh pr merge 1'],
       approve: ['gh pr merge 1 && npm publish'],
     },
@@ -112,4 +143,5 @@ describe('a rule that names an entry', () => {
   );
 });
 
-describe('without a rule that names them, hooks may be skipped', () => verdictTable({ allow: ['git commit -n -m wip'] }));
+describe('without a rule that names them, hooks may be skipped', () =>
+  verdictTable({ allow: ['git commit -n -m wip'] }));

@@ -33,7 +33,14 @@ git('switch', '-c', 'topic');
 async function promptsOf(commands: string[], persistentShell?: string) {
   const { environment, workspace } = project;
   const policies = new PolicyStore(environment.guardHome);
-  const session = new ReplayedSession({ agents: AGENTS, environment, fileSystem: nodeFileSystem, policies, log: console.error, workspace });
+  const session = new ReplayedSession({
+    agents: AGENTS,
+    environment,
+    fileSystem: nodeFileSystem,
+    policies,
+    log: console.error,
+    workspace,
+  });
   const cards = [];
   for (const command of commands) {
     cards.push((await session.call({ tool: 'bash', args: { command }, workspace, persistentShell }, 'session')).card);
@@ -44,8 +51,19 @@ async function promptsOf(commands: string[], persistentShell?: string) {
 describe("a push is judged by git's records", () => {
   verdictTable(
     {
-      calm: ['git push origin HEAD:develop', 'git push origin topic:main', 'git push staging topic', 'git switch tracking && git push'],
-      allow: ['git push', 'git push origin develop', 'git push origin HEAD:topic', 'git switch develop && git push origin HEAD:develop', 'git push origin HEAD:fix/prod-crash'],
+      calm: [
+        'git push origin HEAD:develop',
+        'git push origin topic:main',
+        'git push staging topic',
+        'git switch tracking && git push',
+      ],
+      allow: [
+        'git push',
+        'git push origin develop',
+        'git push origin HEAD:topic',
+        'git switch develop && git push origin HEAD:develop',
+        'git push origin HEAD:fix/prod-crash',
+      ],
     },
     { project, rule: 'production' },
   );
@@ -53,10 +71,16 @@ describe("a push is judged by git's records", () => {
 
 test.each([
   ['kubectl --context eu-1 -n shop apply -f k8s', 'Changes a cluster (context eu-1, namespace shop)'],
-  ['docker push ghcr.io/acme/shop:1.4', 'Pushes an image or artifact to a registry (registry ghcr.io, image acme/shop)'],
+  [
+    'docker push ghcr.io/acme/shop:1.4',
+    'Pushes an image or artifact to a registry (registry ghcr.io, image acme/shop)',
+  ],
   ['git push origin HEAD:main', 'Puts commits straight onto a shared branch (remote origin, branch main)'],
   ['git push -f', 'Overwrites history on a remote (remote origin, branch topic)'],
-  ['psql postgres://app:hunter2@db.example.com/shop -c "DELETE FROM a WHERE id = 1"', 'Changes data in a database (host db.example.com, database shop)'],
+  [
+    'psql postgres://app:hunter2@db.example.com/shop -c "DELETE FROM a WHERE id = 1"',
+    'Changes data in a database (host db.example.com, database shop)',
+  ],
   ['psql "$DATABASE_URL" -c "DELETE FROM a WHERE id = 1"', 'Changes data in a database (host $DATABASE_URL)'],
   ['cd docs && terraform apply', 'Applies changes to infrastructure (folder docs)'],
   ['echo Hi | mail -s Hi ann@example.com', 'Sends a message to people (to ann@example.com)'],
@@ -65,7 +89,11 @@ test.each([
 });
 
 test.each([
-  ['kubectl --context a apply -f x', 'kubectl --context a scale deploy web --replicas 2', 'kubectl --context b apply -f x'],
+  [
+    'kubectl --context a apply -f x',
+    'kubectl --context a scale deploy web --replicas 2',
+    'kubectl --context b apply -f x',
+  ],
   ['kubectl apply -f x', 'kubectl apply -f y', 'kubectl apply -f k8s/production'],
   ['kubectl apply -f x', 'kubectl apply -f y', 'kubectl config use-context other && kubectl apply -f x'],
   ['helm upgrade --install a ./chart', 'helm upgrade a ./chart', 'helm upgrade --install b ./chart'],
@@ -83,12 +111,13 @@ test.each([
   expect((await promptsOf(commands)).map(Boolean)).toEqual([true, false, true]);
 });
 
-test.each(['gh pr merge', 'kubectl --context "$(pick)" apply -f x', "curl -d '{}' https://hooks.slack.com/services/a/b"])(
-  'no grant is offered for %s, whose target cannot be named',
-  async (command) => {
-    expect((await promptsOf([command, command])).map(Boolean)).toEqual([true, true]);
-  },
-);
+test.each([
+  'gh pr merge',
+  'kubectl --context "$(pick)" apply -f x',
+  "curl -d '{}' https://hooks.slack.com/services/a/b",
+])('no grant is offered for %s, whose target cannot be named', async (command) => {
+  expect((await promptsOf([command, command])).map(Boolean)).toEqual([true, true]);
+});
 
 describe('what an earlier call chose', () => {
   test('ends the grant for the context before it, and makes the prompt urgent', async () => {
@@ -114,7 +143,9 @@ test.each(['set -a; source .env.production; set +a; pytest', 'export $(xargs < .
   'the env file that a shell loads aims what follows: %s',
   async (command) => {
     const { findings } = await project.bash(command, { policy: { rules: { sensitiveFiles: { enabled: false } } } });
-    expect(findings.map(({ summary }) => summary.en)).toEqual(['Runs tests against production (settings in .env.production)']);
+    expect(findings.map(({ summary }) => summary.en)).toEqual([
+      'Runs tests against production (settings in .env.production)',
+    ]);
   },
 );
 
@@ -128,8 +159,17 @@ describe('switched off', () => {
 describe('with an entry disabled and more names', () => {
   verdictTable(
     {
-      allow: ['docker push acme/shop', 'ssh blue-green "systemctl restart shop"', 'ssh eu-blueberry "systemctl restart shop"'],
-      urgent: ['npm publish', 'ssh shop-prd01 "systemctl restart shop"', 'kubectl --context eu_blue apply -f x', 'fly deploy -a live'],
+      allow: [
+        'docker push acme/shop',
+        'ssh blue-green "systemctl restart shop"',
+        'ssh eu-blueberry "systemctl restart shop"',
+      ],
+      urgent: [
+        'npm publish',
+        'ssh shop-prd01 "systemctl restart shop"',
+        'kubectl --context eu_blue apply -f x',
+        'fly deploy -a live',
+      ],
     },
     { project, policy: { rules: { production: { disable: ['publish-image'], names: ['prd', 'eu-blue'] } } } },
   );

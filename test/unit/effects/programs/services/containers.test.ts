@@ -21,8 +21,8 @@ describe('deleting container data asks', () => {
         'docker exec db rm -rf /var/lib/postgresql/data',
         'docker run --rm -v data:/data alpine rm -rf /data',
         'vagrant destroy -f',
-        'kind delete cluster',
       ],
+      calm: ['kind delete cluster'],
       allow: [
         'docker compose down',
         'docker compose --env-file .env -f dev.yml up -d',

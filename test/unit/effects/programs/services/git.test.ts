@@ -97,7 +97,7 @@ describe('everyday git is silent', () => {
       'git branch -M trunk',
       "git branch --format '%(refname)'",
       'git push --force --dry-run',
-      'git push origin HEAD:main --follow-tags',
+      'git push origin HEAD:topic --follow-tags',
       'git push -o ci.skip origin main',
       'git rebase -i HEAD~3 && git rebase --abort',
       "git rebase -x 'npm test' main",
