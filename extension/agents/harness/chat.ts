@@ -2,7 +2,7 @@ import { type Language, languageOf, type Localized } from '../../common/localize
 import type { Answer, Card, Prompter } from '../../guard/approvals/card';
 import type { Notice } from '../../guard/connection';
 import type { Calls } from './calls';
-import { answerOf, questionFor } from './chat-question';
+import type * as ChatQuestions from './chat-question';
 import { attempt } from './faults';
 import type { Context, Undo } from './harness-api';
 import { consult } from './optional-services';
@@ -14,8 +14,7 @@ const ABOUT: Localized = {
 };
 
 /** The Harness's own chat, as a place to tell and ask the human. A subagent's matters go to its root agent's chat. */
-export class Chat implements Prompter {
-  readonly place = 'chat';
+export class Chat {
   private unregister: Undo | undefined;
 
   constructor(
@@ -53,7 +52,20 @@ export class Chat implements Prompter {
     });
   }
 
-  async ask(card: Card, signal: AbortSignal): Promise<Answer | 'unavailable'> {
+  /** A question's wording needs the rules, so it comes with the engine and not with the plugin. */
+  prompter(wording: typeof ChatQuestions): Prompter {
+    return { place: 'chat', ask: (card, signal) => this.ask(card, signal, wording) };
+  }
+
+  close(): void {
+    this.unregister?.();
+  }
+
+  private async ask(
+    card: Card,
+    signal: AbortSignal,
+    { questionFor, answerOf }: typeof ChatQuestions,
+  ): Promise<Answer | 'unavailable'> {
     const agent = this.calls.byGuardId(card.callId)?.root;
     const questions = this.context.get('userQuestions');
     if (!agent || !questions) return 'unavailable';
@@ -65,9 +77,5 @@ export class Chat implements Prompter {
       // Closing the question is an answer. Any other error means that this Harness has nobody to ask.
       return (error as { code?: string }).code === 'ASK_CANCELLED' ? { kind: 'deny' } : 'unavailable';
     }
-  }
-
-  close(): void {
-    this.unregister?.();
   }
 }

@@ -50,14 +50,16 @@ function register(context: Context, config: unknown, keep: (undo: Undo) => void)
   const router = new Router(info, {
     notice: (notice) => chat.notice(notice),
     findSession: (sessionId) => agents.findSession(sessionId),
-    startEmbedded: (peer) =>
-      loadEngine().embeddedGuard({
+    startEmbedded(peer) {
+      const { embeddedGuard, chatQuestions } = loadEngine();
+      return embeddedGuard({
         info,
         peer,
         language: chat.language,
-        prompter: chat,
+        prompter: chat.prompter(chatQuestions),
         log: (level, message) => level !== 'info' && warn(context, message),
-      }),
+      });
+    },
   });
   keep(() => router.close());
   keep(() => chat.close());
