@@ -13,6 +13,8 @@ export function changesNothing(words: readonly Value[], ownFlags = ''): boolean 
   for (const [index, { text }] of words.entries()) {
     if (text === '--') break;
     if (text === '--no-dry-run') isDry = false;
+    // With a value, `-h` names a host or a home page.
+    if (text === '-h' && /^[^-]/.test(words[index + 1]?.text ?? '')) continue;
     const [flag = '', value = words[index + 1]?.text ?? ''] = text.split('=', 2);
     if (flag !== '' && (USUAL_FLAGS.has(flag) || own.includes(flag))) isDry = !/^(false|none|0)$/.test(value);
   }

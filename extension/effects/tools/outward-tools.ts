@@ -1,8 +1,10 @@
 import type { Context } from '../core/context';
+import type { Effect } from '../core/effect';
 import type { Hazard } from '../core/hazard';
 import { joinTargets, NO_TARGET, type Target, type TargetKind } from '../core/target';
 import { literal, UNKNOWN } from '../core/value';
 import { productionHazards } from '../programs/services/production-hazards';
+import { changesServer } from '../programs/services/server-changes';
 import { isWritingSql } from '../programs/services/sql';
 import { clusterTarget, databaseTarget, hostTarget, LOCAL, named, REMOTE } from '../programs/services/targets';
 import { judgeOutwardName } from '../programs/services/task-names';
@@ -100,7 +102,7 @@ function forgeHazard(own: string, args: ToolArguments): Hazard | undefined {
 function hazardOf({ words, ownWords }: ToolName, args: ToolArguments): Hazard | undefined {
   const [all, own] = [words.join(' '), ownWords.join(' ')];
   const verb = ownWords.find((word) => LOOKS.test(word) || CHANGES.test(word) || /^(send|deploy|publish)$/.test(word));
-  if (LOOKS.test(verb ?? '') || (verb !== 'send' && /\bdraft\b/.test(own)) || args.draft === true) return undefined;
+  if (LOOKS.test(verb ?? '') || (/\bdraft\b/.test(own) && !/\bsend draft\b/.test(own)) || args.draft === true) return undefined;
   const hasRecipient = ['to', 'recipient', 'recipients', 'channel', 'channel_id', 'chat_id'].some((key) => key in args);
   if (
     SENDS.test(own) &&
@@ -132,6 +134,11 @@ function hazardOf({ words, ownWords }: ToolName, args: ToolArguments): Hazard | 
   return verb === undefined ? undefined : hazards.change;
 }
 
+/** Reports a change if the commands that a tool runs, whose effects these are, are for another machine. */
+export function judgeRemoteCommands(context: Context, effects: readonly Effect[]): void {
+  if (effects.some(changesServer) && context.state.target?.().parts.some(({ kind }) => kind === 'host')) context.hazard(hazards.change);
+}
+
 /** Judges by its name and arguments whether a tool publishes, deploys, merges, changes data or sends a message. */
 export function judgeOutwardTool(
   context: Context,
@@ -139,7 +146,8 @@ export function judgeOutwardTool(
   name: ToolName,
   statements: readonly string[],
 ): void {
-  if ([args.dryRun, args.dry_run, args.preview].includes(true)) return;
+  const action = args.action ?? args.subCommand ?? args.operation;
+  if ([args.dryRun, args.dry_run, args.preview].includes(true) || (typeof action === 'string' && LOOKS.test(action))) return;
   const hazard = statements.some(isWritingSql) ? hazards.writeDatabase : hazardOf(name, args);
   const workflow =
     /\b(run|trigger|dispatch) workflow$/.test(name.ownWords.join(' ')) && (args.workflow_id ?? args.workflow);

@@ -4,7 +4,7 @@ import type { Context } from '../core/context';
 import { isDestructiveSql } from '../programs/services/sql';
 import { literal, unknown } from '../core/value';
 import { destructiveTool, mappedTool, pathsIn, textsIn } from './mapped-tool';
-import { judgeOutwardTool, toolTarget } from './outward-tools';
+import { judgeOutwardTool, judgeRemoteCommands, toolTarget } from './outward-tools';
 import { followScript } from './shell-tools';
 import type { Tool, ToolArguments } from './tool';
 import { FILE_WORD, languageOf, readToolName, type ToolName, wordsOf } from './tool-name';
@@ -46,11 +46,11 @@ export function unknownTool(toolName: string): Tool {
         irreversible: name.verb === 'delete' && paths.length === 0,
       };
       mappedTool(mapping).follow(atTarget, args, call);
+      const start = context.trace.effects.length;
       followCommands(context, args, name);
+      judgeRemoteCommands(atTarget, context.trace.effects.slice(start));
       followCode(context, args, name);
-      const sqlKeys = textKeysLike(args, name.searches ? /\bsql$/ : /\b(sql|query|queries|statements?)$/);
-      const texts = textsIn(context, args, sqlKeys).map(({ text }) => text);
-      const statements = texts.filter((text) => !QUESTION.test(text));
+      const statements = statementsIn(context, args, name);
       if (statements.some(isDestructiveSql)) atTarget.hazard(destructiveTool);
       else if (!mapping.irreversible) judgeOutwardTool(atTarget, args, name, statements);
     },
@@ -148,6 +148,11 @@ function followCommands(context: Context, args: ToolArguments, name: ToolName): 
   if (keys.length > 0) return;
   if (restIsList && (name.isShell || (name.runsCode && argumentsKey === 'argv'))) runProgram(rest);
   if (name.isShell) textsOf(textKeysLike(args, /^input$/)).forEach(runLine);
+}
+
+function statementsIn(context: Context, args: ToolArguments, name: ToolName): string[] {
+  const keys = textKeysLike(args, name.searches ? /\bsql$/ : /\b(sql|query|queries|statements?)$/);
+  return textsIn(context, args, keys).flatMap(({ text }) => (QUESTION.test(text) ? [] : text));
 }
 
 function followCode(context: Context, args: ToolArguments, name: ToolName): void {

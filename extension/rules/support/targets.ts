@@ -42,6 +42,7 @@ const DEFAULTS: Partial<Record<TargetKind, Localized>> = {
 
 /** Names of this kind are chosen for what they hold, so `live` in one says nothing about where it goes. */
 const NEVER_PRODUCTION: ReadonlySet<TargetKind> = new Set(['package', 'pullRequest', 'recipient', 'repository']);
+const LIVE_TOOL = /live[-_ ]?(preview|reload|server|share|view)/gi;
 /** A branch such as `fix/prod-crash` is about production, and is not deployed to it. */
 const TOPIC_BRANCH = /^(feat|feature|fix|bugfix|hotfix|chore|docs|test|refactor|ci|wip)[/-]/;
 /** `non-prod` and `pre-prod` are not production. */
@@ -52,7 +53,7 @@ const LONGEST_NAME = 120;
 
 /** Whether a name has one of the policy's production names among its words. */
 export function namesProduction(name: string, { policy }: Pick<RuleContext, 'policy'>): boolean {
-  const words = wordsInName(name);
+  const words = wordsInName(name.replace(LIVE_TOOL, ''));
   return policy.rules.production.names.map(wordsInName).some((wanted) => {
     const startsAt = (start: number): boolean => wanted.every((word, index) => words[start + index] === word);
     return wanted.length > 0 && words.some((_, start) => startsAt(start) && !NEGATES.test(words[start - 1] ?? ''));

@@ -80,11 +80,11 @@ const gcloud = subcommands(
     'compute ssh': aimed({ host: '1' }, runsOnServer('--command=')),
     'config|help|topic': () => derived(),
     '... delete|bulk-delete|destroy|purge': on(NAMED, cloudDelete),
-    '... auth|components|emulators|list|describe|read|tail': runUnlisted,
+    '... auth|components|emulators|list*|describe*|get-*|read|tail': runUnlisted,
     '... execute-sql': takesSql,
     'builds submit': on({ image: '-t --tag' }, withFlag('-t --tag', publishImage)),
     '... deploy|replace|update-traffic|set-traffic': on(NAMED, deploy),
-    '... execute|call|publish|run|submit': on({ hint: '*' }, withoutFlag('--local', change)),
+    '... execute|call|publish|submit': on({ hint: '*' }, withoutFlag('--local', change)),
     [`... ${CHANGES}|add|apply|set-*|add-*|remove-*`]: on(NAMED, changeCloud),
   },
   {
@@ -99,7 +99,7 @@ const az = subcommands(
     'storage blob|file upload|upload-batch': uploadsTo('blob.core.windows.net', '-f= --file= -s= --source='),
     '... delete|delete-batch|purge': cloudDelete,
     'storage remove': cloudDelete,
-    'account|config|configure|extension|login|bicep|devops|boards|find': runUnlisted,
+    'account|config|configure|extension|login|upgrade|bicep|devops|boards|find': runUnlisted,
     'repos pr update': on(
       { pullRequest: '--id' },
       {
@@ -132,6 +132,7 @@ const otherCloud = subcommands(
     '... delete|del|rm|destroy|terminate|Delete*': on(NAMED, cloudDelete),
     '... list|ls|get|show|describe|validate': runUnlisted,
     'deploy-request create': runUnlisted,
+    shell: aimed({ database: '*' }, takesSql),
     '... deploy|create-deployment': on(NAMED, deploy),
     // A branch of a hosted database is a copy to try things on.
     'branch|branches create': runUnlisted,

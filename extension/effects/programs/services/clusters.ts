@@ -9,7 +9,7 @@ import { productionHazards } from './production-hazards';
 import { pushesLastImage } from './publishers';
 import { runRemotely } from './remote';
 import { type Action, aimed, on, subcommands, withFlag, withoutFlag } from './subcommands';
-import { hostedTarget, named, targetFrom } from './targets';
+import { hostedTarget, likelyOperands, named, targetFrom } from './targets';
 import { showsSignIn } from './words';
 
 const { applyInfrastructure, changeCluster, deploy } = productionHazards;
@@ -79,10 +79,12 @@ const kubectl = onCluster(
   '--local --list',
 );
 
+const changesRelease = on((_, words) => named('app', likelyOperands(words.filter(({ text }) => text !== '-i'))[0]), changeCluster);
+
 const helm = onCluster({
   'uninstall|delete|del|un': on(NAMES, deleteResources),
-  'install|upgrade|rollback': on({ app: '1' }, changeCluster),
-  'secrets install|upgrade': on({ app: '1' }, changeCluster),
+  'install|upgrade|rollback': changesRelease,
+  'secrets install|upgrade': changesRelease,
 });
 
 /** A distribution's own `kubectl` talks to the cluster on this machine. */

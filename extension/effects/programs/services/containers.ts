@@ -60,6 +60,14 @@ function contactRegistry(context: Context, image: Value | undefined): void {
   if (host) context.connect(literal(host));
 }
 
+/** Images that are a program, so that the words after their name are its arguments. */
+const PROGRAM_IMAGE = /(?:^|\/)(?:hashicorp|amazon|bitnami|alpine|flyway|liquibase|rclone)\/(terraform|aws|kubectl|helm|flyway|liquibase|rclone)(?:-cli)?(?:[:@]|$)/;
+
+function entrypointOf(image: Value | undefined): Value[] {
+  const name = PROGRAM_IMAGE.exec(image?.text ?? '')?.[1];
+  return name ? [literal(name)] : [];
+}
+
 /** `NAME=value`, or a `NAME` whose value is passed on. */
 function variablesIn(context: Context, settings: readonly Value[]): Map<string, Value> {
   const pairs = settings.map((setting) => splitOnce(setting, '='));
@@ -76,7 +84,8 @@ function runsCommand({ throwaway }: { throwaway: boolean }): Program {
       const mounts = [...args.values('volume').flatMap(volumeMount), ...args.values('mount').flatMap(explicitMount)];
       if (throwaway) contactRegistry(context, args.operands[0]);
       for (const { source } of mounts) if (source) context.files.mention(source);
-      const command = [...args.values('entrypoint'), ...args.operands.slice(1)].filter(({ text }) => text !== '--');
+      const entrypoint = args.has('entrypoint') || !throwaway ? args.values('entrypoint') : entrypointOf(args.operands[0]);
+      const command = [...entrypoint, ...args.operands.slice(1)].filter(({ text }) => text !== '--');
       const cwd = args.value('folder')?.text;
       const machine = {
         throwaway,
@@ -182,7 +191,8 @@ const docker = subcommands(
     push: pushes,
     'image|manifest push': pushes,
     'buildx imagetools create': on(imagesAfterTag, productionHazards.publishImage),
-    '... build|bake': buildsAndPushes,
+    build: buildsAndPushes,
+    'buildx|builder|image build|bake': buildsAndPushes,
     'stack deploy|up': on({ stack: '1' }, productionHazards.deploy),
     'service create|update|scale|rollback': on({ app: '--name 1' }, productionHazards.deploy),
     'container rm|remove': removal,

@@ -30,6 +30,7 @@ import {
   LOCAL,
   localized,
   named,
+  nameOf,
   optionValues,
   type TargetReader,
 } from './targets';
@@ -140,7 +141,8 @@ function onDatabase<Name extends string>(
 ): Context {
   return context.aimedAt(() => {
     const [host = [], database = []] = variables.split(' ').map((name) => [context.state.variables(name) ?? []].flat());
-    const hosts = args.has('host') ? args.values('host') : host;
+    // A login path stands for a server that is kept in the user's own settings.
+    const hosts = args.has('host') ? args.values('host') : [...host, ...optionValues(args.words, ['--login-path'])];
     const spelled = [...args.values('database'), ...operands];
     const databases = (spelled.length > 0 ? spelled : database).filter(({ text }) => !MAINTENANCE_DATABASE.test(text));
     return joinTargets(
@@ -314,7 +316,7 @@ export const databaseClientFamily: Family = {
         output: '',
         other: '-u= -p=? -P= -S= --user= --port= --socket=',
       },
-      'MYSQL_HOST',
+      'MYSQL_HOST', (operand) => (isUrl(operand) ? operand : literal(nameOf(operand))),
     ),
     sqlcmd: sqlClient({
       command: '-Q= -q= --query=',

@@ -9,7 +9,7 @@ import { productionHazards } from './production-hazards';
 import { runRemotely, runsOnServer } from './remote';
 import { databaseHazards } from './sql';
 import { cloudDelete } from './storage';
-import { type Action, on, type Settings, subcommands, withFlag, withoutFlag, withoutWord } from './subcommands';
+import { type Action, aimed, on, type Settings, subcommands, withFlag, withoutFlag, withoutWord } from './subcommands';
 import { hostedTarget, LOCAL, named, optionValues, REMOTE, targetFrom, type TargetNames } from './targets';
 
 const { change, changeCloud, deploy, migrate, pushShared, writeDatabase } = productionHazards;
@@ -45,7 +45,7 @@ const vercel = platform(
     'promote|rollback': on(targetFrom({ environment: '=production' }), deploy),
     'alias ls|list': runUnlisted,
     alias: on({ resource: '*' }, deploy),
-    'env run': runsWithItsVariables('-e= --environment= --git-branch='),
+    'env run': aimed({ environment: '-e' }, runsWithItsVariables('-e= --environment= --git-branch=')),
     'env add|update': on({ hint: '*' }, change),
     'dns|domains add|buy|move|import|transfer-in': on({ resource: '*' }, changeCloud),
     'build|dev|env|pull|ls|list|logs|log|inspect|link|login|whoami|project|projects|curl': runUnlisted,

@@ -119,7 +119,7 @@ const rails = framework(
       { otherwise: runsCode, dryRun: '--sandbox' },
     ),
     'db|dbconsole': takesSql,
-    'assets:*|g|generate|destroy|routes|about|credentials:*|zeitwerk:*|release|release:*': runUnlisted,
+    'assets:*|g|generate|destroy|routes|about|credentials:*|zeitwerk:*|secret|stats|notes|middleware|version|log:*|tmp:*|webpacker:*|yarn:*|javascript:*|css:*|tailwindcss:*|release|release:*': runUnlisted,
   },
   { dryRun: '-T -D -n --tasks --describe', names: { environment: '-e' }, otherwise: runsOwnCommand },
 );

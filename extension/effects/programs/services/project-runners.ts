@@ -1,10 +1,11 @@
 import type { Context } from '../../core/context';
-import { EMPTY, type Value } from '../../core/value';
+import { EMPTY, type Value, withText } from '../../core/value';
 import { changesNothing } from '../dry-run';
 import type { Family, Program } from '../program';
 import { projectTarget, scriptTarget } from './aim';
 import { productionHazards } from './production-hazards';
 import { alsoReports } from './subcommands';
+import { optionValues } from './targets';
 import { judgeAimedScript, reportIfAimed } from './task-names';
 
 const { migrate, script, test } = productionHazards;
@@ -33,10 +34,13 @@ const ENTRY_POINT = /(^|\/)(manage\.py$|node_modules\/)/;
 
 const runsScript: Program = (context, words) => {
   if (words.some(({ text }) => /^(--test|unittest)$/.test(text))) return runsTests(context, words);
-  const file = words.find(({ text }) => text.length < 500 && SCRIPT_FILE.test(text));
+  // The operands of a module that is no part of the project, such as `pip`, are not run.
+  const module = words[0]?.text === '-m' ? words[1] : undefined;
+  const file = module ?? optionValues(words, ['--bin'])[0] ?? words.find(({ text }) => text.length < 500 && SCRIPT_FILE.test(text));
   if (!file) return judgeAimedCode(context, words, scriptTarget);
-  const isModuleOperand = words[0]?.text === '-m';
-  if (!isModuleOperand && !ENTRY_POINT.test(file.text)) judgeAimedScript(context, file, words);
+  if (module && !module.text.includes('.')) return EMPTY;
+  const name = module ? withText(module, module.text.replaceAll('.', '/')) : file;
+  if (!ENTRY_POINT.test(file.text)) judgeAimedScript(context, name, words);
   return EMPTY;
 };
 

@@ -1,9 +1,9 @@
 import type { Hazard } from '../../core/hazard';
 import { joinTargets } from '../../core/target';
-import { literal } from '../../core/value';
+import { literal, type Value } from '../../core/value';
 import type { Family, Program } from '../program';
 import { productionHazards } from './production-hazards';
-import { type Action, alsoReports, inert, on, withFlag, withoutFlag, withoutWord, withWord } from './subcommands';
+import { type Action, alsoReports, type Conditional, inert, on, withFlag, withoutFlag, withoutWord, withWord } from './subcommands';
 import {
   hostTarget,
   likelyOperands,
@@ -65,9 +65,9 @@ export const buildsAndPushes = on(
 
 const PACKAGE = { package: '1' };
 const NPM = {
-  publish: publishPackage,
+  'publish|pub': publishPackage,
   deprecate: on(PACKAGE, changePackage),
-  'dist-tag|dist-tags|tag|owner add|rm|remove|set': on(PACKAGE, changePackage),
+  'dist-tag|dist-tags|tag|owner|author add|rm|remove|set': on(PACKAGE, changePackage),
   'access set|grant|revoke|public|restricted': changePackage,
 };
 const nodePackages = publisher(
@@ -94,6 +94,12 @@ const pythonPackages = publisher(
   },
 );
 
+/** A task may stand after its project's path. The words after these options name tasks that do not run. */
+function withGradleTask(task: RegExp, hazard: Hazard): Conditional {
+  const runs = (words: readonly Value[], index: number): boolean => !/^(-x|--exclude-task|--group|--task|--tests)$/.test(words[index - 1]?.text ?? '');
+  return { hazard, applies: (words) => words.some(({ text }, index) => task.test(text.slice(text.lastIndexOf(':') + 1)) && runs(words, index)) };
+}
+
 const NUGET = { registry: '-s --source -Source -source =NuGet' };
 const releases = (dryRun: string): Program => publisher({ '': publishRelease }, {}, `--version ${dryRun}`);
 
@@ -103,6 +109,7 @@ export const publisherFamily: Family = {
   programs: {},
   alongside: {
     'npm cnpm pnpm yarn yarnpkg bun': nodePackages,
+    corepack: alsoReports({ 'pnpm|yarn': nodePackages }),
     'lerna changeset changesets jsr deno rush beachball clean-publish': publisher(
       { publish: publishPackage },
       { registry: '--registry' },
@@ -131,7 +138,7 @@ export const publisherFamily: Family = {
     'release-please': publisher({ 'github-release': publishRelease }),
     'release-plz auto': publisher({ 'release|shipit': publishRelease }, {}, '-d'),
     'twine poetry uv pdm hatch flit rye maturin': pythonPackages,
-    python: publisher({ 'setup.py ... upload': publishPackage }),
+    python: publisher({ 'setup.py ... upload': publishPackage, 'flit|maturin publish': publishPackage }),
     'anaconda devpi conan luarocks cabal stack': publisher(
       { upload: publishPackage },
       { registry: '-r --remote -u --user' },
@@ -155,16 +162,17 @@ export const publisherFamily: Family = {
     'nuget choco paket': publisher({ push: publishPackage, delete: unpublish }, NUGET, '--noop'),
     'mvn mvnw mvnd': publisher({
       '... deploy|deploy:deploy*|release:perform|nexus-staging:release|gpg:sign-and-deploy-file': withoutWord(
-        /^-D(dryRun|maven\.deploy\.skip)(=true)?$/,
+        /^-D(dryRun|maven\.deploy\.skip)(=true)?$|^-Dalt\w*Repository=.*::file:/,
         publishPackage,
       ),
       '... jib:build|docker:push': publishImage,
     }),
     'gradle gradlew': publisher(
       {
-        '... *ToMavenLocal': inert,
-        '... publish*|*:publish*|uploadArchives|artifactoryPublish|closeAndRelease*': publishPackage,
-        '... jib|*:jib|dockerPush*': publishImage,
+        '': [
+          withGradleTask(/^(publish(?!.*ToMavenLocal$)|uploadArchives|artifactoryPublish|closeAndRelease)/, publishPackage),
+          withGradleTask(/^(jib$|dockerPush)/, publishImage),
+        ],
       },
       {},
       '-m',
@@ -201,7 +209,8 @@ export const publisherFamily: Family = {
       '... deliver|pilot|supply|upload_to_*|testflight|appstore|release|beta|deploy': on({ task: '*' }, publishRelease),
     }),
     shorebird: publisher({ 'release|patch': publishRelease }, {}, '-n'),
-    'buildah crane gcrane cog ollama': alsoReports({ 'push|copy|cp': pushesLastImage }),
+    'crane gcrane': alsoReports({ 'push|copy|cp': pushesLastImage }),
+    'buildah cog ollama': alsoReports({ push: pushesLastImage }),
     oras: alsoReports({ push: pushesImage, 'cp|copy': pushesLastImage }),
     skopeo: alsoReports({
       'copy|sync': (context, words) => {

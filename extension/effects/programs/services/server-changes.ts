@@ -1,6 +1,9 @@
 import { byNames } from '../../core/by-names';
 import { accessOf, type Effect } from '../../core/effect';
 import { wordsInName } from '../../core/target';
+import { literal } from '../../core/value';
+import { changesNothing } from '../dry-run';
+import { likelyOperands } from './targets';
 
 const ALWAYS = /^/;
 const SERVICE_VERB =
@@ -22,7 +25,6 @@ const CHANGING_WORD = byNames({
   sysctl: /^-[wp]$|=/,
   certbot: /^(renew|certonly|run|delete|revoke)$/,
   crontab: /^(-[er]?|[^-]*[./].*)$/,
-  kill: /^(?!-[0l]$)/,
   'pkill killall useradd usermod passwd chpasswd mount umount a2ensite a2dissite a2enmod': ALWAYS,
 });
 
@@ -39,12 +41,11 @@ export function changesServer(effect: Effect): boolean {
   if (effect.kind !== 'run') return false;
   const [program = '', ...words] = effect.words;
   if (CHANGING_CMDLET.test(program)) return true;
+  if (program === 'kill') return !words.some((it) => /^-[0l]$/.test(it));
+  // Git's verbs are common among its other words too.
+  const candidates = program === 'git' ? likelyOperands(words.map(literal)).slice(0, 1).map(({ text }) => text) : words;
   const word = CHANGING_WORD.get(program);
-  if (word)
-    return (
-      !words.includes('--dry-run') &&
-      (program === 'kill' ? words.every((it) => word.test(it)) : words.some((it) => word.test(it)))
-    );
+  if (word && candidates.some((it) => word.test(it))) return !changesNothing(words.map(literal));
   // An init script takes the verb as its only word, and a script of the project has it in its name.
   const script = /^(ba)?sh$/.test(program) ? words[0] : program.includes('.') ? program : undefined;
   const isInitScript =

@@ -16,7 +16,7 @@ export type TargetNames = Partial<Record<TargetKind, string>>;
 
 /** The names under which Compose files and Docker reach services on the same machine. */
 const LOCAL_HOST =
-  /^(db|database|postgres(ql)?|pg|mysql|mariadb|mongo(db)?|redis|localstack|minio|registry|verdaccio|mail(hog|pit|catcher))$|\.(test|localhost\.localstack\.cloud)$|\.(docker|containers|minikube|lima)\.internal$|^localhost\.localstack\.cloud$/;
+  /^(local|db|database|postgres(ql)?|pg|mysql|mariadb|mongo(db)?|redis|localstack|minio|registry|verdaccio|mail(hog|pit|catcher))$|\.(test|localhost\.localstack\.cloud)$|\.(docker|containers|minikube|lima)\.internal$|^localhost\.localstack\.cloud$/;
 const LOCAL_CLUSTER =
   /^((kind|k3d|colima|minikube)(-.*)?|docker-(for-)?desktop|rancher-desktop|orbstack|microk8s|crc-.*|local|localhost)$/;
 /** A variable such as `$TEST_DATABASE_URL` says where it leads. */
@@ -81,7 +81,7 @@ export function optionValues(words: readonly Value[], flags: readonly string[]):
 
 /** Flags that take no value in any of the programs whose operands name a target. */
 const SWITCH =
-  /^(-[yq]|--(yes|quiet|force|install|all|all-tags|wait|atomic|debug|verbose|squash|merge|rebase|admin|auto|delete-branch|remote|local|public|private|check|diff|prune|cascade|create-namespace|reuse-values|recursive|no-[\w-]+))$/;
+  /^(-[yq]|--(yes|quiet|force(-[\w-]+)?|cleanup-on-fail|rollback-on-failure|devel|skip-crds|install|all|all-tags|wait|atomic|debug|verbose|squash|merge|rebase|admin|auto|delete-branch|remote|local|public|private|check|diff|prune|cascade|create-namespace|reuse-values|recursive|no-[\w-]+))$/;
 
 /** The words that are neither options nor, as far as one can tell without the program's table, their values. */
 export function likelyOperands(words: readonly Value[]): Value[] {
@@ -158,7 +158,7 @@ export function databaseHost(address: Value): Target {
 }
 
 const CONNECTION_KEYS =
-  /(?:^|[;\s?&])(host|server|data source|address|dbname|database(?:name)?|initial catalog) ?= ?(?:tcp:)?([^;\s,&\\]+)/gi;
+  /(?:^|[;\s?&])(host|service|server|data source|address|dbname|database(?:name)?|initial catalog) ?= ?(?:tcp:)?([^;\s,&\\]+)/gi;
 
 /** The server and database in a URL, a connection string, or a word that is just a database's name. */
 export function databaseTarget(value: Value): Target {

@@ -1,7 +1,7 @@
 import { baseName } from '../../../common/paths';
 import type { Context } from '../../core/context';
 import type { Hazard } from '../../core/hazard';
-import { joinTargets, wordsInName } from '../../core/target';
+import { joinTargets, NO_TARGET, wordsInName } from '../../core/target';
 import type { Value } from '../../core/value';
 import { changesNothing } from '../dry-run';
 import { projectTarget, scriptTarget } from './aim';
@@ -38,6 +38,10 @@ function hazardOf(words: string[]): Hazard | undefined {
   return RELEASES.test(words[0] ?? '') || words.at(-1) === 'publish' ? publishRelease : undefined;
 }
 
+/** A script may take its environment as a plain word: `deploy.sh production`, `seed.js --prod`. */
+const withPlainWords: TargetReader = (context, words) =>
+  joinTargets(projectTarget(context, words), named('hint', ...words.filter(({ text }) => /^(--)?[a-z]+$/.test(text))));
+
 /** Reports a hazard that only counts in production, if the call gives it any target at all. */
 export function reportIfAimed(context: Context, hazard: Hazard, read: TargetReader, words: readonly Value[]): void {
   const target = read(context, words);
@@ -49,13 +53,12 @@ export function judgeOutwardName(context: Context, name: Value, args: readonly V
   if (name.text[0] === '-' || name.text.includes('=') || changesNothing(args, DRY_RUNS)) return;
   const hazard = hazardOf(wordsOf(name));
   if (!hazard) return judgeAimedScript(context, name, args);
-  const operands = args.filter(({ text }) => /^(--)?[\w-]+$/.test(text));
   const isAimedByName = hazard === test || hazard === migrate;
   const target = joinTargets(
     // The name of a test file, like any file's, says nothing about where it runs.
-    isAimedByName && /\.\w+$/.test(name.text) && hazard === test ? named('task') : named('task', name),
-    isAimedByName ? named('hint') : joinTargets(named('hint', ...operands), folderTarget(context)),
-    projectTarget(context, args),
+    hazard === test && /\.\w+$/.test(name.text) ? NO_TARGET : named('task', name),
+    isAimedByName ? NO_TARGET : folderTarget(context),
+    (hazard === test ? projectTarget : withPlainWords)(context, args),
   );
   context.aimedAt(() => target).hazard(hazard);
 }
@@ -65,7 +68,8 @@ export function judgeAimedScript(context: Context, name: Value, args: readonly V
   const words = wordsOf(name);
   const hazard = hazardOf(words);
   if (changesNothing(args, DRY_RUNS)) return;
-  if (hazard === test || hazard === migrate) return reportIfAimed(context, hazard, projectTarget, args);
+  if (hazard === test) return reportIfAimed(context, test, projectTarget, args);
+  if (hazard === migrate) return reportIfAimed(context, migrate, withPlainWords, args);
   if (!words.some((word) => ONLY_LOOKS.test(word) || SERVES.test(word)))
     reportIfAimed(context, script, scriptTarget, args);
 }

@@ -1,7 +1,7 @@
 import { baseName } from '../../../../common/paths';
 import type { Context } from '../../../core/context';
 import type { Push } from '../../../core/target';
-import { derived, literal, SOME_NAME, type Value } from '../../../core/value';
+import { derived, EMPTY, literal, SOME_NAME, UNKNOWN, type Value } from '../../../core/value';
 import { runInShell } from '../../invocation';
 import { program, type Program } from '../../program';
 import { isRemoteName, signedIn } from '../../urls';
@@ -79,6 +79,16 @@ export const remoteCommands: Record<string, Program> = {
         else if (refspecs.length > 0 || !args.has('tags')) there.hazard(productionHazards.pushShared);
       }
     },
+  }),
+  subtree: subcommands({
+    push: program({
+      options: { other: '-P= --prefix= -m= --message=' },
+      run(context, { operands: [remote, ref = EMPTY] }) {
+        contact(context, remote, [], derived());
+        const push = pushOf(context, remote, `${UNKNOWN}:${ref.text}`);
+        context.aimedAt(() => ({ parts: [], push })).hazard(productionHazards.pushShared);
+      },
+    }),
   }),
   'fetch pull ls-remote': program({
     options: {
