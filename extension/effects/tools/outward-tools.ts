@@ -102,7 +102,8 @@ function forgeHazard(own: string, args: ToolArguments): Hazard | undefined {
 function hazardOf({ words, ownWords }: ToolName, args: ToolArguments): Hazard | undefined {
   const [all, own] = [words.join(' '), ownWords.join(' ')];
   const verb = ownWords.find((word) => LOOKS.test(word) || CHANGES.test(word) || /^(send|deploy|publish)$/.test(word));
-  if (LOOKS.test(verb ?? '') || (/\bdraft\b/.test(own) && !/\bsend draft\b/.test(own)) || args.draft === true) return undefined;
+  if (LOOKS.test(verb ?? '') || (/\bdraft\b/.test(own) && !/\bsend draft\b/.test(own)) || args.draft === true)
+    return undefined;
   const hasRecipient = ['to', 'recipient', 'recipients', 'channel', 'channel_id', 'chat_id'].some((key) => key in args);
   if (
     SENDS.test(own) &&
@@ -136,7 +137,8 @@ function hazardOf({ words, ownWords }: ToolName, args: ToolArguments): Hazard | 
 
 /** Reports a change if the commands that a tool runs, whose effects these are, are for another machine. */
 export function judgeRemoteCommands(context: Context, effects: readonly Effect[]): void {
-  if (effects.some(changesServer) && context.state.target?.().parts.some(({ kind }) => kind === 'host')) context.hazard(hazards.change);
+  if (effects.some(changesServer) && context.state.target?.().parts.some(({ kind }) => kind === 'host'))
+    context.hazard(hazards.change);
 }
 
 /** Judges by its name and arguments whether a tool publishes, deploys, merges, changes data or sends a message. */
@@ -147,7 +149,8 @@ export function judgeOutwardTool(
   statements: readonly string[],
 ): void {
   const action = args.action ?? args.subCommand ?? args.operation;
-  if ([args.dryRun, args.dry_run, args.preview].includes(true) || (typeof action === 'string' && LOOKS.test(action))) return;
+  if ([args.dryRun, args.dry_run, args.preview].includes(true) || (typeof action === 'string' && LOOKS.test(action)))
+    return;
   const hazard = statements.some(isWritingSql) ? hazards.writeDatabase : hazardOf(name, args);
   const workflow =
     /\b(run|trigger|dispatch) workflow$/.test(name.ownWords.join(' ')) && (args.workflow_id ?? args.workflow);

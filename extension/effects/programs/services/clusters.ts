@@ -79,7 +79,10 @@ const kubectl = onCluster(
   '--local --list',
 );
 
-const changesRelease = on((_, words) => named('app', likelyOperands(words.filter(({ text }) => text !== '-i'))[0]), changeCluster);
+const changesRelease = on(
+  (_, words) => named('app', likelyOperands(words.filter(({ text }) => text !== '-i'))[0]),
+  changeCluster,
+);
 
 const helm = onCluster({
   'uninstall|delete|del|un': on(NAMES, deleteResources),

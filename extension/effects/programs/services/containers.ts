@@ -61,7 +61,8 @@ function contactRegistry(context: Context, image: Value | undefined): void {
 }
 
 /** Images that are a program, so that the words after their name are its arguments. */
-const PROGRAM_IMAGE = /(?:^|\/)(?:hashicorp|amazon|bitnami|alpine|flyway|liquibase|rclone)\/(terraform|aws|kubectl|helm|flyway|liquibase|rclone)(?:-cli)?(?:[:@]|$)/;
+const PROGRAM_IMAGE =
+  /(?:^|\/)(?:hashicorp|amazon|bitnami|alpine|flyway|liquibase|rclone)\/(terraform|aws|kubectl|helm|flyway|liquibase|rclone)(?:-cli)?(?:[:@]|$)/;
 
 function entrypointOf(image: Value | undefined): Value[] {
   const name = PROGRAM_IMAGE.exec(image?.text ?? '')?.[1];
@@ -84,7 +85,8 @@ function runsCommand({ throwaway }: { throwaway: boolean }): Program {
       const mounts = [...args.values('volume').flatMap(volumeMount), ...args.values('mount').flatMap(explicitMount)];
       if (throwaway) contactRegistry(context, args.operands[0]);
       for (const { source } of mounts) if (source) context.files.mention(source);
-      const entrypoint = args.has('entrypoint') || !throwaway ? args.values('entrypoint') : entrypointOf(args.operands[0]);
+      const entrypoint =
+        args.has('entrypoint') || !throwaway ? args.values('entrypoint') : entrypointOf(args.operands[0]);
       const command = [...entrypoint, ...args.operands.slice(1)].filter(({ text }) => text !== '--');
       const cwd = args.value('folder')?.text;
       const machine = {

@@ -316,7 +316,8 @@ export const databaseClientFamily: Family = {
         output: '',
         other: '-u= -p=? -P= -S= --user= --port= --socket=',
       },
-      'MYSQL_HOST', (operand) => (isUrl(operand) ? operand : literal(nameOf(operand))),
+      'MYSQL_HOST',
+      (operand) => (isUrl(operand) ? operand : literal(nameOf(operand))),
     ),
     sqlcmd: sqlClient({
       command: '-Q= -q= --query=',

@@ -26,14 +26,15 @@ interface FrameworkSettings {
   dryRun?: string;
   /** Its own ways to choose a database, beyond the usual variables and options. */
   names?: TargetNames;
-  otherwise?: Program;
+  /** What a command that has no entry does. */
+  others?: Program;
 }
 
 /** A program that works on the project's database. */
-function framework(actions: Record<string, Action>, { names = {}, ...settings }: FrameworkSettings = {}): Program {
+function framework(actions: Record<string, Action>, { names = {}, others, dryRun }: FrameworkSettings = {}): Program {
   const own = targetFrom({ hint: '-c --config', ...names });
   const target: TargetReader = (context, words) => joinTargets(projectTarget(context, words), own(context, words));
-  return subcommands(actions, { ...settings, target });
+  return subcommands(others ? { ...actions, '': others } : actions, { dryRun, target });
 }
 
 /** A console, which runs the code that it is given. */
@@ -73,7 +74,7 @@ const django = framework(
     'makemigrations|showmigrations|sqlmigrate|squashmigrations|collectstatic|compilemessages|makemessages|dumpdata|diffsettings|inspectdb|runserver':
       runUnlisted,
   },
-  { dryRun: '--plan --fake --check', otherwise: runsOwnCommand },
+  { dryRun: '--plan --fake --check', others: runsOwnCommand },
 );
 
 const supabaseTarget: TargetReader = (context, words) => {
@@ -119,9 +120,10 @@ const rails = framework(
       { otherwise: runsCode, dryRun: '--sandbox' },
     ),
     'db|dbconsole': takesSql,
-    'assets:*|g|generate|destroy|routes|about|credentials:*|zeitwerk:*|secret|stats|notes|middleware|version|log:*|tmp:*|webpacker:*|yarn:*|javascript:*|css:*|tailwindcss:*|release|release:*': runUnlisted,
+    'assets:*|g|generate|destroy|routes|about|credentials:*|zeitwerk:*|secret|stats|notes|middleware|version|log:*|tmp:*|webpacker:*|yarn:*|javascript:*|css:*|tailwindcss:*|release|release:*':
+      runUnlisted,
   },
-  { dryRun: '-T -D -n --tasks --describe', names: { environment: '-e' }, otherwise: runsOwnCommand },
+  { dryRun: '-T -D -n --tasks --describe', names: { environment: '-e' }, others: runsOwnCommand },
 );
 
 /** `[DRIVER] [URL] COMMAND`, as the migration programs of Go take it. */
@@ -161,7 +163,7 @@ export const migrationFamily: Family = {
     ),
     flask: framework(
       { 'db downgrade': rollBack, 'db upgrade|stamp': migrate, 'db|run|routes': runUnlisted, shell: runsCode },
-      { dryRun: '--sql', otherwise: runsOwnCommand },
+      { dryRun: '--sql', others: runsOwnCommand },
     ),
     'aerich yoyo piccolo': framework({
       'downgrade|rollback': rollBack,

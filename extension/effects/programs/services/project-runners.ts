@@ -36,7 +36,10 @@ const runsScript: Program = (context, words) => {
   if (words.some(({ text }) => /^(--test|unittest)$/.test(text))) return runsTests(context, words);
   // The operands of a module that is no part of the project, such as `pip`, are not run.
   const module = words[0]?.text === '-m' ? words[1] : undefined;
-  const file = module ?? optionValues(words, ['--bin'])[0] ?? words.find(({ text }) => text.length < 500 && SCRIPT_FILE.test(text));
+  const file =
+    module ??
+    optionValues(words, ['--bin'])[0] ??
+    words.find(({ text }) => text.length < 500 && SCRIPT_FILE.test(text));
   if (!file) return judgeAimedCode(context, words, scriptTarget);
   if (module && !module.text.includes('.')) return EMPTY;
   const name = module ? withText(module, module.text.replaceAll('.', '/')) : file;

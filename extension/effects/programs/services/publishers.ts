@@ -3,7 +3,17 @@ import { joinTargets } from '../../core/target';
 import { literal, type Value } from '../../core/value';
 import type { Family, Program } from '../program';
 import { productionHazards } from './production-hazards';
-import { type Action, alsoReports, type Conditional, inert, on, withFlag, withoutFlag, withoutWord, withWord } from './subcommands';
+import {
+  type Action,
+  alsoReports,
+  type Conditional,
+  inert,
+  on,
+  withFlag,
+  withoutFlag,
+  withoutWord,
+  withWord,
+} from './subcommands';
 import {
   hostTarget,
   likelyOperands,
@@ -96,8 +106,13 @@ const pythonPackages = publisher(
 
 /** A task may stand after its project's path. The words after these options name tasks that do not run. */
 function withGradleTask(task: RegExp, hazard: Hazard): Conditional {
-  const runs = (words: readonly Value[], index: number): boolean => !/^(-x|--exclude-task|--group|--task|--tests)$/.test(words[index - 1]?.text ?? '');
-  return { hazard, applies: (words) => words.some(({ text }, index) => task.test(text.slice(text.lastIndexOf(':') + 1)) && runs(words, index)) };
+  const runs = (words: readonly Value[], index: number): boolean =>
+    !/^(-x|--exclude-task|--group|--task|--tests)$/.test(words[index - 1]?.text ?? '');
+  return {
+    hazard,
+    applies: (words) =>
+      words.some(({ text }, index) => task.test(text.slice(text.lastIndexOf(':') + 1)) && runs(words, index)),
+  };
 }
 
 const NUGET = { registry: '-s --source -Source -source =NuGet' };
@@ -170,7 +185,10 @@ export const publisherFamily: Family = {
     'gradle gradlew': publisher(
       {
         '': [
-          withGradleTask(/^(publish(?!.*ToMavenLocal$)|uploadArchives|artifactoryPublish|closeAndRelease)/, publishPackage),
+          withGradleTask(
+            /^(publish(?!.*ToMavenLocal$)|uploadArchives|artifactoryPublish|closeAndRelease)/,
+            publishPackage,
+          ),
           withGradleTask(/^(jib$|dockerPush)/, publishImage),
         ],
       },

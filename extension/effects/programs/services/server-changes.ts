@@ -43,7 +43,12 @@ export function changesServer(effect: Effect): boolean {
   if (CHANGING_CMDLET.test(program)) return true;
   if (program === 'kill') return !words.some((it) => /^-[0l]$/.test(it));
   // Git's verbs are common among its other words too.
-  const candidates = program === 'git' ? likelyOperands(words.map(literal)).slice(0, 1).map(({ text }) => text) : words;
+  const candidates =
+    program === 'git'
+      ? likelyOperands(words.map(literal))
+          .slice(0, 1)
+          .map(({ text }) => text)
+      : words;
   const word = CHANGING_WORD.get(program);
   if (word && candidates.some((it) => word.test(it))) return !changesNothing(words.map(literal));
   // An init script takes the verb as its only word, and a script of the project has it in its name.
