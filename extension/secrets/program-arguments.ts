@@ -53,7 +53,7 @@ export const READS_SECRET = [
   .map(({ source }) => source)
   .join('|');
 
-const REST_OF_COMMAND = /(?:'[^'\n]{0,300}'|"[^"\n]{0,300}"|[^\n;&|]|(?<=\\)\n){0,400}/y;
+const REST_OF_COMMAND = /(?:'[^'\n]{0,300}'|"[^"\n]{0,300}"|[^\n;&|`]|(?<=\\)\n){0,400}/y;
 const ROWS = Object.entries(BEFORE_SECRET);
 let programs: RegExp | undefined;
 

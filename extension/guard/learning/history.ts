@@ -1,11 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod/mini';
 import { withFileLock } from '../../common/file-lock';
 import type { Monitor } from '../monitor';
 import { type Edit, EDIT_KINDS } from './edits';
 import type { Lesson } from './lesson';
+import { withoutUnknownArguments } from './stored-commands';
 
 const MOST_LESSONS = 500;
 const MOST_DISMISSED = 200;
@@ -48,7 +50,12 @@ export class AnswerHistory {
 
   read(): Learned {
     let learned: Learned = { lessons: [], dismissed: [] };
-    this.monitor.attempt('learning', () => (learned = this.load()));
+    this.monitor.attempt('learning', () => {
+      const stored = this.load();
+      learned = cleaned(stored);
+      // An earlier release kept commands that may hold a password.
+      if (!isDeepStrictEqual(learned, stored)) this.save((latest) => latest);
+    });
     return learned;
   }
 
@@ -69,10 +76,14 @@ export class AnswerHistory {
 
   /** A file that cannot be read is not written over. */
   private change(edit: (learned: Learned) => Learned): void {
-    const write = (): void =>
-      writeFileAtomic.sync(this.file, JSON.stringify({ version: 1, ...edit(this.load()) }), { mode: 0o600 });
-    this.monitor.attempt('learning', () => withFileLock(this.file, write));
+    this.monitor.attempt('learning', () => this.save(edit));
     this.changed();
+  }
+
+  private save(edit: (learned: Learned) => Learned): void {
+    withFileLock(this.file, () =>
+      writeFileAtomic.sync(this.file, JSON.stringify({ version: 1, ...cleaned(edit(this.load())) }), { mode: 0o600 }),
+    );
   }
 
   private changed(): void {
@@ -91,4 +102,8 @@ export class AnswerHistory {
       });
     }
   }
+}
+
+function cleaned(learned: Learned): Learned {
+  return { ...learned, lessons: learned.lessons.map(withoutUnknownArguments) };
 }

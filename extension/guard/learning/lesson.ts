@@ -32,8 +32,8 @@ export interface Lesson {
 }
 
 /** No suggestion comes from a call that has any other finding. */
-export function mayTeach({ rule, catastrophic }: Finding): boolean {
-  return !catastrophic && rule !== 'sensitiveFiles' && rule !== 'selfProtection';
+export function mayTeach({ rule, catastrophic, lockedBy }: Finding): boolean {
+  return !catastrophic && lockedBy === undefined && rule !== 'sensitiveFiles' && rule !== 'selfProtection';
 }
 
 /** Undefined if no change to the policy would have decided the call. */

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { contentsOf, startGuard } from './fixture';
+import { contentsOf, scratchProject, startGuard } from './fixture';
 
 async function answered(commands: string | string[], answer: 'once' | 'deny', g = startGuard()) {
   for (const command of typeof commands === 'string' ? [commands, commands, commands] : commands) {
@@ -90,6 +90,47 @@ describe('what is learned', () => {
     expect(await learning.suggestions()).toEqual([first.suggestions[1]]);
     learning.clear();
     expect([await learning.suggestions(), contentsOf(first.project.environment.guardHome)]).toEqual([[], '']);
+  });
+
+  it.each([
+    'acme login hunter2',
+    'acme sync -phunter2 notes.txt',
+    'acme --pin=hunter2 build',
+    'npm run seed -- hunter2',
+    'git commit -m hunter2',
+    'docker run shop hunter2',
+    'kubectl delete pod web --token hunter2',
+    'sqlplus scott/hunter2@db',
+  ])('holds no argument that may be a secret, as in %j', async (command) => {
+    const g = await answered([command], 'once', startGuard({ policy: { securityLevel: 'strict' } }));
+    await answered([command], 'deny', g);
+    expect(contentsOf(g.project.environment.guardHome)).not.toContain('hunter2');
+  });
+
+  it.each(['npm run auth:reset-db', 'kubectl delete pods -l auth=enabled', 'git push --force origin fix-token:topic'])(
+    'holds all of %j',
+    async (command) => {
+      const g = await answered(command, 'deny', startGuard({ policy: { securityLevel: 'strict' } }));
+      await g.guard.learning.apply(g.suggestions[0].id);
+      expect(await g.bash(command)).toMatchObject({ asked: false, allowed: false });
+    },
+  );
+
+  it("is cleaned of an earlier release's secrets when it is first read, and keeps the rest", async () => {
+    const project = scratchProject();
+    const lessonOf = (command: string) => ({
+      ...{ at: 1, workspace: project.workspace, tool: 'bash', allowed: true, subject: command },
+      ...{ allowing: [[['allowCommand', command]]], rejecting: [[['rejectCommand', command]]] },
+    });
+    const [kept, leaky] = ['git push --force origin topic', 'redis-cli AUTH hunter2'].map(lessonOf);
+    const stored = { version: 1, lessons: [kept, leaky, kept, kept], dismissed: ['0123'] };
+    project.write('.tool-guard/learning.json', JSON.stringify(stored));
+
+    const suggestions = await startGuard({ project }).guard.learning.suggestions();
+    expect(suggestions.map(({ title }) => title.en)).toEqual(['Allow git push --force origin topic']);
+    const clean = { ...leaky, subject: 'redis-cli …', allowing: [], rejecting: [] };
+    const file = `${project.environment.guardHome}/learning.json`;
+    expect(JSON.parse(fs.readFileSync(file, 'utf8'))).toEqual({ ...stored, lessons: [kept, clean, kept, kept] });
   });
 
   it('is bounded', async () => {
