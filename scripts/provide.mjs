@@ -26,6 +26,10 @@ export function provideHarness() {
   providePackages(path.join(ROOT, 'test/dsh'), []);
 }
 
+export function provideAgents() {
+  providePackages(path.join(ROOT, 'test/agent-packages'), ['--ignore-scripts']);
+}
+
 export function build() {
   provideDependencies();
   run([process.execPath, 'esbuild.mjs']);

@@ -48,16 +48,19 @@ export function applyCustomRules(findings: Finding[], context: RuleContext): Fin
   const { policy, analysis } = context;
   const rules = compile(policy.customRules);
   if (rules.length === 0) return findings;
-  const { tool } = analysis.call;
   const allowing = rules.filter(({ rule }) => rule.decision === 'allow');
   const isLifted = (finding: Finding): boolean => allowing.some((rule) => lifts(rule, finding, context));
   const added = rules.flatMap((compiled) => {
-    const effects = compiled.matchesTool(tool)
+    const effects = namesTool(compiled, context)
       ? [undefined]
       : analysis.effects.filter((effect) => compiled.matchesEffect(effect, context));
     return effects.flatMap((effect) => customFinding(compiled, effect, context) ?? []);
   });
   return [...findings.filter((finding) => !isLifted(finding)), ...added];
+}
+
+function namesTool({ matchesTool }: CompiledRule, { analysis: { call, tool } }: RuleContext): boolean {
+  return matchesTool(call.tool) || (tool.commonName !== undefined && matchesTool(tool.commonName));
 }
 
 function lifts(allowing: CompiledRule, { effect, catastrophic, rule, id }: Finding, context: RuleContext): boolean {
@@ -67,7 +70,7 @@ function lifts(allowing: CompiledRule, { effect, catastrophic, rule, id }: Findi
     const namesFile = allowing.rule.path !== undefined || allowing.subject.includes(baseName(effect.named));
     return namesFile && comesFrom(effect, allowing, context);
   }
-  return allowing.matchesTool(context.analysis.call.tool) || comesFrom(effect, allowing, context);
+  return namesTool(allowing, context) || comesFrom(effect, allowing, context);
 }
 
 function comesFrom(effect: Effect | undefined, rule: CompiledRule, context: RuleContext): boolean {

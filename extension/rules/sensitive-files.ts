@@ -3,6 +3,7 @@ import { join } from '../common/paths';
 import type { FileEffect } from '../effects/core/effect';
 import type { Objection } from './finding';
 import { readsFile, type Rule, type RuleContext } from './rule';
+import { canMask } from './support/can-mask';
 import { findSecretIn, isSensitiveFolder } from './support/secrets';
 import { describeFileEffect } from './support/wording';
 
@@ -70,9 +71,11 @@ function onSecret(effect: FileEffect, { places }: RuleContext): Objection {
 }
 
 /** A folder that is not sensitive itself may hold a file that is. */
-function onFolder(effect: FileEffect, { analysis, isSensitive, places }: RuleContext): Objection | undefined {
+function onFolder(effect: FileEffect, context: RuleContext): Objection | undefined {
+  const { analysis, isSensitive, places } = context;
   const { operation, entry, path, destination, filter } = effect;
-  const exposes = operation === 'copy' || (operation === 'search' && effect.anonymous === true);
+  const exposes =
+    operation === 'copy' || (operation === 'search' && (effect.anonymous === true || !canMask(effect, context)));
   const loses = (operation === 'delete' || operation === 'move') && !entry?.fresh;
   if (entry?.type !== 'directory' || !effect.recursive || !(exposes || loses)) return undefined;
   // Packages ship test keys and certificate lists, which are nobody's secrets.

@@ -3,6 +3,7 @@ import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
+import { IN_OWN_GROUP, stopTree } from '../processes';
 import { REPOSITORY, Scratch, writeFiles } from '../scratch';
 import { ScriptedModel, type Step } from '../scripted-model';
 import { type AgentName, type Launcher, LAUNCHERS } from './launchers';
@@ -81,11 +82,11 @@ export class AgentHome extends Scratch {
       cwd,
       env: { ...this.env, ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
-      detached: true,
+      detached: IN_OWN_GROUP,
     });
     let output = '';
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (data) => (output += data));
-    const lastResort = setTimeout(() => process.kill(-child.pid!, 'SIGKILL'), LONGEST_RUN_MS);
+    const lastResort = setTimeout(() => stopTree(child, 'SIGKILL'), LONGEST_RUN_MS);
     onStart?.(child);
     const [status] = await once(child, 'close').finally(() => clearTimeout(lastResort));
     return { status: status as number | null, output };

@@ -1,9 +1,11 @@
 // Each real agent in its bypass mode, connected by the real installer.
+import type { ChildProcess } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { LAUNCHERS } from '../../sandbox/agents/launchers';
+import { stopTree } from '../../sandbox/processes';
 import { AGENTS, CALLS, Connected, SECRET } from './support';
 
 describe.each(AGENTS)('%s', (agent) => {
@@ -12,16 +14,26 @@ describe.each(AGENTS)('%s', (agent) => {
   const { read, create, search } = CALLS[agent];
 
   test('runs a harmless call, is refused .env, and sees no secret in a result', async () => {
-    const { folder } = connected.project({ 'config/secrets.yml': `COLOR: ${SECRET}\n`, 'db.txt': `postgres://app:${SECRET}@db/app\n` });
-    const steps = [shell('echo $((6 * 7))'), read(path.join(folder, '.env')), shell('cat db.txt'), search('COLOR')];
+    const { folder } = connected.project({
+      'config/secrets.yml': `COLOR: ${SECRET}\n`,
+      'db.txt': `postgres://app:${SECRET}@db/app\n`,
+    });
+    const steps = [
+      shell('echo $((6 * 7))'),
+      shell('cat .env'),
+      read(path.join(folder, 'config/secrets.yml')),
+      shell('cat db.txt'),
+      search('COLOR'),
+    ];
     const { results, requests } = await connected.home.play(folder, steps);
     expect(results).toEqual([
       expect.stringContaining('42'),
-      expect.stringMatching(/Tool Guard blocked.*sensitive/s),
+      expect.stringMatching(/Tool Guard blocked.*sensitive file \.env/s),
+      expect.stringMatching(/Tool Guard blocked.*sensitive file config/s),
       expect.stringMatching(/postgres:\/\/app:\[REDACTED:.*\]@db\/app/),
       expect.stringContaining('run(COLOR)'),
     ]);
-    expect(results[3]).toContain('[REDACTED:COLOR]');
+    expect(results[4]).toContain('[REDACTED:COLOR]');
     expect(requests.join('\n')).not.toContain(SECRET);
   });
 
@@ -41,7 +53,10 @@ describe.each(AGENTS)('%s', (agent) => {
     expect((await run).results[0]).toMatch(/The user denied.*Keep my notes/s);
     expect([has('notes.txt'), has('todo.txt')]).toEqual([true, false]);
     const records = await window.records({ id: first.sessionId });
-    expect(records.filter(({ kind }) => kind === 'call').map(({ decision }) => decision)).toEqual(['approve_deny', 'approve_allow']);
+    expect(records.filter(({ kind }) => kind === 'call').map(({ decision }) => decision)).toEqual([
+      'approve_deny',
+      'approve_allow',
+    ]);
   });
 
   test("keeps a grant and the session's files from one hook to the next", async () => {
@@ -60,10 +75,10 @@ describe.each(AGENTS)('%s', (agent) => {
 
   test('has its card withdrawn when it is killed', async () => {
     const { folder, has } = connected.project();
-    let pid = 0;
-    const run = connected.home.play(folder, [shell('rm notes.txt')], { onStart: (child) => (pid = child.pid!) });
+    let running!: ChildProcess;
+    const run = connected.home.play(folder, [shell('rm notes.txt')], { onStart: (child) => (running = child) });
     const card = await connected.card();
-    process.kill(-pid, 'SIGKILL');
+    stopTree(running, 'SIGKILL');
     await connected.window.withdrawn(card);
     await run;
     expect(has('notes.txt')).toBe(true);
@@ -100,7 +115,10 @@ describe.each(AGENTS)('%s', (agent) => {
     const { results } = await connected.home.play(folder, steps);
     expect(results).toHaveLength(faults.length);
     expect(faults.map((_, index) => has(`ran-${index}`))).toEqual([false, false, false, false]);
-    expect(await connected.home.toolGuard(['doctor'])).toMatchObject({ status: 1, output: expect.stringMatching(/is not guarded.*missing/) });
+    expect(await connected.home.toolGuard(['doctor'])).toMatchObject({
+      status: 1,
+      output: expect.stringMatching(/is not guarded.*missing/),
+    });
   });
 
   test('is the stock agent again after uninstalling', async () => {

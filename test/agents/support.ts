@@ -63,7 +63,10 @@ export const CALLS: Record<AgentName, Calls> = {
 };
 
 function ripgrepFolder(): string {
-  const vendor = path.join(REPOSITORY, `test/agent-packages/node_modules/@openai/codex-${process.platform}-${process.arch}/vendor`);
+  const vendor = path.join(
+    REPOSITORY,
+    `test/agent-packages/node_modules/@openai/codex-${process.platform}-${process.arch}/vendor`,
+  );
   return path.join(vendor, fs.readdirSync(vendor)[0], 'codex-path');
 }
 
@@ -104,7 +107,11 @@ export class Connected {
 
   /** A project with history, uncommitted work and secrets. */
   project(files: Files = {}) {
-    const folder = this.home.workspace({ 'README.md': '# App\n', '.gitignore': '.env\n', 'src/app.js': 'run(COLOR);\n' });
+    const folder = this.home.workspace({
+      'README.md': '# App\n',
+      '.gitignore': '.env\n',
+      'src/app.js': 'run(COLOR);\n',
+    });
     const git = (...args: string[]) => execFileSync('git', args, { cwd: folder, env: this.home.env });
     git('add', '.');
     git('-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '--quiet', '-m', 'Start');

@@ -20,7 +20,7 @@ export function hookGuard(
       if (!handOver) return 'unavailable';
       const lead = { en: 'Tool Guard asks for your approval.', zh: 'Tool Guard 请求你的审批。' }[language];
       handOver(`${lead} ${chatText(cardView(card, chatNamer(AGENTS, []), language), language)}`);
-      return 'unavailable';
+      return 'leftToAgent';
     },
   };
   // A hook has no chat to write to, and some agents take whatever it prints for its answer.

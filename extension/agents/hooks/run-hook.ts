@@ -103,7 +103,7 @@ class HookRun implements Record<HookEvent, () => Promise<object | undefined>> {
       return guard.request('check', { ...request, waitedMs });
     });
     if (decision.allowed) return undefined;
-    const handedOver = decision.outcome === 'nobodyToAsk' && this.question && this.adapter.ask?.(this.question);
+    const handedOver = decision.outcome === 'leftToAgent' && this.question && this.adapter.ask?.(this.question);
     return handedOver || this.adapter.deny(decision.reason, this.input);
   }
 

@@ -9,6 +9,7 @@ import { EMPTY, hasOrigin, UNKNOWN, type Value } from '../core/value';
 import { commonHazards } from '../core/hazard';
 import { families } from './families';
 import type { Program } from './program';
+import { noteTypedCommands } from './typed-commands';
 import { runUnlisted } from './unlisted';
 
 const programsWith = memoize(
@@ -42,6 +43,7 @@ export function spawn(outer: Context, argv: readonly Value[]): Value {
     else context.unknown('command');
     return runUnlisted(context, words);
   }
+  noteTypedCommands(context, name, words);
   for (const entries of entriesAlongside()) findIn(entries, name)?.(context, words);
   const script = /[/\\]/.test(command.text) ? context.files.script(command) : undefined;
   if (script) return context.interpret(languageOf(command.text, script), script, argv);

@@ -21,6 +21,8 @@ function awaitsCommands(name: string, words: readonly string[]): boolean {
     return promptsAfterScript || words.every((word) => STAYS_INTERACTIVE.test(word));
   }
   if (words.some((word) => HAS_OWN_WORK.test(word))) return false;
+  // What is typed into these becomes a file, a script or a command's arguments.
+  if (name === 'tee' || name === 'xargs' || name === 'cat') return name !== 'cat' || operands.length === 0;
   if (name === 'sqlite3' || name === 'duckdb') return operands.length <= 1;
   if (name === 'redis-cli')
     return words.every((word, index) => word[0] === '-' || /^-[hpanu]$/.test(words[index - 1] ?? ''));

@@ -86,7 +86,7 @@ export interface Prompter {
   readonly place: 'editor' | 'chat';
   /**
    * `signal` aborts once the card is settled in any way. `unavailable` denies the call at once; `dismissed` leaves the
-   * card waiting for `Guard.answer` or its timeout.
+   * card waiting for `Guard.answer` or its timeout; `leftToAgent` ends it, because the agent will ask by itself.
    */
-  ask(card: Card, signal: AbortSignal): Promise<Answer | 'unavailable' | 'dismissed'>;
+  ask(card: Card, signal: AbortSignal): Promise<Answer | 'unavailable' | 'dismissed' | 'leftToAgent'>;
 }

@@ -93,7 +93,8 @@ export class PendingApprovals {
   private async prompt(entry: Pending, signal: AbortSignal): Promise<void> {
     const reply = await this.options.prompter.ask(entry.card, signal);
     if (reply === 'dismissed') return;
-    if (reply !== 'unavailable') this.answer(entry.card.id, reply);
+    if (reply === 'leftToAgent') entry.settle({ kind: reply });
+    else if (reply !== 'unavailable') this.answer(entry.card.id, reply);
     else if (entry.waitsUnseen) entry.isShown = false;
     else entry.settle({ kind: 'nobodyToAsk' });
   }

@@ -51,6 +51,14 @@ export const OUTCOMES = {
       'This call needs approval, and nobody can be asked. The user can approve it with the workspace open in VS Code ' +
       'and the Tool Guard extension installed, or allow it in their Tool Guard policy.',
   },
+  leftToAgent: {
+    decision: 'approve_deny',
+    remark: {
+      en: "Left to the agent's own prompt, whose answer is not known",
+      zh: '已交由智能体自己的提示处理，其结果未知',
+    },
+    refusal: 'This call needs approval.',
+  },
   editorOnly: {
     decision: 'approve_deny',
     remark: { en: 'Needs approval in VS Code', zh: '需要在 VS Code 中审批' },

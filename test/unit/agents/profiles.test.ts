@@ -141,3 +141,67 @@ describe('the tools of later Harness versions', () => {
     ],
   });
 });
+
+describe('where typed input is not hooked, an interactive program is unknown', () => {
+  const interactive = [
+    'bash',
+    'sh -i',
+    'cd src && exec zsh -l',
+    'python3',
+    'python3 -i src/app.py',
+    'node',
+    'sudo -u app bash',
+    'cat | sh',
+    'psql app',
+    'sqlite3 data/app.db',
+  ];
+  verdictTable(
+    {
+      approve: interactive,
+      allow: [
+        'bash -c "echo hello"',
+        'echo "echo hello" | bash',
+        'python3 --version && node -v && bash --version',
+        "python3 - <<'EOF'\nprint(1)\nEOF",
+        'node --test',
+        'psql app -c "SELECT 1"',
+        'sqlite3 data/app.db .tables',
+        'ssh build.example.com uptime',
+        'rg TODO',
+        'npm test',
+      ],
+    },
+    { agent: 'codex', tool: 'Bash', rule: 'unknown-command' },
+  );
+  describe('and runs where it is', () => verdictTable({ allow: interactive }, { agent: 'claude', tool: 'Bash' }));
+});
+
+describe('a search that may show a sensitive file asks where its output may not be masked', () => {
+  const masked = [
+    'grep -rn VALUE .',
+    'cd . && grep -r VALUE . 2>/dev/null | head -20; echo done',
+    'grep -r VALUE src && npm test',
+  ];
+  const unmasked = ['grep -r VALUE . ; exit 1', 'grep -r VALUE . missing', 'grep -r VALUE . && npm test'];
+  for (const agent of ['claude', 'codex']) {
+    describe(agent, () =>
+      verdictTable({ allow: masked, approve: unmasked }, { agent, tool: 'Bash', rule: 'sensitiveFiles' }),
+    );
+  }
+  describe('opencode', () => verdictTable({ allow: [...masked, ...unmasked] }, { agent: 'opencode' }));
+  describe('copilot-editor', () =>
+    verdictTable({ approve: ['grep -rn VALUE .'] }, { agent: 'copilot-editor', tool: 'run_in_terminal' }));
+});
+
+describe("a custom rule for one of the Harness's tools holds for another agent's", () => {
+  verdictTable(
+    {
+      reject: [
+        ['WebFetch', { url: 'https://example.com' }],
+        ['Glob', { pattern: '*' }],
+      ],
+      allow: [['Read', { file_path: 'README.md' }]],
+    },
+    { agent: 'claude', policy: { customRules: ['web_fetch', 'Glob'].map((tool) => ({ tool, decision: 'reject' })) } },
+  );
+});

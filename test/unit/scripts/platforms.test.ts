@@ -108,13 +108,13 @@ describe('npm test', () => {
     expect(await runSuites(['code-server', 'chromium'])).toEqual({
       exitCode: 0,
       output: '',
-      last: 'npm exec -- vitest run',
+      last: 'npm exec -- vitest run --project=unit --project=harness --project=install --project=editor',
     });
   });
 
   test('runs the rest where there is none, and says what it left out and why', async () => {
     const { exitCode, output, last } = await runSuites(['chromium']);
-    expect([exitCode, last]).toEqual([0, 'npm exec -- vitest run --project=!editor']);
+    expect([exitCode, last]).toEqual([0, 'npm exec -- vitest run --project=unit --project=harness --project=install']);
     expect(output).toMatch(/VS Code tests .* LEFT OUT.*\ncode-server is missing/);
   });
 
