@@ -134,6 +134,7 @@ export class Router {
     this.inBackground(route, async () => {
       const { link } = route;
       route.link = undefined;
+      route.running.clear();
       route.state &&= { ...route.state, pausedUntil: null, grants: [] };
       await link?.request('endSession', { sessionId });
     });

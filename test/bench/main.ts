@@ -8,6 +8,7 @@ import { editor } from './editor';
 import { engine, needingNoHuman, stops } from './engine';
 import { harness } from './harness';
 import { readCorpus, type Row } from './measure';
+import { reload } from './reload';
 import { replay } from './replay';
 
 const MIN_COMMANDS = 5000;
@@ -29,10 +30,11 @@ const commands = Array.from(
 const PARTS: Record<string, () => Promise<Row[]>> = {
   engine: () => engine(commands, workspace),
   bridge: async () => bridge(await needingNoHuman(commands, workspace), workspace, scratch),
+  reload: () => reload(workspace, scratch),
   harness: () => harness(scratch),
   editor: async () => editor(await needingNoHuman(commands, workspace), workspace, scratch),
   // The project's own cases are chosen to be stopped, so their share says nothing.
-  quiet: async () => (positionals[0] ? [await stops(texts, workspace), ...(await replay(corpus))] : []),
+  quiet: async () => (positionals[0] ? [await stops(texts, workspace), ...(await replay(corpus, scratch))] : []),
 };
 
 const parts = values.only?.split(',') ?? Object.keys(PARTS);

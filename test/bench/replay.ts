@@ -1,6 +1,5 @@
 // Replays recorded agent runs through a Guard, and counts the prompts. Nothing in them is run.
-import fs from 'node:fs';
-import os from 'node:os';
+import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { currentEnvironment } from '../../extension/agents/environment';
 import { AGENTS } from '../../extension/agents/profiles';
@@ -8,21 +7,28 @@ import { isWithin, resolveText } from '../../extension/common/paths';
 import { analyze } from '../../extension/effects/analyze';
 import type { Analysis } from '../../extension/effects/core/call';
 import { EMPTY_MEMORY } from '../../extension/effects/core/memory';
-import type { Card } from '../../extension/guard/approvals/card';
+import { nodeFileSystem } from '../../extension/effects/disk/file-system';
+import { OverlayFileSystem } from '../../extension/guard/replay/overlay';
 import { ReplayedSession } from '../../extension/guard/replay/replayed-session';
 import { PolicyStore } from '../../extension/policy/store';
 import personalTemplate from '../../policies/personal.yaml';
+import { type Scratch, writeFiles } from '../../sandbox/scratch';
 import { memoryFileSystem } from '../support/memory-file-system';
 import type { CorpusRow, Row } from './measure';
 
 const PATH_LIKE = /^[\w./-]*(\w\/[\w.-]+|\w\.[a-z]\w{0,4})\/?$/;
 
 const SCENARIOS = [
-  { name: 'defaults, each call allowed once', policy: '', takesGrants: false },
-  { name: 'defaults, session grants taken', policy: '', takesGrants: true, target: 2 },
-  { name: 'personal template, each call allowed once', policy: personalTemplate, takesGrants: false },
-  { name: 'personal template, session grants taken', policy: personalTemplate, takesGrants: true, target: 0.7 },
-];
+  { name: 'defaults, each call allowed once', policy: '', answer: 'once' },
+  { name: 'defaults, session grants taken', policy: '', answer: 'session', target: 2 },
+  {
+    name: 'after Always',
+    policy: 'rules: { writeProtection: { exemptRecoverable: true } }',
+    answer: 'once',
+    target: 0.3,
+  },
+  { name: 'personal template, session grants taken', policy: personalTemplate, answer: 'session', target: 0.7 },
+] as const;
 
 /** A run is known only from its commands, so what they name before they create it was there from the start. */
 function namedFiles({ effects, call }: Analysis): string[] {
@@ -38,52 +44,81 @@ function namedFiles({ effects, call }: Analysis): string[] {
     .map((it) => (/\w\.\w+$/.test(it) && it !== call.workspace ? it : `${it}/`));
 }
 
-async function replayRun(rows: Required<CorpusRow>[], home: string, policies: PolicyStore, takesGrants: boolean) {
-  const environment = currentEnvironment({ HOME: home });
-  const workspace = rows[0].cwd;
+/** A repository in which all that the run found is committed, and the run's calls aimed at it. */
+async function projectFor(rows: Required<CorpusRow>[], scratch: Scratch) {
+  const workspace = scratch.workspace({ 'README.md': '# App\n' });
+  const calls = rows.map(({ command, cwd }) => ({
+    tool: 'bash',
+    args: { command: command.replaceAll(cwd, workspace) },
+    workspace,
+  }));
   const names = new Set([`${workspace}/.git/`, '/tmp/']);
-  const firstDisk = { ...memoryFileSystem('linux', [...names]), read: () => undefined };
-  const host = { agents: AGENTS, environment, policies, log: console.error };
-  const session = new ReplayedSession({ ...host, fileSystem: firstDisk, workspace });
-  const surroundings = { ...host, agent: AGENTS[0], fileSystem: session.fileSystem, memory: EMPTY_MEMORY };
-  const cards: Card[] = [];
-  let rejections = 0;
-  for (const { command } of rows) {
-    const call = { tool: 'bash', args: { command }, workspace };
-    for (let known = 0; known < names.size;) {
-      known = names.size;
-      for (const name of namedFiles(await analyze(call, surroundings))) names.add(name);
-      if (names.size > known) Object.assign(firstDisk, memoryFileSystem('linux', [...names]));
+  const found = { ...memoryFileSystem('linux', [...names]), read: () => undefined };
+  const fileSystem = new OverlayFileSystem(found, 'linux');
+  const environment = currentEnvironment(scratch.env);
+  for (const call of calls) {
+    for (;;) {
+      const analysis = await analyze(call, {
+        agent: AGENTS[0],
+        agents: AGENTS,
+        environment,
+        fileSystem,
+        memory: EMPTY_MEMORY,
+      });
+      const added = namedFiles(analysis).filter((name) => !names.has(name));
+      for (const name of added) names.add(name);
+      if (added.length === 0) {
+        fileSystem.apply(analysis, Date.now());
+        break;
+      }
+      Object.assign(found, memoryFileSystem('linux', [...names]));
     }
-    const { outcome, card } = await session.call(call, takesGrants ? 'session' : 'once');
-    if (card) cards.push(card);
-    if (outcome.kind === 'rejected') rejections++;
   }
-  return { cards, rejections };
+  const files = [...names]
+    .filter((name) => name.startsWith(`${workspace}/`) && !name.includes('/.git/'))
+    .map((name) => (found.lstat(name.replace(/\/$/, ''))?.type === 'directory' ? `${name}/.keep` : name));
+  writeFiles(workspace, Object.fromEntries(files.map((file) => [path.relative(workspace, file), '# text\n'])));
+  const git = (...args: string[]) => execFileSync('git', args, { cwd: workspace, env: scratch.env });
+  git('add', '-A');
+  git('-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Start');
+  return { workspace, calls };
 }
 
 /** Gives nothing for a corpus that does not say which run each command is from. */
-export async function replay(corpus: CorpusRow[]): Promise<Row[]> {
+export async function replay(corpus: CorpusRow[], scratch: Scratch): Promise<Row[]> {
   const runs = new Map<string, Required<CorpusRow>[]>();
   for (const { run, cwd, command } of corpus) {
     if (run && cwd && !runs.get(run)?.push({ run, cwd, command })) runs.set(run, [{ run, cwd, command }]);
   }
-  const rows: Row[] = [];
-  for (const { name, policy, takesGrants, target } of runs.size > 0 ? SCENARIOS : []) {
-    const home = fs.mkdtempSync(path.join(os.tmpdir(), 'tool-guard-replay-'));
-    const policies = new PolicyStore(currentEnvironment({ HOME: home }).guardHome);
-    fs.mkdirSync(path.dirname(policies.userFile));
-    fs.writeFileSync(policies.userFile, policy);
-    const results = [];
-    for (const calls of runs.values()) results.push(await replayRun(calls, home, policies, takesGrants));
-    fs.rmSync(home, { recursive: true });
+  const projects = [];
+  for (const calls of runs.values()) projects.push(await projectFor(calls, scratch));
 
-    const mean = results.flatMap(({ cards }) => cards).length / runs.size;
-    const rejections = results.reduce((sum, result) => sum + result.rejections, 0);
+  const rows: Row[] = [];
+  for (const { name, policy, answer, ...goal } of runs.size > 0 ? SCENARIOS : []) {
+    const guardHome = path.join(scratch.root, `guard-${rows.length}`);
+    writeFiles(guardHome, { 'policy.yaml': policy });
+    const environment = { ...currentEnvironment(scratch.env), guardHome };
+    const host = {
+      agents: AGENTS,
+      environment,
+      fileSystem: nodeFileSystem,
+      policies: new PolicyStore(guardHome),
+      log: console.error,
+    };
+    let [prompts, rejections] = [0, 0];
+    for (const { workspace, calls } of projects) {
+      const session = new ReplayedSession({ ...host, workspace });
+      for (const call of calls) {
+        const { outcome, card } = await session.call(call, answer);
+        if (card) prompts++;
+        if (outcome.kind === 'rejected') rejections++;
+      }
+    }
+    const mean = prompts / runs.size;
     rows.push({
       measure: `Prompts a run of ${(corpus.length / runs.size).toFixed(0)} calls: ${name}`,
       result: `${mean.toFixed(2)}; ${rejections} calls rejected in ${runs.size} runs`,
-      ...(target && { target: `at most ${target}`, met: mean <= target }),
+      ...('target' in goal && { target: `at most ${goal.target}`, met: mean <= goal.target }),
     });
   }
   return rows;
