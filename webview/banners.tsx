@@ -2,8 +2,9 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { Localized } from '../extension/common/localized';
 import { baseName } from '../extension/common/paths';
 import { visible } from '../extension/common/visible';
+import type { AgentView } from '../extension/presentation/agents';
 import type { PanelState } from '../extension/presentation/panel-state';
-import { type ShownProblem, isConnected, policyProblems } from '../extension/presentation/views';
+import { type ShownProblem, policyProblems } from '../extension/presentation/views';
 import { localize, run, send } from './host';
 import { Icon, LinkButton } from './parts';
 import { Button } from './toolkit';
@@ -19,10 +20,10 @@ const FAULTS = {
     },
   },
   bridge: {
-    title: { en: 'No Harness can reach this window', zh: 'Harness 无法连接到此窗口' },
+    title: { en: 'No agent can reach this window', zh: '智能体无法连接到此窗口' },
     outlook: {
-      en: 'A mounted plugin still guards, and asks in the chat. Fix the cause, then reload the window.',
-      zh: '已挂载的插件仍会防护，并在聊天中询问。请排除原因后重新加载窗口。',
+      en: 'A connected agent is still guarded, and asks in its own chat. Fix the cause, then reload the window.',
+      zh: '已连接的智能体仍受防护，并在自己的对话中询问。请排除原因后重新加载窗口。',
     },
   },
   storage: {
@@ -31,7 +32,7 @@ const FAULTS = {
   },
 };
 
-export function Banners({ state: { snapshot, bridgeProblem, isMounted } }: { state: PanelState }): VNode {
+export function Banners({ state: { snapshot, status, bridgeProblem, agents } }: { state: PanelState }): VNode {
   const { safeLock, storageProblem } = snapshot;
   return (
     <>
@@ -43,7 +44,8 @@ export function Banners({ state: { snapshot, bridgeProblem, isMounted } }: { sta
         .map((problem, index) => (
           <Problem key={index} problem={problem} />
         ))}
-      {!isConnected(snapshot) && !bridgeProblem && <NotConnected isMounted={isMounted} />}
+      {agents.map(({ id, problem }) => problem && <Unguarded key={id} problem={problem} />)}
+      {!status.isConnected && !bridgeProblem && <NotConnected agents={agents} />}
     </>
   );
 }
@@ -53,7 +55,7 @@ function Banner(props: { severity: 'error' | 'warning'; title: Localized; childr
     <div class={`banner ${props.severity}`} role="alert">
       <Icon name={props.severity} />
       <div class="stack tight grow">
-        <strong>{localize(props.title)}</strong>
+        <strong>{visible(localize(props.title))}</strong>
         {props.children}
       </div>
     </div>
@@ -88,18 +90,28 @@ function Problem({ problem }: { problem: ShownProblem }): VNode {
   );
 }
 
-function NotConnected({ isMounted }: { isMounted: boolean }): VNode {
+function Unguarded({ problem }: { problem: NonNullable<AgentView['problem']> }): VNode {
+  return (
+    <Banner severity="warning" title={problem.summary}>
+      {problem.fix && <p>{visible(localize(problem.fix))}</p>}
+      <LinkButton label={{ en: 'Doctor', zh: '诊断' }} onClick={() => run('doctor')} />
+    </Banner>
+  );
+}
+
+function NotConnected({ agents }: { agents: AgentView[] }): VNode {
+  const isMounted = agents.some(({ isPlugin, state }) => isPlugin && state === 'guarded');
   const advice = isMounted
     ? {
         en: 'The plugin is mounted, so start a Harness. If one is running already, it may be unguarded.',
         zh: '插件已挂载，请启动 Harness。如果已有 Harness 在运行，它可能没有受到保护。',
       }
     : {
-        en: 'Connect once, and every Harness you start is checked. Until then it may be unguarded.',
-        zh: '连接一次，之后启动的每个 Harness 都会被检查。在此之前，它可能没有受到保护。',
+        en: 'Connect an agent once, and its tool calls are checked from then on. Until then it is unguarded.',
+        zh: '连接一次智能体，之后它的工具调用都会被检查。在此之前，它没有受到保护。',
       };
   return (
-    <Banner severity="warning" title={{ en: 'No Harness connected', zh: '未连接 Harness' }}>
+    <Banner severity="warning" title={{ en: 'No agent connected', zh: '未连接智能体' }}>
       <p>{localize(advice)}</p>
       <div class="buttons">
         {!isMounted && (
@@ -107,6 +119,9 @@ function NotConnected({ isMounted }: { isMounted: boolean }): VNode {
             {localize({ en: 'Connect Harness', zh: '连接 Harness' })}
           </Button>
         )}
+        <Button onClick={() => run('connectAgent')}>
+          {localize({ en: 'Connect Another Agent', zh: '连接其他智能体' })}
+        </Button>
         <Button onClick={() => run('doctor')}>{localize({ en: 'Doctor', zh: '诊断' })}</Button>
       </div>
     </Banner>

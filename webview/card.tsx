@@ -7,6 +7,7 @@ import type { CardView, FileLine } from '../extension/presentation/card-view';
 import { moreText } from '../extension/presentation/format';
 import type { SourcePart } from '../extension/presentation/model';
 import { Answers } from './card-answers';
+import { Stake } from './card-stakes';
 import { localize, send } from './host';
 import { Countdown, Fields, Icon, LinkButton, Note } from './parts';
 
@@ -69,6 +70,9 @@ function ApprovalCard({ card, position }: { card: CardView; position: number }):
         <p class="fact">
           <strong>{name}</strong> <code>{value}</code>
         </p>
+      ))}
+      {card.stakes.map((stake) => (
+        <Stake key={stake.sentence} stake={stake} files={files.items} />
       ))}
       {files.items.length > 0 && (
         <ul class="files">

@@ -6,6 +6,7 @@ import { counted } from '../extension/presentation/format';
 import { LEVEL_WORDS } from '../extension/presentation/names';
 import type { SessionView } from '../extension/presentation/model';
 import { liveSessions } from '../extension/presentation/views';
+import { Agents } from './agents';
 import { Chart } from './chart';
 import { localize, send } from './host';
 import { Countdown, Hint, Icon, IconButton, LinkButton, Section } from './parts';
@@ -34,6 +35,7 @@ export function Overview({ state }: { state: PanelState }): VNode {
         <Records records={recentBlocks} empty={{ en: 'Nothing has been blocked.', zh: '还没有拦截任何调用。' }} />
       </Section>
       <Sessions state={state} />
+      <Agents state={state} />
     </>
   );
 }
@@ -48,28 +50,17 @@ function Figure({ label, value }: { label: Localized; value: number }): VNode {
 }
 
 function Sessions({ state: { snapshot, chatNames } }: { state: PanelState }): VNode {
-  const { connections, sessions } = snapshot;
+  const { sessions } = snapshot;
   const ended = sessions.filter(({ endedAt }) => endedAt !== null).slice(0, MOST_ENDED_SESSIONS);
   const shown = [...liveSessions(snapshot), ...ended];
   return (
-    <Section title={{ en: 'Sessions', zh: '会话' }}>
+    <Section title={{ en: 'Chats', zh: '对话' }}>
       {shown.length === 0 && (
         <Hint text={{ en: 'A chat appears here with its first tool call.', zh: '对话在首次调用工具时出现在这里。' }} />
       )}
       <ul class="list">
         {shown.map((session) => (
           <Session key={session.key} session={session} name={chatNames[session.key]} />
-        ))}
-        {connections.map(({ id, agentName, pid, pluginVersion }) => (
-          <li key={id} class="row">
-            <Icon name="plug" />
-            <span class="grow spread">
-              <span>{agentName}</span>
-              <span class="muted small">
-                {visible(`pid ${pid} · ${localize({ en: 'plugin', zh: '插件' })} ${pluginVersion}`)}
-              </span>
-            </span>
-          </li>
         ))}
       </ul>
     </Section>

@@ -3,6 +3,8 @@ import { realPath } from '../common/environment';
 import type { Guard } from '../guard/guard';
 import type { Snapshot } from '../guard/snapshot';
 import type { PolicyStore } from '../policy/store';
+import type { AgentView } from '../presentation/agents';
+import type { AgentSetups } from './agent-setups';
 import { throttle } from './throttle';
 
 const FASTEST_UPDATE_MS = 200;
@@ -22,7 +24,12 @@ export class Feed implements vscode.Disposable {
   constructor(
     private readonly guard: Guard,
     policies: PolicyStore,
+    private readonly setups: AgentSetups,
   ) {
+    const lookAgain = (): void => {
+      setups.forget();
+      this.requestUpdate();
+    };
     const timer = setInterval(this.requestUpdate, SLOWEST_UPDATE_MS);
     this.subscriptions = vscode.Disposable.from(
       this.updater,
@@ -32,14 +39,26 @@ export class Feed implements vscode.Disposable {
       { dispose: policies.onChange(this.requestUpdate) },
       vscode.workspace.onDidChangeWorkspaceFolders(() => {
         this.folders = windowFolders();
-        this.requestUpdate();
+        lookAgain();
       }),
+      // The human may have changed an agent's settings, here or in another program.
+      vscode.workspace.onDidSaveTextDocument(lookAgain),
+      vscode.window.onDidChangeWindowState(({ focused }) => focused && lookAgain()),
     );
     this.requestUpdate();
   }
 
   snapshot(): Snapshot {
     return this.guard.snapshot(this.folders);
+  }
+
+  /** An agent that is connected to this window is guarded, however its plugin was mounted. */
+  agents({ connections }: Snapshot): AgentView[] {
+    return this.setups.views.map((view) =>
+      view.state === 'notConnected' && connections.some(({ agent }) => agent === view.id)
+        ? { ...view, state: 'guarded' }
+        : view,
+    );
   }
 
   dispose(): void {

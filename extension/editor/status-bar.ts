@@ -3,7 +3,7 @@ import type { Feed } from './feed';
 import { localize } from './localize';
 import { type Status, statusOf } from '../presentation/status';
 import { rulesOffSentence, statusLine } from '../presentation/status-line';
-import { isConnected, policyProblems } from '../presentation/views';
+import { policyProblems } from '../presentation/views';
 
 const ICONS: Record<Status['mode'], string> = {
   guarding: 'shield',
@@ -19,11 +19,12 @@ export function showStatus(feed: Feed): vscode.Disposable {
   item.command = 'toolGuard.showDashboard';
   let wasConnected = false;
   const subscription = feed.onUpdate((snapshot) => {
-    const status = statusOf(snapshot);
+    const status = statusOf(snapshot, feed.agents(snapshot));
     const pending = snapshot.cards.length;
     const text = localize(statusLine(status, pending, Date.now()));
     const hasPolicyError = policyProblems(snapshot).some(({ severity }) => severity === 'error');
-    const isWarning = pending > 0 || hasPolicyError || status.pausedUntil || status.mode === 'off';
+    const isWarning =
+      pending > 0 || hasPolicyError || status.pausedUntil || status.mode === 'off' || status.unguarded.length > 0;
     const color = status.mode === 'locked' ? 'errorBackground' : isWarning && 'warningBackground';
     item.text = `$(${hasPolicyError ? 'warning' : ICONS[status.mode]}) ${text}`;
     item.accessibilityInformation = { label: text, role: 'button' };
@@ -38,7 +39,7 @@ export function showStatus(feed: Feed): vscode.Disposable {
     item.show();
 
     // It ticks off the walkthrough's first step.
-    if (!wasConnected && isConnected(snapshot)) {
+    if (!wasConnected && status.isConnected) {
       wasConnected = true;
       void vscode.commands.executeCommand('setContext', 'toolGuard.connected', true);
     }

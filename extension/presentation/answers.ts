@@ -24,11 +24,16 @@ type Wording = Pick<AnswerChoice, 'kind'> & {
 
 const DENY: Wording = { kind: 'deny', label: { en: 'Deny', zh: '拒绝' } };
 const ONCE: Wording = { kind: 'once', label: { en: 'Allow once', zh: '允许一次' } };
+const WHEN_NOTHING_IS_LOST: Wording = {
+  kind: 'session',
+  label: { en: 'Allow when nothing is lost', zh: '无损失时允许' },
+  meaning: { en: 'lasts for this session', zh: '在本会话内有效' },
+};
 const ALWAYS: Wording = {
   kind: 'always',
-  label: { en: 'Always allow files a session created', zh: '始终允许会话自己创建的文件' },
+  label: { en: 'Always allow when nothing is lost', zh: '无损失时始终允许' },
   name: { en: 'Always', zh: '始终允许' },
-  meaning: { en: 'never asks about files that a session created', zh: '不再询问会话自己创建的文件' },
+  meaning: { en: 'never asks again when nothing is lost', zh: '今后在没有损失时都不再询问' },
 };
 
 function forSession({ en, zh }: Localized): Wording {
@@ -42,8 +47,13 @@ function forSession({ en, zh }: Localized): Wording {
 }
 
 /** Deny comes first, because a modal gives its first button the focus. */
-export function answersOf({ scope, offersAlways }: Card, language: Language): AnswerChoice[] {
-  const wordings = [DENY, ONCE, ...(scope ? [forSession(scope)] : []), ...(offersAlways ? [ALWAYS] : [])];
+export function answersOf({ scope, nothingLost, offersAlways }: Card, language: Language): AnswerChoice[] {
+  const wordings = [
+    DENY,
+    ONCE,
+    ...(scope ? [nothingLost ? WHEN_NOTHING_IS_LOST : forSession(scope)] : []),
+    ...(offersAlways ? [ALWAYS] : []),
+  ];
   return wordings.map(({ kind, label, name = label, briefName = name, meaning }) => ({
     kind,
     label: oneLine(label[language]),

@@ -1,5 +1,5 @@
 // What a prompt says about a call. The chat, the modal, the notification and the panel only lay it out.
-import type { Language } from '../common/localized';
+import type { Language, Localized } from '../common/localized';
 import { oneLine, visible } from '../common/visible';
 import type { Card, CardFile, SourcePart } from '../guard/approvals/card';
 import { type AnswerChoice, answersOf, timedQuestion } from './answers';
@@ -17,6 +17,8 @@ export interface CardView extends Pick<Card, 'id' | 'kind' | 'urgent' | 'expires
   otherRisks: Listing<string>;
   /** The command or code. Empty if it only repeats a file's name. */
   source: SourcePart[];
+  /** What would be lost, the gravest kind first. */
+  stakes: StakeView[];
   /** What else the human must know to answer, such as the sandbox rights that the call asks for. */
   facts: Field[];
   files: Listing<FileLine>;
@@ -43,6 +45,13 @@ export interface Field {
   value: string;
 }
 
+export interface StakeView {
+  /** Nothing could bring it back. */
+  isLoss: boolean;
+  sentence: string;
+  names: Listing<string>;
+}
+
 export interface FileLine {
   operation: string;
   path: string;
@@ -64,6 +73,11 @@ export function cardView(card: Card, nameOf: ChatNamer, language: Language): Car
     headline,
     otherRisks: { items: otherRisks, more: card.moreRisks },
     source: isJustAPath(card) ? [] : card.source.map((part) => ({ ...part, text: visible(part.text) })),
+    stakes: card.stakes.map(({ kind, sentence, names, more }) => ({
+      isLoss: kind === 'work' || kind === 'commits',
+      sentence: sentence[language],
+      names: { items: names.map(oneLine), more },
+    })),
     facts: factsOf(card, language),
     files: { items: card.files.map((file) => fileLine(file, workspace, language)), more: card.moreFiles },
     args: card.args.map(({ name, value }) => ({ name: oneLine(name), value: visible(value) })),
@@ -83,11 +97,13 @@ function isJustAPath({ source, files, workspace }: Card): boolean {
   return text === '' || files.some(({ path }) => text === path || text === pathText(path, workspace));
 }
 
-function factsOf({ sandbox }: Card, language: Language): Field[] {
-  if (!sandbox) return [];
-  const { permissions, justification } = sandbox;
-  const name = { en: 'Asks for wider sandbox rights', zh: '请求更大的沙箱权限' }[language];
-  return [{ name, value: oneLine(justification ? `${permissions} (${justification})` : permissions) }];
+function factsOf({ sandbox, lockedBy }: Card, language: Language): Field[] {
+  const rights = sandbox && sandbox.permissions + (sandbox.justification && ` (${sandbox.justification})`);
+  const facts: [Localized, string | undefined][] = [
+    [{ en: 'Asks for wider sandbox rights', zh: '请求更大的沙箱权限' }, rights],
+    [{ en: 'Asked every time, as the managed policy requires', zh: '按托管策略的要求，每次都会询问' }, lockedBy],
+  ];
+  return facts.flatMap(([name, value]) => (value ? { name: name[language], value: oneLine(value) } : []));
 }
 
 function fileLine(file: CardFile, workspace: string, language: Language): FileLine {

@@ -35,6 +35,7 @@ const logQuery = z.object({
 const command = z.enum([
   'allowForAWhile',
   'clearLog',
+  'connectAgent',
   'connectHarness',
   'doctor',
   'exportLog',

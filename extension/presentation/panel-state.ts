@@ -2,6 +2,7 @@ import type { Level } from '../common/decision';
 import type { Suggestion } from '../guard/learning/suggestion';
 import type { Snapshot } from '../guard/snapshot';
 import type { SwitchableRule } from '../policy/policy';
+import type { AgentView } from './agents';
 import type { CardView } from './card-view';
 import type { LogQuery } from './intent';
 import type { RecordView } from './record-view';
@@ -23,10 +24,9 @@ export interface PanelState {
   /** By session key. */
   chatNames: Record<string, string>;
   switches: RuleSwitch[];
-  /** Why no Harness can connect to this window. */
+  /** Why no agent can connect to this window. */
   bridgeProblem: string | undefined;
-  /** Whether the Harness's patch names the plugin. */
-  isMounted: boolean;
+  agents: AgentView[];
   suggestions: SuggestionView[];
   masks: Mask[];
   /** Only while the Activity tab shows. */

@@ -2,12 +2,15 @@
 import type { Language } from '../common/localized';
 import { baseName } from '../common/paths';
 import { oneLine } from '../common/visible';
+import { listNames } from '../stakes/summary';
 import { abridge, type Margin } from './abridge';
-import type { CardView, Field, FileLine, Listing } from './card-view';
+import type { CardView, Field, FileLine, Listing, StakeView } from './card-view';
 import { moreText, truncate } from './format';
 import { plainText } from './plain-text';
 
 const MOST_LINES = 5;
+const MOST_NAMES = 12;
+const MOST_NAMES_IN_TOAST = 3;
 const LONGEST_VALUE = 300;
 /** VS Code cuts a notification off here. */
 const TOAST_LENGTH = 1000;
@@ -40,6 +43,7 @@ export function toastText(card: CardView, language: Language): { text: string; i
   const line = (parts: string[]): string => plainText(`${chat}: ${[headline, ...parts].join(' · ')}`);
   const text = line([
     ...otherRisks.items,
+    ...card.stakes.map((stake) => stakeText(stake, MOST_NAMES_IN_TOAST, language)),
     ...card.facts.map(fieldText),
     source ? `${tool}: ${source}` : tool,
     ...argumentLines(card),
@@ -50,15 +54,17 @@ export function toastText(card: CardView, language: Language): { text: string; i
   ]);
   if (text.length <= TOAST_LENGTH && otherRisks.more === 0) return { text, isWhole: true };
   const rest = otherRisks.items.length + otherRisks.more;
-  return { text: line([...(rest > 0 ? [moreText(rest)[language]] : []), tool]), isWhole: false };
+  const gravest = card.stakes.slice(0, 1).map(({ sentence }) => sentence);
+  return { text: line([...(rest > 0 ? [moreText(rest)[language]] : []), ...gravest, tool]), isWhole: false };
 }
 
 function details(card: CardView, language: Language): string[] {
-  const { otherRisks, facts, files } = card;
+  const { otherRisks, stakes, facts, files } = card;
   return [
     bulleted({ items: argumentLines(card), more: 0 }, language),
     bulleted(otherRisks, language),
     facts.map(fieldText).join('\n'),
+    stakes.map((stake) => stakeText(stake, MOST_NAMES, language)).join('\n'),
     bulleted({ ...files, items: files.items.map(fileText) }, language),
   ];
 }
@@ -84,6 +90,11 @@ function argumentLines({ needsArguments, args }: CardView): string[] {
   return needsArguments
     ? args.map(({ name, value }) => fieldText({ name, value: truncate(value, LONGEST_VALUE) }))
     : [];
+}
+
+function stakeText({ sentence, names }: StakeView, most: number, language: Language): string {
+  if (names.items.length === 0) return sentence;
+  return sentence + { en: ': ', zh: '：' }[language] + listNames(names.items, most, names.more)[language];
 }
 
 function fieldText({ name, value }: Field): string {

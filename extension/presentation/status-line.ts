@@ -4,11 +4,12 @@ import type { Status } from './status';
 
 /** The status bar's text. */
 export function statusLine(status: Status, pending: number, now: number): Localized {
-  const { mode, pausedUntil, rulesOff } = status;
+  const { mode, pausedUntil, rulesOff, unguarded } = status;
   const parts = [
     conditionOf(status),
     pausedUntil && mode !== 'locked' && mode !== 'off' && pauseText(pausedUntil - now),
     mode !== 'off' && rulesOffText(rulesOff),
+    unguarded.length > 0 && { en: `${unguarded.join(', ')} unguarded`, zh: `${unguarded.join('、')} 未受保护` },
     pending > 0 && { en: `${pending} pending`, zh: `${pending} 项待审批` },
   ].flatMap((part) => part || []);
   return {

@@ -3,11 +3,13 @@ import { LEVELS, type Level } from '../common/decision';
 import type { Localized } from '../common/localized';
 import type { PolicyView, Snapshot } from '../guard/snapshot';
 import type { SwitchableRule } from '../policy/policy';
+import type { AgentView } from './agents';
 import { isOnByDefault, ruleName } from './rule-names';
-import { isConnected, liveSessions } from './views';
+import { liveSessions } from './views';
 
 export interface Status {
   mode: 'locked' | 'disconnected' | 'off' | 'paused' | 'guarding';
+  isConnected: boolean;
   /** The loosest in force, so that the status never promises too much. */
   level: Level | undefined;
   canPause: boolean;
@@ -15,9 +17,11 @@ export interface Status {
   pausedUntil: number | undefined;
   /** The rules that are on by default, and are off for a folder or a live session. */
   rulesOff: Localized[];
+  /** The names of the agents that are connected, but whose calls are not checked. */
+  unguarded: string[];
 }
 
-export function statusOf(snapshot: Snapshot): Status {
+export function statusOf(snapshot: Snapshot, agents: readonly AgentView[] = []): Status {
   const sessions = liveSessions(snapshot);
   const views = sessions.length > 0 ? sessions : snapshot.folders;
   const level = LEVELS.find((candidate) => views.some((view) => view.level === candidate));
@@ -26,7 +30,13 @@ export function statusOf(snapshot: Snapshot): Status {
   const pauses = sessions.length > 0 ? sessions : canPause ? [snapshot] : [];
   const pausedUntil = pauses.reduce((latest, view) => Math.max(latest, view.pausedUntil ?? 0), 0) || undefined;
   const rulesOff = switchedOff([...snapshot.folders, ...sessions]).map(ruleName);
-  return { mode: modeOf(snapshot, views, pausedUntil), level, canPause, pausedUntil, rulesOff };
+  // An agent with hooks keeps no connection, so its setup or its sessions must speak for it.
+  const isConnected =
+    snapshot.connections.length + sessions.length > 0 ||
+    agents.some(({ state, isPlugin }) => state === 'guarded' && !isPlugin);
+  const unguarded = agents.filter(({ state }) => state === 'unguarded').map(({ name }) => name);
+  const mode = faultOf(snapshot, views) ?? (!isConnected ? 'disconnected' : pausedUntil ? 'paused' : 'guarding');
+  return { mode, isConnected, level, canPause, pausedUntil, rulesOff, unguarded };
 }
 
 function switchedOff(views: readonly PolicyView[]): SwitchableRule[] {
@@ -34,9 +44,7 @@ function switchedOff(views: readonly PolicyView[]): SwitchableRule[] {
   return [...new Set(off)].filter(isOnByDefault);
 }
 
-function modeOf(snapshot: Snapshot, views: readonly PolicyView[], pausedUntil: number | undefined): Status['mode'] {
-  if (snapshot.safeLock || views.some(({ blocker }) => blocker)) return 'locked';
-  if (views.some(({ enabled }) => !enabled)) return 'off';
-  if (!isConnected(snapshot)) return 'disconnected';
-  return pausedUntil ? 'paused' : 'guarding';
+function faultOf({ safeLock }: Snapshot, views: readonly PolicyView[]): 'locked' | 'off' | undefined {
+  if (safeLock || views.some(({ blocker }) => blocker)) return 'locked';
+  return views.some(({ enabled }) => !enabled) ? 'off' : undefined;
 }

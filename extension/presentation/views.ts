@@ -7,11 +7,6 @@ export function liveSessions(snapshot: PanelSnapshot): SessionView[] {
   return snapshot.sessions.filter(({ endedAt }) => endedAt === null);
 }
 
-/** An agent with hooks keeps no connection, and shows only through its sessions. */
-export function isConnected(snapshot: PanelSnapshot): boolean {
-  return snapshot.connections.length > 0 || liveSessions(snapshot).length > 0;
-}
-
 /** The window's folders, then those of sessions that work elsewhere. */
 export function folderViews(snapshot: PanelSnapshot): PolicyView[] {
   const views = new Map<string, PolicyView>();

@@ -14,6 +14,9 @@ import { ReadingTime } from '../notifications/reading-time';
 import type { Button, Toasts } from '../notifications/toasts';
 import { showDiff } from './diff';
 
+/** No more fit in a notification. Details gives way, since the status bar leads to the card too. */
+const MOST_TOAST_BUTTONS = 4;
+
 const TOO_SOON: Localized = {
   en: 'A key or click came before this could be read, and was ignored. The call is still waiting.',
   zh: '刚才的按键或点击来得太快，已被忽略。该调用仍在等待。',
@@ -89,7 +92,7 @@ export class Prompts {
       .filter(({ kind }) => isWhole || kind === 'deny')
       .map(({ kind, briefName }) => this.answerButton(card, briefName, { kind }));
     const review = { title: localize({ en: 'Review…', zh: '审阅…' }), press: () => this.showModal(card) };
-    const buttons = [...answers, ...(isWhole ? [] : [review]), this.detailsButton(card)];
+    const buttons = [...answers, ...(isWhole ? [] : [review]), this.detailsButton(card)].slice(0, MOST_TOAST_BUTTONS);
     this.press(await this.toasts.show(text, buttons, settled));
   }
 

@@ -25,7 +25,7 @@ export async function explainCommand(
   environment: Environment,
   documents: Documents,
 ): Promise<void> {
-  const workspace = feed.folders.length > 0 ? (await pickFolder({ feed }))?.workspace : environment.home;
+  const workspace = feed.folders.length > 0 ? (await pickFolder(feed))?.workspace : environment.home;
   if (!workspace) return;
   const command = await vscode.window.showInputBox({
     title: 'Tool Guard',

@@ -33,7 +33,7 @@ export function pickMinutes(question: Localized): Promise<number | undefined> {
 }
 
 /** Asks only if there is more than one. */
-export async function pickFolder({ feed }: { feed: Feed }): Promise<PolicyView | undefined> {
+export async function pickFolder(feed: Feed): Promise<PolicyView | undefined> {
   const views = folderViews(feed.snapshot());
   if (views.length === 0)
     inform({

@@ -17,7 +17,7 @@ import { LEVEL_WORDS } from '../../presentation/names';
 import { pick, pickFolder, pickMinutes } from './pick';
 
 export async function setLevel(controls: Controls, feed: Feed): Promise<void> {
-  const view = await pickFolder({ feed });
+  const view = await pickFolder(feed);
   if (!view) return;
   const level = await pick(
     { en: 'Choose a security level', zh: '选择安全级别' },
@@ -90,7 +90,7 @@ export async function addWhitelistFolder(
   environment: Environment,
   given?: Target,
 ): Promise<void> {
-  const view = given ? undefined : await pickFolder({ feed });
+  const view = given ? undefined : await pickFolder(feed);
   const target = given ?? (view && { folder: view.workspace });
   if (!target) return;
   const [folder] =

@@ -10,7 +10,7 @@ import { namerFor } from '../chats';
 import { truncate } from '../../presentation/format';
 import { plainText } from '../../presentation/plain-text';
 import type { DesktopNotifier } from './desktop';
-import { isNotificationOn, reportingErrors } from './messages';
+import { inform, isNotificationOn, reportingErrors } from './messages';
 import type { Toasts } from './toasts';
 
 /** As long as a notification shows. VS Code has room for only three, and approvals need them more. */
@@ -24,11 +24,12 @@ export function notifyOfBlocks(
   desktop: DesktopNotifier,
   log: vscode.LogOutputChannel,
 ): vscode.Disposable {
-  let burst: { count: number; latest: AuditRecord } | undefined;
+  // Of a burst, a read that the human can allow is told rather than what followed it.
+  let burst: { count: number; sample: AuditRecord } | undefined;
   const notifier = throttle(BURST_MS, () => {
     const told = burst;
     burst = undefined;
-    if (told) void reportingErrors(log, () => tell(told.latest, told.count));
+    if (told) void reportingErrors(log, () => tell(told.sample, told.count));
   });
 
   async function tell(record: AuditRecord, count: number): Promise<void> {
@@ -37,7 +38,23 @@ export function notifyOfBlocks(
       title: localize({ en: 'Show Blocks', zh: '查看拦截记录' }),
       press: () => dashboard.showLog({ blocked: true }),
     };
-    const pressed = await toasts.show(plainText(localize(blockText(record, chat, count))), [show]);
+    const folder = record.readableFolder;
+    const offer = folder && {
+      en: ` · “Allow Reading” lets this chat read all files in ${folder}`,
+      zh: ` · “允许读取”会让此对话读取 ${folder} 中的所有文件`,
+    };
+    const open = {
+      title: localize({ en: 'Allow Reading', zh: '允许读取' }),
+      press: () => {
+        guard.controls.openForReading(record);
+        inform({
+          en: `${chat} may now read in ${folder}. Ask it to try again.`,
+          zh: `${chat} 现在可以读取 ${folder} 中的文件，请让它重试。`,
+        });
+      },
+    };
+    const text = localize(blockText(record, chat, count)) + (offer ? localize(offer) : '');
+    const pressed = await toasts.show(plainText(text), offer ? [show, open] : [show]);
     await pressed?.press();
   }
 
@@ -46,7 +63,10 @@ export function notifyOfBlocks(
     if (record.decision === 'approve_deny' || record.cancelled) return;
     if (record.dangerous) desktop.show({ en: 'A dangerous call was blocked.', zh: '已拦截一次危险调用。' });
     if (!isNotificationOn('blocks')) return;
-    burst = { count: (burst?.count ?? 0) + 1, latest: record };
+    burst = {
+      count: (burst?.count ?? 0) + 1,
+      sample: burst?.sample.readableFolder && !record.readableFolder ? burst.sample : record,
+    };
     notifier.request();
   });
   return vscode.Disposable.from(notifier, { dispose: unsubscribe });
@@ -57,7 +77,7 @@ function blockText({ toolName, reason }: AuditRecord, chat: string, count: numbe
   return count === 1
     ? { en: `Blocked ${toolName} in ${chat}: ${cause}`, zh: `已拦截 ${chat} 的 ${toolName}：${cause}` }
     : {
-        en: `Blocked ${count} calls. The last was ${toolName} in ${chat}: ${cause}`,
-        zh: `已拦截 ${count} 次调用。最近一次是 ${chat} 的 ${toolName}：${cause}`,
+        en: `Blocked ${count} calls. One was ${toolName} in ${chat}: ${cause}`,
+        zh: `已拦截 ${count} 次调用。其中一次是 ${chat} 的 ${toolName}：${cause}`,
       };
 }

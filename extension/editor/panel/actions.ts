@@ -4,6 +4,7 @@ import { agentHome } from '../../agents/environment';
 import { baseName, parentOf } from '../../common/paths';
 import type { Prompts } from '../approvals/prompts';
 import { addWhitelistFolder, pause } from '../commands/settings';
+import { dropOverrides } from '../policy/overrides';
 import { localize } from '../localize';
 import type { Environment } from '../../common/environment';
 import type { Guard } from '../../guard/guard';
@@ -39,7 +40,7 @@ export class PanelActions {
       case 'addFolder':
         return addWhitelistFolder(guard.controls, feed, environment, action.target);
       case 'resetOverride':
-        return policies.resetOverride(action.folder, action.key);
+        return dropOverrides(policies, guard.controls, action.folder, action.key);
       case 'pause':
         return pause(guard.controls, undefined, action.sessionKey);
       case 'resume':

@@ -96,7 +96,9 @@ export class Dashboard implements vscode.WebviewViewProvider, vscode.Disposable 
     while (this.unsent && this.view?.visible) {
       const { unsent, view } = this;
       this.unsent = undefined;
-      await reportingErrors(this.log, async () => view.webview.postMessage(await this.state.build(unsent)));
+      await reportingErrors(this.log, async () =>
+        view.webview.postMessage(await this.state.build(unsent, this.feed.agents(unsent))),
+      );
     }
     this.isSending = false;
   }

@@ -1,9 +1,8 @@
-import { agentHome } from '../../agents/environment';
 import type { Snapshot } from '../../guard/snapshot';
-import { patchFileIn, readPatchFile } from '../../agents/harness/install/profiles';
 import type { Environment } from '../../common/environment';
 import type { Guard } from '../../guard/guard';
 import type { PolicyStore } from '../../policy/store';
+import type { AgentView } from '../../presentation/agents';
 import { cardView } from '../../presentation/card-view';
 import { auditQuery, recordView } from '../../presentation/record-view';
 import { ruleSwitches } from '../../presentation/rule-names';
@@ -54,42 +53,30 @@ export class StateBuilder {
     this.dispose = policies.onChange(() => this.policyRevision++);
   }
 
-  async build(snapshot: Snapshot): Promise<PanelState> {
+  async build(snapshot: Snapshot, agents: AgentView[]): Promise<PanelState> {
     const { tab, bridgeProblem } = this;
     const [suggestions, masks, log] = await Promise.all([
       tab === 'overview' ? this.suggestions(snapshot) : [],
       tab === 'rules' ? this.masks(snapshot) : [],
       tab === 'activity' ? this.log(snapshot) : undefined,
     ]);
-    const isMounted = snapshot.connections.length > 0 || this.isMounted();
     const { cards, recentBlocks, ...rest } = snapshot;
     const nameOf = namerFor(snapshot);
     return {
       now: Date.now(),
       tab,
       snapshot: rest,
-      status: statusOf(snapshot),
+      status: statusOf(snapshot, agents),
       cards: cards.map((card) => cardView(card, nameOf, language)),
       recentBlocks: recentBlocks.slice(0, MOST_BLOCKS).map((record) => recordView(record, nameOf, language)),
       chatNames: Object.fromEntries(snapshot.sessions.map((session) => [session.key, nameOf(session)])),
       switches: ruleSwitches(language),
       bridgeProblem,
-      isMounted,
+      agents,
       suggestions,
       masks,
       log,
     };
-  }
-
-  private isMounted(): boolean {
-    try {
-      return readPatchFile(patchFileIn(agentHome(this.environment, 'harness')))
-        .guardRows()
-        .some(({ disabled }) => !disabled);
-    } catch {
-      // Connect Harness and Doctor both name what is wrong with the file.
-      return false;
-    }
   }
 
   private suggestions({ learningRevision }: Snapshot): Promise<SuggestionView[]> {

@@ -9,7 +9,10 @@ import { describeExplanation } from '../../policy/report';
 import { PROJECT_FILE } from '../../policy/locations';
 import { language, localize } from '../localize';
 import { pick, pickFolder } from '../commands/pick';
-import type { Services } from '../services';
+import type { Environment } from '../../common/environment';
+import type { PolicyStore } from '../../policy/store';
+import type { Documents } from '../documents';
+import type { Feed } from '../feed';
 import { pickWorkspace } from './folders';
 
 const TEMPLATES = [
@@ -42,8 +45,8 @@ async function open(file: string): Promise<void> {
   await vscode.window.showTextDocument(vscode.Uri.file(file), { preview: false });
 }
 
-export async function createProjectPolicy(services: Services): Promise<void> {
-  const folder = (await pickFolder(services))?.workspace;
+export async function createProjectPolicy(feed: Feed): Promise<void> {
+  const folder = (await pickFolder(feed))?.workspace;
   if (!folder) return;
   const file = join(folder, PROJECT_FILE);
   if (!fs.existsSync(file)) {
@@ -59,16 +62,19 @@ export async function createProjectPolicy(services: Services): Promise<void> {
   await open(file);
 }
 
-export async function openUserPolicy({ policies, environment }: Services): Promise<void> {
+export async function openUserPolicy(policies: PolicyStore, environment: Environment): Promise<void> {
   fs.mkdirSync(environment.guardHome, { recursive: true, mode: 0o700 });
   if (!fs.existsSync(policies.userFile))
     fs.writeFileSync(policies.userFile, localize(NEW_USER_POLICY), { flag: 'wx', mode: 0o600 });
   await open(policies.userFile);
 }
 
-export async function showEffectivePolicy(services: Services): Promise<void> {
-  const { policies, environment, documents } = services;
-  const workspace = await pickWorkspace(services);
+export async function showEffectivePolicy(
+  policies: PolicyStore,
+  environment: Environment,
+  documents: Documents,
+): Promise<void> {
+  const workspace = await pickWorkspace(environment.home);
   if (!workspace) return;
   const text = describeExplanation(policies.explain(mountedRequest({ workspace, environment })), workspace, language);
   await documents.show(localize({ en: 'Effective Policy.yaml', zh: '生效策略.yaml' }), text);

@@ -1,7 +1,6 @@
 import { baseName } from '../../common/paths';
 import { pick } from '../commands/pick';
 import { windowFolders } from '../feed';
-import type { Services } from '../services';
 
 /** Asks only if there is a choice. */
 export async function pickAmong(folders: readonly string[]): Promise<string | undefined> {
@@ -11,7 +10,7 @@ export async function pickAmong(folders: readonly string[]): Promise<string | un
 }
 
 /** One of the window's folders, or home if it has none. */
-export function pickWorkspace({ environment }: Services): Promise<string | undefined> {
+export function pickWorkspace(home: string): Promise<string | undefined> {
   const folders = windowFolders();
-  return pickAmong(folders.length > 0 ? folders : [environment.home]);
+  return pickAmong(folders.length > 0 ? folders : [home]);
 }

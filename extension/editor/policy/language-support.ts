@@ -2,12 +2,11 @@ import { createRequire } from 'node:module';
 import * as vscode from 'vscode';
 import { baseName, parentOf } from '../../common/paths';
 import { PROJECT_FILE } from '../../policy/locations';
-import type { Services } from '../services';
 
 /** Starts the language server when a policy file is first opened. */
-export function startLanguageSupportOnDemand({ context, policies }: Services): void {
+export function startLanguageSupportOnDemand(context: vscode.ExtensionContext, userPolicy: string): void {
   // By its last two names, as the editor may reach the guard's home through a link. Brackets make a character literal.
-  const userFile = `${baseName(parentOf(policies.userFile))}/${baseName(policies.userFile)}`.replace(/[*?[{]/g, '[$&]');
+  const userFile = `${baseName(parentOf(userPolicy))}/${baseName(userPolicy)}`.replace(/[*?[{]/g, '[$&]');
   const patterns = [`**/${PROJECT_FILE}`, `**/${userFile}`];
   const selector = patterns.map((pattern) => ({ scheme: 'file', pattern }));
   let isStarted = false;

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import writeFileAtomic from 'write-file-atomic';
 import { BUILT_INS } from '../../agents/profiles';
-import { realPath } from '../../common/environment';
+import { type Environment, realPath } from '../../common/environment';
 import { join } from '../../common/paths';
 import { mountedRequest } from '../../agents/harness/install/profiles';
 import { readPolicyText } from '../../policy/layer-file';
@@ -10,14 +10,15 @@ import { describeSetting, type Setting } from '../../policy/settings';
 import { plainText } from '../../presentation/plain-text';
 import { localize } from '../localize';
 import { inform } from '../notifications/messages';
-import type { Services } from '../services';
+import type { Controls } from '../../guard/controls';
+import type { PolicyStore } from '../../policy/store';
+import type { Documents } from '../documents';
 import { pickWorkspace } from './folders';
 import { confirmWhileReading, ROOM_FOR_QUESTION } from './question';
 
 /** All that is in force for a folder and differs from the defaults, in the format of a policy file. */
-export async function exportRules(services: Services): Promise<void> {
-  const { policies, environment } = services;
-  const workspace = await pickWorkspace(services);
+export async function exportRules(policies: PolicyStore, environment: Environment): Promise<void> {
+  const workspace = await pickWorkspace(environment.home);
   if (!workspace) return;
   const explanation = policies.explain(mountedRequest({ workspace, environment }));
   const text = ruleSetText(explanation);
@@ -65,8 +66,12 @@ async function replaceAndSave(document: vscode.TextDocument, text: string): Prom
   throw new Error(localize({ en: `${document.fileName} could not be saved.`, zh: `无法保存 ${document.fileName}。` }));
 }
 
-export async function importRules(services: Services): Promise<void> {
-  const { policies, documents, environment, guard } = services;
+export async function importRules(
+  policies: PolicyStore,
+  environment: Environment,
+  controls: Controls,
+  documents: Documents,
+): Promise<void> {
   const title = localize({ en: 'Import Rules', zh: '导入规则' });
   const [source] =
     (await vscode.window.showOpenDialog({
@@ -92,7 +97,7 @@ export async function importRules(services: Services): Promise<void> {
   if (document) await replaceAndSave(document, policies.previewUserPolicy(patch, document.getText()).after);
   else policies.editUserPolicy(patch);
   const looser = loosened.map(describeSetting).join('; ');
-  guard.controls.recordChange({
+  controls.recordChange({
     en: `Imported rules from ${source.fsPath}${looser && `, which loosen the guard with ${looser}`}`,
     zh: `已从 ${source.fsPath} 导入规则${looser && `，其中放宽防护的有 ${looser}`}`,
   });

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { abridge } from '../../../extension/presentation/abridge';
 import { plainText } from '../../../extension/presentation/plain-text';
-import { modalDetail, toastText } from '../../../extension/presentation/prompt-text';
+import type { CardView } from '../../../extension/presentation/card-view';
+import { chatText, modalDetail, toastText } from '../../../extension/presentation/prompt-text';
 import type { SourcePart } from '../../../extension/guard/approvals/card';
 import { risk, view } from './fixtures';
 
@@ -91,6 +92,37 @@ describe('a modal', () => {
     expect(modalDetail(view({ source: [], args: [{ name: 'level', value: 'loose' }] }), 'en')).toContain(
       'level: loose',
     );
+  });
+});
+
+describe('every place', () => {
+  const texts = (asked: CardView) => [chatText(asked, 'en'), modalDetail(asked, 'en'), toastText(asked, 'en').text];
+  const stake = (kind: 'work' | 'committed', en: string, names: string[]) => ({
+    kind,
+    sentence: { en, zh: '' },
+    names,
+    more: 0,
+  });
+
+  test('says what would be lost, with names that stay on one line', () => {
+    const stakes = [stake('work', '2 files would be lost', ['a.txt', 'b\nc']), stake('committed', 'Committed', ['d'])];
+    for (const text of texts(view({ stakes })))
+      expect(text).toMatch(/2 files would be lost: a\.txt, b ⏎ c[^]*Committed: d/);
+  });
+
+  test('names the managed policy that demands the prompt', () => {
+    for (const text of texts(view({ lockedBy: '/etc/policy.yaml' })))
+      expect(text).toMatch(/every time.*\/etc\/policy\.yaml/);
+  });
+
+  test('offers the answers for a call that loses nothing', () => {
+    const { answers } = view({ scope: { en: 'changes', zh: '' }, nothingLost: true, offersAlways: true });
+    expect(answers.map(({ kind, name }) => [kind, name])).toEqual([
+      ['deny', 'Deny'],
+      ['once', 'Allow once'],
+      ['session', 'Allow when nothing is lost'],
+      ['always', 'Always'],
+    ]);
   });
 });
 

@@ -60,3 +60,11 @@ test('a problem that several sessions share is shown once, with whether it block
   const sessions = [session({ problems: [problem] }), session({ problems: [problem], blocker: problem })];
   expect(policyProblems(snapshot({ sessions }))).toEqual([{ ...problem, blocksCalls: true }]);
 });
+
+test.each([
+  ['not connected', { name: 'DeepSeek Harness', state: 'guarded', isPlugin: true }],
+  ['standard', { name: 'Codex', state: 'guarded', isPlugin: false }],
+  ['not connected · Codex unguarded', { name: 'Codex', state: 'unguarded', isPlugin: false }],
+])('with nothing running, the status bar says "%s" for %j', (expected, agent: any) => {
+  expect(statusLine(statusOf(snapshot({ connections: [] }), [agent]), 0, 0).en).toBe(`Guard: ${expected}`);
+});
