@@ -28,7 +28,7 @@ export interface CodeServerOptions {
   /** A folder for settings and extensions. */
   profile: string;
   vsix?: string;
-  /** Added to the environment of the server and its extension host: `HOME`, `DSH_HOME`, `DSH_TOOL_GUARD_HOME`. */
+  /** The whole environment of the server and its extension host, so that they find no agent's settings but its own. */
   env: Record<string, string | undefined>;
   settings?: Record<string, unknown>;
   chinese?: boolean;
@@ -59,7 +59,6 @@ export async function startCodeServer(options: CodeServerOptions): Promise<CodeS
     ...['--extensions-dir', path.join(options.profile, 'extensions')],
   ];
   const env = {
-    ...process.env,
     ...options.env,
     EXTENSIONS_GALLERY: '{}',
     // Inside a VS Code terminal this would make code-server hand over to the running window.

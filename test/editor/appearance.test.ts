@@ -1,7 +1,7 @@
 // Also leaves pictures in test-results/ for a human to look at.
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { bash, call } from '../../sandbox/scripted-model';
-import { Desk, textOf } from './desk';
+import { countOf, Desk, textOf } from './desk';
 
 const SERVER = `import logging
 
@@ -31,9 +31,17 @@ const FILES = {
   'src/server.py': SERVER,
 };
 
+const UNCOMMITTED = {
+  'docs/api.md': '# API\n\nHalf written.\n',
+  'docs/roadmap.md': '# Roadmap\n',
+  'docs/interview-notes.md': '# Notes\n',
+};
+
 /** A morning's work: some calls allowed, some blocked, and an overwrite that waits. */
-async function work(desk: Desk) {
-  const session = await desk.session(FILES);
+async function work(desk: Desk, title: string) {
+  const { '.env': secrets, ...tracked } = FILES;
+  desk.commit(tracked);
+  const session = await desk.chat(title, { '.env': secrets, ...UNCOMMITTED });
   await session.run(
     bash('git status --short'),
     call('glob', { pattern: 'src/**/*.py' }),
@@ -50,8 +58,46 @@ async function work(desk: Desk) {
   return { session, result };
 }
 
-async function expectNoSidewaysScroll(desk: Desk) {
+async function expectReadable(desk: Desk) {
   expect(await desk.panel.locator('html').evaluate((page) => page.scrollWidth - page.clientWidth)).toBe(0);
+  // A word that fits the panel must not be broken because something else shares its line.
+  const squeezed = await desk.panel.locator('main').evaluate((main) => {
+    const walker = document.createTreeWalker(main, NodeFilter.SHOW_TEXT);
+    const broken: string[] = [];
+    for (let node; (node = walker.nextNode());) {
+      if (node.parentElement!.closest('code, pre, dd')) continue;
+      for (const { 0: word, index } of node.textContent!.matchAll(/\b[a-z]{2,12}\b/gi)) {
+        const range = new Range();
+        range.setStart(node, index);
+        range.setEnd(node, index + word.length);
+        if (new Set(Array.from(range.getClientRects(), ({ top }) => top)).size > 1) broken.push(word);
+      }
+    }
+    return broken;
+  });
+  expect(squeezed).toEqual([]);
+}
+
+/** Three named chats wait at once, each for a different kind of call. */
+async function showThreeChats(desk: Desk, titles: string[], picture: string) {
+  desk.commit({ 'src/legacy.py': 'pass\n' });
+  const commands = ['rm src/legacy.py', 'rm todo.txt', 'echo > docs/roadmap.md'];
+  await desk.workbench.runCommand('View: Close All Editors');
+  await desk.workbench.setFocused(false);
+  onTestFinished(() => desk.workbench.setFocused(true));
+  for (const [index, title] of titles.entries()) {
+    void (await desk.chat(title, { 'todo.txt': 'Call the bank\n' })).bash(commands[index]);
+    await countOf(desk.cards).toBe(index + 1);
+  }
+  for (const title of titles) await desk.workbench.read(desk.workbench.toast(title));
+  const clipped = await desk.workbench.page
+    .locator('.notification-toast .monaco-button')
+    .evaluateAll((buttons) =>
+      buttons.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.textContent),
+    );
+  await desk.workbench.screenshot(picture);
+  expect(clipped).toEqual([]);
+  await expectReadable(desk);
 }
 
 const background = (desk: Desk) =>
@@ -66,7 +112,7 @@ describe('in English', () => {
     },
   });
 
-  test('the panel follows the theme, fits 250 px, and breaks no rule of its content policy', async () => {
+  test('the panel follows the theme, fits 185 px, and breaks no rule of its content policy', async () => {
     const { workbench } = desk;
     await desk.panel.locator('body').evaluate((body) => {
       document.addEventListener(
@@ -75,7 +121,7 @@ describe('in English', () => {
       );
     });
     await workbench.setSidebarWidth(360);
-    const { session, result } = await work(desk);
+    const { session, result } = await work(desk, 'Read the port from the environment');
     await workbench.screenshot('dark');
     for (const [name, theme] of [
       ['high-contrast', 'Dark High Contrast'],
@@ -86,7 +132,7 @@ describe('in English', () => {
       await expect.poll(() => background(desk), { timeout: 60_000 }).not.toBe(before);
       await workbench.screenshot(name);
     }
-    await desk.click(/for this session$/);
+    await desk.click('Allow when nothing is lost');
     await result;
 
     const deletion = session.bash('git status --short && rm -r docs');
@@ -95,12 +141,13 @@ describe('in English', () => {
     await desk.cards.locator('vscode-button:not([disabled])').first().waitFor();
     await workbench.screenshot('modal');
     await workbench.answerModal('Details');
-    await workbench.setSidebarWidth(250);
+    await workbench.setSidebarWidth(185);
     await workbench.screenshot('narrow-card', '.part.sidebar');
+    await expectReadable(desk);
     await desk.click('Allow for a while…');
     await desk.cards.locator('summary').click();
     await workbench.screenshot('narrow-card-unfolded', '.part.sidebar');
-    await expectNoSidewaysScroll(desk);
+    await expectReadable(desk);
     await desk.click('Deny');
     await deletion;
     await desk.expectStatus('Guard: standard');
@@ -112,9 +159,14 @@ describe('in English', () => {
       await desk.showTab(tab);
       await desk.panel.locator(content).waitFor();
       await workbench.screenshot(`narrow-${tab.toLowerCase()}`, '.part.sidebar');
-      await expectNoSidewaysScroll(desk);
+      await expectReadable(desk);
     }
     expect(await desk.panel.locator('body').getAttribute('data-violation')).toBeNull();
+  });
+
+  test('three chats that wait at once are each named, and no button is cut off', async () => {
+    await desk.workbench.setSidebarWidth(340);
+    await showThreeChats(desk, ['Remove the old importer', 'Tidy the project', 'Rewrite the roadmap'], 'three-chats');
   });
 });
 
@@ -122,7 +174,7 @@ describe('in Chinese', () => {
   const desk = Desk.shared({ chinese: true });
 
   test('the card, the status bar, the palette and the chat notices are translated', async () => {
-    const { session, result } = await work(desk);
+    const { session, result } = await work(desk, '从环境变量读取端口');
     await desk.expectStatus('防护：标准 · 1 项待审批');
     await textOf(desk.cards).toMatch(/需要审批[^]*写保护/);
     await desk.workbench.screenshot('chinese');
@@ -130,5 +182,9 @@ describe('in Chinese', () => {
     await desk.workbench.answerModal('拒绝');
     await result;
     expect(session.notices.at(-1)).toMatch(/\p{Script=Han}/u);
+  });
+
+  test('three chats that wait at once are each named, and no button is cut off', async () => {
+    await showThreeChats(desk, ['删除旧的导入器', '整理项目', '重写路线图'], 'three-chats-chinese');
   });
 });

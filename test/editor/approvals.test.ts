@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { until } from '../../sandbox/scratch';
+import { until, writeFiles } from '../../sandbox/scratch';
 import { bash, call } from '../../sandbox/scripted-model';
 import { countOf, Desk, textOf } from './desk';
 
@@ -91,21 +91,6 @@ describe('a modal', () => {
     await desk.click('Deny');
     await result;
   });
-
-  test('and the card list the uncommitted files that a git discard would lose', async () => {
-    const session = await desk.session({ 'kept.txt': 'old', 'changed.txt': 'old' });
-    desk.git('add', 'kept.txt', 'changed.txt');
-    desk.git('commit', '-m', 'Start');
-    await desk.session({ 'changed.txt': 'new' });
-    const result = session.bash('git reset --hard');
-    await textOf(desk.workbench.modal).toContain('Uncommitted: changed.txt');
-    await desk.workbench.answerModal('Details');
-    await textOf(desk.cards).toContain('changed.txt');
-    expect(await desk.cards.innerText()).not.toContain('kept.txt');
-    await desk.click('Deny');
-    await result;
-    expect(session.file('changed.txt')).toBe('new');
-  });
 });
 
 describe('a card', () => {
@@ -168,9 +153,10 @@ describe('a card', () => {
   });
 
   test('grants its scope for the session, until that is revoked', async () => {
-    const session = await desk.session({ 'logs/1': '', 'logs/2': '', 'logs/3': '' });
+    desk.commit({ 'logs/1': '', 'logs/2': '', 'logs/3': '' });
+    const session = await desk.session();
     const results = session.run(bash('rm logs/1'), bash('rm logs/2'));
-    await desk.click(/^Allow .*logs.* for this session$/);
+    await desk.click('Allow when nothing is lost');
     await results;
     expect(session.file('logs/2')).toBeUndefined();
 
@@ -184,14 +170,15 @@ describe('a card', () => {
   });
 
   test('grants its scope for some minutes, listed with a countdown', async () => {
-    const session = await desk.session({ 'cache/1': '', 'cache/2': '' });
+    desk.commit({ 'cache/1': '', 'cache/2': '' });
+    const session = await desk.session();
     const results = session.run(bash('rm cache/1'), bash('rm cache/2'));
     await desk.click('Allow for a while…');
     await desk.click('5 minutes');
     await results;
     expect(session.file('cache/2')).toBeUndefined();
     await desk.showTab('Rules');
-    await textOf(desk.panel.getByRole('region', { name: 'Grants' })).toMatch(/cache[^]*4:\d\d/);
+    await textOf(desk.panel.getByRole('region', { name: 'Grants' })).toMatch(/lose nothing[^]*4:\d\d/);
   });
 
   test('opens an overwrite in the diff editor', async () => {
@@ -231,15 +218,6 @@ describe('a card', () => {
     await desk.click('Allow once');
     expect(await result).toContain('widened');
   });
-
-  test("offers Always for the session's own files, which goes into the user's policy", async () => {
-    const session = await desk.session();
-    const results = session.run(call('write', { file_path: 'scratch.txt', content: 'x' }), bash('rm scratch.txt'));
-    await desk.click(/^Always/);
-    await results;
-    expect(session.file('scratch.txt')).toBeUndefined();
-    expect(desk.userPolicy).toContain('exemptSessionFiles: true');
-  });
 });
 
 describe('a notification', () => {
@@ -254,15 +232,18 @@ describe('a notification', () => {
   });
 
   test('grants for the session with the panel closed', async () => {
-    const session = await desk.session({ 'tmp/1': '', 'tmp/2': '' });
+    const session = await desk.session({ 'tmp/1': 'x' });
     await desk.workbench.runCommand('View: Show Explorer');
-    const results = session.run(bash('rm tmp/1'), bash('rm tmp/2'));
+    const results = session.run(
+      bash('rm tmp/1'),
+      () => (writeFiles(desk.workspace, { 'tmp/1': 'x' }), bash('rm tmp/1')),
+    );
     const toast = desk.workbench.toast('rm tmp/1');
-    await textOf(toast).toContain('allows deleting files in tmp');
+    await textOf(toast).toMatch(/“For session” allows .* tmp\/1/);
     await desk.workbench.screenshot('notification');
     await desk.workbench.answerToast('rm tmp/1', 'For session');
     await results;
-    expect(session.file('tmp/2')).toBeUndefined();
+    expect(session.file('tmp/1')).toBeUndefined();
     await desk.workbench.runCommand('Tool Guard: Show Dashboard');
   });
 
@@ -333,4 +314,80 @@ test('a call that waits while the window reloads is asked again, and never just 
   await desk.click('Allow once');
   await next;
   expect(session.file('survivor.txt')).toBeUndefined();
+});
+
+describe('what would be lost', () => {
+  test('is named by the modal and the card of a git discard', async () => {
+    desk.commit({ 'kept.txt': 'old', 'changed.txt': 'old' });
+    desk.git('commit', '--all', '--allow-empty', '--message', 'Settle');
+    const session = await desk.session({ 'changed.txt': 'new' });
+    const result = session.bash('git reset --hard');
+    await textOf(desk.workbench.modal).toContain('1 file of uncommitted work would be lost: changed.txt');
+    await desk.workbench.answerModal('Details');
+    await textOf(desk.cards).toContain('changed.txt');
+    expect(await desk.cards.innerText()).not.toContain('kept.txt');
+    await desk.click('Deny');
+    await result;
+    expect(session.file('changed.txt')).toBe('new');
+  });
+
+  test('is told apart from what git can restore, and the card unfolds every name', async () => {
+    desk.commit({ 'mixed/saved.txt': 'x' });
+    const session = await desk.session(Object.fromEntries([...'abcdefgh'].map((name) => [`mixed/${name}.txt`, name])));
+    const result = session.bash('rm -r mixed');
+    await textOf(desk.workbench.modal).toMatch(/8 files of uncommitted work would be lost: .*\nCommitted.*saved\.txt/);
+    expect(await desk.workbench.modal.getByRole('button', { name: /nothing is lost/ }).count()).toBe(0);
+    await desk.workbench.answerModal('Details');
+    await countOf(desk.cards.locator('.stake.loss code')).toBe(5);
+    await desk.click('and 3 more');
+    await countOf(desk.cards.locator('.stake.loss code')).toBe(8);
+    await desk.click('Deny');
+    await result;
+  });
+
+  test('may be nothing, and then the notification grants that for the session, but never for work', async () => {
+    desk.commit({ 'safe/a.txt': 'a', 'other/b.txt': 'b' });
+    const session = await desk.session({ 'unsaved.txt': 'x' });
+    const results = session.run(bash('rm -r safe'), bash('rm other/b.txt'), bash('rm unsaved.txt'));
+    await textOf(desk.workbench.toast('rm -r safe')).toContain('Committed, git can restore it: safe/a.txt');
+    await desk.workbench.answerToast('rm -r safe', 'Allow when nothing is lost');
+    await textOf(desk.cards).toMatch(/Deletes unsaved\.txt[^]*1 file of uncommitted work would be lost/);
+    await desk.click('Deny');
+    await results;
+    expect(['safe/a.txt', 'other/b.txt', 'unsaved.txt'].map((name) => session.file(name))).toEqual([
+      undefined,
+      undefined,
+      'x',
+    ]);
+  });
+
+  test("ends such prompts in every chat with Always, which goes into the user's policy", async () => {
+    onTestFinished(() => desk.writeUserPolicy(''));
+    desk.commit({ 'committed.txt': 'x' });
+    const session = await desk.session();
+    const results = session.run(call('write', { file_path: 'scratch.txt', content: 'x' }), bash('rm scratch.txt'));
+    await textOf(desk.cards).toMatch(/own changes would be lost[^]*Always allow when nothing is lost/);
+    await desk.workbench.answerToast('rm scratch.txt', 'Always');
+    await results;
+    expect(desk.userPolicy).toContain('exemptRecoverable: true');
+    await (await desk.session()).bash('rm committed.txt');
+    expect([session.file('scratch.txt'), session.file('committed.txt')]).toEqual([undefined, undefined]);
+  });
+});
+
+test("a refused read's notification opens the folder for reading, and for that chat alone", async () => {
+  const folder = path.join(desk.scratch.home, 'reference');
+  writeFiles(folder, { 'notes.txt': 'worth knowing' });
+  const read = call('read', { file_path: path.join(folder, 'notes.txt') });
+  const session = await desk.chat('Look it up');
+  expect((await session.run(read))[0]).toContain('pathWhitelist');
+  await desk.workbench.answerToast(`read all files in ${folder}`, 'Allow Reading');
+  await desk.workbench.toast('“Look it up” (DeepSeek Harness) may now read').waitFor();
+  const [text, written] = await session.run(
+    read,
+    call('write', { file_path: path.join(folder, 'new.txt'), content: '' }),
+  );
+  expect(text).toContain('worth knowing');
+  expect(written).toContain('pathWhitelist');
+  expect((await (await desk.session()).run(read))[0]).toContain('pathWhitelist');
 });

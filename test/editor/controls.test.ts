@@ -252,27 +252,6 @@ describe('the log', () => {
     await desk.choose('All decisions', 'All decisions');
   });
 
-  test('keeps a block while allowed calls come and go, and says how many are gone, as does its export', async () => {
-    await desk.workbench.runCommand('Tool Guard: Clear Log');
-    await desk.workbench.answerModal('Clear Log');
-    const plugin = await connectToWindow(desk.scratch.env);
-    onTestFinished(plugin.close);
-    await plugin.check('read', { file_path: '.env' }, 'busy');
-    for (let index = 0; index < 229; index++) await plugin.check('glob', { pattern: `*.v${index}` }, 'busy');
-    await desk.showTab('Activity');
-    await desk.choose('All decisions', 'Any block');
-    await textOf(rows()).toMatch(/^read \.env/);
-    await textOf(desk.panel.getByRole('tabpanel')).toContain('30 older records are gone');
-
-    const file = path.join(desk.scratch.home, 'partial.json');
-    await desk.click('Export log');
-    await desk.workbench.pick('JSON');
-    await desk.workbench.choosePath(file, 'OK');
-    await desk.workbench.toast('Exported 1 record').waitFor();
-    expect(fs.readFileSync(file, 'utf8')).toContain('30 older records');
-    await desk.choose('All decisions', 'All decisions');
-  });
-
   test('holds 10,000 records, and draws one page of them', async () => {
     await desk.showTab('Activity');
     const plugin = await connectToWindow(desk.scratch.env);

@@ -72,6 +72,13 @@ export class Desk {
     execFileSync('git', [...identity, ...args], { cwd: this.workspace, env: this.scratch.env });
   }
 
+  /** Writes the files, and commits them and nothing else. */
+  commit(files: Files): void {
+    writeFiles(this.workspace, files);
+    this.git('add', '--', ...Object.keys(files));
+    this.git('commit', '--message', 'Add files');
+  }
+
   writeUserPolicy(text: string): void {
     writeFiles(this.scratch.guardHome, { 'policy.yaml': text });
   }
@@ -103,7 +110,8 @@ export class Desk {
 
   private async open({ bare, prepare, ...options }: DeskOptions): Promise<void> {
     this.scratch = new Scratch();
-    this.workspace = this.scratch.workspace({ 'README.md': '# App\n' });
+    this.workspace = this.scratch.workspace();
+    this.commit({ 'README.md': '# App\n' });
     prepare?.(this);
     const profile = path.join(this.scratch.root, 'vscode');
     // A webview takes the focus whenever it has finished loading, which would close the palette under a test.

@@ -140,7 +140,6 @@ test("answering one card takes its notification away, and leaves the other calls
   await keepToasts();
   const chats = await waitToDelete({ 'h.txt': 'Fix the build', 'i.txt': 'Update the docs', 'j.txt': 'Add a test' });
   await countOf(toasts()).toBe(3);
-  await desk.workbench.screenshot('three-chats');
   await desk.cards.nth(1).getByRole('button', { name: 'Deny', exact: true }).click();
   await chats[1].result;
   await countOf(desk.workbench.toast('rm i.txt')).toBe(0);

@@ -107,10 +107,10 @@ test('a log that cannot be kept is reported, and changes no verdict', async () =
   await desk.workbench.screenshot('storage-problem', '.part.sidebar');
 });
 
-test('a window that no Harness can reach says why, while the Harness guards by itself', async () => {
+test('a window that no agent can reach says why, while the Harness guards by itself', async () => {
   spoil(path.join(desk.scratch.guardHome, 'windows'));
   await reloadWithDashboard();
-  await textOf(alerts()).toMatch(/No Harness can reach this window[^]*windows/);
+  await textOf(alerts()).toMatch(/No agent can reach this window[^]*windows/);
   await countOf(alerts()).toBe(1);
   await desk.workbench.screenshot('bridge-problem', '.part.sidebar');
   const session = await desk.session({ '.env': 'COLOR=teal' });
