@@ -25,7 +25,7 @@ export class AgentConnection implements GuardConnection {
     if (this.isClosed) return { allowed: false, outcome: 'cancelled', reason: OUTCOMES.cancelled.refusal };
     const session = this.sessions.open(this.client, request.sessionId, request.workspace);
     const counted = this.client.info.oneShot ? { ...request, turnIndex: session.turns } : request;
-    return session.serve(signal, (own) => checkCall(counted, session, own, this.approver, this.monitor));
+    return session.requests.run(signal, (own) => checkCall(counted, session, own, this.approver, this.monitor));
   }
 
   finish(call: Params<'finish'>): Result<'finish'> {
@@ -71,7 +71,7 @@ export class AgentConnection implements GuardConnection {
   async escalate(request: Params<'escalate'>, signal?: AbortSignal): Promise<Result<'escalate'>> {
     if (this.isClosed) return 'unavailable';
     const session = this.sessions.open(this.client, request.sessionId, request.workspace);
-    return session.serve(signal, (own) => escalate(request, session, own, this.approver, this.monitor));
+    return session.requests.run(signal, (own) => escalate(request, session, own, this.approver, this.monitor));
   }
 
   restoreSession({ state }: Params<'restoreSession'>): undefined {
@@ -91,7 +91,7 @@ export class AgentConnection implements GuardConnection {
     const session = this.sessions.open(this.client, sessionId, workspace);
     session.turns++;
     if (!session.state.title) session.rename(title);
-    if (withdrawsCards) session.cancelRequests();
+    if (withdrawsCards) session.requests.cancel();
   }
 
   hasSession({ sessionId }: Params<'hasSession'>): boolean {

@@ -4,7 +4,8 @@ import { escalationCard } from '../approvals/build-card';
 import type { EscalationRequest, Result } from '../connection';
 import type { Monitor } from '../monitor';
 import { isEnabled } from '../../policy/in-force';
-import { type Session, throwIfHandedOver } from '../sessions/session';
+import { throwIfHandedOver } from '../sessions/pending-requests';
+import type { Session } from '../sessions/session';
 import { isAllowed, OUTCOMES } from './outcome';
 import { shownToolName } from './redactor';
 

@@ -23,6 +23,7 @@ import type { Monitor } from '../monitor';
 import type { GuardOptions } from '../options';
 import { policyView } from '../policy-view';
 import type { SessionView } from '../snapshot';
+import { PendingRequests } from './pending-requests';
 import { loadTightening, saveTightening } from './saved-settings';
 import { settingTexts } from './setting-texts';
 import { applySettings, changesOf, describeChange, type SettingChange, settingsFrom, valueIn } from './settings';
@@ -33,18 +34,6 @@ const MOST_GRANTS = 200;
 const LONGEST_TITLE = 120;
 /** For a record that is made before any policy has been read. */
 const FIRST_RETENTION = { keepAfterUnload: false, maxRecordsPerSession: 200, retentionDays: 0 };
-
-/** Why a request is aborted when its session goes to another Guard. */
-const HANDED_OVER = new Error('The session has moved to another guard.');
-
-/** A request that is handed over is neither answered nor recorded here. */
-export function throwIfHandedOver(signal: AbortSignal): void {
-  if (signal.reason === HANDED_OVER) throw HANDED_OVER;
-}
-
-export function isCancelled(signal: AbortSignal): boolean {
-  return signal.aborted && signal.reason !== HANDED_OVER;
-}
 
 /** A connected process of an agent. */
 export interface Client {
@@ -60,11 +49,11 @@ export class Session {
   calls = new RunningCalls(this);
   /** A `released` session has gone to another Guard, and is kept only for the outcomes of its running calls. */
   status: 'live' | 'ended' | 'released' = 'live';
-  /** Epoch milliseconds: the start or end of the last request, or the session's end. */
+  /** Epoch milliseconds: when the session was last busy, or its end. */
   seenAt: number;
   /** The user's messages so far, for an agent whose hooks cannot count them. */
   turns = 0;
-  private readonly requests = new Map<AbortController, Promise<unknown>>();
+  readonly requests = new PendingRequests();
   /** The pause's, and those of timed grants by their ids. */
   private readonly deadlines = new Map<string, Deadline>();
   /** The policies with the session's own settings, by the policy under them. */
@@ -87,32 +76,6 @@ export class Session {
 
   get isLive(): boolean {
     return this.status === 'live';
-  }
-
-  get isBusy(): boolean {
-    return this.requests.size > 0;
-  }
-
-  /** Runs a request that may wait. Its own signal also aborts when the session ends or is released. */
-  async serve<T>(signal: AbortSignal | undefined, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const controller = new AbortController();
-    const cancel = (): void => controller.abort();
-    if (signal?.aborted) cancel();
-    signal?.addEventListener('abort', cancel);
-    const result = work(controller.signal);
-    this.requests.set(controller, result);
-    try {
-      return await result;
-    } finally {
-      this.requests.delete(controller);
-      signal?.removeEventListener('abort', cancel);
-      if (this.isLive) this.seenAt = this.options.clock.now();
-    }
-  }
-
-  /** Withdraws the cards of all that waits. */
-  cancelRequests(): void {
-    for (const controller of this.requests.keys()) controller.abort();
   }
 
   update(changed: Partial<SessionState>): void {
@@ -161,7 +124,7 @@ export class Session {
   /** Denies what waits. Only the session's history stays, and for a hook's session what it has done. */
   end(): void {
     this.stop('ended');
-    this.cancelRequests();
+    this.requests.cancel();
     this.calls = new RunningCalls(this);
     const memory = this.client.info.oneShot ? this.state.memory : EMPTY_MEMORY;
     this.state = { ...this.state, pausedUntil: null, grants: [], memory };
@@ -169,8 +132,7 @@ export class Session {
 
   /** Settles once the holder has been told all that the session's requests have changed. */
   async release(): Promise<void> {
-    for (const controller of this.requests.keys()) controller.abort(HANDED_OVER);
-    await Promise.allSettled(this.requests.values());
+    await this.requests.handOver();
     if (this.isLive) this.stop('released');
   }
 

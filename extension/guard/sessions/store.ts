@@ -56,8 +56,8 @@ export class SessionStore {
   open(client: Client, id: string, workspace: string): Session {
     const key = this.keyFor(client, id);
     const earlier = this.sessions.get(key);
-    if (earlier?.isLive) return Object.assign(earlier, { client });
     const now = this.options.clock.now();
+    if (earlier?.isLive) return Object.assign(earlier, { client, seenAt: now });
     // A resumed session keeps its history. What tightens it comes back from the disk, and nothing that loosens does.
     const state = earlier?.status === 'ended' ? { ...earlier.state, settings: {} } : firstState(id, workspace, now);
     const session = this.start(key, client, state, false);
@@ -155,6 +155,7 @@ export class SessionStore {
     this.sessions.delete(key);
     this.sessions.set(key, session);
     session.client = client;
+    session.seenAt = this.options.clock.now();
     session.start(state, isHeldCopy);
     if (client.info.oneShot) this.cancelSweep ??= this.options.clock.after(SWEEP_MS, () => this.sweep());
     return session;
@@ -166,8 +167,9 @@ export class SessionStore {
     const kept = this.select().filter(({ client }) => client.info.oneShot);
     for (const session of kept) {
       const { pid } = session.client.info;
+      if (!session.requests.isEmpty) session.seenAt = clock.now();
       const isGone = pid === undefined ? clock.now() - session.seenAt >= LONGEST_IDLE_MS : !isRunning(pid);
-      if (isGone && !session.isBusy) this.end(session);
+      if (isGone && session.requests.isEmpty) this.end(session);
     }
     this.cancelSweep = kept.some(({ isLive }) => isLive) ? clock.after(SWEEP_MS, () => this.sweep()) : undefined;
   }
