@@ -2,6 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { until, writeFiles } from '../../sandbox/scratch';
+import { installedExtension } from '../support/installed-extension';
+import { moveManagedPolicy } from '../support/managed-build';
 import { countOf, Desk, textOf } from './desk';
 
 const POLICY = '.tool-guard.yaml';
@@ -26,6 +28,25 @@ describe('in a trusted workspace', () => {
     await desk.workbench.runCommand('View: Close All Editors');
   }
 
+  async function expectInLog(text: string) {
+    await desk.showTab('Activity');
+    await desk.panel.getByText(text).first().waitFor();
+    await desk.showTab('Overview');
+  }
+
+  async function exportRules() {
+    const { workbench } = desk;
+    const ruleSet = projectFile('tool-guard-rules.json');
+    fs.rmSync(ruleSet, { force: true });
+    await workbench.runCommand('Tool Guard: Export Rules');
+    await expect
+      .poll(() => workbench.quickInput.locator('.quick-input-box input').inputValue(), { timeout: 60_000 })
+      .toBe(ruleSet);
+    await workbench.quickInput.getByRole('button', { name: 'OK' }).click();
+    await workbench.toast('were exported').waitFor();
+    return JSON.parse(fs.readFileSync(ruleSet, 'utf8'));
+  }
+
   test('a project policy is made from a template', async () => {
     await desk.workbench.runCommand('Tool Guard: Create Project Policy');
     await desk.workbench.pick('Team');
@@ -44,6 +65,23 @@ describe('in a trusted workspace', () => {
     await desk.workbench.screenshot('policy-quick-fix');
     await page.keyboard.press('Enter');
     await editorText().toMatch(/^securityLevel:\sstrict$/);
+    await countOf(squiggles('error')).toBe(0);
+  });
+
+  test('one mis-indented line gets one message, whose fix indents it', async () => {
+    const { page } = desk.workbench;
+    await page.locator('.editor-instance .view-lines').click();
+    await page.keyboard.press('Control+S');
+    const text = 'rules:\n  network:\n    enabled: true\n   allowedHosts: [a.org]\n  dataLeak:\n    enabled: true\n';
+    await until(() => fs.readFileSync(projectFile(POLICY), 'utf8') === 'securityLevel: strict');
+    writeFiles(desk.workspace, { [POLICY]: text });
+    await editorText().toMatch(/dataLeak/);
+    await countOf(squiggles('error')).toBe(1);
+    await page.keyboard.press('F8');
+    await textOf(page.locator('.marker-widget')).toMatch(/1 of 1.*should start with 4 spaces, not 3/s);
+    await page.keyboard.press('Control+.');
+    await page.locator('.action-widget').getByText('Indent with spaces').waitFor();
+    await page.keyboard.press('Enter');
     await countOf(squiggles('error')).toBe(0);
   });
 
@@ -95,6 +133,33 @@ describe('in a trusted workspace', () => {
     await closeEditors();
   });
 
+  test('a line that waits for trust is marked, and the trust is recorded and outlives a harmless edit', async () => {
+    const { workbench } = desk;
+    const text = 'tools: { deploy: {} }\n';
+    writeFiles(desk.workspace, { [POLICY]: text });
+    await workbench.toast(TRUST_OFFER).waitFor();
+    await workbench.runCommand('Tool Guard: Create Project Policy');
+    await countOf(squiggles('info')).toBe(1);
+    await workbench.page.locator('.editor-instance .view-lines').click();
+    await workbench.page.keyboard.press('F8');
+    await textOf(workbench.page.locator('.marker-widget')).toContain('waits for your trust');
+    await workbench.screenshot('policy-waits-for-trust');
+    await workbench.page.keyboard.press('Control+.');
+    await workbench.page.locator('.action-widget').getByText('Review and trust').waitFor();
+    await workbench.page.keyboard.press('Enter');
+    await workbench.answerModal(/^Trust$/);
+    await countOf(squiggles('info')).toBe(0);
+    await expectInLog('with tools.deploy');
+
+    writeFiles(desk.workspace, { [POLICY]: `# Ours\nsecurityLevel: strict\n${text}` });
+    await desk.expectStatus('Guard: strict');
+    await workbench.runCommand('Tool Guard: Trust Project Policy');
+    await workbench.toast('No project policy is waiting').waitFor();
+    fs.rmSync(projectFile(POLICY));
+    await desk.expectStatus('Guard: standard');
+    await closeEditors();
+  });
+
   test('a list too long for a modal is read in an editor, with each folder by its real path', async () => {
     const { workbench } = desk;
     fs.symlinkSync(desk.scratch.home, projectFile('lib'));
@@ -123,21 +188,15 @@ describe('in a trusted workspace', () => {
     await workbench.answerModal('Reset');
     await desk.expectStatus('Guard: standard');
     await countOf(squiggles('warning')).toBe(0);
+    await expectInLog("Reset the panel's settings: securityLevel: strict");
     await closeEditors();
   });
 
   test('exported rules are imported after a preview, and comments stay', async () => {
     const { workbench } = desk;
-    const ruleSet = projectFile('tool-guard-rules.json');
     desk.writeUserPolicy('securityLevel: strict\ntools: { deploy: {} }\n');
     await desk.expectStatus('Guard: strict');
-    await workbench.runCommand('Tool Guard: Export Rules');
-    await expect
-      .poll(() => workbench.quickInput.locator('.quick-input-box input').inputValue(), { timeout: 60_000 })
-      .toBe(ruleSet);
-    await workbench.quickInput.getByRole('button', { name: 'OK' }).click();
-    await workbench.toast('were exported').waitFor();
-    expect(JSON.parse(fs.readFileSync(ruleSet, 'utf8'))).toEqual({
+    expect(await exportRules()).toEqual({
       version: 1,
       securityLevel: 'strict',
       tools: { deploy: {} },
@@ -153,6 +212,73 @@ describe('in a trusted workspace', () => {
     await expect
       .poll(() => desk.userPolicy, { timeout: 60_000 })
       .toBe('# mine\nversion: 1\nsecurityLevel: strict\ntools:\n  deploy: {}\n');
+    await expectInLog('Imported rules from');
+    await closeEditors();
+  });
+
+  test("an import measures loosening against the user's policy, and keeps unsaved edits and comments in place", async () => {
+    const { workbench } = desk;
+    desk.writeUserPolicy('rules:\n# The level\nsecurityLevel: strict\n');
+    writeFiles(desk.workspace, { 'team.json': '{ "securityLevel": "standard", "rules": { "dataLeak": { "enabled": true } } }' });
+    await workbench.runCommand('Tool Guard: Open User Policy');
+    await editorText().toMatch(/The\slevel/);
+    await workbench.page.locator('.editor-instance .view-lines').click();
+    await workbench.page.keyboard.press('Control+End');
+    await workbench.page.keyboard.insertText('allowPause: false');
+    await workbench.runCommand('Tool Guard: Import Rules');
+    await workbench.pick('team.json');
+    await workbench.quickInput.getByText('save your unsaved edits').waitFor();
+    await workbench.screenshot('policy-import-unsaved');
+    await workbench.pick('Settings that loosen the guard: 1');
+    await expect
+      .poll(() => desk.userPolicy, { timeout: 60_000 })
+      .toBe('rules:\n  dataLeak:\n    enabled: true\n# The level\nsecurityLevel: standard\nallowPause: false\n');
+    desk.writeUserPolicy('');
+    await closeEditors();
+  });
+
+  test('importing a file that is no rule set says so', async () => {
+    writeFiles(desk.workspace, { 'package.json': '{ "name": "app", "version": "1.0.0" }' });
+    await desk.workbench.runCommand('Tool Guard: Import Rules');
+    await desk.workbench.pick('package.json');
+    await desk.workbench.toast('is not a Tool Guard rule set').waitFor();
+  });
+
+  test('the effective policy and the export have what untrusted files tighten, from above the folder too', async () => {
+    const outer = path.join(desk.workspace, '..', POLICY);
+    fs.writeFileSync(outer, 'rules: { sensitiveFiles: { patterns: [vault/keys] } }\n');
+    writeFiles(desk.workspace, { [POLICY]: 'securityLevel: strict\n' });
+    await desk.expectStatus('Guard: strict');
+    await desk.workbench.runCommand('Tool Guard: Show Effective Policy');
+    await editorText().toMatch(/securityLevel:\sstrict\s#\sproject/);
+    await expect.poll(exportRules, { timeout: 120_000 }).toEqual({
+      version: 1,
+      securityLevel: 'strict',
+      rules: { sensitiveFiles: { patterns: ['../vault/keys'] } },
+    });
+    for (const file of [outer, projectFile(POLICY)]) fs.rmSync(file);
+    await desk.expectStatus('Guard: standard');
+    await closeEditors();
+  });
+
+  test('a managed policy overrules the user, and the file, the palette and the effective policy name it', async () => {
+    const { workbench, scratch } = desk;
+    const managed = moveManagedPolicy(path.join(installedExtension(scratch), 'dist'), scratch);
+    fs.writeFileSync(managed, 'securityLevel: standard\nallowPause: false\n');
+    desk.writeUserPolicy('allowPause: true\nrules: { sensitiveFiles: { enabled: true } }\n');
+    await workbench.reload();
+    await workbench.runCommand('Tool Guard: Open User Policy');
+    await countOf(squiggles('warning')).toBe(1);
+    await workbench.page.keyboard.press('F8');
+    await textOf(workbench.page.locator('.marker-widget')).toContain(`allowPause is locked by the managed policy ${managed}`);
+
+    await workbench.runCommand('Tool Guard: Set Security Level');
+    await workbench.pick('Loose');
+    await workbench.toast('securityLevel is locked by the managed policy').waitFor();
+    await workbench.runCommand('Tool Guard: Show Effective Policy');
+    await editorText().toMatch(/securityLevel:\sstandard\s#\smanaged,\slocked/);
+    await workbench.screenshot('policy-managed');
+    await desk.expectStatus('Guard: standard');
   });
 });
 
@@ -181,6 +307,12 @@ describe('in a multi-root window', () => {
     await workbench.runCommand('Tool Guard: Show Effective Policy');
     await workbench.pick(path.basename(second));
     await textOf(page.locator('.editor-instance .view-line')).toMatch(/#\splugin:\splugin\sconfig/);
+
+    writeFiles(first, { [POLICY]: 'securityLevel: strict\n' });
+    await expect.poll(async () => (await (await desk.harness.session({ workspace: first })).call('guard_status')), { timeout: 60_000 }).toContain('strict');
+    await workbench.runCommand('Tool Guard: Doctor');
+    const levels = `${path.basename(first)}\\sis\\sat\\slevel\\sstrict.*${path.basename(second)}\\sis\\sat\\slevel\\sloose`;
+    await textOf(page.locator('.editor-instance .view-line')).toMatch(new RegExp(levels, 's'));
   });
 });
 

@@ -72,3 +72,10 @@ test('an invalid policy rejects calls with file, line and cause, while the statu
   expect(session.file('a')).toBeUndefined();
   expect(await session.call('guard_status')).toContain('securityLevel');
 });
+
+test('a broken policy that appears in a running session rejects calls with the cause', async () => {
+  const session = await harness.session();
+  expect(await session.bash('echo fine')).toContain('fine');
+  writeFiles(session.workspace, { '.tool-guard.yaml': 'securityLevl: strict\n' });
+  await until(async () => /\.tool-guard\.yaml:1: Unknown key "securityLevl"/.test(await session.bash('ls')));
+});
