@@ -37,14 +37,16 @@ export class Monitor {
     this.options.log('warning', causeOf(error));
   }
 
-  /** Does work on the guard's own files that no verdict depends on. A failure is shown until the work next succeeds. */
-  attempt(storage: Storage, work: () => void): void {
+  /** Does work on the guard's own files and says whether it succeeded. A failure is shown until the work next succeeds. */
+  attempt(storage: Storage, work: () => void): boolean {
     try {
       work();
       this.storageProblems.delete(storage);
+      return true;
     } catch (error) {
       if (!this.storageProblems.has(storage)) this.warn(error);
       this.storageProblems.set(storage, causeOf(error));
+      return false;
     }
   }
 }

@@ -50,6 +50,9 @@ export function floorOf({ file, settings, emptyLists }: ManagedSettings, policy:
   const wholeRules = [...whole, ...strictRules, 'custom'];
   const partRules = touched.filter((name) => !wholeRules.includes(name));
   const judged = structuredClone(policy);
+  const marksIrreversible = Object.values(policy.tools).some(({ irreversible }) => irreversible);
+  const judging = [...wholeRules, ...partRules, ...(marksIrreversible ? ['irreversible'] : [])];
+  for (const name of ruleNames) judged.rules[name].enabled &&= judging.includes(name);
   for (const name of partRules) keepOnly(judged, name, anchorSettings(settings, anchor));
   return { file, locks: [...new Set(locks)], entries: settings.map(identityOf), policy, judged, wholeRules, partRules };
 }

@@ -18,8 +18,8 @@ const FROM_ENTRIES: Partial<Record<RuleName, (finding: Finding, floor: Floor) =>
 export function lockedFindings(findings: readonly Finding[], floor: Floor, tool: string): Finding[] {
   const isDemanded = (finding: Finding): boolean => {
     const rule = finding.id === 'unknown-host' ? 'network' : finding.rule;
-    if (rule === 'selfProtection') return false;
-    if (floor.wholeRules.includes(rule) || Object.hasOwn(floor.judged.tools, tool)) return true;
+    if (floor.wholeRules.includes(rule)) return true;
+    if (rule === 'irreversible' && floor.judged.tools[tool]?.irreversible) return true;
     return floor.partRules.includes(rule) && (FROM_ENTRIES[rule]?.(finding, floor) ?? true);
   };
   return findings.filter(isDemanded).map((finding) => ({ ...finding, lockedBy: floor.file, scope: undefined }));

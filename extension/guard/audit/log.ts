@@ -48,9 +48,9 @@ export class AuditLog {
     const now = this.options.clock.now();
     const record = { id: randomUUID(), timestamp: new Date(now).toISOString(), ...entry };
     this.serials.set(record, ++this.revision);
-    if (retention.keepAfterUnload && !this.options.isReplay) {
-      this.monitor.attempt('audit', () => this.keep(record, dayOf(now), retention));
-    }
+    if (!retention.keepAfterUnload || this.options.isReplay) return record;
+    const isKept = this.monitor.attempt('audit', () => this.keep(record, dayOf(now), retention));
+    if (!isKept && entry.kind === 'call' && !entry.blocked) this.throwIfRequired(entry.workspace, retention);
     return record;
   }
 
@@ -87,6 +87,14 @@ export class AuditLog {
       page.add(record);
     }
     return { ...page.build(), dropped };
+  }
+
+  /** Where the managed policy requires the files, a call that cannot be recorded must not run. */
+  private throwIfRequired(workspace: string, { config }: Retention): void {
+    const { policies, environment } = this.options;
+    const { floor } = policies.resolve({ workspace, environment, config });
+    if (!floor?.policy.audit.keepAfterUnload) return;
+    throw new Error(`${floor.file} requires an audit record, and none can be written to ${this.files.folder}`);
   }
 
   private keep(record: AuditRecord, day: string, { retentionDays, config }: Retention): void {

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { PolicyStore } from '../../../extension/policy/store';
 import { contentsOf, scratchProject, startGuard } from './fixture';
@@ -70,6 +71,21 @@ test('required audit files are written although the user switches them and the g
   await bash('echo on-record');
   guard.controls.clearLog();
   expect(contentsOf(`${project.environment.guardHome}/audit`)).toContain('echo on-record');
+});
+
+test('a call is rejected while its required record cannot be written', async () => {
+  const { bash, project, records, file } = managedGuard('audit: { keepAfterUnload: true }');
+  project.write('.tool-guard/audit', 'a file in place of the folder');
+  expect(await bash('ls')).toMatchObject({ allowed: false, reason: expect.stringContaining(`${file} requires`) });
+  expect(await records()).toMatchObject([{ blocked: true }]);
+  fs.rmSync(`${project.environment.guardHome}/audit`);
+  expect(await bash('ls')).toMatchObject({ allowed: true });
+});
+
+test('answers about what is locked lead to no suggestion, and the card names the file', async () => {
+  const { bash, guard, file } = managedGuard('rules: { irreversible: { enabled: true } }');
+  for (let count = 0; count < 3; count++) expect((await bash('git push --force origin topic', 'once')).card.lockedBy).toBe(file);
+  expect(await guard.learning.suggestions()).toEqual([]);
 });
 
 test("a user's allowPause: false ends a pause, and refuses the next", async () => {
