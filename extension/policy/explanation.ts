@@ -1,3 +1,4 @@
+import { sortBy } from 'es-toolkit';
 import type { Level } from '../common/decision';
 import { isReadOnlyInside, rebased } from './anchor';
 import { isLocked } from './floor';
@@ -5,6 +6,7 @@ import { isEnabled, levelOf } from './in-force';
 import { defaultLayer, type Layer, type LayerName, type Place } from './layers';
 import { loosens, onlyTightens, waitsForTrust } from './loosening';
 import type { EffectivePolicy } from './policy';
+import { keysAt } from './schema-lookup';
 import { identityOf, isListEntry, lastOfEach, type Setting } from './settings';
 import { anchorOf, type Resolution } from './stack';
 
@@ -84,11 +86,18 @@ function withManagedPatternsLast(settings: ExplainedSetting[], managed: Explaine
   return hasException ? lastOfEach([...settings, ...managed.filter(isPattern)]) : settings;
 }
 
+/** In the order of the format's keys, wherever each value came from. The entries of a list keep their order. */
+function inKeyOrder(settings: readonly ExplainedSetting[]): ExplainedSetting[] {
+  const rankOf = ({ path }: Setting): string =>
+    path.map((step, depth) => String(keysAt(path.slice(0, depth)).indexOf(String(step)) + 1).padStart(2, '0')).join('');
+  return sortBy(settings, [rankOf]);
+}
+
 export function explanationOf(resolution: Resolution, place: Place): Explanation {
   const { stack, effective, layers, needTrust } = resolution;
   const { problems, blocker, floor } = effective;
   const managed = layers.filter(({ name }) => name === 'managed').flatMap((layer) => explained(layer, place));
-  const settings = withManagedPatternsLast(settingsInForce(resolution, place), managed);
+  const settings = inKeyOrder(withManagedPatternsLast(settingsInForce(resolution, place), managed));
   const winners = byIdentity(settings);
   const projectFiles = [...stack.untrusted, ...(stack.trusted ? [stack.trusted] : [])];
   const outer = projectFiles.slice(1);

@@ -15,12 +15,15 @@ test("on the extension's own page, no picture is broken and a link leads to its 
   const { workbench } = desk;
   await workbench.runCommand('Extensions: Focus on Installed View');
   await workbench.page.locator('.extension-list-item', { hasText: 'Tool Guard' }).first().click();
-  const readme = workbench.page.frameLocator('iframe.webview.ready:not([src*="extensionId=tool-guard"])').frameLocator('#active-frame');
+  const readme = workbench.page
+    .frameLocator('iframe.webview.ready:not([src*="extensionId=tool-guard"])')
+    .frameLocator('#active-frame');
   await readme.getByRole('heading', { name: 'Tool Guard' }).first().waitFor();
   expect(await readme.locator('img:not([src^="https:"]), a:not([href]):not([id])').count()).toBe(0);
   await workbench.screenshot('extension-page');
 
   await readme.locator('a[href="#docs-policy-md"]').first().click();
-  const top = () => readme.locator('#docs-policy-md').evaluate((anchor) => Math.abs(anchor.getBoundingClientRect().top));
+  const top = () =>
+    readme.locator('#docs-policy-md').evaluate((anchor) => Math.abs(anchor.getBoundingClientRect().top));
   await expect.poll(top, { timeout: 60_000 }).toBeLessThan(100);
 });

@@ -78,7 +78,8 @@ describe('in a trusted workspace', () => {
     await editorText().toMatch(/dataLeak/);
     await countOf(squiggles('error')).toBe(1);
     await page.keyboard.press('F8');
-    await textOf(page.locator('.marker-widget')).toMatch(/1 of 1.*should start with 4 spaces, not 3/s);
+    await textOf(page.locator('.marker-widget')).toContain('should start with 4 spaces, not 3');
+    await textOf(page.locator('.zone-widget')).toContain('1 of 1 problem');
     await page.keyboard.press('Control+.');
     await page.locator('.action-widget').getByText('Indent with spaces').waitFor();
     await page.keyboard.press('Enter');
@@ -219,7 +220,9 @@ describe('in a trusted workspace', () => {
   test("an import measures loosening against the user's policy, and keeps unsaved edits and comments in place", async () => {
     const { workbench } = desk;
     desk.writeUserPolicy('rules:\n# The level\nsecurityLevel: strict\n');
-    writeFiles(desk.workspace, { 'team.json': '{ "securityLevel": "standard", "rules": { "dataLeak": { "enabled": true } } }' });
+    writeFiles(desk.workspace, {
+      'team.json': '{ "securityLevel": "standard", "rules": { "dataLeak": { "enabled": true } } }',
+    });
     await workbench.runCommand('Tool Guard: Open User Policy');
     await editorText().toMatch(/The\slevel/);
     await workbench.page.locator('.editor-instance .view-lines').click();
@@ -233,7 +236,8 @@ describe('in a trusted workspace', () => {
     await expect
       .poll(() => desk.userPolicy, { timeout: 60_000 })
       .toBe('rules:\n  dataLeak:\n    enabled: true\n# The level\nsecurityLevel: standard\nallowPause: false\n');
-    desk.writeUserPolicy('');
+    desk.writeUserPolicy('version: 1\n');
+    await desk.expectStatus('Guard: standard');
     await closeEditors();
   });
 
@@ -270,7 +274,9 @@ describe('in a trusted workspace', () => {
     await workbench.runCommand('Tool Guard: Open User Policy');
     await countOf(squiggles('warning')).toBe(1);
     await workbench.page.keyboard.press('F8');
-    await textOf(workbench.page.locator('.marker-widget')).toContain(`allowPause is locked by the managed policy ${managed}`);
+    await textOf(workbench.page.locator('.marker-widget')).toContain(
+      `allowPause is locked by the managed policy ${managed}`,
+    );
 
     await workbench.runCommand('Tool Guard: Set Security Level');
     await workbench.pick('Loose');
@@ -309,7 +315,11 @@ describe('in a multi-root window', () => {
     await textOf(page.locator('.editor-instance .view-line')).toMatch(/#\splugin:\splugin\sconfig/);
 
     writeFiles(first, { [POLICY]: 'securityLevel: strict\n' });
-    await expect.poll(async () => (await (await desk.harness.session({ workspace: first })).call('guard_status')), { timeout: 60_000 }).toContain('strict');
+    await expect
+      .poll(async () => await (await desk.harness.session({ workspace: first })).call('guard_status'), {
+        timeout: 60_000,
+      })
+      .toContain('strict');
     await workbench.runCommand('Tool Guard: Doctor');
     const levels = `${path.basename(first)}\\sis\\sat\\slevel\\sstrict.*${path.basename(second)}\\sis\\sat\\slevel\\sloose`;
     await textOf(page.locator('.editor-instance .view-line')).toMatch(new RegExp(levels, 's'));

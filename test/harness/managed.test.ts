@@ -27,7 +27,10 @@ const inScratch = { env: scratch.env, extendEnv: false, reject: false, all: true
 const toolGuard = (cwd: string, ...args: string[]) => execa(process.execPath, [cli, ...args], { ...inScratch, cwd });
 const auditText = () => {
   const folder = path.join(scratch.guardHome, 'audit');
-  return fs.readdirSync(folder).map((name) => fs.readFileSync(path.join(folder, name), 'utf8')).join('');
+  return fs
+    .readdirSync(folder)
+    .map((name) => fs.readFileSync(path.join(folder, name), 'utf8'))
+    .join('');
 };
 
 beforeAll(() => {
@@ -40,17 +43,27 @@ test('check, policy show and doctor follow the managed policy, and name it', asy
   const workspace = scratch.workspace({ 'app.db': '' });
   expect((await toolGuard(workspace, 'check', '--', 'cat app.db')).all).toContain('reject');
   expect((await toolGuard(workspace, 'policy', 'show')).all).toContain('securityLevel: standard # managed, locked');
-  expect((await toolGuard(workspace, 'doctor')).all).toContain(`The managed policy ${file} applies, and locks securityLevel`);
+  expect((await toolGuard(workspace, 'doctor')).all).toContain(
+    `The managed policy ${file} applies, and locks securityLevel`,
+  );
 });
 
 describe('tool-guard policy trust', () => {
-  const project = () => scratch.workspace({ '.tool-guard.yaml': 'rules: { writeProtection: { disposable: [notes.txt] } }\n', 'notes.txt': 'mine' });
-  const isTrusted = async (workspace: string) => !(await toolGuard(workspace, 'policy', 'show')).all.includes('needs trust');
+  const project = () =>
+    scratch.workspace({
+      '.tool-guard.yaml': 'rules: { writeProtection: { disposable: [notes.txt] } }\n',
+      'notes.txt': 'mine',
+    });
+  const isTrusted = async (workspace: string) =>
+    !(await toolGuard(workspace, 'policy', 'show')).all.includes('needs trust');
 
   /** Runs it in a pseudo-terminal, and types once it asks. */
   async function inTerminal(workspace: string, keys: string) {
     const command = [process.execPath, cli, 'policy', 'trust'];
-    const args = process.platform === 'darwin' ? ['-q', '/dev/null', ...command] : ['-qec', `'${command.join("' '")}'`, '/dev/null'];
+    const args =
+      process.platform === 'darwin'
+        ? ['-q', '/dev/null', ...command]
+        : ['-qec', `'${command.join("' '")}'`, '/dev/null'];
     const terminal = execa('script', args, { ...inScratch, cwd: workspace });
     let screen = '';
     terminal.stdout.on('data', (data) => (screen += data));
@@ -77,7 +90,11 @@ describe('tool-guard policy trust', () => {
 
   test('takes no answer from a pipe, and is rejected when an agent calls it', async () => {
     const workspace = project();
-    const piped = await execa(process.execPath, [cli, 'policy', 'trust'], { ...inScratch, cwd: workspace, input: 'yes\n' });
+    const piped = await execa(process.execPath, [cli, 'policy', 'trust'], {
+      ...inScratch,
+      cwd: workspace,
+      input: 'yes\n',
+    });
     expect([piped.exitCode, piped.all]).toEqual([1, expect.stringContaining('Only a person can trust')]);
     expect(await isTrusted(workspace)).toBe(false);
     for (const command of ['tool-guard policy trust', "echo yes | script -qec 'tool-guard policy trust' /dev/null"])
@@ -85,9 +102,13 @@ describe('tool-guard policy trust', () => {
   });
 });
 
-test('in the Harness, neither the user, the config, an answer nor the model gets under it', async ({ onTestFinished }) => {
+test('in the Harness, neither the user, the config, an answer nor the model gets under it', async ({
+  onTestFinished,
+}) => {
   const name = pathToFileURL(path.join(dist, 'plugin.mjs')).href;
-  scratch.patch([{ insert: [{ id: 'tool-guard', name, config: { enable: false, audit: { keepAfterUnload: false } } }] }]);
+  scratch.patch([
+    { insert: [{ id: 'tool-guard', name, config: { enable: false, audit: { keepAfterUnload: false } } }] },
+  ]);
   const harness = await WebHarness.start(scratch);
   onTestFinished(() => harness.stop());
   const session = await harness.session({ files: { 'app.db': 'canary' } });

@@ -100,9 +100,13 @@ export function startGuard({ policy, config, project = scratchProject(), ...opti
     const request = { sessionId: 'one', callId: `call-${++count}`, turnIndex: 1, tool, args, workspace, ...extra };
     const controller = new AbortController();
     const decision = connection.check(request, controller.signal);
-    await settle();
-    const card = snapshot().cards.find(({ callId }) => callId === request.callId);
-    return { request, decision, card: card!, cancel: () => controller.abort() };
+    const cardNow = () => snapshot().cards.find(({ callId }) => callId === request.callId);
+    let isDecided = false;
+    void Promise.allSettled([decision]).then(() => (isDecided = true));
+    // Asking git takes longer than one turn of the event loop.
+    do await settle();
+    while (!isDecided && !cardNow());
+    return { request, decision, card: cardNow()!, cancel: () => controller.abort() };
   }
 
   /** Makes a call, and gives `answer` if it asks. */

@@ -34,6 +34,16 @@ test('a pause lifts the built-in rules, and not the managed ones', async () => {
   expect(await bash('cat data/app.db')).toMatchObject({ asked: false, allowed: false });
 });
 
+test.each([
+  ["rules: { sensitiveFiles: { patterns: ['**/*.db'] } }", true],
+  [ASK_BEFORE_PUSH, false],
+])('under %s, results are masked during a pause: %s', async (managed, isMasked) => {
+  const { bash, guard, connection } = managedGuard(managed);
+  guard.controls.pause(5);
+  const { request } = await bash('grep -r x .');
+  expect((await connection.maskingPlan(request)) !== undefined).toBe(isMasked);
+});
+
 test('a call that nobody answers is denied, although the user says allow', async () => {
   const { start, clock } = managedGuard(ASK_BEFORE_PUSH, 'approval: { defaultOnTimeout: allow }');
   const { decision } = await start('bash', { command: 'git push' });
@@ -84,7 +94,8 @@ test('a call is rejected while its required record cannot be written', async () 
 
 test('answers about what is locked lead to no suggestion, and the card names the file', async () => {
   const { bash, guard, file } = managedGuard('rules: { irreversible: { enabled: true } }');
-  for (let count = 0; count < 3; count++) expect((await bash('git push --force origin topic', 'once')).card.lockedBy).toBe(file);
+  for (let count = 0; count < 3; count++)
+    expect((await bash('git push --force origin topic', 'once')).card.lockedBy).toBe(file);
   expect(await guard.learning.suggestions()).toEqual([]);
 });
 

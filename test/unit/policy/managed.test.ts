@@ -1,12 +1,10 @@
 import fs from 'node:fs';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { checkPolicy } from '../../../extension/agents/doctor-policy';
-import { nodeFileSystem } from '../../../extension/effects/disk/file-system';
 import { lockOn } from '../../../extension/policy/floor';
 import { applyPatch } from '../../../extension/policy/layers';
 import { managedFolders } from '../../../extension/policy/locations';
 import { describeExplanation } from '../../../extension/policy/report';
-import { withheldLines } from '../../../extension/rules/support/search-results';
 import { APP_FILE, MANAGED_FILE, policyHome, USER_FILE } from '../../support/policy-home';
 
 afterEach(() => void vi.unstubAllEnvs());
@@ -109,19 +107,6 @@ describe('what the managed policy sets', () => {
     ],
   ])('%j leaves the user free to say %j', async (managed, other, command) => {
     expect((await verdicts(managed, other, command))[0].decision).toBe('allow');
-  });
-
-  test.each([
-    [DATABASES, [1]],
-    [NO_PUBLISH, []],
-  ])("%j withholds search results from its own patterns, and not from the user's exceptions", (managed, withheld) => {
-    const { resolve, workspace, environment } = policyHome({
-      ...FILES,
-      [MANAGED_FILE]: JSON.stringify(managed),
-      [USER_FILE]: JSON.stringify(rules({ sensitiveFiles: { patterns: ['!**/.env', '!**/*.db'] } })),
-    });
-    const surroundings = { agents: [], environment, fileSystem: nodeFileSystem, policy: resolve() };
-    expect(withheldLines(['.env:1:x', 'a.db:1:x'], [workspace], surroundings)).toEqual(withheld);
   });
 
   test("a mapping cannot hide a tool's effects from it", async () => {

@@ -73,7 +73,9 @@ test('the team template needs no trust', () => {
 });
 
 test('each policy in the manual has examples and passes them', async () => {
-  const policies = [...(manual + fs.readFileSync('docs/team.md', 'utf8')).matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) => text);
+  const policies = [...(manual + fs.readFileSync('docs/team.md', 'utf8')).matchAll(/```yaml\n(.*?)```/gs)].map(
+    ([, text]) => text,
+  );
   expect(policies.length).toBeGreaterThan(3);
   for (const text of policies) {
     const { faults, examples } = await review(text);
