@@ -71,9 +71,6 @@ function ApprovalCard({ card, position }: { card: CardView; position: number }):
           <strong>{name}</strong> <code>{value}</code>
         </p>
       ))}
-      {card.stakes.map((stake) => (
-        <Stake key={stake.sentence} stake={stake} files={files.items} />
-      ))}
       {files.items.length > 0 && (
         <ul class="files">
           {files.items.map((file, index) => (
@@ -82,6 +79,9 @@ function ApprovalCard({ card, position }: { card: CardView; position: number }):
           <More count={files.more} />
         </ul>
       )}
+      {card.stakes.map((stake) => (
+        <Stake key={stake.sentence} stake={stake} files={files.items} />
+      ))}
       {card.hasDiff && (
         <LinkButton
           label={{ en: 'Show changes', zh: '查看更改' }}

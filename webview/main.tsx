@@ -3,6 +3,7 @@ import './styles/base.css';
 import './styles/card.css';
 import './styles/status.css';
 import './styles/lists.css';
+import './styles/narrow.css';
 import { render } from 'preact';
 import type { PanelState } from '../extension/presentation/panel-state';
 import { App } from './app';

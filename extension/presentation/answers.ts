@@ -5,9 +5,9 @@ import type { Card } from '../guard/approvals/card';
 
 export interface AnswerChoice {
   kind: 'deny' | 'once' | 'session' | 'always';
-  /** Says all that the answer allows, for a wide button. */
+  /** Says all that the answer allows, for a card's wide buttons. */
   label: string;
-  /** For a list in which `meaning` stands beside it. */
+  /** For the chat and a modal, which show `meaning` too. */
   name: string;
   /** For a notification, whose buttons share one row. */
   briefName: string;
@@ -26,12 +26,13 @@ const DENY: Wording = { kind: 'deny', label: { en: 'Deny', zh: '拒绝' } };
 const ONCE: Wording = { kind: 'once', label: { en: 'Allow once', zh: '允许一次' } };
 const WHEN_NOTHING_IS_LOST: Wording = {
   kind: 'session',
-  label: { en: 'Allow when nothing is lost', zh: '无损失时允许' },
+  label: { en: 'Allow when nothing is lost, for this session', zh: '本会话内，无损失时允许' },
+  name: { en: 'Allow when nothing is lost', zh: '无损失时允许' },
   meaning: { en: 'lasts for this session', zh: '在本会话内有效' },
 };
 const ALWAYS: Wording = {
   kind: 'always',
-  label: { en: 'Always allow when nothing is lost', zh: '无损失时始终允许' },
+  label: { en: 'Always allow calls that lose nothing', zh: '始终允许无损失的调用' },
   name: { en: 'Always', zh: '始终允许' },
   meaning: { en: 'never asks again when nothing is lost', zh: '今后在没有损失时都不再询问' },
 };

@@ -29,9 +29,10 @@ export function chatText(card: CardView, language: Language): string {
 export function modalDetail(card: CardView, language: Language): string {
   const source = sourceText(card, { characters: 160, lines: 2 });
   return paragraphs([
-    card.chat,
+    { en: `Chat: ${card.chat}`, zh: `对话：${card.chat}` }[language],
     source.split('\n').length > 2 * MOST_LINES ? oneLine(source) : source,
     ...details(card, language),
+    meanings(card, 'name', language).join('\n'),
     [card.tool, ...card.rules, baseName(card.workspace)].join(' · '),
   ]);
 }
@@ -47,15 +48,19 @@ export function toastText(card: CardView, language: Language): { text: string; i
     ...card.facts.map(fieldText),
     source ? `${tool}: ${source}` : tool,
     ...argumentLines(card),
-    // The buttons have no room to say what they allow.
-    ...card.answers.flatMap(({ briefName, meaning }) =>
-      meaning ? { en: `“${briefName}” ${meaning}`, zh: `“${briefName}”${meaning}` }[language] : [],
-    ),
+    ...meanings(card, 'briefName', language),
   ]);
   if (text.length <= TOAST_LENGTH && otherRisks.more === 0) return { text, isWhole: true };
   const rest = otherRisks.items.length + otherRisks.more;
   const gravest = card.stakes.slice(0, 1).map(({ sentence }) => sentence);
   return { text: line([...(rest > 0 ? [moreText(rest)[language]] : []), ...gravest, tool]), isWhole: false };
+}
+
+/** A button has no room to say what it allows. */
+function meanings({ answers }: CardView, shown: 'name' | 'briefName', language: Language): string[] {
+  return answers.flatMap(({ [shown]: name, meaning }) =>
+    meaning ? { en: `“${name}” ${meaning}`, zh: `“${name}”${meaning}` }[language] : [],
+  );
 }
 
 function details(card: CardView, language: Language): string[] {
@@ -64,8 +69,8 @@ function details(card: CardView, language: Language): string[] {
     bulleted({ items: argumentLines(card), more: 0 }, language),
     bulleted(otherRisks, language),
     facts.map(fieldText).join('\n'),
-    stakes.map((stake) => stakeText(stake, MOST_NAMES, language)).join('\n'),
     bulleted({ ...files, items: files.items.map(fileText) }, language),
+    stakes.map((stake) => stakeText(stake, MOST_NAMES, language)).join('\n'),
   ];
 }
 

@@ -132,7 +132,7 @@ describe('in English', () => {
       await expect.poll(() => background(desk), { timeout: 60_000 }).not.toBe(before);
       await workbench.screenshot(name);
     }
-    await desk.click('Allow when nothing is lost');
+    await desk.click(/^Allow when nothing is lost/);
     await result;
 
     const deletion = session.bash('git status --short && rm -r docs');

@@ -156,7 +156,7 @@ describe('a card', () => {
     desk.commit({ 'logs/1': '', 'logs/2': '', 'logs/3': '' });
     const session = await desk.session();
     const results = session.run(bash('rm logs/1'), bash('rm logs/2'));
-    await desk.click('Allow when nothing is lost');
+    await desk.click(/^Allow when nothing is lost/);
     await results;
     expect(session.file('logs/2')).toBeUndefined();
 
@@ -366,7 +366,7 @@ describe('what would be lost', () => {
     desk.commit({ 'committed.txt': 'x' });
     const session = await desk.session();
     const results = session.run(call('write', { file_path: 'scratch.txt', content: 'x' }), bash('rm scratch.txt'));
-    await textOf(desk.cards).toMatch(/own changes would be lost[^]*Always allow when nothing is lost/);
+    await textOf(desk.cards).toMatch(/own changes would be lost[^]*Always allow calls that lose nothing/);
     await desk.workbench.answerToast('rm scratch.txt', 'Always');
     await results;
     expect(desk.userPolicy).toContain('exemptRecoverable: true');

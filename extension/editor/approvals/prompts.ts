@@ -70,7 +70,7 @@ export class Prompts {
     const details = { ...this.detailsButton(card), isCloseAffordance: true };
     for (let notes: string[] = []; this.waiting.has(card.id); notes = [localize(TOO_SOON)]) {
       const view = this.viewOf(card);
-      const answers = view.answers.map(({ kind, label }) => this.answerButton(card, label, { kind }));
+      const answers = view.answers.map(({ kind, name }) => this.answerButton(card, name, { kind }));
       const options = { modal: true, detail: [modalDetail(view, language), ...notes].join('\n\n') };
       readingTime.restart();
       const pressed = await vscode.window.showWarningMessage<Button>(

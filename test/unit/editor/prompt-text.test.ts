@@ -58,7 +58,7 @@ describe('a modal', () => {
   test('names the chat, the command, the files and the rule', () => {
     const files = [{ operation: 'delete', path: '/home/me/app/a.txt', type: 'file', size: 1536 } as const];
     expect(modalDetail(view({ files, moreFiles: 2 }), 'en').split('\n\n')).toEqual([
-      '“Tidy up” (DeepSeek Harness)',
+      'Chat: “Tidy up” (DeepSeek Harness)',
       'rm a.txt',
       '• Delete a.txt (1.5 KB)\n• and 2 more',
       'bash · Write protection · app',
