@@ -3,6 +3,7 @@
 version: 1
 enable: true
 securityLevel: standard # loose | standard | strict
+readScripts: true # judge `npm run clean` by what it runs, not only by its name
 allowPause: true
 
 rules:

@@ -29,6 +29,7 @@ export async function runTypeScript(entry) {
     format: 'esm',
     external: ['playwright-core', 'cc-safety-net', 'esbuild', 'execa', 'which', 'ws'],
     banner: { js: COMMONJS_GLOBALS },
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
     loader: { '.yaml': 'text' },
     plugins: [wasmForEsbuild, ownUrls],
   });

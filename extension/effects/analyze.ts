@@ -1,3 +1,4 @@
+import { judgeUnreadScript } from './scripts/task-names';
 import { isRecord, textField } from '../common/values';
 import { runBash } from './bash';
 import type { AgentProfile } from './core/agent';
@@ -18,6 +19,7 @@ import { EMPTY, literal } from './core/value';
 
 const DISPATCH: Dispatch = {
   spawn,
+  judgeByName: judgeUnreadScript,
   interpreters: {
     bash: runBash,
     powershell: runPowerShell,
@@ -53,7 +55,7 @@ function analyzeNow(call: ToolCall, surroundings: Surroundings): Analysis {
   const source = typeof subject === 'string' ? subject : '';
   const disk = new Disk(fileSystem, environment.platform);
   disk.assumeFolder(call.workspace);
-  const trace = new Trace(environment, agent, agents, call.workspace, memory, disk, DISPATCH);
+  const trace = new Trace(environment, agent, agents, call.workspace, memory, disk, DISPATCH, surroundings.access);
   trace.allowForLengthOf(source);
   const context = rootContext(trace, call, source);
   let shell: Analysis['shell'];

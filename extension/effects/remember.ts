@@ -1,18 +1,17 @@
 import { parentOf } from '../common/paths';
 import type { Analysis, CallOutcome } from './core/call';
 import type { FileSystem } from './disk/file-system';
-import { MAX_REMEMBERED_FILES, ownerOf, stampOf } from './disk/ownership';
-import { MAX_COMMAND_BYTES } from './core/limits';
+import { MAX_REMEMBERED_FILES, ownerOf, recall, stampOf } from './disk/ownership';
+import { authorshipOf } from './core/authorship';
+import type { Disk, Entry } from './disk/disk';
 import type { RememberedFile, SessionMemory } from './core/memory';
 import { terminalShellId } from './tools/shell-tools';
-import { UNKNOWN, type Value } from './core/value';
+import { UNKNOWN } from './core/value';
 
 const MAX_SHELLS = 32;
 const MAX_SELECTIONS = 100;
 const MAX_NAME = 200;
 const MAX_ACTIVITY = 200;
-/** Characters of text kept for one session; the oldest texts go first. */
-const MAX_TEXT = 2 * MAX_COMMAND_BYTES;
 
 /** Whether `remember` has anything to learn from the call's outcome. */
 export function leavesTraces(analysis: Analysis, memory: SessionMemory): boolean {
@@ -70,28 +69,25 @@ function filesAfter(
     const { entry } = disk.locate(path, false);
     const metadata = entry && fileSystem.lstat(path);
     const created = entry !== undefined && (entry.fresh === true || ownerOf(entry, disk, memory) === 'session');
-    const content = entry?.content && worthKeeping(entry.content);
+    const text = entry?.type === 'file' ? aboutText(entry, disk, memory) : {};
     files.delete(path);
     if (metadata)
-      files.set(path, { stamp: stampOf(metadata), created, isFolder: metadata.type === 'directory', content });
+      files.set(path, { stamp: stampOf(metadata), created, isFolder: metadata.type === 'directory', ...text });
   }
-  return Object.fromEntries(withinTextBudget([...files].slice(-MAX_REMEMBERED_FILES)));
+  return Object.fromEntries([...files].slice(-MAX_REMEMBERED_FILES));
 }
 
-function worthKeeping(content: Value): Value | undefined {
-  const isOthersText = content.text === UNKNOWN && content.origins.every(({ kind }) => kind === 'file');
-  if (isOthersText || content.text.length > MAX_COMMAND_BYTES) return undefined;
-  // A copy, because a slice would keep the whole call's text alive.
-  return structuredClone({ text: content.text, origins: content.origins });
-}
-
-function withinTextBudget(files: [string, RememberedFile][]): [string, RememberedFile][] {
-  let excess = files.reduce((sum, [, { content }]) => sum + (content?.text.length ?? 0), -MAX_TEXT);
-  return files.map(([path, file]) => {
-    if (excess <= 0 || !file.content) return [path, file];
-    excess -= file.content.text.length;
-    return [path, { ...file, content: undefined }];
-  });
+/** The text itself is not kept: it is read from the disk when the file is run. */
+function aboutText(entry: Entry, disk: Disk, memory: SessionMemory): Partial<RememberedFile> {
+  const { content, edits, isByProject } = entry;
+  const before = content && !edits ? undefined : recall(entry, disk, memory);
+  const authorship = authorshipOf(entry, disk, memory);
+  if (!content) return { authorship, origins: before?.origins, isLiteral: before?.isLiteral };
+  const isOthersText = content.text.includes(UNKNOWN) && content.origins.every(({ kind }) => kind === 'file');
+  const isKnown = edits ? before?.isLiteral === true : !content.text.includes(UNKNOWN);
+  const isLiteral = isKnown && !isByProject && content.origins.length === 0;
+  const hasOrigins = isLiteral || (content.origins.length > 0 && !isOthersText);
+  return { authorship, origins: hasOrigins ? content.origins : undefined, isLiteral };
 }
 
 function shellsAfter(

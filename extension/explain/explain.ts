@@ -8,6 +8,7 @@ import type { Finding } from '../rules/finding';
 import type { Judgement } from '../rules/judge';
 import { describeFileEffect, excerpt } from '../rules/support/wording';
 import { describeStakeLine, stakeLines } from '../stakes/summary';
+import { chainSteps } from './refusal';
 
 const MAX_EFFECTS = 200;
 
@@ -64,7 +65,7 @@ export function explain({ analysis, verdict }: Judgement, language: Language): s
     const description = describeEffect(effect, analysis.call.workspace)?.[language];
     if (description === undefined && !findingsOf.has(effect)) continue;
     const { start, end, text } = effect.cause;
-    const heading = `${excerpt(text)}  (${start}-${end})`;
+    const heading = `${chainSteps(effect.cause).join(' → ') || excerpt(text)}  (${start}-${end})`;
     if (heading !== lastHeading) lines.push('', (lastHeading = heading));
     if (description !== undefined) lines.push(`  ${description}`);
     lines.push(...objections(effect));

@@ -1,3 +1,5 @@
+import { chainOf } from '../effects/core/cause';
+import type { Cause } from '../effects/core/effect';
 import type { Finding, Verdict } from '../rules/finding';
 import { excerpt } from '../rules/support/wording';
 
@@ -6,6 +8,15 @@ const MAX_NAMED = 3;
 /** The part of the call that a finding is about. */
 export function matchedText({ effect }: Finding): string {
   return excerpt(effect?.cause.text ?? '');
+}
+
+/** The way from a command of the call into a script: `pnpm clean`, `package.json:12`, `git clean -xdf`. Empty without one. */
+export function chainSteps(cause: Cause | undefined): string[] {
+  if (!cause?.line) return [];
+  const { start, links } = chainOf(cause);
+  return [start, ...links.flatMap(({ name, line, command }) => [`${name}:${line}`, command])].map((step) =>
+    excerpt(step),
+  );
 }
 
 /** What the model is told of a call that does not run: the rule, the part that matched, and what to do. Not redacted. */
@@ -17,6 +28,6 @@ export function refusalText({ decision, findings }: Verdict): string {
 }
 
 function describe(finding: Finding): string {
-  const matched = matchedText(finding);
+  const matched = chainSteps(finding.effect?.cause).join('` → `') || matchedText(finding);
   return `${finding.summary.en.replace(/\.$/, '')} (rule ${finding.rule}: ${finding.id}${matched && `, at \`${matched}\``}).`;
 }

@@ -9,6 +9,7 @@ import type { ToolMapping } from '../common/tool-mapping';
 export interface Policy {
   enable: boolean;
   securityLevel: Level;
+  readScripts: boolean;
   allowPause: boolean;
   rules: {
     dangerousCommands: { enabled: boolean; patterns: string[]; disable: string[] };

@@ -199,6 +199,11 @@ export const policySchema = z.strictObject({
     '`false` switches the guard off, except for `selfProtection`.',
     '`false` 会关闭防护（`selfProtection` 除外）。',
   ),
+  readScripts: optional(
+    z.boolean(),
+    "Read the project's script or task file that a call is about to run. `false` judges scripts by their names.",
+    '读取调用即将运行的项目脚本或任务文件。设为 `false` 时仅按名称判断脚本。',
+  ),
   securityLevel: optional(
     z.enum(LEVELS),
     '`loose` stops only catastrophes. `standard` also guards files, secrets and data. `strict` also asks before every command and write.',

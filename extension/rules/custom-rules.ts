@@ -1,4 +1,5 @@
 import { parse } from 'shell-quote';
+import { isInProjectScript } from '../effects/core/cause';
 import { memoize } from '../common/memoize';
 import { baseName } from '../common/paths';
 import { nameMatcher } from '../effects/disk/glob';
@@ -53,7 +54,7 @@ export function applyCustomRules(findings: Finding[], context: RuleContext): Fin
   const added = rules.flatMap((compiled) => {
     const effects = namesTool(compiled, context)
       ? [undefined]
-      : analysis.effects.filter((effect) => compiled.matchesEffect(effect, context));
+      : analysis.effects.filter((effect) => !isInProjectScript(effect) && compiled.matchesEffect(effect, context));
     return effects.flatMap((effect) => customFinding(compiled, effect, context) ?? []);
   });
   return [...findings.filter((finding) => !isLifted(finding)), ...added];

@@ -43,6 +43,7 @@ const compilePatterns = memoize((patterns: string[]) =>
 export const dangerousCommands: Rule = {
   descriptor: {
     name: 'dangerousCommands',
+    inProjectScripts: 'definite',
     title: { en: 'Dangerous commands', zh: '危险命令' },
     description: { en: 'Wiping folders or disks, running downloads', zh: '清空目录或磁盘、运行下载的代码' },
   },
@@ -63,6 +64,7 @@ export const dangerousCommands: Rule = {
       summary: hazard.summary,
       advice,
       catastrophic,
+      definite: catastrophic || hazard === commonHazards.downloadAsCode,
     };
   },
 };

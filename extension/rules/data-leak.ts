@@ -12,6 +12,7 @@ const SECRET_NAME = /secret|passw|token|credential|(^|_)key($|_)|(database|db)_u
 export const dataLeak: Rule = {
   descriptor: {
     name: 'dataLeak',
+    inProjectScripts: 'definite',
     title: { en: 'Data leaks', zh: '数据泄露' },
     description: { en: 'Sending secrets or files to other hosts', zh: '向其他主机发送机密或文件' },
     fromLevel: 'standard',
@@ -30,7 +31,13 @@ export const dataLeak: Rule = {
     const secret = secretSent(effect, context);
     if (secret) {
       const advice = 'Secrets stay on this machine. Leave them out of the request, or ask the user to send it.';
-      return { id: 'send-secret', decision: 'reject', summary: sending(secret), advice };
+      return {
+        id: 'send-secret',
+        decision: 'reject',
+        summary: sending(secret),
+        advice,
+        definite: sendsSensitiveFile(effect, context),
+      };
     }
     const upload = host !== undefined && isAllowedHost(host, policy) ? undefined : localDataSent(effect, context);
     if (!upload) return undefined;
@@ -48,6 +55,11 @@ export const dataLeak: Rule = {
     };
   },
 };
+
+function sendsSensitiveFile({ body }: NetworkEffect, context: RuleContext): boolean {
+  // A key that a script takes from a file for a header or an address is how it signs in.
+  return body.origins.some((origin) => sensitiveFileIn(origin, context) !== undefined);
+}
 
 function secretSent({ url, body, headers }: NetworkEffect, context: RuleContext): Localized | undefined {
   for (const origin of originsOf([url, body, headers])) {

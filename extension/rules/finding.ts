@@ -52,6 +52,8 @@ export interface Finding {
 /** What a rule says of an effect. It is not urgent unless it says so. */
 export interface Objection extends Omit<Finding, 'rule' | 'key' | 'effect' | 'urgent'> {
   urgent?: boolean;
+  /** It is definite harm, which counts even inside somebody else's script. */
+  definite?: boolean;
   /** What the human must have seen besides the id and the effect's own target, such as which secret would be sent. */
   key?: string;
 }

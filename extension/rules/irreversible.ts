@@ -9,6 +9,7 @@ const LOCAL_GIT_HAZARD = /^git-(drop-stash|discard-)/;
 export const irreversible: Rule = {
   descriptor: {
     name: 'irreversible',
+    inProjectScripts: 'all',
     title: { en: 'Irreversible actions', zh: '不可逆操作' },
     description: { en: 'Discarding git work, dropping data', zh: '丢弃 git 改动、销毁数据' },
     fromLevel: 'standard',

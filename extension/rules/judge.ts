@@ -14,6 +14,7 @@ import { applyCustomRules } from './custom-rules';
 import { type Finding, findingOf, type Verdict, verdictOf } from './finding';
 import { invalidPolicyFinding } from './invalid-policy';
 import { lockedFindings } from './locked-findings';
+import { concerns, scriptAccess, weighedForScript } from './project-scripts';
 import type { Rule, RuleContext, RuleDescriptor } from './rule';
 import type { Agents } from './support/agent-places';
 import { Places } from './support/places';
@@ -36,8 +37,7 @@ export interface Judgement {
 /** The verdict on a call. It depends on nothing but its arguments, and changes nothing. */
 export async function judge(call: ToolCall, situation: Situation): Promise<Judgement> {
   const { policy, withUntrusted, floor, blocker } = situation.policy;
-  const analyzeUnder = ({ tools }: Policy): Promise<Analysis> => analyze(call, { ...situation, mappings: tools });
-  const analysis = await analyzeUnder(policy);
+  const analysis = await analyzeUnder(policy, call, situation);
   if (blocker) {
     return { analysis, verdict: verdictOf(analysis.tool.onlyLooksAtGuard ? [] : [invalidPolicyFinding(blocker)]) };
   }
@@ -51,12 +51,25 @@ export async function judge(call: ToolCall, situation: Situation): Promise<Judge
   const findings = await findingsUnder(policy, analysis, situation, stakes);
   if (!withUntrusted && !floor) return { analysis, verdict: verdictOf(findings) };
   const alsoUnder = async (other: Policy): Promise<Finding[]> => {
-    const isRemapped = !isDeepStrictEqual(other.tools[call.tool], policy.tools[call.tool]);
-    return findingsUnder(other, isRemapped ? await analyzeUnder(other) : analysis, situation, stakes);
+    const isRemapped =
+      other.readScripts !== policy.readScripts || !isDeepStrictEqual(other.tools[call.tool], policy.tools[call.tool]);
+    return findingsUnder(other, isRemapped ? await analyzeUnder(other, call, situation) : analysis, situation, stakes);
   };
   const locked = floor ? lockedFindings(await alsoUnder(floor.judged), floor, call.tool) : [];
   const untrusted = withUntrusted ? await alsoUnder(withUntrusted) : [];
   return { analysis, verdict: verdictOf([locked, findings, untrusted].reduce(withNewFindings)) };
+}
+
+/** What a call does, with the tools that a policy maps and the scripts that it lets the guard read. */
+export function analyzeUnder(policy: Policy, call: ToolCall, situation: Situation): Promise<Analysis> {
+  const { environment, agents, policy: layers } = situation;
+  // A file that any layer calls sensitive stays closed.
+  const isSensitive = (path: string): boolean =>
+    [layers.policy, layers.withUntrusted, layers.floor?.judged].some(
+      (it) => it && sensitiveTest(it, environment, agents)(path),
+    );
+  const places = new Places(call.workspace, policy.rules.pathWhitelist, situation);
+  return analyze(call, { ...situation, mappings: policy.tools, access: scriptAccess(policy, { places, isSensitive }) });
 }
 
 function withNewFindings(known: Finding[], others: Finding[]): Finding[] {
@@ -120,6 +133,7 @@ interface Check {
 }
 
 function findingOn(effect: Effect, { descriptor, check }: Rule, context: RuleContext): Finding | undefined {
-  const objection = check(effect, context);
+  const raised = concerns(descriptor, effect) ? check(effect, context) : undefined;
+  const objection = raised && weighedForScript(raised, effect, descriptor);
   return objection && findingOf(descriptor.name, objection, effect);
 }

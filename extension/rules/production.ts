@@ -10,6 +10,7 @@ import { isProduction, namesProduction, withTarget } from './support/targets';
 export const production: Rule = {
   descriptor: {
     name: 'production',
+    inProjectScripts: 'all',
     title: { en: 'Production', zh: '生产环境' },
     description: { en: 'Publishing, deploying, merging, messaging', zh: '发布、部署、合并、发送消息' },
     fromLevel: 'standard',

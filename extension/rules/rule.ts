@@ -35,6 +35,8 @@ export interface RuleDescriptor {
   fromLevel?: Level;
   /** It asks, and a timed grant may cover all that it asks about. */
   grantable?: boolean;
+  /** What counts inside somebody else's script: all that it finds, or the objections that are `definite`. Otherwise nothing. */
+  inProjectScripts?: 'all' | 'definite';
   holdsWhilePaused?: boolean;
   /** It judges even under `enable: false`. */
   holdsWhileDisabled?: boolean;

@@ -25,6 +25,7 @@ const ASK_USER = 'Only the user can change the guard. Tell them what you need.';
 export const selfProtection: Rule = {
   descriptor: {
     name: 'selfProtection',
+    inProjectScripts: 'all',
     title: { en: 'Self-protection', zh: '自我保护' },
     description: { en: 'Always on', zh: '始终开启' },
     holdsWhilePaused: true,

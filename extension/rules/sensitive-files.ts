@@ -14,6 +14,7 @@ const ASKS = { decision: 'approve', urgent: true } as const;
 export const sensitiveFiles: Rule = {
   descriptor: {
     name: 'sensitiveFiles',
+    inProjectScripts: 'definite',
     title: { en: 'Sensitive files', zh: '敏感文件' },
     description: { en: '.env files, keys and credentials', zh: '.env 文件、密钥和凭据' },
     fromLevel: 'standard',
@@ -55,7 +56,7 @@ function onSecret(effect: FileEffect, { places }: RuleContext): Objection {
   if (readsFile(effect) || operation === 'move' || (operation === 'edit' && via === 'tool')) {
     const advice =
       'Its contents are not for the model. Use an example file if there is one, or ask the user for what you need.';
-    return { id: 'read-sensitive', decision: 'reject', summary, advice };
+    return { id: 'read-sensitive', decision: 'reject', summary, advice, definite: effect.isPrinted };
   }
   const isUse = operation === 'execute' || operation === 'mention';
   const program = effect.run?.words[0] ?? '';

@@ -22,6 +22,7 @@ const disposableTest = memoize((globs: string[]) => globTest(globs, { nocase: fa
 export const writeProtection: Rule = {
   descriptor: {
     name: 'writeProtection',
+    inProjectScripts: 'definite',
     title: { en: 'Write protection', zh: '写保护' },
     description: { en: 'Overwriting or deleting existing files', zh: '覆盖或删除已有文件' },
     fromLevel: 'standard',

@@ -1,4 +1,5 @@
 import type { ArithmeticExpression, TestBinaryExpression, TestExpression, Word } from 'unbash';
+import { isInProjectScript } from '../core/cause';
 import { EMPTY, isKnown, UNKNOWN, type Value } from '../core/value';
 import { calculate, evaluate, evaluateText, isTrue } from './expansion/arithmetic';
 import { Pattern } from '../disk/pattern';
@@ -14,12 +15,22 @@ const COMPARISONS = new Map(
   Object.entries({ '-eq': '==', '-ne': '!=', '-lt': '<', '-le': '<=', '-gt': '>', '-ge': '>=' }),
 );
 
+const ALWAYS_SET = /^(OSTYPE|SHELL|PATH|BASH\w*|E?UID|HOSTNAME|TERM|LANG)$/;
+
 function not(truth: Truth): Truth {
   return truth === undefined ? undefined : !truth;
 }
 
 function decided(step: Step, truth: Truth): Outcome {
   return outcomeOf(step.state, truth);
+}
+
+/** A project's script often keeps a drastic step behind a variable, as in `[ "$RESET" = 1 ]`. */
+function behindSwitch(step: Step, { text, origins }: Value, outcome: Outcome): Outcome {
+  const isInherited = text === UNKNOWN && origins.length > 0 && origins.every(({ kind }) => kind === 'variable');
+  const describesMachine = origins.some((origin) => origin.kind === 'variable' && ALWAYS_SET.test(origin.name));
+  if (!isInherited || describesMachine || !isInProjectScript(step.context.state)) return outcome;
+  return { ...outcome, ok: { cells: outcome.ok.cells, reach: outcome.ok.reach, needsSwitch: true } };
 }
 
 /** `(( … ))` */
@@ -31,6 +42,10 @@ export function runArithmetic(step: Step, expression: ArithmeticExpression | und
 export function runConditional(step: Step, expression: TestExpression): Outcome {
   if (expression.type === 'TestUnary')
     return runUnary(step, expression.operator, expandValue(step, expression.operand));
+  if (expression.type === 'TestBinary' && /^(==?|-eq)$/.test(expression.operator)) {
+    const left = expandValue(step, expression.left);
+    return behindSwitch(step, left, decided(step, testBinary(step, expression, left)));
+  }
   if (expression.type !== 'TestNot') return decided(step, evaluateTest(step, expression));
   const outcome = runConditional(step, expression.operand);
   return expression.negations.length % 2 === 1 ? negated(outcome) : outcome;
@@ -45,11 +60,13 @@ export function runTest(step: Step, words: readonly Field[]): Outcome {
     return negated(runTest(step, words.slice(1)));
   }
   if (!third) return runUnary(step, first.text, second);
-  return decided(step, words.length === 3 ? testTwo(step, first, second.text, third) : undefined);
+  const outcome = decided(step, words.length === 3 ? testTwo(step, first, second.text, third) : undefined);
+  return /^(==?|-eq)$/.test(second.text) && third.text !== '' ? behindSwitch(step, first, outcome) : outcome;
 }
 
 /** What runs only if a file is not there is judged without it: `[ -f .env ] || cp .env.example .env`. */
 function runUnary(step: Step, operator: string, operand: Value): Outcome {
+  if (operator === '-n') return behindSwitch(step, operand, decided(step, testOne(step, operator, operand)));
   const location = operator === '-f' || operator === '-e' ? step.context.files.locate(operand) : undefined;
   if (location?.entry?.type !== 'file') return decided(step, testOne(step, operator, operand));
   const { cells, reach } = step.state;
@@ -97,8 +114,11 @@ function testOne(step: Step, operator: string, { text }: Value): Truth {
   return text !== '' && text.replaceAll(UNKNOWN, '') === '' ? undefined : (text === '') === (operator === '-z');
 }
 
-function testBinary(step: Step, { operator, left, right }: TestBinaryExpression): Truth {
-  const value = expandValue(step, left);
+function testBinary(
+  step: Step,
+  { operator, left, right }: TestBinaryExpression,
+  value = expandValue(step, left),
+): Truth {
   if (operator === '==' || operator === '=') return matchesPattern(step, value, right);
   if (operator === '!=') return not(matchesPattern(step, value, right));
   const other = expandValue(step, right);

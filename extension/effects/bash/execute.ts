@@ -1,5 +1,6 @@
 import { type AndOr, type Case, type CompoundList, type Function as FunctionNode, type If, parse } from 'unbash';
 import type { ParsedScript, Pipeline, PipelineNode, Statement } from 'unbash';
+import { authorAt, followUnreached } from '../core/script-boundary';
 import type { Context } from '../core/context';
 import type { Branch } from '../disk/journal';
 import { LimitExceeded } from '../core/limits';
@@ -61,7 +62,10 @@ function runList(statements: readonly Statement[], scope: Scope, start: State): 
   let index = 0;
   const runWhile = (goesOn: () => boolean): void => {
     for (let statement; goesOn() && (statement = statements[index++]);) {
-      outcome = (statement.background ? runInBackground : run)(statement.command, scope, afterwards(outcome));
+      const state = afterwards(outcome);
+      // `[ -n "$TOKEN" ] || exit` states a need, and switches nothing off.
+      const next = state.needsSwitch ? { cells: state.cells, reach: state.reach } : state;
+      outcome = (statement.background ? runInBackground : run)(statement.command, scope, next);
     }
   };
   const jumps = jumpsFrom(scope);
@@ -75,10 +79,17 @@ function jumpsFrom({ loop, call, process }: Scope): number {
   return (loop?.jumps ?? 0) + (call?.jumps ?? 0) + (process.jumps ?? 0);
 }
 
-/** Every branch counts, so code is judged even where it cannot be reached. Nothing relies on what it does there. */
+/**
+ * In the session's own text every branch counts, so code is judged even where it cannot be reached. Nothing relies on
+ * what it does there.
+ */
 export function run(node: Node, scope: Scope, state: State): Outcome {
-  if (isLeftToOtherRounds(node, scope, state, state.reach === Reach.never)) return outcomeOf(state);
-  const { cells, reach, missingFile } = state;
+  const { cells, reach, missingFile, needsSwitch } = state;
+  if ((needsSwitch || !isLive(state)) && authorAt(scope.context) !== 'session' && !scope.isUnreached) {
+    followUnreached(scope.context, () => run(node, { ...scope, isUnreached: true }, state));
+    return outcomeOf({ cells, reach });
+  }
+  if (isLeftToOtherRounds(node, scope, state, reach === Reach.never)) return outcomeOf(state);
   if (isLive(state) && missingFile === undefined) return runNode(node, scope, state);
   return perhaps(scope, (inner) => {
     if (missingFile !== undefined) scope.context.trace.disk.place(missingFile, undefined);

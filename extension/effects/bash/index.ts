@@ -7,7 +7,7 @@ import { runHooks, runRuledOut } from './deferred';
 import { parseCharged, runScript, runText } from './execute';
 import { restore, save } from './saved-state';
 import type { Process, Scope } from './scope';
-import { afterwards, anyOf, type Cell, folderBinding, Keys, list, Reach, scalar, type State } from './state';
+import { afterwards, anyOf, bind, type Cell, folderBinding, Keys, list, Reach, scalar, type State } from './state';
 import { Collector, Input, type Stream } from './streams';
 import { finish } from './subshell';
 import { Table } from './table';
@@ -17,8 +17,11 @@ const WITHOUT_ARGUMENTS = new Table<Cell>()
   .with(Keys.positional, [list([])]);
 
 /** Follows a script in a shell of its own, without running it. */
-export const runBash: Interpreter = (context, script, args) =>
-  follow(context, script, startState(context, args)).output;
+export const runBash: Interpreter = (context, script, args) => {
+  const start = startState(context, args);
+  // Scripts find their own folder through `BASH_SOURCE`.
+  return follow(context, script, script.source && args[0] ? bind(start, 'BASH_SOURCE', scalar(args[0])) : start).output;
+};
 
 /** Follows one command of a persistent shell. `context` has entered the script, and its `cwd` is `state.cwd`. */
 export function continueBash(context: Context, script: Value, state: ShellState): { output: Value; state: ShellState } {

@@ -1,5 +1,15 @@
 import type { ShellState } from '../core/memory';
-import { type Binding, blur, type Cell, folderBinding, INHERITED, Keys, type State, valuesOf } from './state';
+import {
+  type Binding,
+  blur,
+  type Cell,
+  folderBinding,
+  INHERITED,
+  isFunctionKey,
+  Keys,
+  type State,
+  valuesOf,
+} from './state';
 
 /** Null is a variable as the shell got it. */
 type SavedCell = [key: string, alternatives: (Omit<Binding, 'definition'> | null)[]];
@@ -13,7 +23,10 @@ export function save({ cells }: State): ShellState {
   const folders = cells.get(Keys.folder) ?? [];
   const realPaths = new Set(folders.map((binding) => valuesOf(binding)[1]?.text));
   // Functions come first: a variable that is forgotten is unknown, but a function would pass for a program.
-  const keys = cells.keys().sort((a, b) => Number(b.endsWith('%%')) - Number(a.endsWith('%%')));
+  const keys = cells
+    .keys()
+    .filter((key) => !isProjects(cells.get(key)))
+    .sort((a, b) => Number(isFunctionKey(b)) - Number(isFunctionKey(a)));
   let room = MAX_SAVED_CHARACTERS;
   const saved = keys.slice(0, MAX_SAVED_CELLS).map((key): SavedCell => {
     const cell = cells.get(key) ?? [];
@@ -23,6 +36,11 @@ export function save({ cells }: State): ShellState {
     return [key, cell.map((it) => (it === INHERITED ? null : { items: it.items, attributes: it.attributes }))];
   });
   return { cwd: realPaths.size === 1 ? [...realPaths][0] : undefined, saved };
+}
+
+/** The text of a project's scripts is not kept. */
+function isProjects(cell: Cell = []): boolean {
+  return cell.some(({ definition }) => (definition?.script.source?.file.author ?? 'session') !== 'session');
 }
 
 export function restore(start: State, { cwd, saved }: ShellState): State {

@@ -67,6 +67,8 @@ export interface Scope {
   readonly forks: number;
   /** Its status is tested, so `set -e` does not apply. */
   readonly isTested?: boolean;
+  /** It lies in a part of a project's script that this run does not reach. */
+  readonly isUnreached?: boolean;
   /** The state before the loop or recursion that follows it once for each value. */
   readonly repeatedSince?: State;
   /** The stream of the innermost command substitution. */

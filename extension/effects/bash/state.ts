@@ -35,6 +35,8 @@ export interface State {
   absorbed?: Table<Cell>;
   /** A file that the test just before did not find. It holds for the next command only. */
   readonly missingFile?: string;
+  /** The test just before passes only with a variable that the call does not set. It holds for the next command only. */
+  readonly needsSwitch?: boolean;
 }
 
 /** The states in which a command succeeds and fails. */
@@ -56,6 +58,10 @@ export const Keys = {
   /** The name under which bash itself exports a function. */
   function: (name: string): string => `BASH_FUNC_${name}%%`,
 };
+
+export function isFunctionKey(key: string): boolean {
+  return key.endsWith('%%');
+}
 
 /** The variable is as the shell got it. */
 export const INHERITED: Binding = { items: [], attributes: '' };
@@ -147,7 +153,10 @@ export function joinOutcomes(first: Outcome | undefined, second: Outcome): Outco
 export function join(first: State | undefined, second: State, merge = unite): State {
   if (!first || first.reach > second.reach) return second;
   if (first.reach < second.reach) return first;
-  let state = first.missingFile === second.missingFile ? first : { cells: first.cells, reach: first.reach };
+  let state =
+    first.missingFile === second.missingFile && first.needsSwitch === second.needsSwitch
+      ? first
+      : { cells: first.cells, reach: first.reach };
   if (first.cells === second.cells) return state;
   for (const key of (first.absorbed ?? first.cells).differences(second.cells)) {
     const known = first.cells.get(key) ?? [INHERITED];

@@ -163,5 +163,5 @@ function converted(step: Step, attributes: string, before: Value | undefined, va
 export function exportedValue(step: Step, name: string): Value | undefined {
   const binding = name === 'PWD' ? lookUp(step, name) : step.binding(name);
   if (binding === UNSET) return EMPTY;
-  return binding.attributes.includes('x') ? binding.items[0]?.[1] : step.scope.context.state.variables(name);
+  return binding.attributes.includes('x') ? binding.items[0]?.[1] : undefined;
 }

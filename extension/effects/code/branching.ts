@@ -1,3 +1,4 @@
+import { authorAt, followUnreached } from '../core/script-boundary';
 import type { Context } from '../core/context';
 import { assume, type Missing } from './existence';
 import type { Assignments } from './scope';
@@ -25,14 +26,21 @@ export class Branching<Assigned> {
     private readonly assignments: () => Assignments<Assigned>,
   ) {}
 
-  /** Only while files found on the disk are gone through do tests pick a branch: they choose among those files. */
+  /**
+   * Tests pick a branch in a project's script, and while files found on the disk are gone through, because they
+   * choose among those files.
+   */
   get reliesOnTests(): boolean {
-    return this.listings > 0;
+    return this.listings > 0 || this.isInProjectScript;
   }
 
-  /** `return`, `break` or `continue`. */
+  get isInProjectScript(): boolean {
+    return authorAt(this.process.context) !== 'session';
+  }
+
+  /** `return`, `break` or `continue`. The session's lines count even after one. */
   leave(): void {
-    this.isLeaving = this.reliesOnTests;
+    this.isLeaving = this.listings > 0 || authorAt(this.process.context) === 'others';
   }
 
   /** Follows the rounds of a loop. `isListing`: its items were found on the disk. */
@@ -54,7 +62,12 @@ export class Branching<Assigned> {
     /** A file that an earlier clause's test would have found. */
     let notFound: Missing | undefined;
     disk.journal.exclusively((branch) => {
+      let isSettled = false;
       for (const { test, follow } of clauses) {
+        if (isSettled) {
+          this.passOver(follow);
+          continue;
+        }
         const { holds, missing }: Test = test?.() ?? { holds: true };
         const decision = this.reliesOnTests ? holds : undefined;
         const assuming = (): Result => {
@@ -64,7 +77,8 @@ export class Branching<Assigned> {
         };
         if (decision && results.length === 0) results.push(follow());
         else if (decision !== false) results.push(branch(() => this.perhaps(assuming)));
-        if (decision) return;
+        else this.passOver(follow);
+        isSettled = decision === true;
         if (missing?.when === false) notFound = missing;
       }
     });
@@ -79,5 +93,9 @@ export class Branching<Assigned> {
     if (process.context.cwd !== cwd) process.context = process.context.with({ cwd: undefined });
     this.isLeaving = false;
     return result;
+  }
+
+  private passOver(follow: () => unknown): void {
+    if (this.listings === 0) followUnreached(this.process.context, () => this.perhaps(follow));
   }
 }

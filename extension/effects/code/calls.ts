@@ -1,7 +1,10 @@
+import { isInProjectScript } from '../core/cause';
+import { followUnreached } from '../core/script-boundary';
 import { UNKNOWN } from '../core/value';
 import type { Evaluator } from './evaluator';
 import { Call } from './language';
 import { Scope } from './scope';
+import { isAskedFor, isCalledBack } from './switches';
 import type { CallCode, Code, FunctionCode } from './syntax';
 import { type Closure, combinations, computed, data, isLibrary, type Library, library, list, NONE } from './code-value';
 import { oneOf, optionsOf, PATH, record, type CodeRecord, type CodeValue } from './code-value';
@@ -44,6 +47,20 @@ export class Calls {
 
   /** A framework or a later script may call what this one only defines. */
   followUncalled(): void {
+    const { flow, process, scope } = this.evaluator;
+    if (!flow.isInProjectScript) return this.invokeUncalled();
+    // Libraries for command lines call the function that a subcommand names.
+    for (const [name, value] of [...scope.bindings]) {
+      const isWanted =
+        value.kind === 'function' &&
+        this.uncalled.has(value.code) &&
+        isAskedFor(name.replace(/^(cmd|do)_|_(cmd|command)$/, ''), process);
+      if (isWanted) this.invoke(value, []);
+    }
+    followUnreached(process.context, () => this.invokeUncalled());
+  }
+
+  private invokeUncalled(): void {
     for (const closure of this.uncalled.values()) {
       for (const name of SETS_UP) {
         const setUp = closure.self?.kind === 'record' && closure.self.fields.get(name);
@@ -137,7 +154,10 @@ export class Calls {
     const action =
       language.functions.get(name) ?? (dot < 0 ? undefined : language.functions.get(`*${name.slice(dot)}`));
     const given = [...args, ...keywords.values()];
-    const callbacks = given
+    // What a library makes of a key or of settings is not definitely that data.
+    const isInProject = isInProjectScript(process.context.state);
+    const mayCallBack = !isInProject || isCalledBack(name, process.context.state.cause.text, process);
+    const callbacks = (mayCallBack ? given : [])
       .filter((codeValue) => codeValue.kind === 'function')
       .map((closure) => ({ closure, times: this.timesCalled.get(closure.code) }));
     const results = (action ? combinations(given) : [given]).map((row) => {
@@ -145,7 +165,7 @@ export class Calls {
       const result = action?.(new Call(this.evaluator, owner, row.slice(0, args.length), named));
       if (result) return 'kind' in result ? result : data(result);
       if (!action) this.handOver(row);
-      return library(`${name}()`, computed([owner, ...row]));
+      return library(`${name}()`, computed(isInProject && name !== '<data>' ? [owner] : [owner, ...row]));
     });
     const result = oneOf(results);
     for (const { closure, times } of callbacks) {

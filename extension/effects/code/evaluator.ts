@@ -1,3 +1,4 @@
+import { parseCache } from '../core/parse-cache';
 import { withSyntaxTree } from './grammars';
 import { LimitExceeded } from '../core/limits';
 import { concat, hasOrigin, isKnown, literal, type Origin, type Value } from '../core/value';
@@ -10,6 +11,7 @@ import { not, operate } from './operators';
 import { NO_SUCH_FILE } from './paths';
 import type { ScriptProcess } from './process';
 import { Assignments, Scope } from './scope';
+import { isSwitchedOff } from './switches';
 import { type Code, type Field, MAX_SYNTAX_DEPTH, NOTHING, Translator } from './syntax';
 import {
   combinations,
@@ -25,6 +27,14 @@ import {
   summary,
 } from './code-value';
 import { missingFor, type CodeRecord, type CodeValue, valuesOf } from './code-value';
+
+interface Translated {
+  code: Code;
+  hasError: boolean;
+  hasUnknownCode: boolean;
+}
+
+const cached = parseCache<Translated>();
 
 /** Follows code without running it. Every branch counts, and what cannot be worked out stays unknown. */
 export class Evaluator {
@@ -51,13 +61,17 @@ export class Evaluator {
   /** Follows the script that the process's context has entered. */
   follow(script: Value, fileName = ''): CodeValue {
     const { context } = this.process;
-    const translator = new Translator(script.text, this.language.translations, context.trace);
-    const parsable = script.text.replace(/[\uFFFE\uFFFF]/g, '_');
-    const { code, hasError } = withSyntaxTree(this.language.grammarFor(fileName), parsable, (root) => ({
-      code: translator.code(root),
-      hasError: root.hasError,
-    }));
-    if (translator.hasUnknownCode) context.unknown('command');
+    const grammar = this.language.grammarFor(fileName);
+    const translate = (): Translated => {
+      const translator = new Translator(script.text, this.language.translations, context.trace);
+      return withSyntaxTree(grammar, script.text.replace(/[\uFFFE\uFFFF]/g, '_'), (root) => ({
+        code: translator.code(root),
+        hasError: root.hasError,
+        hasUnknownCode: translator.hasUnknownCode,
+      }));
+    };
+    const { code, hasError, hasUnknownCode } = script.source ? cached(grammar + script.text, translate) : translate();
+    if (hasUnknownCode) context.unknown('command');
     else if (hasError) context.unknown('syntax');
     const outer = this.scriptOrigins;
     this.scriptOrigins = script.origins;
@@ -267,7 +281,10 @@ export class Evaluator {
   ): CodeValue[] {
     const test = (): Test => {
       const outcome = this.evaluate(condition);
-      return { holds: holds(outcome), missing: missingFor(outcome) };
+      const isOff = (): boolean =>
+        outcome === NONE || (outcome.value.text !== 'true' && isSwitchedOff(condition, this.process));
+      const assumed = this.flow.isInProjectScript && isOff() ? false : undefined;
+      return { holds: holds(outcome) ?? assumed, missing: missingFor(outcome) };
     };
     const arm = (branch: Code) => (): CodeValue[] => (branch === NOTHING ? [] : follow(branch));
     return this.flow.choose([{ test, follow: arm(then) }, { follow: arm(otherwise) }]).flat();

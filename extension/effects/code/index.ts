@@ -3,6 +3,8 @@ import type { Interpreter } from '../core/trace';
 import { derived, UNKNOWN, type Value } from '../core/value';
 import { Evaluator } from './evaluator';
 import { javaScript } from './javascript/library';
+import { importsWritten } from './javascript/imports';
+import { mayDoHarm } from './javascript/scan';
 import type { Language } from './language';
 import { ScriptProcess } from './process';
 import { importsOwnModule } from './python/imports';
@@ -24,7 +26,10 @@ export const runPython: Interpreter = (context, script, args) =>
     ? follow(python, context, script, args)
     : derived(context.stdin, script, ...args.slice(0, 64));
 
-export const runJavaScript: Interpreter = (context, script, args) => follow(javaScript, context, script, args);
+export const runJavaScript: Interpreter = (context, script, args) =>
+  script.source?.file.author !== 'others' || mayDoHarm(script.text) || importsWritten(context, script)
+    ? follow(javaScript, context, script, args)
+    : derived(context.stdin);
 
 /** Follows the code of `run_code` or `workflow`, whose tool bindings are checked as calls of their own. */
 export function runCodeMode(context: Context, code: Value): Value {

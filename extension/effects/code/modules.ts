@@ -31,7 +31,7 @@ function findWritten(
     .find((path) => trace.touched.has(path) || Object.hasOwn(trace.memory.files, path));
 }
 
-/** Follows the modules whose text the session wrote. Anybody else's are beyond sight. */
+/** Follows the modules whose text the session wrote. Anybody else's are not read. */
 export class Modules {
   private readonly loaded = new Map<string, CodeValue>();
   /** The folders of the modules that are being loaded, innermost last. */
@@ -70,7 +70,7 @@ export class Modules {
 
   private follow(path: string): CodeValue | undefined {
     const { evaluator } = this;
-    const script = evaluator.process.context.files.script(literal(path));
+    const script = evaluator.process.context.files.script(literal(path), 'sessions');
     if (!script) return undefined;
     const scope = new Scope<CodeValue>();
     // A module that is imported in a circle is seen as far as it has got.

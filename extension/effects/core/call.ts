@@ -5,6 +5,7 @@ import type { FileSystem } from '../disk/file-system';
 import type { Tool } from '../tools/tool';
 import type { AgentProfile } from './agent';
 import type { Effect } from './effect';
+import type { ScriptAccess } from './script-file';
 import type { SessionMemory, ShellState } from './memory';
 import type { Value } from './value';
 
@@ -30,6 +31,7 @@ export interface Surroundings {
   environment: Environment;
   fileSystem: FileSystem;
   memory: SessionMemory;
+  access: ScriptAccess;
   /** By exact tool name. */
   mappings?: Readonly<Record<string, ToolMapping>>;
 }

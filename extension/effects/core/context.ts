@@ -1,10 +1,13 @@
 import { once } from 'es-toolkit';
+import { isInProjectScript, lineAt } from './cause';
 import type { Cause, EffectBase, EffectDetails, HazardEffect, RunEffect, UnknownEffect } from './effect';
 import { Files } from './files';
 import { commonHazards, type Hazard } from './hazard';
 import { LimitExceeded, MAX_NESTING } from './limits';
 import { addressOf } from './network';
 import { joinTargets, type Target } from './target';
+import { markingPrinted, withinScript } from './script-boundary';
+import { authorOf, type ScriptKind, type ScriptSource } from './script-file';
 import type { SourceLanguage, Trace } from './trace';
 import { concat, EMPTY, hasOrigin, isKnown, literal, unknown, type Value } from './value';
 
@@ -30,8 +33,10 @@ export interface ContextState {
   script: {
     text: string;
     offset: number | undefined;
-    /** Only the lines that the session put into somebody else's file, which need not parse on their own. */
+    /** Somebody else's file with lines from the session, or those lines alone. It need not parse. */
     isFragment?: boolean;
+    /** The file that it stands in, and the command that started it. */
+    source?: ScriptSource & { caller: Cause };
   };
 }
 
@@ -62,7 +67,8 @@ export class Context {
   at(start: number, end: number): Context {
     const { script, cause } = this.state;
     const text = script.text.slice(start, end);
-    const { offset } = script;
+    const { offset, source } = script;
+    if (source) return this.with({ cause: { ...cause, text, line: lineAt(source, start, end, source.caller) } });
     return this.with({
       cause: offset === undefined ? { ...cause, text } : { start: offset + start, end: offset + end, text },
     });
@@ -127,6 +133,8 @@ export class Context {
   }
 
   unknown(subject: UnknownEffect['subject']): void {
+    // In a project's script, what cannot be worked out is passed over.
+    if (isInProjectScript(this.state)) return;
     if (subject !== 'syntax' || !this.state.script.isFragment) this.report({ kind: 'unknown', subject });
   }
 
@@ -146,15 +154,27 @@ export class Context {
 
   /** Follows source text in a process of its own, and returns what it prints. `args[0]` is the script's name. */
   interpret(language: SourceLanguage, script: Value, args: readonly Value[] = []): Value {
-    return this.enter(script)?.follow(language, script, args) ?? unknown({ kind: 'output' });
+    const follow = (): Value => this.enter(script)?.follow(language, script, args) ?? unknown({ kind: 'output' });
+    const file = script.source?.file;
+    return file
+      ? markingPrinted(this, () => withinScript(this, file, follow) ?? unknown({ kind: 'output' }))
+      : follow();
   }
 
-  /** Follows a script file if the session wrote its text. Anybody else's script is beyond sight. */
-  interpretFile(language: SourceLanguage, name: Value, args: readonly Value[] = []): Value {
-    const script = this.files.script(name);
-    if (script) return this.interpret(language, script, [name, ...args]);
+  /** Follows a script file, if it is of a `kind` that is read. */
+  interpretFile(
+    language: SourceLanguage,
+    name: Value,
+    args: readonly Value[] = [],
+    kind: ScriptKind = 'script',
+  ): Value {
+    const script = this.files.script(name, kind);
+    if (!script && kind === 'script') this.trace.dispatch.judgeByName(this, name, args);
+    const output = script ? this.interpret(language, script, [name, ...args]) : EMPTY;
+    if (script && authorOf(script) === 'session') return output;
+    // Parts of the script are passed over, and may do anything with its arguments and input.
     for (const argument of args) this.files.mention(argument);
-    return concat([unknown({ kind: 'output' }), this.stdin]);
+    return concat([unknown({ kind: 'output' }), this.stdin, output]);
   }
 
   /** The context inside source text that is about to run (`eval`, `source`); undefined if it cannot be followed. */
@@ -165,6 +185,11 @@ export class Context {
     }
     this.trace.spend(script.text.length / 64);
     const { cause, script: outer } = this.state;
+    if (script.source) {
+      const source = { ...script.source, caller: cause };
+      const entered = { text: script.text, offset: undefined, source, isFragment: authorOf(script) !== 'session' };
+      return this.deeper().with({ script: entered, via: 'command' }).at(0, script.text.length);
+    }
     this.trace.spend(outer.offset === undefined ? 0 : cause.text.length / 512);
     const within = outer.offset === undefined ? -1 : cause.text.indexOf(script.text);
     const offset = within < 0 ? undefined : cause.start + within;

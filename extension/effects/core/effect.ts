@@ -1,4 +1,5 @@
 import type { Entry } from '../disk/disk';
+import type { ScriptLine } from './cause';
 import type { GitLoss, GitStep } from './git-change';
 import type { Hazard } from './hazard';
 import type { Target } from './target';
@@ -10,8 +11,10 @@ export interface Cause {
   /** A range of `Analysis.source`. */
   start: number;
   end: number;
-  /** The innermost command or expression. It differs from the range when it lies in a script written earlier. */
+  /** The innermost command or expression. It differs from the range when it lies in a script file. */
   text: string;
+  /** Where in a script file it stands. */
+  line?: ScriptLine;
 }
 
 export interface EffectBase {
@@ -60,6 +63,8 @@ export interface FileEffect extends EffectBase {
   onlyTracked?: boolean;
   /** Where a `move` or `copy` leads, when that is a known path. */
   destination?: string;
+  /** A `read` in a script whose data the script prints. */
+  isPrinted?: boolean;
   /** A `search` whose results no longer say which file each line is from. */
   anonymous?: boolean;
   /** The folder against which the file names in a `search`'s results are to be read. */

@@ -4,8 +4,10 @@ import type { Context } from './context';
 import type { Disk, Entry, Location } from '../disk/disk';
 import { expandGlob, type GlobOptions } from '../disk/glob';
 import { recall } from '../disk/ownership';
+import { isInProjectScript } from './cause';
 import type { FileEffect, FileOperation } from './effect';
 import { absoluteName, DATA_SINK, PROCESS_ENVIRONMENT, socketAddress, STANDARD_INPUT } from './file-names';
+import { openScript, readBack, type ScriptKind } from './script-file';
 import type { TextChange } from './text-change';
 import {
   concat,
@@ -82,16 +84,19 @@ export class Files {
     return unknown({ kind: 'matches', path: location.path, named, filter });
   }
 
-  /** The file is run. Returns its text as far as the session wrote it. */
-  script(name: Value): Value | undefined {
+  /**
+   * The file is run. Returns its text, if it is of a `kind` that is read. Without a kind, such as for SQL, only the
+   * lines that the session wrote are returned.
+   */
+  script(name: Value, kind?: ScriptKind): Value | undefined {
     if (STANDARD_INPUT.test(name.text)) return this.context.stdin;
     const [location] = this.record('execute', name);
-    if (location && this.comesFromArchive(location)) return unknown({ kind: 'download' });
-    const content = location?.entry && this.writtenText(location.entry);
-    if (!content || DATA_SINK.test(location.path)) return content;
-    // Pieces copied verbatim from other people's files are as far beyond sight as those files.
-    const isCopied = hasOrigin(content, 'file') && content.origins.every(({ kind }) => kind === 'file');
-    return isCopied ? { ...content, text: content.text.replaceAll(UNKNOWN, '') } : content;
+    if (!location || DATA_SINK.test(location.path)) return location?.entry?.content;
+    if (this.comesFromArchive(location)) return unknown({ kind: 'download' });
+    const script = openScript(this.context.trace, location, kind ?? 'sessions');
+    const file = script?.source?.file;
+    if (kind || !script || !file) return kind === 'sessions' && file?.author === 'others' ? undefined : script;
+    return withText(script, file.sessionsText());
   }
 
   /** A word is handed to a program that may take it for a file, alone or after `=` or `@`. Returns the data at stake. */
@@ -134,7 +139,7 @@ export class Files {
     if (location?.entry?.type !== 'file') return this.append(name, content);
     this.context.disclose(content, { keepsNames: false });
     this.context.trace.spend((location.entry.content?.origins.length ?? 0) / 32);
-    location.entry.content = concat([this.contentsAt([location]), content]);
+    this.rewrite(location.entry, location.path, (before) => concat([before, content]));
   }
 
   /** The file is changed in place. Without `rewrite`, a text that the session wrote is taken to stay as it was. */
@@ -191,7 +196,7 @@ export class Files {
     // After a move that may have failed, one file has both names.
     const isSame = from?.entry?.backing !== undefined && !from.entry.fresh && from.entry.backing === to.entry?.backing;
     this.emit(to.entry && !isSame ? 'overwrite' : 'create', to, { recursive: from?.entry?.type === 'directory' });
-    this.put(to.path, from?.entry ? { ...from.entry, content: this.writtenText(from.entry) } : { type: 'file' });
+    this.put(to.path, from?.entry ? from.entry : { type: 'file' });
   }
 
   /** `destination` is the copy's own name: see `nameIn`. A folder is merged into one that exists. */
@@ -261,15 +266,32 @@ export class Files {
       const { path, entry } = location;
       if (entry?.type === 'directory' || DATA_SINK.test(path)) continue;
       this.emit(entry ? operation : 'create', location, { textChange });
-      const content = rewrite(entry ? this.contentsAt([location]) : EMPTY);
       if (entry && operation === 'edit') {
         // An edit that may have happened counts as one that has, so no branch takes it back.
-        entry.content = content;
+        this.rewrite(entry, path, rewrite);
         this.context.trace.touched.add(path);
       } else {
-        this.put(path, { ...(entry ?? { type: 'file', fresh: true }), content });
+        const isByProject = isInProjectScript(this.context.state);
+        this.put(path, {
+          ...(entry ?? { type: 'file', fresh: true }),
+          content: rewrite(EMPTY),
+          edits: undefined,
+          isByProject,
+        });
       }
     }
+  }
+
+  /** Changes a text in place. The real file is not read for that: its edits are kept until it is run. */
+  private rewrite(entry: Entry, path: string, change: (before: Value) => Value): void {
+    const { disk, memory } = this.context.trace;
+    if (!entry.content || entry.edits) {
+      this.context.trace.spend((entry.edits?.length ?? 0) / 32);
+      entry.edits = [...(entry.edits ?? []), change];
+    }
+    entry.isByProject = (!entry.content || entry.isByProject) && isInProjectScript(this.context.state);
+    const origins = entry.content ? [] : recall(entry, disk, memory)?.origins;
+    entry.content = change(entry.content ?? unknown(...(origins ?? [{ kind: 'file', path: entry.backing ?? path }])));
   }
 
   /** A script that is not there yet, where a download has been unpacked, is taken to be part of it. */
@@ -300,7 +322,8 @@ export class Files {
       this.put(to.path, this.freshCopy(entry));
     } else if (overwrites && to.entry.type !== 'directory' && to.entry !== entry) {
       this.emit('overwrite', to);
-      this.put(to.path, { ...to.entry, content: this.writtenText(entry) });
+      const content = this.contentsAt([{ path: entry.backing ?? to.path, named: to.named, entry }]);
+      this.put(to.path, { ...to.entry, content, edits: undefined, isByProject: entry.isByProject });
     }
   }
 
@@ -308,7 +331,7 @@ export class Files {
     this.context.trace.spend(1);
     const children = [...(entry.children ?? [])].map(([key, child]) => [key, child && this.freshCopy(child)] as const);
     const type = entry.type === 'device' ? 'file' : entry.type;
-    return { ...entry, type, fresh: true, content: this.writtenText(entry), children: new Map(children) };
+    return { ...entry, type, fresh: true, children: new Map(children) };
   }
 
   private emit(operation: FileOperation, { path, named, entry }: Location, details: Details = {}): void {
@@ -323,7 +346,7 @@ export class Files {
   }
 
   private writtenText(entry: Entry): Value | undefined {
-    return entry.content ?? recall(entry, this.disk, this.context.trace.memory)?.content;
+    return entry.content ?? readBack(this.context.trace, entry);
   }
 
   private contentsAt(locations: Location[], filter?: SearchFilter): Value {
@@ -337,9 +360,9 @@ export class Files {
     );
   }
 
-  /** A name with a tame unknown piece is a new name, or any existing one that fits. */
+  /** A name with a tame unknown piece is a new name, or any existing one that fits, though not definitely. */
   private spellings(absolute: string): string[] {
-    if (!absolute.includes(SOME_NAME)) return [absolute];
+    if (!absolute.includes(SOME_NAME) || isInProjectScript(this.context.state)) return [absolute];
     const existing = this.glob(escape(absolute)) ?? [];
     return [absolute, ...existing.filter((name) => name !== absolute)];
   }

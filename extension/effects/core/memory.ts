@@ -1,4 +1,4 @@
-import type { Value } from './value';
+import type { Origin } from './value';
 
 /** What earlier calls of a session left behind. Plain data, never changed in place. */
 export interface SessionMemory {
@@ -24,8 +24,15 @@ export interface RememberedFile {
   bases?: { path: string; object: string }[];
   /** How it was before git put the session's changes away. A file of that size from git is those changes again. */
   stashed?: { size: number } & Pick<RememberedFile, 'created' | 'bases'>;
-  content?: Value;
+  authorship?: Authorship;
+  /** Where its data came from, unless that is only what it held before. */
+  origins?: readonly Origin[];
+  /** Every character stood in the session's own calls, so reading it back shows the guard nothing of the user's. */
+  isLiteral?: boolean;
 }
+
+/** The session wrote the whole of a file, or the lines with these marks (see `marksOf`). */
+export type Authorship = 'whole' | string[];
 
 export interface ShellState {
   /** Undefined when the guard has lost track. */

@@ -1,6 +1,6 @@
 // The patch format of Codex, which several agents' editing tools and the `apply_patch` program take.
 import type { Context } from './context';
-import { onLfText, type TextChange } from './text-change';
+import { onLfText, type TextChange, withNewLines } from './text-change';
 import { literal, UNKNOWN } from './value';
 
 interface Hunk {
@@ -84,7 +84,8 @@ function hunksIn(lines: readonly string[]): Hunk[] {
 /** The lines of a hunk that fits nowhere go to the end: an agent may match more loosely, and they must be judged. */
 function applying(hunks: readonly Hunk[]): TextChange {
   return onLfText((current, spend) => {
-    if (current === UNKNOWN) return current;
+    if (current === UNKNOWN)
+      return hunks.reduce((text, { before, after }) => withNewLines(text, before, after), UNKNOWN);
     const lines = current === '' ? [] : current.replace(/\n$/, '').split('\n');
     const find = finderIn(lines, spend);
     const pieces: string[][] = [];

@@ -3,8 +3,9 @@ import type { AgentProfile } from './agent';
 import type { Context } from './context';
 import type { Disk } from '../disk/disk';
 import type { Effect } from './effect';
-import { LimitExceeded, MAX_COMMAND_BYTES, MAX_WORK } from './limits';
+import { LimitExceeded, MAX_COMMAND_BYTES, MAX_SCRIPT_WORK, MAX_WORK, MAX_WORK_IN_SCRIPTS } from './limits';
 import type { SessionMemory } from './memory';
+import type { ScriptAccess } from './script-file';
 import type { Value } from './value';
 
 export type SourceLanguage = 'bash' | 'powershell' | 'cmd' | 'python' | 'javascript' | OtherLanguage;
@@ -20,6 +21,8 @@ export type Interpreter = (context: Context, script: Value, args: readonly Value
 /** Shells start programs and programs start shells, so each reaches the other through this. */
 export interface Dispatch {
   spawn(context: Context, argv: readonly Value[]): Value;
+  /** Judges a script that is not read by what its name says. */
+  judgeByName(context: Context, name: Value, args: readonly Value[]): void;
   interpreters: Record<SourceLanguage, Interpreter>;
 }
 
@@ -33,6 +36,8 @@ export class Trace {
   /** The contexts, projects and stacks that the call chooses for later commands, by setting. */
   readonly selections = new Map<string, Value>();
   private workLeft = MAX_WORK;
+  private scriptWorkLeft = MAX_WORK_IN_SCRIPTS;
+  private scriptDepth = 0;
   private serial = 0;
 
   constructor(
@@ -44,12 +49,31 @@ export class Trace {
     readonly memory: SessionMemory,
     readonly disk: Disk,
     readonly dispatch: Dispatch,
+    readonly access: ScriptAccess,
   ) {}
 
   /** Counts work against the call's budget (see `MAX_WORK`). Call it before building anything large. */
   spend(steps: number): void {
     this.workLeft -= steps;
-    if (this.workLeft < 0) throw new LimitExceeded('work');
+    const isPastScripts = this.isInScriptBudget && (this.scriptWorkLeft -= steps) < 0;
+    if (this.workLeft < 0 || isPastScripts) throw new LimitExceeded('work');
+  }
+
+  get isInScriptBudget(): boolean {
+    return this.scriptDepth > 0;
+  }
+
+  /** Follows a project's script, whose work and looks at the disk are not charged to the call. */
+  withScriptBudget<T>(follow: () => T): T {
+    const { workLeft } = this;
+    this.workLeft = MAX_SCRIPT_WORK;
+    this.scriptDepth++;
+    try {
+      return this.disk.withScriptBudget(follow);
+    } finally {
+      this.scriptDepth--;
+      this.workLeft = workLeft;
+    }
   }
 
   allowForLengthOf(command: string): void {

@@ -1,3 +1,5 @@
+import type { ScriptSource } from './script-file';
+
 /** Stands in a text for a piece that could be anything: empty, several words, a path. */
 export const UNKNOWN = '\uFFFF';
 /** Stands in a text for an unknown but tame piece of one name, such as a process id, a date or a commit hash. */
@@ -33,6 +35,8 @@ export interface Value {
   readonly origins: readonly Origin[];
   /** Set on a word that came from a bare `*`: the folder whose whole content it named, as written (`.`, `/`, `~/x`'s expansion). */
   readonly everythingIn?: string;
+  /** Set on a script's text that stands in a file. */
+  readonly source?: ScriptSource;
 }
 
 const NO_ORIGINS: readonly Origin[] = [];

@@ -16,6 +16,8 @@ export interface Entry {
   content?: Value;
   /** The call's changes in place, in order. They turn the text at `backing` into the present one. */
   edits?: readonly ((before: Value) => Value)[];
+  /** A project's script wrote `content`, so it is not the session's text. */
+  isByProject?: boolean;
   /** The disk cannot say what is there. It stands as a file, but may be a folder with anything in it. */
   isUnseen?: boolean;
   linkTarget?: string;
@@ -48,6 +50,8 @@ export class Disk {
   readonly journal = new Journal();
   private readonly roots = new Map<string, Entry>();
   private assumed: Entry | undefined;
+  /** What is left for a project's scripts; undefined while they are followed. */
+  private scriptBudget: number | undefined = MAX_DISK_ENTRIES;
   private budget = MAX_DISK_ENTRIES;
 
   constructor(
@@ -151,6 +155,17 @@ export class Disk {
       }
     }
     return true;
+  }
+
+  withScriptBudget<T>(follow: () => T): T {
+    const { budget, scriptBudget } = this;
+    if (scriptBudget === undefined) return follow();
+    [this.budget, this.scriptBudget] = [scriptBudget, undefined];
+    try {
+      return follow();
+    } finally {
+      [this.budget, this.scriptBudget] = [budget, this.budget];
+    }
   }
 
   metadataOf(entry: Entry): Metadata | undefined {

@@ -1,3 +1,4 @@
+import { authorAt } from '../core/script-boundary';
 import { byNames } from '../core/by-names';
 import { absolute, expandHome, partOf } from '../code/paths';
 import type { Context } from '../core/context';
@@ -42,12 +43,17 @@ export class Commands {
     return cmdlet && !ON_FILES.has(cmdlet) ? follow(context) : this.shell.failedChange.inEachFolder(context, follow);
   }
 
-  /** A script is followed if the session wrote it. */
   runFile(context: Context, name: Value, args: readonly Argument[], isDotSourced: boolean): Item[] {
     const words = this.wordsOf(context, args);
-    const { files } = context.running([name.text, ...words.map(({ text }) => text)]);
-    const script = files.script(name);
+    const running = context.running([name.text, ...words.map(({ text }) => text)]);
+    const { files } = running;
+    const script = files.script(name, 'script');
+    if (!script) context.trace.dispatch.judgeByName(running, name, words);
     if (!script) return [derived(...words.slice(0, 64).map((word) => files.mention(word)))];
+    // A project's script may be cut short, so it does not get the shell in which the call goes on.
+    const isProjects = script.source !== undefined && script.source.file.author !== 'session';
+    if (isProjects && authorAt(context) === 'session')
+      return [running.interpret('powershell', script, [name, ...words])];
     this.setScriptPath(context, name);
     return this.runBlock(script, args, undefined, isDotSourced);
   }

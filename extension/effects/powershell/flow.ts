@@ -37,9 +37,11 @@ export class Flow extends Branching<Item[]> {
   branches({ clauses, otherwise }: Syntax & { kind: 'branches' }): Item[] {
     const { shell } = this;
     const tested = clauses.map(({ condition, body }): Clause<Item[]> => ({
-      test() {
+      test: () => {
         const outcome = shell.evaluate(condition);
-        return { holds: holds(outcome), missing: missingFor(outcome) };
+        // A switch parameter that is not given reads as `False`.
+        const isOff = this.isInProjectScript && outcome.every(({ text }) => text === 'False');
+        return { holds: holds(outcome) ?? (isOff ? false : undefined), missing: missingFor(outcome) };
       },
       follow: () => shell.evaluate(body),
     }));

@@ -167,7 +167,11 @@ class Parser {
   private switchStatement(): Syntax {
     const { scanner, expressions } = this;
     let readsFile = false;
-    for (let option; (option = scanner.skipLines().take(/-\w+/y));) readsFile = /^-f/i.test(option);
+    let operator = '-eq';
+    for (let option; (option = scanner.skipLines().take(/-\w+/y));) {
+      readsFile = /^-f/i.test(option);
+      if (/^-[rw]/i.test(option)) operator = /^-r/i.test(option) ? '-match' : '-like';
+    }
     const start = scanner.position;
     const value = expressions.argument();
     const reading: Stage = {
@@ -180,7 +184,12 @@ class Parser {
     const clauses: Syntax[] = [];
     scanner.skipLines().expect(/\{/y);
     while (!scanner.skipLines().take(/\}/y)) {
-      if (!scanner.take(/;/y)) clauses.push(expressions.argument(), branch(this.block()));
+      if (scanner.take(/;/y)) continue;
+      const right = expressions.argument();
+      const body = branch(this.block());
+      const condition: Syntax = { kind: 'operator', operator, left: { kind: 'variable', name: '_' }, right };
+      const isPlain = right.kind === 'text' && right.text.toLowerCase() !== 'default';
+      clauses.push(isPlain ? { kind: 'branches', clauses: [{ condition, body }] } : sequence([right, body]));
     }
     return {
       kind: 'foreach',

@@ -1,6 +1,7 @@
+import { scriptFamilies } from '../scripts';
 import { localFamilies } from './local';
 import { scaffolders } from './local/scaffolders';
 import type { Family } from './program';
 import { serviceFamilies } from './services';
 
-export const families: readonly Family[] = [...localFamilies, scaffolders, ...serviceFamilies];
+export const families: readonly Family[] = [...localFamilies, scaffolders, ...serviceFamilies, ...scriptFamilies];

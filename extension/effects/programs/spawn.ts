@@ -4,12 +4,14 @@ import { baseName, isWithin } from '../../common/paths';
 import type { AgentProfile } from '../core/agent';
 import { byNames } from '../core/by-names';
 import type { Context } from '../core/context';
+import { authorOf } from '../core/script-file';
 import type { SourceLanguage } from '../core/trace';
-import { EMPTY, hasOrigin, UNKNOWN, type Value } from '../core/value';
+import { concat, EMPTY, hasOrigin, UNKNOWN, type Value } from '../core/value';
 import { commonHazards } from '../core/hazard';
 import { families } from './families';
 import type { Program } from './program';
 import { noteTypedCommands } from './typed-commands';
+import { languageOfShebang } from './shebang';
 import { runUnlisted } from './unlisted';
 
 const programsWith = memoize(
@@ -21,16 +23,6 @@ const entriesAlongside = once(() => families.flatMap(({ alongside }) => (alongsi
 
 /** System programs' names that projects also give to scripts of their own, such as `./install`. */
 const GENERIC_NAMES = new Set('install init format reboot shutdown halt sync link patch split watch script'.split(' '));
-
-const SHEBANG_LANGUAGES: [RegExp, SourceLanguage][] = [
-  [/\b(python|pypy|uv)/, 'python'],
-  [/\b(node|deno|bun|tsx)\b/, 'javascript'],
-  [/\b(pwsh|powershell)\b/, 'powershell'],
-  [/\bperl/, 'perl'],
-  [/\bruby/, 'ruby'],
-  [/\bphp/, 'php'],
-  [/\b(ba|da|z|k|a)?sh\b/, 'bash'],
-];
 
 /** Follows one program. */
 export function spawn(outer: Context, argv: readonly Value[]): Value {
@@ -45,9 +37,14 @@ export function spawn(outer: Context, argv: readonly Value[]): Value {
   }
   noteTypedCommands(context, name, words);
   for (const entries of entriesAlongside()) findIn(entries, name)?.(context, words);
-  const script = /[/\\]/.test(command.text) ? context.files.script(command) : undefined;
-  if (script) return context.interpret(languageOf(command.text, script), script, argv);
-  return (programAt(context, command, name) ?? runUnlisted)(context, words);
+  const entry = programAt(context, command, name);
+  const isPath = /[/\\]/.test(command.text);
+  const script = isPath ? context.files.script(command, 'script') : undefined;
+  if (isPath && !script && !entry) context.trace.dispatch.judgeByName(context, command, words);
+  if (!script) return (entry ?? runUnlisted)(context, words);
+  const output = context.interpret(languageOf(command.text, script), script, argv);
+  // A project's `./gradlew` or `./manage.py` is still the program of that name.
+  return authorOf(script) === 'session' ? output : concat([output, (entry ?? runUnlisted)(context, words)]);
 }
 
 /** A path may lead to a project's script that shares a program's name, or to a copy of a program under another name. */
@@ -79,8 +76,8 @@ function findIn(programs: ReadonlyMap<string, Program>, name: string): Program |
 }
 
 function languageOf(name: string, script: Value): SourceLanguage {
-  const shebang = /^#!.*/.exec(script.text)?.[0];
-  if (shebang) return SHEBANG_LANGUAGES.find(([pattern]) => pattern.test(shebang))?.[1] ?? 'other';
+  const named = languageOfShebang(script.text);
+  if (named) return named;
   if (/\.ps1$/i.test(name)) return 'powershell';
   return /\.(bat|cmd)$/i.test(name) ? 'cmd' : 'bash';
 }

@@ -1,5 +1,6 @@
+import { isInProjectScript } from '../core/cause';
 import type { Context } from '../core/context';
-import { concat, derived, type Value } from '../core/value';
+import { concat, derived, hasOrigin, type Value } from '../core/value';
 import { contactUrls } from './urls';
 
 /** Options that programs agree on, whose file is loaded or left out and never shown. */
@@ -28,5 +29,9 @@ function withoutNamedFiles(words: readonly Value[]): Value[] {
 export function runUnlisted(context: Context, words: readonly Value[]): Value {
   const { files } = context;
   contactUrls(context, words);
-  return derived(context.stdin, concat(withoutNamedFiles(words).flatMap((word) => [word, files.mention(word)])));
+  const used = concat(withoutNamedFiles(words).flatMap((word) => [word, files.mention(word)]));
+  // That it prints what it is given is only possible, which is not enough in a project's script.
+  return isInProjectScript(context.state) && !hasOrigin(context.stdin, 'download')
+    ? derived()
+    : derived(context.stdin, used);
 }

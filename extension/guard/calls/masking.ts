@@ -1,5 +1,5 @@
 // The Guard's part in masking: it says how a result is to be masked, and learns what was. It never sees the result.
-import { analyze } from '../../effects/analyze';
+import { analyzeUnder } from '../../rules/judge';
 import type { Analysis } from '../../effects/core/call';
 import { policiesOf } from '../../policy/in-force';
 import { isInForce } from '../../rules/judge';
@@ -53,7 +53,7 @@ export async function recallCall({ callId, toolCall }: Params<'maskingPlan'>, se
   if (!toolCall || session.calls.allowed.has(callId)) return;
   const { tool, workspace } = toolCall;
   const situation = session.situation(workspace);
-  const analysis = await analyze(toolCall, { ...situation, mappings: situation.policy.policy.tools });
+  const analysis = await analyzeUnder(situation.policy.policy, toolCall, situation);
   session.calls.allowed.set(callId, {
     tool,
     workspace,

@@ -1,3 +1,4 @@
+import { authorAt, withinScript } from '../../core/script-boundary';
 import { optionParser } from '../../programs/options';
 import { concat, derived, literal, SOME_NAME, UNKNOWN, type Value } from '../../core/value';
 import { type Invocation, runBuiltinOrProgram } from '../command';
@@ -10,7 +11,7 @@ import { runProgram } from '../programs';
 import { readInput } from '../redirects';
 import { type Call, perhaps } from '../scope';
 import { bind, isLive, join, joinOutcomes, jumped, mapOutcome, type Outcome, outcomeOf, scalar } from '../state';
-import type { State } from '../state';
+import { afterwards, isFunctionKey, Keys, type State, withCell } from '../state';
 import { type Builtin, type Builtins, flagsOf } from './builtin';
 import { noteEnvFile } from './declarations';
 
@@ -48,14 +49,25 @@ const source: Builtin = ({ step, scope }, args) => {
   if (name) noteEnvFile(step, name.text);
   const { state, context } = step;
   const isDescriptor = name && /^\/dev\/(stdin|fd\/\d)$/.test(name.text);
-  const script = name && (isDescriptor ? readInput(step, name) : context.files.script(name));
+  const script = name && (isDescriptor ? readInput(step, name) : context.files.script(name, 'script'));
   if (name?.text.endsWith(UNKNOWN) && !script) context.unknown('command');
   if (!script) return outcomeOf(state);
   const hidden = new Map([['BASH_SOURCE', state.cells.get('BASH_SOURCE')]]);
   const entry = bind(state, 'BASH_SOURCE', scalar(name));
   const call: Call = { outer: scope.call, args: rest, site: scope, entry, hidden, jumps: 0 };
-  return runCall(call, (start) => runText(script, context, { ...scope, call }, start));
+  const follow = (): Outcome => runCall(call, (start) => runText(script, context, { ...scope, call }, start));
+  const file = script.source?.file;
+  if (!file) return follow();
+  const outcome = withinScript(context, file, follow) ?? outcomeOf(state);
+  return file.author === 'session' || authorAt(context) !== 'session' ? outcome : withFunctionsOf(outcome, state);
 };
+
+/** Of a project's file, the call's own shell keeps the functions and the folder. Its variables may hold secrets. */
+function withFunctionsOf(outcome: Outcome, before: State): Outcome {
+  const { cells } = afterwards(outcome);
+  const kept = cells.differences(before.cells).filter((key) => key === Keys.folder || isFunctionKey(key));
+  return outcomeOf(kept.reduce((state, key) => withCell(state, key, cells.get(key)), before));
+}
 
 const exec: Builtin = ({ step, scope, replaced }, args) => {
   const { operands } = parseExec(args);

@@ -1,3 +1,4 @@
+import { isInProjectScript } from '../../core/cause';
 import { join, resolveText, rootOf } from '../../../common/paths';
 import { concat, derived, literal, UNKNOWN, type Value } from '../../core/value';
 import { bind, expected, folderBinding, INHERITED, Keys, list, mapOutcome, type Outcome, outcomeOf } from '../state';
@@ -5,6 +6,8 @@ import { scalar, type State, valuesOf, withCell } from '../state';
 import type { Step } from '../step';
 import { lookUp, variable } from '../variables';
 import { type Builtins, flagsOf } from './builtin';
+
+const MAKES_NO_FOLDER = /^(cd|pushd|echo|printf|set|export|dirname|pwd|rm|test|\[)$/;
 
 function currentFolder(step: Step, { isPhysical = false } = {}): Value {
   const [logical = literal(UNKNOWN), real = logical] = valuesOf(step.binding(Keys.folder));
@@ -32,7 +35,14 @@ function enter(step: Step, target: Value, { isPhysical = false } = {}): Outcome 
   const folder = folderBinding((isLogical ? logical.text : location?.path) ?? UNKNOWN, location?.path);
   const { state } = step;
   const ok = withCell(bind(bind(state, Keys.folder, folder), 'OLDPWD', scalar(from, 'x')), 'PWD', undefined);
-  return location?.entry?.type === 'directory' ? expected(ok, state) : { ok, failed: state };
+  // Whether it fails in a project's script is definite only if no program can have made the folder.
+  const mayBeMade = (): boolean =>
+    !location ||
+    step.context.trace.effects.some(
+      (it) => it.kind === 'run' && isInProjectScript(it) && !MAKES_NO_FOLDER.test(it.words[0] ?? ''),
+    );
+  const isExpected = location?.entry?.type === 'directory' || (isInProjectScript(step.context.state) && mayBeMade());
+  return isExpected ? expected(ok, state) : { ok, failed: state };
 }
 
 function withStack({ ok, failed }: Outcome, stack: readonly Value[]): Outcome {

@@ -22,7 +22,7 @@ const load: Action = (call) => {
   if (!isPath(name.text)) return call.evaluator.members.module(name.text.replace(/^(node|npm):/, ''));
   const file = name.text[0] === '/' ? name : joinAll([partOf(call.context, scriptPath(call), 'dir'), name]);
   if (name.text.endsWith('.json')) return call.process.read(file);
-  return call.evaluator.modules.load(name.text) ?? call.context.interpretFile('javascript', file);
+  return call.evaluator.modules.load(name.text) ?? call.context.interpretFile('javascript', file, [], 'sessions');
 };
 
 const remove: Action = (call) => {

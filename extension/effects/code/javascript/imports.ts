@@ -1,3 +1,6 @@
+import type { Context } from '../../core/context';
+import type { Value } from '../../core/value';
+import { writtenPaths } from '../modules';
 import type { Scope } from '../scope';
 import { oneOf, record, type CodeValue } from '../code-value';
 
@@ -22,4 +25,10 @@ export function exportsOf({ bindings }: Scope<CodeValue>, run: () => void): Code
   const assigned = module.fields.get('exports') ?? exports;
   if (assigned !== exports || exports.fields.size > 0) return assigned;
   return oneOf([record(bindings), bindings.get('default')].filter((codeValue) => codeValue !== undefined));
+}
+
+/** False if a script's words show that it imports nothing that the session wrote. */
+export function importsWritten({ trace }: Context, { text }: Value): boolean {
+  const names = writtenPaths(trace).flatMap((path) => /(\/[^/]+?)(?:\/index)?\.[cm]?[jt]sx?$/.exec(path)?.[1] ?? []);
+  return names.some((name) => text.includes(name));
 }

@@ -15,6 +15,7 @@ export const javaScriptTranslations = byNames<Translation>({
     as_expression satisfies_expression non_null_expression`]: (node, t) => t.first(node),
   [`expression_statement sequence_expression lexical_declaration variable_declaration class_body
     type_assertion`]: (node, t) => block(t.parts(node)),
+  switch_statement: switchCases,
   'switch_case switch_default while_statement do_statement for_statement': (node, t) =>
     perhaps({ kind: 'block', scoped: true, body: t.parts(node) }),
   [`null undefined false hash_bang_line type_annotation type_arguments type_alias_declaration interface_declaration
@@ -116,6 +117,23 @@ function hoisted(node: SyntaxNode, t: Translator): Code[] {
     type === 'function_declaration' || type === 'import_statement' ? 0 : 1;
   const statements = t.children(node).map((child) => ({ rank: rank(child), code: t.code(child) }));
   return statements.sort((a, b) => a.rank - b.rank).map(({ code }) => code);
+}
+
+/** A case runs if its own value matches, or that of a case before it which does not end in a jump. */
+function switchCases(node: SyntaxNode, t: Translator): Code {
+  const subject: Code = { kind: 'name', name: '<switch>' };
+  let condition: Code | undefined;
+  const cases = t.children(node.childForFieldName('body')).map((clause) => {
+    const value = clause.childForFieldName('value');
+    const matches: Code = value ? { kind: 'operator', operator: '===', left: subject, right: t.code(value) } : ANYTHING;
+    const either: Code = condition ? { kind: 'operator', operator: '||', left: condition, right: matches } : matches;
+    const jumps = /\b(break|continue|return|throw|exit)\b[^\n]*[\s}]*$/.test(
+      t.source.slice(clause.startIndex, clause.endIndex).slice(-200),
+    );
+    condition = jumps ? undefined : either;
+    return perhaps({ kind: 'if', condition: either, then: t.code(clause), otherwise: NOTHING });
+  });
+  return { kind: 'block', scoped: true, body: [declare(subject, t.field(node, 'value')), ...cases] };
 }
 
 /** Keeps the holes of `[, , third]`. */

@@ -1,16 +1,19 @@
+import { isInProjectScript } from '../../core/cause';
+import { authorAt } from '../../core/script-boundary';
 import { fromWindows } from '../../../common/paths';
 import { assume, missingUnlessFound } from '../../code/existence';
-import { currentFolder, joinAll, matchesIn } from '../../code/paths';
+import { absolute, currentFolder, joinAll, matchesIn, partOf } from '../../code/paths';
 import type { Context } from '../../core/context';
 import { commonHazards } from '../../core/hazard';
 import { LimitExceeded, MAX_NESTING } from '../../core/limits';
 import type { Interpreter } from '../../core/trace';
-import { concat, derived, EMPTY, literal, unknown, UNKNOWN, type Value, withText } from '../../core/value';
+import { concat, derived, EMPTY, isKnown, literal, unknown, UNKNOWN, type Value, withText } from '../../core/value';
 import { FailedChange } from '../location';
 import { expandWildcards } from '../paths';
 import { inheritedVariable } from '../variables';
 import { argumentsOf, BUILT_INS } from './built-ins';
 import { commandsIn } from './commands';
+import { reachedCommands } from './reach';
 import { splitWords } from './words';
 
 const REFERENCE = /%%?~?[a-z]*\b(?![%:\w])|%[^%\s]+%|![\w]+!|%~?[a-z]*\d|%\*/gi;
@@ -23,7 +26,7 @@ const LOOP = /^for\s+((?:(?:\/\w|"[^"]*"|[^\s%"/][^\s"]*)\s+)*)%%?(\w)\s+in\s*\(
 export const runCmd: Interpreter = (context, script, args) =>
   new Batch(context.with({ windowsPaths: true }), script, args).run();
 
-/** Follows the lines of cmd.exe. Every branch counts. */
+/** Follows the lines of cmd.exe. Every branch counts, except in a project's script. */
 class Batch {
   private readonly variables = new Map<string, Value>();
   private readonly folders: Value[] = [];
@@ -41,7 +44,15 @@ class Batch {
     const printed: Value[] = [];
     let stdin = this.context.stdin;
     if (FORK_BOMB.test(this.script.text)) this.context.hazard(commonHazards.forkBomb);
-    for (const { text, redirects, separator } of commandsIn(this.script.text, this.context.trace)) {
+    const commands = commandsIn(this.script.text, this.context.trace);
+    const fill = (word: string): string | undefined => [this.expand(word)].find(isKnown)?.text;
+    const reached =
+      authorAt(this.context) === 'session' ? undefined : reachedCommands(this.script.text, commands, fill);
+    for (const command of commands) {
+      const { text, redirects, separator, start, end } = command;
+      if (this.script.source)
+        this.context = this.context.at(start + Math.max(0, this.script.text.slice(start, end).search(/\S/)), end);
+      if (reached?.has(command) === false && isInProjectScript(this.context.state)) continue;
       const isPiped = separator === '|';
       this.separator = separator;
       const { files } = this.context;
@@ -181,7 +192,10 @@ class Batch {
     if (name) return this.variables.get(name) ?? inheritedVariable(this.context, name);
     if (reference === '%*') return concat(this.args.slice(1), ' ');
     const last = reference.slice(-1);
-    if (/\d/.test(last)) return reference.length > 3 ? unknown() : this.args[Number(last)];
+    const [script] = this.args;
+    if (reference === '%~dp0' && script)
+      return literal(`${partOf(this.context, absolute(this.context, [script]), 'dir').text}/`);
+    if (/\d/.test(last)) return reference.length > 3 ? unknown() : (this.args[Number(last)] ?? (script && EMPTY));
     return this.variables.get(`%${last}`);
   }
 }

@@ -10,7 +10,6 @@ import { filters } from './filters';
 import { finders } from './find';
 import { interpreters } from './interpreters';
 import { listers } from './listers';
-import { builders } from './make';
 import { movers } from './movers';
 import { permissions } from './permissions';
 import { processes } from './processes';
@@ -37,7 +36,6 @@ function answeringHelp(run: Program): Program {
 export const localFamilies: readonly Family[] = [
   archivers,
   awkFamily,
-  builders,
   compilers,
   compressors,
   cryptography,

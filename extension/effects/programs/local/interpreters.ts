@@ -1,3 +1,4 @@
+import { runBareScript, runDenoTask } from '../../scripts/package-scripts';
 import { baseName } from '../../../common/paths';
 import type { Context } from '../../core/context';
 import { commonHazards } from '../../core/hazard';
@@ -104,14 +105,16 @@ const node = program({
     preload: '-r= --require= --import= --loader= --experimental-loader= --preload=',
     check: '-c -v -h --check',
     test: '--test',
-    valued: `-C= -P= -O= --conditions= --input-type= --env-file= --env-file-if-exists= --title= --run= --tsconfig=
+    script: '--run=',
+    valued: `-C= -P= -O= --conditions= --input-type= --env-file= --env-file-if-exists= --title= --tsconfig=
       --project= --compiler-options= --test-name-pattern= --test-reporter= --watch-path= --max-old-space-size=`,
   },
   stopAtOperand: true,
   exactNames: true,
   run(context, args) {
     if (args.has('check')) return OUTPUT;
-    for (const module of args.values('preload')) context.interpretFile('javascript', module);
+    for (const module of args.values('preload')) context.interpretFile('javascript', module, [], 'sessions');
+    if (args.has('script')) return runBareScript(context, args.values('script').concat(args.operands));
     if (args.has('test')) return runTests(context, 'javascript', args.operands);
     const isBare = args.has('print') && !args.has('code');
     const code = isBare ? args.operands.slice(0, 1) : args.values('code');
@@ -176,6 +179,7 @@ export const interpreters: Family = {
     deno: program({
       options: { valued: '-c= --config= --import-map= --ext= --location= --seed= --cert=' },
       run(context, { operands: [action = EMPTY, ...rest] }) {
+        if (action.text === 'task') return runDenoTask(context, rest);
         if (action.text === 'eval') return runInline(context, 'javascript', rest.slice(0, 1), rest.slice(1));
         const script = /^(run|serve)$/.test(action.text)
           ? rest

@@ -16,7 +16,7 @@ export function runTests(context: Context, language: SourceLanguage, words: read
   const start = effects.length;
   for (const word of words) {
     const name = withText(word, word.text.split('::', 1)[0] ?? '');
-    if (/\.(py|[cm]?[jt]sx?)$/.test(name.text)) context.interpretFile(language, name);
+    if (/\.(py|[cm]?[jt]sx?)$/.test(name.text)) context.interpretFile(language, name, [], 'sessions');
   }
   const isMocked = (effect: Effect): boolean =>
     effect.kind === 'hazard' && effect.hazard.class === 'production' && effect.run === context.state.run;

@@ -66,12 +66,15 @@ function output(context: Context, script: Script, input: Value): Value {
   return transformed(hidesValues ? withoutEnvironment(input) : input, mapLines(input, run));
 }
 
-/** What cannot be rewritten exactly is taken to stay, with the inserted lines: the best guess at what it would run. */
+/** What cannot be rewritten exactly is taken to stay, with the inserted texts: the best guess at what it would run. */
 function rewritten(context: Context, script: Script, before: Value): Value {
   const after = output(context, script, before);
   const inserted = script.commands.filter(({ name }) => /[aic]/.test(name));
   const lines = inserted.map(({ argument }) => literal(argument.replace(/^\\\s*/, '')));
-  return isKnown(after) ? after : concat([before, ...lines], '\n');
+  const replacements = script.commands.flatMap(({ replacement }) =>
+    replacement ? literal(replacement.replace(/&|\\[\dn]/g, '\n').replace(/\\(.)/g, '$1')) : [],
+  );
+  return isKnown(after) ? after : concat([before, ...lines, ...replacements], '\n');
 }
 
 /** Follows the commands that reach beyond the stream, and returns what they add to it. */

@@ -192,7 +192,7 @@ export const wrappers: Family = {
         return output;
       },
     }),
-    'hyperfine concurrently': program({
+    hyperfine: program({
       options: {
         valued: '-w= -m= -M= -r= -n= -S= -L== --warmup= --runs= --min-runs= --max-runs= --names= --export-json=',
         step: '-p= -s= --prepare= --setup= --cleanup= --conclude=',

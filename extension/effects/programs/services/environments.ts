@@ -1,3 +1,5 @@
+import { composer } from '../../scripts/composer';
+import { miseRun } from '../../scripts/mise';
 import { EMPTY, literal, type Value, withText } from '../../core/value';
 import { inFolders, runInShell } from '../invocation';
 import { buildInto } from '../local/compilers';
@@ -7,7 +9,6 @@ import { withEnvFiles } from './aim';
 import { unpublish } from './publishers';
 import { aimed, inert, spawnAs, subcommands } from './subcommands';
 import type { TargetNames } from './targets';
-import { runsTasks } from './task-runners';
 
 /** `[OPTIONS] COMMAND…`, after `skipped` operands of its own. `options` are those that take a value. */
 function runner(options = '', { folder = '', skipped = 0 } = {}): Program {
@@ -89,6 +90,10 @@ function withSecretsOf(names: TargetNames): Program {
   return subcommands({ 'run|exec': aimed(names, afterSeparator('--command=')), 'shellenv|signin': inert });
 }
 
+/** Any other word is a task. */
+const MISE_COMMANDS =
+  'i|install|u|use|up|upgrade|ls|list|tasks|t|trust|doctor|config|set|settings|sync|prune|fmt|link|lock|help';
+
 const versionManager = subcommands({
   'init|virtualenv-init|env|activate|hook|shellenv|export': inert,
   exec: runner('--using='),
@@ -117,7 +122,7 @@ export const environmentFamily: Family = {
     'bundle bundler': subcommands({ 'exec|e': runner('--gemfile=') }),
     composer: subcommands({
       exec: runner(),
-      '': runsTasks,
+      '': composer,
     }),
     nix: (context, words) => {
       const start = words.findIndex(({ text }) => text === '-c' || text === '--command');
@@ -126,7 +131,16 @@ export const environmentFamily: Family = {
     'gem cargo': subcommands({ yank: unpublish }, { dryRun: '--undo' }),
     'dotenv dotenv-cli dotenvx env-cmd': dotenv,
     direnv: subcommands({ 'hook|export': inert, exec: runner('', { skipped: 1 }) }),
-    'mise rtx': subcommands({ 'activate|env|hook-env': inert, 'exec|x': afterSeparator() }),
+    'mise rtx': subcommands(
+      {
+        'activate|env|hook-env': inert,
+        'exec|x': afterSeparator(),
+        'run|r|watch|w': miseRun,
+        'tasks run': miseRun,
+        [MISE_COMMANDS]: runUnlisted,
+      },
+      { otherwise: miseRun },
+    ),
     doppler: withSecretsOf({ environment: '-c --config $DOPPLER_CONFIG' }),
     infisical: withSecretsOf({ environment: '-e --env' }),
     'op devbox': withSecretsOf({ settings: '--env-file' }),

@@ -1,19 +1,16 @@
+import { lerna } from '../../scripts/node-runners';
+import { packageManager } from '../../scripts/package-managers';
 import type { Context } from '../../core/context';
 import { derived, literal, type Value, withText } from '../../core/value';
 import { inFolders, runInShell } from '../invocation';
 import { buildInto } from '../local/compilers';
-import { type Family, program, type Program } from '../program';
+import { type Family, program } from '../program';
 import { runUnlisted } from '../unlisted';
 import { contactUrls } from '../urls';
 import { unpublish } from './publishers';
 import { changesPackages, removesPackages } from './self-protection';
 import { spawnAs, subcommands } from './subcommands';
-import { runPackageScript } from './task-runners';
 
-/** Programs that `yarn NAME`, `pnpm NAME` and `bun NAME` are taken to run. Any other name is a script of the project. */
-const PROGRAMS =
-  `prisma|supabase|drizzle-kit|knex|sequelize|sequelize-cli|typeorm|mikro-orm|wrangler|vercel|netlify|firebase
-  |cdk|sst|serverless|sls|rimraf|shx|del-cli|dotenv|cross-env|node|tsx|ts-node|tool-guard|dsh`.replace(/\s/g, '');
 const FOLDER = '-C= --dir= --cwd= --prefix=';
 const OTHER = '-F= --filter= --workspace= --registry= --userconfig= --env-file=';
 const SETTINGS = `${FOLDER} ${OTHER}`.replaceAll('=', '');
@@ -42,19 +39,6 @@ const runPackage = program({
   },
 });
 
-const runProgram: Record<string, Program> = Object.fromEntries(
-  PROGRAMS.split('|').flatMap((name) => {
-    const run = spawnAs(name);
-    return [name, `run ${name}`].map((path) => [path, run]);
-  }),
-);
-
-const runScript = program({
-  options: { folder: FOLDER, other: OTHER },
-  exactNames: true,
-  run: (context, args) => runPackageScript(inFolders(context, args.values('folder')), args.operands),
-});
-
 const install = program({
   options: { folder: FOLDER, registry: '--registry=' },
   exactNames: true,
@@ -74,45 +58,25 @@ const COMMON = {
   unpublish,
 };
 
-const yarn: Program = subcommands(
-  {
-    ...COMMON,
-    ...runProgram,
-    run: runScript,
-    env: runUnlisted,
-    'global remove': removesPackages,
-    'workspace *': (context, words) => yarn(context.deeper(), words),
-  },
-  { settings: SETTINGS, otherwise: runScript },
-);
-
-const npm = subcommands(
-  {
-    ...COMMON,
-    'run|run-script': runScript,
-    ...Object.fromEntries(
-      ['test', 'start'].map((name): [string, Program] => [
-        name,
-        (context, words) => runScript(context, [literal(name), ...words]),
-      ]),
-    ),
-  },
-  { settings: SETTINGS },
-);
+const ownCommands = subcommands({ ...COMMON, 'global remove': removesPackages }, { settings: SETTINGS });
+const bunPackages = packageManager('bun', ownCommands);
 
 function bun(context: Context, words: readonly Value[]): Value {
   const own = words.slice(words[0]?.text === 'run' ? 1 : 0);
   const [first] = own.filter(({ text }) => !/^--(bun|watch|hot|smol)$/.test(text));
   const runsCode = first ? /^(-[ep]|--eval|--print|-)$|\.[cm]?[jt]sx?$/.test(first.text) : false;
-  return runsCode ? context.spawn([literal('node'), ...own]) : yarn(context, words);
+  return runsCode ? context.spawn([literal('node'), ...own]) : bunPackages(context, words);
 }
 
 export const nodePackageFamily: Family = {
   programs: {
     'npx pnpx bunx': runPackage,
-    'npm cnpm': npm,
-    'yarn yarnpkg pnpm': yarn,
+    'npm cnpm': packageManager('npm', ownCommands),
+    'yarn yarnpkg': packageManager('yarn', ownCommands),
+    pnpm: packageManager('pnpm', ownCommands),
     bun,
-    corepack: subcommands({ npm: spawnAs('npm'), 'pnpm|yarn': yarn }),
+    corepack: subcommands(Object.fromEntries(['npm', 'pnpm', 'yarn'].map((name) => [name, spawnAs(name)]))),
+    lerna: (context, words) =>
+      (words.some(({ text }) => /^(run|exec)$/.test(text)) ? lerna : runUnlisted)(context, words),
   },
 };

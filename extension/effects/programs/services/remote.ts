@@ -61,6 +61,7 @@ class RemoteTrace extends Trace {
       local.memory,
       new Disk(local.disk.fileSystem, 'linux'),
       local.dispatch,
+      local.access,
     );
     delete this.disk.locate('/').entry?.backing;
   }

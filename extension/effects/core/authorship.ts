@@ -1,0 +1,26 @@
+import type { Disk, Entry } from '../disk/disk';
+import { recall } from '../disk/ownership';
+import { marksOf } from './line-marks';
+import type { Authorship, SessionMemory } from './memory';
+import { hasOrigin, UNKNOWN } from './value';
+
+/** Past this many added lines, a file counts as the session's own. */
+const MAX_MARKS = 200;
+
+/** What the session has written of a file, in this call or before it; undefined if nothing. */
+export function authorshipOf(entry: Entry, disk: Disk, memory: SessionMemory): Authorship | undefined {
+  const { content, edits, isByProject } = entry;
+  const earlier = content && !edits ? undefined : earlierAuthorship(entry, disk, memory);
+  if (!content || isByProject || earlier === 'whole') return earlier;
+  const keepsOthersText = edits !== undefined || (content.text.includes(UNKNOWN) && hasOrigin(content, 'file'));
+  if (!keepsOthersText) return 'whole';
+  const marks = [...new Set([...(earlier ?? []), ...marksOf(content.text)])];
+  return marks.length > MAX_MARKS ? 'whole' : marks.length > 0 ? marks : undefined;
+}
+
+/** A formatter does not take away the session's lines, or a file that it made. A checkout may undo an overwrite. */
+function earlierAuthorship(entry: Entry, disk: Disk, memory: SessionMemory): Authorship | undefined {
+  const remembered = entry.backing === undefined ? undefined : memory.files[entry.backing];
+  const mayBeUndone = remembered?.authorship === 'whole' && !remembered.created && !recall(entry, disk, memory);
+  return mayBeUndone ? undefined : remembered?.authorship;
+}
