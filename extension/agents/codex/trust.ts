@@ -36,7 +36,7 @@ export function withTrust(file: string, text: string, records: ReadonlyMap<strin
     ];
     edited += [...(edited === '' ? [] : ['']), ...lines, ''].join(lineEnd);
   }
-  if (holdsOnly(file, edited, before, records)) return edited;
+  if (holdsOnly(file, edited, before, records)) return edited.trim() === '' ? '' : edited;
   throw new PolicyFileError(file, {
     en: 'Its hooks are written as an inline table. Write them as [hooks.state."…"] sections, and try again.',
     zh: '其中的 hooks 写成了内联表。请改写为 [hooks.state."…"] 小节后重试。',

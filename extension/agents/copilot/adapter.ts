@@ -5,11 +5,11 @@ import { type Adapter, commonCall, type HookInput, permissionDecision, textWithN
 const isFromEditor = (input: HookInput): boolean => 'hook_event_name' in input && !('toolName' in input);
 
 export const copilotAdapter: Adapter = {
-  session(input, { COPILOT_PROJECT_DIR }) {
+  session(input, { COPILOT_PROJECT_DIR }, startedIn) {
     if (!isFromEditor(input))
       return { sessionId: input.parentAgentId ?? input.sessionId, workspace: COPILOT_PROJECT_DIR || input.cwd };
     const sessionId = input.session_id ?? input.sessionId ?? 'editor';
-    return { profile: 'copilot-editor', sessionId, workspace: input.cwd ?? process.cwd() };
+    return { profile: 'copilot-editor', sessionId, workspace: input.cwd ?? startedIn };
   },
   call(input) {
     if (isFromEditor(input)) return commonCall(input);

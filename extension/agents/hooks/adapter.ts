@@ -6,7 +6,8 @@ export type HookInput = Readonly<Record<string, unknown>>;
 
 /** Translates between one agent's hook protocol and the guard. A field that should be a text is checked by the runner. */
 export interface Adapter {
-  session(input: HookInput, variables: NodeJS.ProcessEnv): HookSession;
+  /** `startedIn` is the hook process's own folder. */
+  session(input: HookInput, variables: NodeJS.ProcessEnv, startedIn: string): HookSession;
   call(input: HookInput): HookCall;
   deny(reason: string, input: HookInput): object;
   /** Hands the question to the agent's own prompt. Only where that prompt shows in every mode, or else denies. */

@@ -29,6 +29,7 @@ function watchAgent(): void {
 
 const host: HookHost = {
   variables: process.env,
+  folder: process.cwd(),
   readInput: () => fs.readFileSync(0, 'utf8'),
   loadEngine: () => load('engine.js'),
   loadMasking: () => load('masking.js'),

@@ -21,6 +21,7 @@ const LONGEST_TITLE = 2000;
 /** What a hook needs of its process. */
 export interface HookHost {
   variables: NodeJS.ProcessEnv;
+  folder: string;
   readInput(): string;
   loadEngine(): Promise<Pick<typeof Engine, 'hookGuard'>>;
   loadMasking(): Promise<typeof Masking>;
@@ -75,7 +76,7 @@ class HookRun implements Record<HookEvent, () => Promise<object | undefined>> {
     private readonly host: HookHost,
     private readonly patienceMs: number,
   ) {
-    const { sessionId, workspace, profile = agent, pid, title } = adapter.session(input, host.variables);
+    const { sessionId, workspace, profile = agent, pid, title } = adapter.session(input, host.variables, host.folder);
     const environment = currentEnvironment(host.variables);
     this.info = { agent: profile, pid, pluginVersion: version, environment, oneShot: true };
     this.session = {
