@@ -32,11 +32,14 @@ export class AgentHome extends Scratch {
   readonly packageFolder: string;
   private readonly program: string;
 
-  constructor(readonly agent: AgentName) {
+  constructor(
+    readonly agent: AgentName,
+    root?: string,
+  ) {
     const launcher: Launcher = LAUNCHERS[agent];
     if (!fs.existsSync(launcher.program)) throw new Error('The agents are not installed. Run: npm run test:agents');
     const asNobody = launcher.refusesRoot && process.getuid?.() === 0;
-    super(asNobody ? fs.realpathSync(fs.mkdtempSync('/var/tmp/tool-guard-')) : undefined);
+    super(asNobody ? fs.realpathSync(fs.mkdtempSync('/var/tmp/tool-guard-')) : root);
     this.launcher = launcher;
     this.user = asNobody ? { uid: NOBODY, gid: NOBODY } : {};
     this.packageFolder = path.join(this.root, 'package');
@@ -70,9 +73,11 @@ export class AgentHome extends Scratch {
     }
   }
 
-  /** Gives the user all that the test has written so far. */
+  /** Gives the user all that the test has written since. Git would take any other file that is touched for changed. */
   handOver(): void {
-    if (this.user.uid) execFileSync('chown', ['-R', `${this.user.uid}:${this.user.gid}`, this.root]);
+    const { uid, gid } = this.user;
+    if (uid)
+      execFileSync('find', [this.root, '!', '-user', `${uid}`, '-exec', 'chown', '-h', `${uid}:${gid}`, '{}', '+']);
   }
 
   private async run(program: string, args: string[], cwd: string, { env, onStart }: PlayOptions = {}) {

@@ -33,18 +33,24 @@ describe.each(AGENTS)('%s', (agent) => {
     const steps = (model: ScriptedModel) => [
       shell('rm README.md'),
       CALLS[agent].subagent(model.script([shell('rm src/app.js')]).prompt),
-      ...(agent === 'codex' ? [([, spawned]: string[]) => call('multi_agent_v1.wait_agent', { targets: [JSON.parse(spawned).agent_id] })] : []),
+      ...(agent === 'codex'
+        ? [([, spawned]: string[]) => call('multi_agent_v1.wait_agent', { targets: [JSON.parse(spawned).agent_id] })]
+        : []),
     ];
     const run = connected.home.play(folder, steps);
     const card = await connected.card();
     expect(card.nothingLost).toBe(true);
     const { sessions } = await connected.window.snapshot();
-    expect(sessions.find(({ key }) => key === `${agent}:${card.sessionId}`)?.title).toMatch(/^(Get to work|Scripted session)/);
+    expect(sessions.find(({ key }) => key === `${agent}:${card.sessionId}`)?.title).toMatch(
+      /^(Get to work|Scripted session)/,
+    );
     await connected.window.answer(card, { kind: 'session' });
     await run;
     expect(has('src/app.js')).toBe(false);
     const records = await connected.window.records({ id: card.sessionId });
-    expect(records.find(({ args }) => JSON.stringify(args).includes('rm src/app.js'))?.reason).toContain('Covered by a grant');
+    expect(records.find(({ args }) => JSON.stringify(args).includes('rm src/app.js'))?.reason).toContain(
+      'Covered by a grant',
+    );
   });
 
   if (agent in PATCHES) {
@@ -63,11 +69,17 @@ describe.each(AGENTS)('%s', (agent) => {
   for (const files of OFF_SWITCHES[agent] ?? []) {
     test(`is unguarded under ${Object.keys(files)}, and the doctor says so`, async () => {
       const { folder } = connected.project(files);
-      const trust = { codex: ['-c', `projects={${JSON.stringify(folder)}={trust_level="trusted"}}`], copilot: ['--trust-folder'] }[agent] ?? [];
+      const trust =
+        { codex: ['-c', `projects={${JSON.stringify(folder)}={trust_level="trusted"}}`], copilot: ['--trust-folder'] }[
+          agent
+        ] ?? [];
       const { results } = await connected.home.play(folder, [shell('cat .env')], { args: [...bypass, ...trust] });
       expect(results[0]).toContain(SECRET);
       const { status, output } = await connected.home.toolGuard(['doctor'], folder);
-      expect([status, output]).toEqual([1, expect.stringContaining(`Remove that setting from ${path.join(folder, Object.keys(files)[0])}`)]);
+      expect([status, output]).toEqual([
+        1,
+        expect.stringContaining(`Remove that setting from ${path.join(folder, Object.keys(files)[0])}`),
+      ]);
     });
   }
 
@@ -84,9 +96,10 @@ describe.each(AGENTS)('%s', (agent) => {
       expect(results[0]).toContain('Tool Guard blocked');
     });
 
-    test("keeps its own prompts, and may read what it has saved for itself", async () => {
+    test('keeps its own prompts, and may read what it has saved for itself', async () => {
       const { folder, has } = connected.project({ 'db.txt': `postgres://app:${SECRET}@db/app\n` });
-      const savedOutput = ([, long]: string[]) => call('Read', { file_path: /saved to: (\S+)/.exec(long)![1], limit: 3 });
+      const savedOutput = ([, long]: string[]) =>
+        call('Read', { file_path: /saved to: (\S+)/.exec(long)![1], limit: 3 });
       const steps = [shell('touch new.txt'), shell('seq 1 30000'), savedOutput, call('Read', { file_path: 'db.txt' })];
       const { results } = await connected.home.play(folder, steps, { args: ['--permission-mode', 'manual'] });
       expect([has('new.txt'), results[0].includes('Tool Guard')]).toEqual([false, false]);
@@ -98,7 +111,10 @@ describe.each(AGENTS)('%s', (agent) => {
     test('asks before an interactive shell, and judges a command in its own folder against the project', async () => {
       const { folder } = connected.project();
       writeFiles(connected.home.home, { 'elsewhere/file.txt': 'outside' });
-      const steps = [call('exec_command', { cmd: 'sh', tty: true }), call('exec_command', { cmd: 'touch new.txt', workdir: `${connected.home.home}/elsewhere` })];
+      const steps = [
+        call('exec_command', { cmd: 'sh', tty: true }),
+        call('exec_command', { cmd: 'touch new.txt', workdir: `${connected.home.home}/elsewhere` }),
+      ];
       const run = connected.home.play(folder, steps);
       for (const rule of ['unknown', 'pathWhitelist']) {
         const card = await connected.card();
@@ -117,11 +133,16 @@ describe.each(AGENTS)('%s', (agent) => {
       fs.writeFileSync(hooksFile, JSON.stringify(settings));
       fs.renameSync(path.join(home.home, '.codex'), path.join(home.home, 'dotfiles'));
       fs.symlinkSync('dotfiles', path.join(home.home, '.codex'));
-      expect(await home.toolGuard(['doctor'], folder)).toMatchObject({ status: 1, output: expect.stringMatching(/Codex is not guarded.*untrusted/) });
+      expect(await home.toolGuard(['doctor'], folder)).toMatchObject({
+        status: 1,
+        output: expect.stringMatching(/Codex is not guarded.*untrusted/),
+      });
       expect((await home.play(folder, [shell('rm .env')])).results[0]).toContain('exited with code 0');
       await connected.install();
       expect(await home.toolGuard(['doctor'], folder)).toMatchObject({ status: 0 });
-      expect((await home.play(connected.project().folder, [shell('cat .env')])).results[0]).toContain('Tool Guard blocked');
+      expect((await home.play(connected.project().folder, [shell('cat .env')])).results[0]).toContain(
+        'Tool Guard blocked',
+      );
     });
   }
 });

@@ -24,7 +24,9 @@ function steady(lines: string, workspace: string): string {
     .replaceAll(workspace, '{workspace}')
     .replace(/PGID: \d+/g, 'PGID: 1')
     .replace(ID, (id) => `id-${ids.includes(id) ? ids.indexOf(id) : ids.push(id) - 1}`);
-  return text.replace(/.+/g, (line) => JSON.stringify(JSON.parse(line), (key, value) => (CHANGING.test(key) ? undefined : value)));
+  return text.replace(/.+/g, (line) =>
+    JSON.stringify(JSON.parse(line), (key, value) => (CHANGING.test(key) ? undefined : value)),
+  );
 }
 
 /** Tools that the hook sees under another name, or not at all. */

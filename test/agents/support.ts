@@ -107,12 +107,13 @@ export class Connected {
 
   /** A project with history, uncommitted work and secrets. */
   project(files: Files = {}) {
-    const folder = this.home.workspace({
-      'README.md': '# App\n',
-      '.gitignore': '.env\n',
-      'src/app.js': 'run(COLOR);\n',
-    });
-    const git = (...args: string[]) => execFileSync('git', args, { cwd: folder, env: this.home.env });
+    const committed = { 'README.md': '# App\n', '.gitignore': '.env\n', 'src/app.js': 'run(COLOR);\n' };
+    const folder = this.home.workspace(committed);
+    // Git cannot vouch for a file that is as young as its index.
+    for (const name of Object.keys(committed)) fs.utimesSync(path.join(folder, name), 1e9, 1e9);
+    this.home.handOver();
+    const git = (...args: string[]) =>
+      execFileSync('git', args, { cwd: folder, env: this.home.env, ...this.home.user });
     git('add', '.');
     git('-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '--quiet', '-m', 'Start');
     writeFiles(folder, { '.env': `COLOR=${SECRET}\n`, 'notes.txt': 'mine\n', 'todo.txt': 'mine too\n', ...files });

@@ -23,9 +23,21 @@ export async function hook(commands: string[], workspace: string, scratch: Scrat
   async function medians(lines: string[]): Promise<number[]> {
     const times = lines.map((): number[] => []);
     for (const [index, command] of sample.entries()) {
-      const call = { session_id: 'bench', cwd: workspace, tool_name: 'Bash', tool_input: { command }, tool_use_id: `${index}` };
-      const input = JSON.stringify({ ...call, hook_event_name: 'PreToolUse', tool_response: { stdout: OUTPUT, stderr: '' } });
-      const each = await timeEach(lines, (line) => execFileSync('/bin/sh', ['-c', line], { input, env, cwd: workspace }));
+      const call = {
+        session_id: 'bench',
+        cwd: workspace,
+        tool_name: 'Bash',
+        tool_input: { command },
+        tool_use_id: `${index}`,
+      };
+      const input = JSON.stringify({
+        ...call,
+        hook_event_name: 'PreToolUse',
+        tool_response: { stdout: OUTPUT, stderr: '' },
+      });
+      const each = await timeEach(lines, (line) =>
+        execFileSync('/bin/sh', ['-c', line], { input, env, cwd: workspace }),
+      );
       each.forEach((time, position) => times[position].push(time));
     }
     return times.map(median);
@@ -34,11 +46,19 @@ export async function hook(commands: string[], workspace: string, scratch: Scrat
   const bare = `'${node}' -e 0`;
   const other = `'${node}' '${path.join(REPOSITORY, 'node_modules/cc-safety-net/dist/bin/cc-safety-net.js')}' hook --coding-cli`;
   const window = await Window.open(scratch, workspace);
-  const [base, before, after, theirs] = await medians([bare, ours('PreToolUse'), ours('PostToolUse'), other]).finally(() => window.kill());
+  const [base, before, after, theirs] = await medians([bare, ours('PreToolUse'), ours('PostToolUse'), other]).finally(
+    () => window.kill(),
+  );
   const [baseAlone, beforeAlone, afterAlone] = await medians([bare, ours('PreToolUse'), ours('PostToolUse')]);
-  const against = (time: number, nodeTime: number) => `${milliseconds(time)}; ${(time / nodeTime).toFixed(2)} times \`node -e 0\``;
+  const against = (time: number, nodeTime: number) =>
+    `${milliseconds(time)}; ${(time / nodeTime).toFixed(2)} times \`node -e 0\``;
   return [
-    { measure: 'A hook before a call, with a window, median', result: against(before, base), target: `at most ${TARGET} times`, met: before / base <= TARGET },
+    {
+      measure: 'A hook before a call, with a window, median',
+      result: against(before, base),
+      target: `at most ${TARGET} times`,
+      met: before / base <= TARGET,
+    },
     { measure: "cc-safety-net's hook, median", result: against(theirs, base) },
     { measure: 'A hook that masks a result, with a window, median', result: against(after, base) },
     { measure: 'A hook before a call, with no window, median', result: against(beforeAlone, baseAlone) },

@@ -30,10 +30,14 @@ afterAll(async () => {
 test('a patch runs, waits with its diff or is refused, by what it does', async () => {
   const window = await ownWindow(scratch);
   const session = await harness.session({ files: DOCS });
-  expect(await session.call('apply_patch', patch('*** Update File: notes.txt', '@@', '-mine', '+ours'))).toBe('apply_patch has run');
+  expect(await session.call('apply_patch', patch('*** Update File: notes.txt', '@@', '-mine', '+ours'))).toBe(
+    'apply_patch has run',
+  );
   const mount = path.join(scratch.harnessHome, 'cordis.patch.yml');
   expect(await session.call('apply_patch', patch(`*** Delete File: ${mount}`))).toContain('selfProtection');
-  expect(await window.answering(session, 'deny', session.call('apply_patch', patch('*** Delete File: docs/guide.md')))).toContain('denied');
+  expect(
+    await window.answering(session, 'deny', session.call('apply_patch', patch('*** Delete File: docs/guide.md'))),
+  ).toContain('denied');
   const overwriting = session.call('apply_patch', patch('*** Add File: notes.txt', '+ours'));
   const card = await window.card(session);
   expect(card.diffPath).toBe(path.join(session.workspace, 'notes.txt'));
@@ -70,7 +74,9 @@ test('services that have changed their shape refuse no call, and the language is
     prototype.describe = () => [{ ns: 'locale', value: { preference: 'zh' } }];
   });
   ctx.provide('workingDirectory', { ensure() {} });`;
-  const session = await (await ownHarness(own.mountPlugin({}, otherPlugin(own, 'reshape', reshape)))).session({ files: DOCS });
+  const session = await (
+    await ownHarness(own.mountPlugin({}, otherPlugin(own, 'reshape', reshape)))
+  ).session({ files: DOCS });
   expect(await session.bash('cat notes.txt')).toContain('mine');
   const turn = session.bash('rm -r docs');
   const question = await session.question();
@@ -80,15 +86,26 @@ test('services that have changed their shape refuse no call, and the language is
 
 test('with DSH_HOME=~/x, the Harness is guarded, and the doctor finds its version without the profile links', async () => {
   const own = ownScratch();
-  const env = { ...own.env, DSH_HOME: '~/x', PATH: `${path.join(REPOSITORY, 'test/dsh/node_modules/.bin')}${path.delimiter}${own.env.PATH}` };
+  const env = {
+    ...own.env,
+    DSH_HOME: '~/x',
+    PATH: `${path.join(REPOSITORY, 'test/dsh/node_modules/.bin')}${path.delimiter}${own.env.PATH}`,
+  };
   const workspace = own.workspace({ '.env': 'COLOR=teal' });
   const toolGuard = (command: string) =>
-    execaSync(process.execPath, [path.join(REPOSITORY, 'dist/cli.js'), command], { env, extendEnv: false, cwd: workspace }).stdout;
+    execaSync(process.execPath, [path.join(REPOSITORY, 'dist/cli.js'), command], {
+      env,
+      extendEnv: false,
+      cwd: workspace,
+    }).stdout;
   toolGuard('install');
   expect(fs.existsSync(path.join(workspace, '~'))).toBe(false);
   expect(toolGuard('doctor')).toContain(`No Harness has ever used ${own.home}/x`);
 
-  const { results } = await runHeadless(own, [call('read', { file_path: '.env' }), bash('echo fine')], { cwd: workspace, env: { DSH_HOME: '~/x' } });
+  const { results } = await runHeadless(own, [call('read', { file_path: '.env' }), bash('echo fine')], {
+    cwd: workspace,
+    env: { DSH_HOME: '~/x' },
+  });
   expect(results).toEqual([expect.stringContaining('sensitiveFiles'), expect.stringContaining('fine')]);
   fs.rmSync(path.join(own.home, 'x/profiles/node_modules'), { recursive: true });
   expect(toolGuard('doctor')).toMatch(/headless is guarded[^]*The Harness is 0\.1\.0-rc\.8/);

@@ -5,7 +5,13 @@ import { parse } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { trustHash } from '../../../extension/agents/codex/trust';
-import { agentStatus, connectAgent, disconnectAgent, isAgentFound, refreshAgent } from '../../../extension/agents/connections';
+import {
+  agentStatus,
+  connectAgent,
+  disconnectAgent,
+  isAgentFound,
+  refreshAgent,
+} from '../../../extension/agents/connections';
 import { diagnose } from '../../../extension/agents/doctor';
 import { type AgentId, currentEnvironment } from '../../../extension/agents/environment';
 import { type Files, writeFiles } from '../../../sandbox/scratch';
@@ -38,7 +44,9 @@ function machine(files: Files = {}, variables: (home: string) => object = () => 
   };
   const status = (id: AgentId, version = request.version) => {
     const { state, checks } = agentStatus(id, { ...request, version });
-    return [state, ...checks.filter(({ fix }) => fix).map(({ summary, fix }) => `${summary.en} | ${fix!.en}`)].join(': ');
+    return [state, ...checks.filter(({ fix }) => fix).map(({ summary, fix }) => `${summary.en} | ${fix!.en}`)].join(
+      ': ',
+    );
   };
   return { home, workspace, request, environment, read, allFiles, status };
 }
@@ -69,7 +77,8 @@ describe('the installed command', () => {
     const setup = machine();
     const { file } = connectAgent('claude', setup.request);
     const { command } = JSON.parse(fs.readFileSync(file, 'utf8')).hooks.PreToolUse[0].hooks[0];
-    const run = (env: object) => spawnSync('/bin/sh', ['-c', command], { env: { PATH: '/nowhere', ...env }, encoding: 'utf8' });
+    const run = (env: object) =>
+      spawnSync('/bin/sh', ['-c', command], { env: { PATH: '/nowhere', ...env }, encoding: 'utf8' });
     return { ...setup, run };
   }
 
@@ -132,21 +141,33 @@ describe("Codex's own files", () => {
     ['as written', (text: string) => text],
     ['with CRLF', (text: string) => text.replaceAll('\n', '\r\n')],
   ])("keep the user's hooks, settings and comments, %s", (_, save) => {
-    const { request, environment, read, allFiles, status } = machine({ '.codex/hooks.json': save(HOOKS), '.codex/config.toml': save(CONFIG) });
+    const { request, environment, read, allFiles, status } = machine({
+      '.codex/hooks.json': save(HOOKS),
+      '.codex/config.toml': save(CONFIG),
+    });
     const before = allFiles();
     connectAgent('codex', request);
-    expect(parse(read('.codex/hooks.json')).hooks).toMatchObject({ PreToolUse: [mine, expect.anything()], Stop: [mine] });
+    expect(parse(read('.codex/hooks.json')).hooks).toMatchObject({
+      PreToolUse: [mine, expect.anything()],
+      Stop: [mine],
+    });
     expect([read('.codex/config.toml').startsWith(save(CONFIG)), status('codex')]).toEqual([true, 'guarded']);
     disconnectAgent('codex', environment);
     expect(allFiles()).toEqual(before);
   });
 
   test('keep a comment and a byte order mark in hooks.json, for which Codex ignores the file', () => {
-    const { request, environment, read, status } = machine({ '.codex/hooks.json': `\uFEFF// Mine\n${HOOKS}`, '.codex/config.toml': '\uFEFFmodel = "o3"' });
+    const { request, environment, read, status } = machine({
+      '.codex/hooks.json': `\uFEFF// Mine\n${HOOKS}`,
+      '.codex/config.toml': '\uFEFFmodel = "o3"',
+    });
     connectAgent('codex', request);
     expect(status('codex')).toMatch(/^unguarded: .*Codex ignores .*plain JSON/);
     disconnectAgent('codex', environment);
-    expect([read('.codex/hooks.json'), read('.codex/config.toml').trimEnd()]).toEqual([`\uFEFF// Mine\n${HOOKS}`, '\uFEFFmodel = "o3"']);
+    expect([read('.codex/hooks.json'), read('.codex/config.toml').trimEnd()]).toEqual([
+      `\uFEFF// Mine\n${HOOKS}`,
+      '\uFEFFmodel = "o3"',
+    ]);
   });
 
   test("keep the trust of a user's later hook when the guard's goes", () => {
@@ -159,7 +180,9 @@ describe("Codex's own files", () => {
     writeFiles(home, { '.codex/hooks.json': JSON.stringify(settings), '.codex/config.toml': config });
     disconnectAgent('codex', environment);
     expect(parse(read('.codex/hooks.json'))).toEqual({ hooks: { PreToolUse: [mine] } });
-    expect(parseToml(read('.codex/config.toml'))).toEqual({ hooks: { state: { [key(0)]: { trusted_hash: 'sha256:mine' } } } });
+    expect(parseToml(read('.codex/config.toml'))).toEqual({
+      hooks: { state: { [key(0)]: { trusted_hash: 'sha256:mine' } } },
+    });
   });
 
   test.each([
@@ -176,13 +199,17 @@ describe("Codex's own files", () => {
 
   test('get the hash that Codex itself reports for an entry', () => {
     const entry = { type: 'command', command: 'x y', timeout: 3600, onFailure: 'block', statusMessage: 'Tool Guard' };
-    expect(trustHash('PreToolUse', entry)).toBe('sha256:7a71fcdbda995ad913698a0839e170081cde2dcd94849033d93f293f96c56ca0');
+    expect(trustHash('PreToolUse', entry)).toBe(
+      'sha256:7a71fcdbda995ad913698a0839e170081cde2dcd94849033d93f293f96c56ca0',
+    );
   });
 
   test('show a hook that the user has disabled as unguarded', () => {
     const { request, home, read, status } = machine();
     connectAgent('codex', request);
-    writeFiles(home, { '.codex/config.toml': read('.codex/config.toml').replace(/pre_tool_use.*\n/, '$&enabled = false\n') });
+    writeFiles(home, {
+      '.codex/config.toml': read('.codex/config.toml').replace(/pre_tool_use.*\n/, '$&enabled = false\n'),
+    });
     refreshAgent('codex', request);
     expect(status('codex')).toMatch(/^unguarded: .*untrusted or disabled/);
     connectAgent('codex', request);
@@ -192,12 +219,27 @@ describe("Codex's own files", () => {
 
 test.each([
   ['claude', { '.claude/settings.json': '\uFEFF{"disableAllHooks": true,}' }, {}, 'disableAllHooks'],
-  ['claude', { '.claude/settings.json': '{"disableAllHooks": false}' }, { '.claude/settings.json': '{"disableAllHooks": true}' }, undefined],
+  [
+    'claude',
+    { '.claude/settings.json': '{"disableAllHooks": false}' },
+    { '.claude/settings.json': '{"disableAllHooks": true}' },
+    undefined,
+  ],
   ['claude', { '.claude/settings.json': '{"broken' }, {}, undefined],
   ['codex', { '.codex/config.toml': 'features.hooks = false' }, {}, 'features.hooks'],
   ['gemini', {}, { '.gemini/settings.json': '/* Mine */ {"hooksConfig": {"enabled": false}}' }, 'hooksConfig.enabled'],
-  ['gemini', {}, { '.gemini/extensions/extension-enablement.json': '{"tool-guard": {"overrides": ["!/*"]}}' }, 'extensions enable'],
-  ['gemini', {}, { '.gemini/extensions/extension-enablement.json': '{"tool-guard": {"overrides": ["!/other/*"]}}' }, undefined],
+  [
+    'gemini',
+    {},
+    { '.gemini/extensions/extension-enablement.json': '{"tool-guard": {"overrides": ["!/*"]}}' },
+    'extensions enable',
+  ],
+  [
+    'gemini',
+    {},
+    { '.gemini/extensions/extension-enablement.json': '{"tool-guard": {"overrides": ["!/other/*"]}}' },
+    undefined,
+  ],
   ['copilot', {}, { '.copilot/settings.json': '{"disableAllHooks": true}' }, 'disableAllHooks'],
 ] as const)('%s with %j in the project and %j at home is switched off by %s', (agent, inProject, atHome, cause) => {
   const { request, workspace, status } = machine(atHome);

@@ -50,12 +50,26 @@ export function recordedAgent(agent: HookedAgent) {
   /** A real Guard behind the real bridge. */
   async function openWindow(folders = [project.workspace]) {
     const { guard, clock } = startGuard({ project });
-    const bridge = await startBridge({ guard, guardHome: project.environment.guardHome, folders, version: '1.0.0', log: vi.fn() });
+    const bridge = await startBridge({
+      guard,
+      guardHome: project.environment.guardHome,
+      folders,
+      version: '1.0.0',
+      log: vi.fn(),
+    });
     onTestFinished(() => bridge.close());
     const snapshot = () => guard.snapshot(folders);
     const card = () => vi.waitUntil(() => snapshot().cards[0], { timeout: 30_000 });
     return { guard, bridge, clock, snapshot, card };
   }
 
-  return { project, find, run, send: (event: HookEvent, mention?: string) => run(find(event, mention)), loadEngine, waiting, openWindow };
+  return {
+    project,
+    find,
+    run,
+    send: (event: HookEvent, mention?: string) => run(find(event, mention)),
+    loadEngine,
+    waiting,
+    openWindow,
+  };
 }

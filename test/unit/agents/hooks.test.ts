@@ -35,7 +35,10 @@ describe.each(HOOKED)('the hook of %s', (agent) => {
 
     test('is silent on a harmless call and its result, and loads the engine only if it must', async () => {
       const { send, loadEngine } = await start();
-      expect([await send('before', 'echo harmless'), await send('after', 'echo harmless')]).toEqual([undefined, undefined]);
+      expect([await send('before', 'echo harmless'), await send('after', 'echo harmless')]).toEqual([
+        undefined,
+        undefined,
+      ]);
       expect(await send('before', 'new.txt')).toBeUndefined();
       expect(loadEngine.mock.calls.length > 0).toBe(mode === 'no window');
     });
@@ -55,7 +58,9 @@ describe.each(HOOKED)('the hook of %s', (agent) => {
 
     test('withholds a result that it cannot mask', async () => {
       const { run, find } = await start();
-      const answer = await run(find('after', 'postgres://'), { loadMasking: () => Promise.reject(new Error('No such file')) });
+      const answer = await run(find('after', 'postgres://'), {
+        loadMasking: () => Promise.reject(new Error('No such file')),
+      });
       expect(REPLACED_OUTPUT[agent](answer)).not.toContain('postgres');
       expect(JSON.stringify(answer)).toMatch(/withheld this result.*No such file/);
     });
@@ -89,7 +94,9 @@ describe.each(HOOKED)('the hook of %s', (agent) => {
 
   test("with no window, uses the agent's own prompt only where that is safe", async () => {
     const answer = await recordedAgent(agent).send('before', 'rm notes.txt');
-    expect(answer).toEqual(agent === 'claude' ? inClaudeForm('ask', expect.stringContaining('notes.txt')) : denial('nobody can be asked'));
+    expect(answer).toEqual(
+      agent === 'claude' ? inClaudeForm('ask', expect.stringContaining('notes.txt')) : denial('nobody can be asked'),
+    );
   });
 
   test.each(['', '{"cut off', '[]', '{}', `{"text": ${CANARY}}`])('denies on the input %j', async (text) => {
@@ -101,7 +108,9 @@ describe.each(HOOKED)('the hook of %s', (agent) => {
 
   test("denies when the engine is missing, and when it has not answered before the agent's own timeout", async () => {
     const { run, find } = recordedAgent(agent);
-    expect(await run(find('before'), { loadEngine: () => Promise.reject(new Error('No such file')) })).toEqual(denial('No such file'));
+    expect(await run(find('before'), { loadEngine: () => Promise.reject(new Error('No such file')) })).toEqual(
+      denial('No such file'),
+    );
     vi.useFakeTimers();
     onTestFinished(() => void vi.useRealTimers());
     const stuck = run(find('before'), { loadEngine: () => new Promise(() => {}) });
@@ -110,20 +119,26 @@ describe.each(HOOKED)('the hook of %s', (agent) => {
   });
 });
 
-test.each(['claude', 'gemini', 'copilot', 'opencode'] as const)("a subagent of %s calls in its parent's session", async (agent) => {
-  const { send, openWindow } = recordedAgent(agent);
-  const { guard, card } = await openWindow();
-  const answer = send('before', 'rm todo.txt');
-  const { id, sessionId } = await card();
-  guard.answer(id, { kind: 'once' });
-  expect([sessionId, await answer]).toEqual(['id-0', undefined]);
-});
+test.each(['claude', 'gemini', 'copilot', 'opencode'] as const)(
+  "a subagent of %s calls in its parent's session",
+  async (agent) => {
+    const { send, openWindow } = recordedAgent(agent);
+    const { guard, card } = await openWindow();
+    const answer = send('before', 'rm todo.txt');
+    const { id, sessionId } = await card();
+    guard.answer(id, { kind: 'once' });
+    expect([sessionId, await answer]).toEqual(['id-0', undefined]);
+  },
+);
 
 test("the workspace is the project, and relative paths start in the call's own folder", async () => {
-  expect(await recordedAgent('codex').send('before', '../.env')).toEqual(DENIALS.codex(expect.stringContaining('sensitive file .env')));
+  expect(await recordedAgent('codex').send('before', '../.env')).toEqual(
+    DENIALS.codex(expect.stringContaining('sensitive file .env')),
+  );
   const { run, find } = recordedAgent('claude');
   const moved = find('before', 'exit 3');
-  const reading = (file_path: string) => run({ ...moved, input: { ...moved.input, tool_name: 'Read', tool_input: { file_path } } });
+  const reading = (file_path: string) =>
+    run({ ...moved, input: { ...moved.input, tool_name: 'Read', tool_input: { file_path } } });
   expect(await reading('../README.md')).toBeUndefined();
   expect(await reading('../.env')).toEqual(DENIALS.claude(expect.stringContaining('sensitive')));
 });
@@ -156,7 +171,10 @@ test('a waiting call follows its window through a reload, and Copilot shows once
   before.bridge.close();
   const after = await openWindow();
   after.guard.answer((await after.card()).id, { kind: 'once' });
-  expect([await answer, waiting]).toEqual([undefined, [{ type: 'progress', message: expect.stringContaining('in VS Code') }]]);
+  expect([await answer, waiting]).toEqual([
+    undefined,
+    [{ type: 'progress', message: expect.stringContaining('in VS Code') }],
+  ]);
 });
 
 test('a session stays with its window when another gets the focus', async () => {
@@ -172,7 +190,14 @@ test('a session stays with its window when another gets the focus', async () => 
 test("VS Code's own agent, which loads Copilot's hook file, is answered in its own form", async () => {
   const { run, project } = recordedAgent('copilot');
   const calling = (tool_name: string, tool_input: object) =>
-    run({ event: 'before', cwd: project.workspace, variables: {}, input: { hook_event_name: 'PreToolUse', session_id: 'one', tool_name, tool_input } });
+    run({
+      event: 'before',
+      cwd: project.workspace,
+      variables: {},
+      input: { hook_event_name: 'PreToolUse', session_id: 'one', tool_name, tool_input },
+    });
   expect(await calling('run_in_terminal', { command: 'ls' })).toBeUndefined();
-  expect(await calling('read_file', { filePath: '.env' })).toEqual(inClaudeForm('deny', expect.stringContaining('sensitive')));
+  expect(await calling('read_file', { filePath: '.env' })).toEqual(
+    inClaudeForm('deny', expect.stringContaining('sensitive')),
+  );
 });
