@@ -20,8 +20,16 @@ const shared = {
 // The package's main file loads its parts in a way that cannot be bundled.
 const alias = { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' };
 const node = { ...shared, platform: 'node', target: 'node20', format: 'cjs', external: ['vscode'], alias };
+// tree-sitter declares a `require` of its own, which would hide the one that its `import()` is turned into.
+const withOuterRequire = {
+  name: 'outer-require',
+  setup: (build) =>
+    build.onLoad({ filter: /tree-sitter\.js$/ }, ({ path }) => ({
+      contents: fs.readFileSync(path, 'utf8').replace('var require = createRequire(', 'void createRequire('),
+    })),
+};
 // For `openBundle`, which compiles a plain script that has no `import()`.
-const cached = { ...node, supported: { 'dynamic-import': false } };
+const cached = { ...node, supported: { 'dynamic-import': false }, plugins: [...node.plugins, withOuterRequire] };
 
 const BUNDLES = {
   launcher: { ...node, entryPoints: ['extension/cli/launcher.ts'], outfile: 'dist/cli.js' },

@@ -13,7 +13,9 @@ test("a project's script that is pointed at production asks in the chat, and the
 
   const granted = seed('prod-1.invalid');
   const question = await session.question();
-  expect(question.text.replaceAll('\\', '')).toContain('Migrates or seeds a database (host prod-1.invalid, database shop)');
+  expect(question.text.replaceAll('\\', '')).toContain(
+    'Migrates or seeds a database (host prod-1.invalid, database shop)',
+  );
   await question.choose(question.labels.find((label) => /session/.test(label))!);
   await granted;
   await seed('prod-1.invalid');

@@ -16,6 +16,7 @@ function cli(args: string[], input?: string, env = {}) {
 test.each([
   [['--', 'ls -la'], 0],
   [['--', 'cat .env'], 1],
+  [['--', `python -c "print(open('README.md').read())"`], 0],
   [['--', 'rm', '-r', 'docs'], 3],
   [['--level', 'loose', '--', 'cat .env'], 0],
   [['--cwd', 'src', '--', 'rm app.ts'], 3],
