@@ -10,13 +10,9 @@ export function matchedText({ effect }: Finding): string {
   return excerpt(effect?.cause.text ?? '');
 }
 
-/** The way from a command of the call into a script: `pnpm clean`, `package.json:12`, `git clean -xdf`. Empty without one. */
+/** The steps from the call to a command in a script file; none if it stands in the call itself. */
 export function chainSteps(cause: Cause | undefined): string[] {
-  if (!cause?.line) return [];
-  const { start, links } = chainOf(cause);
-  return [start, ...links.flatMap(({ name, line, command }) => [`${name}:${line}`, command])].map((step) =>
-    excerpt(step),
-  );
+  return cause ? chainOf(cause).steps.map((step) => excerpt(step)) : [];
 }
 
 /** What the model is told of a call that does not run: the rule, the part that matched, and what to do. Not redacted. */

@@ -198,7 +198,7 @@ export class Evaluator {
       case 'spread':
         return this.evaluate(code.value);
       case 'member':
-        return this.members.get(this.evaluate(code.object), this.evaluate(code.key));
+        return this.member(this.evaluate(code.object), this.evaluate(code.key));
       case 'call':
         return this.calls.follow(code);
       case 'operator':
@@ -248,6 +248,13 @@ export class Evaluator {
       parts.reduce((sum, { value }) => sum + value.text.length + separator.length, 0) / 64,
     );
     return concat(valuesOf(parts), separator);
+  }
+
+  /** In a project's script, an argument that this run does not give is not there, rather than unknown. */
+  private member(object: CodeValue, key: CodeValue): CodeValue {
+    const isPastEnd = object.kind === 'list' && Number(key.value.text) >= object.items.length;
+    const isAbsent = isPastEnd && this.flow.isInProjectScript && valuesOf(object.items).every(isKnown);
+    return isAbsent ? NONE : this.members.get(object, key);
   }
 
   private spread(code: Code): ReturnType<typeof list> {

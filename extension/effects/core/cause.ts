@@ -12,16 +12,6 @@ export interface ScriptLine {
   caller: Cause;
 }
 
-/** One step on the way from a call to a command in a script. */
-export interface ChainLink {
-  /** A real path. */
-  path: string;
-  /** The same as people would write it. */
-  name: string;
-  line: number;
-  command: string;
-}
-
 /** Whether a command stands in somebody else's script, where only definite harm counts. */
 export function isInProjectScript({ cause }: { cause: Cause }): boolean {
   return cause.line?.isSessions === false;
@@ -38,14 +28,12 @@ export function linesTo({ line }: Cause): ScriptLine[] {
   return line ? [...linesTo(line.caller), line] : [];
 }
 
-/** The command of the call that starts it all, and the lines that lead from there to the cause. */
-export function chainOf(cause: Cause): { start: string; links: ChainLink[] } {
-  const lines = linesTo(cause);
-  const links = lines.map(({ source, number }, index) => ({
-    path: source.file.path,
-    name: source.file.name,
-    line: number,
-    command: (lines[index + 1]?.caller ?? cause).text,
-  }));
-  return { start: (lines[0]?.caller ?? cause).text, links };
+/**
+ * The way from a command of the call into a script, such as `pnpm clean`, `package.json:12`, `git clean -xdf`, with the
+ * last file and line. It has no steps if the cause stands in no file.
+ */
+export function chainOf(cause: Cause): { steps: string[]; path: string; line: number } {
+  const lines = linesTo(cause).flatMap(({ caller, source, number }) => [caller.text, `${source.file.name}:${number}`]);
+  const { line } = cause;
+  return { steps: line ? [...lines, cause.text] : [], path: line?.source.file.path ?? '', line: line?.number ?? 0 };
 }

@@ -40,7 +40,14 @@ export function markingPrinted(context: Context, follow: () => Value): Value {
   for (const effect of printed.size > 0 ? effects.slice(start) : []) {
     if (effect.kind === 'file' && effect.operation === 'read' && printed.has(effect.path)) effect.isPrinted = true;
   }
-  return output;
+  const inside = effects.slice(start).filter(({ cause }) => cause.line);
+  if (!inside.every(isInProjectScript) || inside.length === 0) return output;
+  // What else a project's script prints, such as variables or search results, is not definite harm.
+  const given = new Set(context.stdin.origins);
+  return {
+    text: output.text,
+    origins: output.origins.filter((it) => given.has(it) || /^(file|download|output|processes)$/.test(it.kind)),
+  };
 }
 
 /** Who wrote the script that a context stands in. */

@@ -33,6 +33,9 @@ export interface ScriptSource {
 
 export type Script = Value & { source: ScriptSource };
 
+/** In steps of analysis. */
+const OPENING_COST = 100;
+
 export class ScriptFile {
   private lineStarts: number[] | undefined;
   private sessionsLines: number[] | undefined;
@@ -107,6 +110,7 @@ export function openScript(trace: Trace, { path, named, entry }: Location, kind:
   const mayRead = !isOnDisk || remembered?.isLiteral || access.mayRead(real, authorship ? 'sessions' : kind);
   const limit = authorship === 'whole' ? MAX_COMMAND_BYTES : MAX_SCRIPT_BYTES;
   const found = mayRead ? disk.textOf(entry, limit) : undefined;
+  if (isOnDisk && found) trace.spend(OPENING_COST + found.text.length / 1024);
   if (!found) return authorship === 'whole' ? unknown(...origins) : knownPieces(entry);
   if (found.text.includes('\0')) return undefined;
   // Pieces that the call copied from other people's files are passed over.

@@ -40,7 +40,7 @@ export class Flow extends Branching<Item[]> {
       test: () => {
         const outcome = shell.evaluate(condition);
         // A switch parameter that is not given reads as `False`.
-        const isOff = this.isInProjectScript && outcome.every(({ text }) => text === 'False');
+        const isOff = this.isInProjectScript && outcome.length === 1 && outcome[0]?.text === 'False';
         return { holds: holds(outcome) ?? (isOff ? false : undefined), missing: missingFor(outcome) };
       },
       follow: () => shell.evaluate(body),

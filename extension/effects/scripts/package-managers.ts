@@ -22,7 +22,7 @@ const COMMON = {
   withRoot: '--include-workspace-root',
   noScripts: '--ignore-scripts --package-lock-only --lockfile-only',
   global: '-g --global',
-  looks: '-h --help --version',
+  looks: '-h -v --help --version',
   valued: `--registry= --userconfig= --env-file= --loglevel= --reporter= --cache= --tag= --otp= --access= --omit= --include=
     --script-shell= --workspace-concurrency= --resume-from= --store-dir= --network-timeout= --mutex= --elide-lines= -j= --jobs=`,
 };

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { mapValues, uniqBy } from 'es-toolkit';
+import { chainOf } from '../../effects/core/cause';
 import type { Localized } from '../../common/localized';
 import type { Analysis } from '../../effects/core/call';
 import { Disk } from '../../effects/disk/disk';
@@ -15,7 +16,7 @@ import { ALWAYS, labelOf, type Offer } from '../grants';
 import { redactAndTruncate, redactArguments } from '../../secrets/redact';
 import type { Redactor } from '../calls/redactor';
 import type { Session } from '../sessions/session';
-import type { Card, CardRisk } from './card';
+import type { Card, CardChain, CardRisk } from './card';
 import { cardFiles } from './card-files';
 import { changedFile, LARGEST_DIFF } from './proposed-change';
 import { sourceParts } from './source-parts';
@@ -45,6 +46,7 @@ export function callCard(question: Question, session: Session): Card {
   const measured = cardFiles(files, disk, (path) => redactor(path, LONGEST_PATH));
   const changed = changedFile(question.findings);
   const hasDiff = changed && sizeOfArguments(request.args) + (measured.files[0]?.size ?? 0) <= LARGEST_DIFF;
+  const chains = chainsOf(effects, redactor);
   const loosens = findings.some((finding) => finding.loosens);
   const nothingLost = offers.length > 0 && findings.every(({ recoverable }) => recoverable);
   const { defaultOnTimeout } = session.policy(request.workspace).policy.approval;
@@ -63,6 +65,7 @@ export function callCard(question: Question, session: Session): Card {
       ...scriptLines(effects, analysis.source).map((line) => ({ name: 'script', value: redactor(line, LONGEST_TEXT) })),
       ...otherArguments(request.args, analysis.source),
     ],
+    ...(chains.length > 0 && { chains }),
     ...measured,
     stakes: stakeLines(
       findings.flatMap(({ stake }) => stake ?? []),
@@ -140,9 +143,24 @@ function risksOf(findings: readonly Finding[], redactor: Redactor): Pick<Card, '
   return { risks, moreRisks: distinct.length - risks.length };
 }
 
-/** The responsible commands that the source does not show, such as those in a script written earlier. */
+function chainsOf(effects: readonly Effect[], redactor: Redactor): CardChain[] {
+  const causes = uniqBy(
+    effects.map(({ cause }) => cause).filter(({ line }) => line),
+    ({ line, text }) => `${line?.source.file.path}:${line?.number} ${text}`,
+  );
+  return causes.slice(0, MOST_RISKS).map((cause) => {
+    const { steps, path, line } = chainOf(cause);
+    return {
+      steps: steps.map((step) => redactor(display(step), LONGEST_TEXT)),
+      path: redactor(path, LONGEST_PATH),
+      line,
+    };
+  });
+}
+
+/** The responsible commands that neither the source nor a chain shows, such as the text that `eval` is given. */
 function scriptLines(effects: readonly Effect[], source: string): string[] {
-  const texts = new Set(effects.slice(0, MOST_RISKS).map(({ cause }) => cause.text));
+  const texts = new Set(effects.slice(0, MOST_RISKS).flatMap(({ cause }) => (cause.line ? [] : cause.text)));
   return [...texts].filter((text) => !source.includes(text)).map(display);
 }
 

@@ -29,6 +29,8 @@ export interface Card {
   source: SourcePart[];
   /** The arguments that `source` does not show. `script` is a responsible line of a script; a name may repeat. */
   args: { name: string; value: string }[];
+  /** How the call reaches the responsible commands that stand in script files. */
+  chains?: CardChain[];
   files: CardFile[];
   moreFiles: number;
   /** What would be lost, the gravest kind first. Empty if the call is not asked about for a loss. */
@@ -55,6 +57,14 @@ export interface CardRisk {
   rule: RuleName;
   id: string;
   summary: Localized;
+}
+
+export interface CardChain {
+  /** The call's command, then each file's line and its command: `pnpm clean`, `package.json:12`, `git clean -xdf`. */
+  steps: string[];
+  /** The last file, as a real path, and its line. */
+  path: string;
+  line: number;
 }
 
 export interface SourcePart {

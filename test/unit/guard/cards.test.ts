@@ -53,7 +53,13 @@ describe('a card', () => {
   it('shows the responsible line of a script that the session wrote', async () => {
     const g = startGuard();
     await g.create('tidy.sh', 'echo tidying\nrm -r docs\n');
-    expect((await g.bash('sh tidy.sh')).card.args).toEqual([{ name: 'script', value: 'rm -r docs' }]);
+    expect((await g.bash('sh tidy.sh')).card.chains).toEqual([
+      {
+        steps: ['sh tidy.sh', expect.stringMatching(/^tidy.sh:\d$/), 'rm -r docs'],
+        path: expect.stringMatching(/\/tidy.sh$/),
+        line: expect.any(Number),
+      },
+    ]);
   });
 
   it('names a file that exists, although a variable with the name of a secret holds it', async () => {

@@ -106,12 +106,12 @@ describe('an install runs the lifecycle scripts', () => {
 describe.each([
   [
     'package.json',
-    { 'package.json': manifest({ build: 'turbo run build', root: HARM }, { workspaces: ['apps/*', 'packages/**'] }) },
+    { 'package.json': manifest({ build: 'turbo run build', top: HARM }, { workspaces: ['apps/*', 'packages/**'] }) },
   ],
   [
     'pnpm-workspace.yaml',
     {
-      'package.json': manifest({ build: 'turbo run build', root: HARM }),
+      'package.json': manifest({ build: 'turbo run build', top: HARM }),
       'pnpm-workspace.yaml': 'packages:\n  - apps/*\n  - packages/**\n',
     },
   ],
@@ -122,7 +122,7 @@ describe.each([
         'npm run tidy -w web',
         'pnpm --filter web tidy',
         "pnpm -r --filter '!@shop/db' tidy",
-        'pnpm -r root',
+        'pnpm -r top',
         'yarn workspace web tidy',
         'npm run build',
         'npx turbo tidy --filter web',
@@ -143,7 +143,7 @@ describe.each([
         "pnpm -F '@shop/*' run tidy",
         'pnpm --filter web... tidy',
         "pnpm --filter './packages/**' tidy",
-        'cd apps/web && pnpm -w root',
+        'cd apps/web && pnpm -w top',
         'pnpm --filter db exec npm run tidy',
         'yarn workspace @shop/db tidy',
         'yarn workspaces foreach -A run tidy',
