@@ -9,7 +9,7 @@ const LOCAL_GIT_HAZARD = /^git-(drop-stash|discard-)/;
 export const irreversible: Rule = {
   descriptor: {
     name: 'irreversible',
-    inProjectScripts: 'all',
+    inProjectScripts: 'definite',
     title: { en: 'Irreversible actions', zh: '不可逆操作' },
     description: { en: 'Discarding git work, dropping data', zh: '丢弃 git 改动、销毁数据' },
     fromLevel: 'standard',
@@ -25,6 +25,7 @@ export const irreversible: Rule = {
     return {
       id: hazard.id,
       recoverable,
+      definite: !recoverable,
       decision: 'approve',
       urgent: isProduction(target, context) || !(isLocalCluster(target) || isTestDatabase(target)),
       advice: 'This cannot be undone. Ask the user how to go on.',

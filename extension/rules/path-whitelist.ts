@@ -9,7 +9,7 @@ import { describeFileEffect } from './support/wording';
 const OUTSIDE: Localized = { en: ', outside the allowed folders', zh: '（不在允许的文件夹内）' };
 const READ_ONLY: Localized = { en: ', in a read-only folder', zh: '（位于只读文件夹内）' };
 /** Commands may read these as well as installed software, but they are no toolchain. */
-const MACHINE_FACTS = /^(\/private)?\/(etc|proc|sys|dev)(\/|$)/;
+const MACHINE_FACTS = /^(\/private)?\/(etc|proc|sys|dev)(\/|$)|^[A-Z]:\/Windows(\/|$)/;
 const DOING = {
   read: { en: 'reading files', zh: '读取文件' },
   write: { en: 'writing files', zh: '写入文件' },

@@ -3,6 +3,8 @@ import { baseName, parentOf } from '../common/paths';
 import { ownerOf } from '../effects/disk/ownership';
 import type { FileEffect, ImpliedOverwriteEffect } from '../effects/core/effect';
 import { stakeOfFile, stakeOfImplied } from '../stakes/call-stakes';
+import { isInProjectScript } from '../effects/core/cause';
+import { workLostByScript } from '../stakes/in-scripts';
 import { looksLikeOutput } from '../stakes/output';
 import { isRecoverable } from '../stakes/stake';
 import { exemptsRecoverable, lossOf } from './support/losses';
@@ -17,6 +19,8 @@ const GIT_CONTROL_FILE =
 const CHANGING = { en: 'creating and editing files', zh: '创建和修改文件' };
 const RECOVERABLE_CHANGES = { en: 'overwriting and deleting what can be brought back', zh: '覆盖和删除可恢复的文件' };
 
+type KindOfLoss = 'overwrite' | 'delete' | 'delete-folder';
+
 const disposableTest = memoize((globs: string[]) => globTest(globs, { nocase: false }));
 
 export const writeProtection: Rule = {
@@ -29,13 +33,14 @@ export const writeProtection: Rule = {
     grantable: true,
   },
   check(effect, context) {
-    if (effect.kind === 'impliedOverwrite') return onImpliedOverwrite(effect, context);
+    if (effect.kind === 'impliedOverwrite' && !isInProjectScript(effect)) return onImpliedOverwrite(effect, context);
     if (effect.kind !== 'file' || !changesFile(effect)) return undefined;
     const { operation, path, type } = effect;
     if (type === 'unknown' || type === 'device' || (type === 'missing' && operation !== 'create')) return undefined;
     if (isUnprotected(path, context)) return undefined;
     if (writesGitControlFile(effect)) return onGitControlFile(effect, context);
-    return isDisposable(path, type === 'directory', context) ? undefined : onChange(effect, context);
+    if (isDisposable(path, type === 'directory', context)) return undefined;
+    return isInProjectScript(effect) ? onChangeByScript(effect, context) : onChange(effect, context);
   },
 };
 
@@ -49,8 +54,7 @@ function onChange(effect: FileEffect, context: RuleContext): Objection | undefin
   const { operation, path, entry } = effect;
   const settings = policy.rules.writeProtection;
   const loss = kindOfLoss(effect, context);
-  const asksForLoss =
-    loss === 'overwrite' ? settings.requireApprovalForOverwrite : loss && settings.requireApprovalForDelete;
+  const asksForLoss = asksFor(loss, context);
   const asksForChange = level === 'strict' || (settings.requireApprovalForEdit && operation === 'edit');
   if (!asksForLoss && !asksForChange) return undefined;
   const owner = entry ? ownerOf(entry, analysis.disk, memory) : 'call';
@@ -81,6 +85,24 @@ function onChange(effect: FileEffect, context: RuleContext): Objection | undefin
   };
 }
 
+/** In a project's own script, only a definite loss of work counts. */
+function onChangeByScript(effect: FileEffect, context: RuleContext): Objection | undefined {
+  const loss = kindOfLoss(effect, context);
+  if (!loss || !asksFor(loss, context)) return undefined;
+  const stake = workLostByScript(stakeOfFile(effect, context), context.stakes, context.isSensitive);
+  if (isRecoverable(stake) || stake.doubt === 'noGit') return undefined;
+  // Without a history, what the script wrote on its last run cannot be told from work.
+  const hasNoHistory = stake.doubt === 'noRepository' || stake.doubt === 'noCommit';
+  if (hasNoHistory && (loss === 'overwrite' || looksLikeOutput(context.places.show(effect.path)))) return undefined;
+  const asks = { id: loss, decision: 'approve', summary: describeLoss(effect, context), definite: true } as const;
+  return { ...asks, urgent: loss === 'delete-folder', ...lossOf(stake, loss === 'overwrite' ? loss : 'delete', context) };
+}
+
+function asksFor(loss: KindOfLoss | undefined, { policy }: RuleContext): boolean {
+  const { requireApprovalForOverwrite, requireApprovalForDelete } = policy.rules.writeProtection;
+  return loss === 'overwrite' ? requireApprovalForOverwrite : loss !== undefined && requireApprovalForDelete;
+}
+
 function onImpliedOverwrite(effect: ImpliedOverwriteEffect, context: RuleContext): Objection | undefined {
   const { path, entry } = effect;
   const isFolder = entry.type === 'directory';
@@ -102,7 +124,7 @@ function onImpliedOverwrite(effect: ImpliedOverwriteEffect, context: RuleContext
 }
 
 /** How the operation loses data, if it does. A move loses it when it leads where nothing is protected. */
-function kindOfLoss(effect: FileEffect, context: RuleContext): 'overwrite' | 'delete' | 'delete-folder' | undefined {
+function kindOfLoss(effect: FileEffect, context: RuleContext): KindOfLoss | undefined {
   const { operation, type } = effect;
   if (operation === 'overwrite') return operation;
   if (operation !== 'delete' && (operation !== 'move' || staysProtected(effect, context))) return undefined;

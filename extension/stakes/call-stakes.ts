@@ -5,7 +5,7 @@ import type { Effect, FileEffect, HazardEffect, ImpliedOverwriteEffect } from '.
 import type { BranchLoss, ChangesLoss, GitStep, UntrackedLoss } from '../effects/core/git-change';
 import { isKnown, literal } from '../effects/core/value';
 import { memoize } from '../common/memoize';
-import { changesLost, untrackedLost } from './discards';
+import { changesLost, resolutionsLost, untrackedLost } from './discards';
 import { isAtOrUnder, selectionOf } from './git/pathspecs';
 import type { Repository } from './git/repository';
 import { emptyStake, inDoubt, mergeStakes, type Stake } from './stake';
@@ -39,6 +39,7 @@ export function stakeOfHazard(effect: HazardEffect, call: Call): Stake | undefin
   const { loss } = effect;
   const { analysis, stakes } = call;
   if (!loss) return undefined;
+  if (loss.kind === 'changes' && loss.aborts) return resolutionsLost(loss, stakes);
   if (loss.folder === undefined) return inDoubt(analysis.call.workspace, 'unknown');
   const repository = stakes.repositories.around(loss.folder);
   if (!repository?.index) return inDoubt(loss.folder, repository ? 'noGit' : 'noRepository');

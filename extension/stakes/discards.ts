@@ -35,6 +35,19 @@ export function changesLost(loss: ChangesLoss, selection: Selection, repository:
   return mergeStakes(lost.filter((stake) => stake !== undefined));
 }
 
+/** Giving up a merge is meant to undo it, so only what somebody else has done since is at stake. */
+export function resolutionsLost(loss: ChangesLoss, stakes: Stakes): Stake {
+  const repository = loss.folder === undefined ? undefined : stakes.repositories.around(loss.folder);
+  if (!repository?.index || repository.mergedAt() === undefined) return emptyStake();
+  const { root, index } = repository;
+  const { work, doubt } = changesLost(loss, selectionOf([], root, root), repository, stakes);
+  const tookPart = (name: string): boolean =>
+    index.entriesOf(name).some(({ stage, object }) => stage > 0 || repository.tree().file(name)?.object !== object);
+  // Before git 2.34, nothing records what a merge wrote.
+  if (doubt || repository.tree('AUTO_MERGE').problem) return emptyStake();
+  return { ...emptyStake(), work: work.filter((path) => loss.aborts === 'all' || tookPart(repository.nameOf(path))) };
+}
+
 function fileLost(staged: IndexEntry, loss: ChangesLoss, repository: Repository, stakes: Stakes): Stake | undefined {
   const path = join(repository.root, staged.name);
   const { entry } = stakes.disk.locate(path, false);

@@ -33,7 +33,7 @@ const MAX_TEMP_ENTRIES = 5000;
 /** What a call that is about to run may change, and how that is now. */
 export class Watch {
   private readonly paths = new Map<string, Watched>();
-  private readonly repositories: Repositories;
+  private repositories: Repositories;
   private isOver = false;
 
   constructor(
@@ -60,6 +60,8 @@ export class Watch {
   /** `after` is the memory with what the call spells out, and `before` the memory without it. */
   memoryAfter(before: SessionMemory, after: SessionMemory, outcome: CallOutcome): SessionMemory {
     this.isOver = true;
+    // The call may have changed the index.
+    this.repositories = new Repositories(this.fileSystem, this.environment);
     const files = new Map(Object.entries(after.files));
     for (const [path, watched] of this.paths) {
       const now = this.fileSystem.lstat(path);
@@ -188,8 +190,9 @@ export class Watch {
     const repository = file.type === 'directory' ? undefined : this.repositories.holding(path);
     const entries = repository?.index?.entriesOf(repository.nameOf(path)) ?? [];
     // Git can write a conflict again, as long as nobody has worked on it. Our side of it is in the last commit.
-    const isUntouchedConflict = entries.length > 1 && file.modifiedAt <= (repository?.mergedAt() ?? 0);
-    const staged = entries.find((it) => (isUntouchedConflict ? it.stage === 2 : it.describes(file, isJustWritten)));
+    const isMerged = entries.length > 0 && file.modifiedAt <= (repository?.mergedAt() ?? 0);
+    const isUntouchedConflict = isMerged && entries.length > 1;
+    const staged = entries.find((it) => (isUntouchedConflict ? it.stage === 2 : it.describes(file, isJustWritten || isMerged)));
     return staged ? [{ path, object: staged.object }] : [];
   }
 

@@ -25,6 +25,7 @@ export class Stakes {
     private readonly memory: SessionMemory,
     private readonly fileSystem: FileSystem,
     platform: Platform,
+    private readonly workspace?: string,
   ) {
     this.disk = new Disk(fileSystem, platform);
   }
@@ -39,7 +40,7 @@ export class Stakes {
   /** Whether git ignores the path and it is recognisably output. Files that git tracks under it are not counted. */
   isGenerated(path: string, isFolder: boolean): boolean {
     const repository = this.repositories.holding(path);
-    if (!repository?.index || repository.isTracked(path)) return false;
+    if (!repository?.index || repository.isTracked(path) || this.ignoresWorkspace(repository)) return false;
     if (this.outputFolderAround(isFolder ? path : parentOf(path), repository, path)) return true;
     if (isFolder) return false;
     const name = repository.nameOf(path);
@@ -57,7 +58,8 @@ export class Stakes {
     return bases.some((base) =>
       [base.path, path ?? base.path].some((place) => {
         const repository = this.repositories.holding(place);
-        return repository?.tree().file(repository.nameOf(place))?.object === base.object;
+        const revisions = repository?.mergedAt() === undefined ? ['HEAD'] : ['HEAD', 'AUTO_MERGE'];
+        return revisions.some((it) => repository?.tree(it).file(repository.nameOf(place))?.object === base.object);
       }),
     );
   }
@@ -70,7 +72,7 @@ export class Stakes {
     const file = this.disk.metadataOf(entry);
     if (!staged || !file || mergedAt === undefined || file.modifiedAt > mergedAt) return false;
     const result = repository.tree('AUTO_MERGE').file(name);
-    return staged.stage > 0 ? result?.size === file.size : staged.describes(file) && result?.object === staged.object;
+    return staged.stage > 0 ? result?.size === file.size : staged.describes(file, true) && result?.object === staged.object;
   }
 
   /** Counts a file against the call's budget. False once that is spent. */
@@ -100,7 +102,7 @@ export class Stakes {
     else if (this.isTheSessions(entry)) stake.session.push(path);
     else if (this.isMergeResult(entry, path, repository)) stake.committed.push(path);
     else if (this.isGenerated(path, false)) stake.generated.push(path);
-    else addWork(stake, path, repository.tree().problem);
+    else addWork(stake, path, repository.index.hasEntriesUnder('') ? repository.tree().problem : 'noCommit');
   }
 
   private addFolder(stake: Stake, folder: Entry, path: string): void {
@@ -114,11 +116,17 @@ export class Stakes {
     addWork(stake, path, 'tooMany');
   }
 
+  /** A repository around the project, such as one for a home's dotfiles, knows nothing of what is output in it. */
+  private ignoresWorkspace(repository: Repository): boolean {
+    const { workspace } = this;
+    return workspace !== undefined && workspace.startsWith(join(repository.root, '')) && repository.isIgnored(workspace, true);
+  }
+
   /** A shortcut that spares a walk through dependencies and builds. */
   private isAllOutput(folder: Entry, path: string): boolean {
     const repository = this.repositories.holding(path);
     if (!repository?.index || repository.index.hasEntriesUnder(repository.nameOf(path))) return false;
-    const kind = this.outputFolderAround(path, repository, path);
+    const kind = this.ignoresWorkspace(repository) ? undefined : this.outputFolderAround(path, repository, path);
     if (!kind || holdsNewcomer(folder, path)) return false;
     let [searched, holdsData] = [0, false];
     if (kind === 'build') {
@@ -136,12 +144,10 @@ export class Stakes {
     for (let folder = start; folder.length > repository.root.length && !isRoot(folder); folder = parentOf(folder)) {
       const kind = outputFolderKind(folder, this.fileSystem);
       if (!kind || (kind === 'build' && isLiveData(repository.nameOf(subject)))) continue;
-      // A folder of sources may be called build too, so the folder itself must be ignored, or all that it could hold.
-      const isIgnored =
-        repository.isIgnored(join(folder, '\u0001')) && repository.isIgnored(subject, subject === start);
-      const isAmongData =
-        kind === 'build' && isData(repository.nameOf(parentOf(folder))) && repository.isIgnored(parentOf(folder), true);
-      if (!isAmongData && (isIgnored || repository.isIgnored(folder, true))) return kind;
+      // A folder of sources may be called build too, so the rules must single the folder out, or all that it could hold.
+      const ignoresAllIn = (it: string): boolean => repository.isIgnored(join(it, '\u0001'));
+      const isIgnored = ignoresAllIn(folder) && repository.isIgnored(subject, subject === start);
+      if (isIgnored && (kind === 'tools' || !ignoresAllIn(parentOf(folder)))) return kind;
     }
     return undefined;
   }

@@ -24,6 +24,7 @@ export function memoryFileSystem(
   const find = (path: string) => entries.get(foldCase(shortNames[path] ?? path, platform));
   return {
     lstat: (path) => find(path) && { type: find(path)!.type, size: 1, inode: 1, modifiedAt: 1, createdAt: 1 },
+    read: () => undefined,
     readlink: (path) => find(path)?.target,
     realpath: (path) => find(path)?.path,
     readdir: (folder, limit) =>

@@ -15,6 +15,8 @@ export interface ChangesLoss extends InRepository {
   /** The files are deleted instead. */
   deletes?: boolean;
   entersSubmodules?: boolean;
+  /** It happens only if a merge or the like is in progress. `merged` leaves the files that took no part in it. */
+  aborts?: 'merged' | 'all';
 }
 
 /** `git clean`. */

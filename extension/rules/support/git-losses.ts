@@ -1,7 +1,9 @@
+import { isInProjectScript } from '../../effects/core/cause';
 import type { HazardEffect } from '../../effects/core/effect';
 import { isKnown, literal } from '../../effects/core/value';
 import { discardsWholeTree, stakeOfHazard } from '../../stakes/call-stakes';
-import { isRecoverable, STAKE_KINDS } from '../../stakes/stake';
+import { workLostByScript } from '../../stakes/in-scripts';
+import { isRecoverable, type Stake, STAKE_KINDS } from '../../stakes/stake';
 import type { Objection } from '../finding';
 import type { RuleContext } from '../rule';
 import { exemptsRecoverable, lossOf } from './losses';
@@ -15,12 +17,13 @@ export function onGitLoss(effect: HazardEffect, context: RuleContext): Objection
       ? place
       : (context.stakes.repositories.around(place)?.root ?? place);
   if (root !== undefined && loss?.kind !== 'branch' && context.places.isScratch(root)) return undefined;
-  const stake = stakeOfHazard(effect, context);
+  const stake = stakeThatCounts(effect, context);
   if (!stake || (!stake.commits && STAKE_KINDS.every((kind) => stake[kind].length === 0))) return undefined;
   const asks = {
     id: hazard.id,
     decision: 'approve',
     summary: summaryOf(effect),
+    definite: true,
     urgent: !isRecoverable(stake),
   } as const;
   if (stake.commits) {
@@ -38,6 +41,16 @@ export function onGitLoss(effect: HazardEffect, context: RuleContext): Objection
   return isRecoverable(stake) && exemptsRecoverable(context)
     ? undefined
     : { ...asks, ...lossOf(stake, loss?.kind === 'changes' ? 'discard' : 'delete', context) };
+}
+
+function stakeThatCounts(effect: HazardEffect, context: RuleContext): Stake | undefined {
+  const { loss } = effect;
+  if (!isInProjectScript(effect)) return stakeOfHazard(effect, context);
+  const names = loss && 'pathspecs' in loss ? loss.pathspecs : loss?.kind === 'branch' ? [loss.ref] : [];
+  const stake = loss?.folder !== undefined && names.every((it) => isKnown(literal(it))) && stakeOfHazard(effect, context);
+  if (!stake) return undefined;
+  const session = discardsWholeTree(effect, context) ? stake.session : [];
+  return { ...workLostByScript(stake, context.stakes, context.isSensitive), session };
 }
 
 function summaryOf({ hazard, loss }: HazardEffect): Objection['summary'] {

@@ -37,7 +37,7 @@ test("the session's own file is exempt, also after it rewrites or renames it", a
   await run('echo a > mine.txt');
   await run('echo b >> mine.txt && mv mine.txt still-mine.txt');
   expect(await decide('rm still-mine.txt')).toBe('allow');
-  expect((await project.bash('rm still-mine.txt', { memory })).findings).toMatchObject([{ sessionFiles: true }]);
+  expect((await project.bash('rm still-mine.txt', { memory })).findings).toMatchObject([{ recoverable: true }]);
 });
 
 test('a file that somebody else has changed since is no longer exempt', async () => {

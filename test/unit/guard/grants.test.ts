@@ -4,17 +4,17 @@ import { MINUTE, startGuard } from './fixture';
 
 describe('a session grant', () => {
   it.each([
-    ['rm src/util.ts', 'runs'],
-    ['rm src/deep/more.ts', 'runs'],
+    ['rm src/app.ts', 'runs'],
+    ['rm src/util.ts', 'asks'],
     ['rm notes.txt', 'asks'],
-    ['echo x > src/util.ts', 'asks'],
+    ['echo x > src/app.ts', 'asks'],
     ['rm -r src/deep', 'asks'],
-    ['rm src/util.ts; git reset --hard', 'asks'],
-    ['rm src/util.ts; cat .env', 'is rejected'],
-  ])('for deleting files in src means that %j %s', async (command, expected) => {
+    ['rm src/app.ts; git reset --hard', 'asks'],
+    ['rm src/app.ts; cat .env', 'is rejected'],
+  ])('for deleting the work in src/app.ts means that %j %s', async (command, expected) => {
     const g = startGuard();
     g.project.write('work/app/src/deep/more.ts', '');
-    expect((await g.bash('rm src/app.ts', 'session')).card.scope?.en).toBe('deleting files in src');
+    expect((await g.bash('rm src/app.ts', 'session')).card.scope?.en).toBe('deleting src/app.ts');
     const { asked, allowed } = await g.bash(command);
     expect(asked ? 'asks' : allowed ? 'runs' : 'is rejected').toBe(expected);
   });
@@ -22,8 +22,8 @@ describe('a session grant', () => {
   it('leaves what it covers off the next card, and reaches no other session or connection', async () => {
     const g = startGuard();
     const { request } = await g.bash('rm src/app.ts', 'session');
-    expect((await g.bash('rm src/util.ts notes.txt')).card.files).toMatchObject([{ path: `${g.workspace}/notes.txt` }]);
-    expect(await g.bash('rm src/util.ts', 'deny', { sessionId: 'two' })).toMatchObject({ asked: true });
+    expect((await g.bash('rm src/app.ts notes.txt')).card.files).toMatchObject([{ path: `${g.workspace}/notes.txt` }]);
+    expect(await g.bash('rm src/app.ts', 'deny', { sessionId: 'two' })).toMatchObject({ asked: true });
     expect(await g.connect().check(request, AbortSignal.timeout(1))).toMatchObject({ allowed: false });
   });
 
@@ -46,8 +46,8 @@ describe('a session grant', () => {
     g.guard.controls.revoke(g.states.one.grants[0].id);
     expect(await g.bash('rm src/app.ts')).toMatchObject({ asked: true });
     expect((await g.records('setting')).map(({ reason }) => reason)).toEqual([
-      'Allowed deleting files in src for this session',
-      'Revoked the grant for deleting files in src',
+      'Allowed deleting src/app.ts for this session',
+      'Revoked the grant for deleting src/app.ts',
     ]);
   });
 });
@@ -56,7 +56,7 @@ describe("the session's own files", () => {
   it('are covered as such, until somebody else changes them', async () => {
     const g = startGuard();
     for (const file of ['a.py', 'src/b.py', 'c.py']) await g.create(file);
-    expect((await g.bash('rm a.py', 'session')).card.scope?.en).toContain('files this session created');
+    expect((await g.bash('rm a.py', 'session')).card.nothingLost).toBe(true);
     fs.appendFileSync(`${g.workspace}/c.py`, 'mine');
     expect(await g.bash('echo x > src/b.py')).toMatchObject({ asked: false, allowed: true });
     expect(await g.bash('rm c.py')).toMatchObject({ asked: true });
@@ -69,7 +69,7 @@ describe("the session's own files", () => {
     expect((await g.bash('rm a.py notes.txt', 'always')).card.offersAlways).toBe(false);
     expect(fs.existsSync(g.policies.userFile)).toBe(false);
     await g.bash('rm a.py', 'always');
-    expect(fs.readFileSync(g.policies.userFile, 'utf8')).toContain('exemptSessionFiles: true');
+    expect(fs.readFileSync(g.policies.userFile, 'utf8')).toContain('exemptRecoverable: true');
   });
 });
 
@@ -79,10 +79,10 @@ describe('a timed grant', () => {
     await g.bash('rm src/app.ts', { kind: 'timed', minutes: 5 });
     expect(g.snapshot().sessions[0].grants).toMatchObject([{ expiresAt: g.clock.now() + 5 * MINUTE }]);
     g.clock.advance(5 * MINUTE - 1);
-    expect(await g.bash('rm src/util.ts')).toMatchObject({ asked: false });
+    expect(await g.bash('rm src/app.ts')).toMatchObject({ asked: false });
     g.clock.advance(1);
     expect(g.states.one.grants).toEqual([]);
-    expect(await g.bash('rm src/util.ts')).toMatchObject({ asked: true });
+    expect(await g.bash('rm src/app.ts')).toMatchObject({ asked: true });
   });
 
   it('for a rule lifts what the rule asks about, not what it rejects', async () => {

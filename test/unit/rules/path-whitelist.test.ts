@@ -11,7 +11,7 @@ describe('outside the whitelist', () => {
     {
       reject: [
         read('../other/missing.txt'),
-        read('/usr/include/stdio.h'),
+        read('/etc/hosts'),
         write('/tmp/note.txt'),
         ['glob', { pattern: '*', path: '..' }],
       ],

@@ -1,10 +1,11 @@
-import { concat, derived, literal, SOME_NAME, withText } from '../../../core/value';
+import type { Context } from '../../../core/context';
+import { concat, derived, literal, SOME_NAME, type Value, withText } from '../../../core/value';
 import { runInShell } from '../../invocation';
 import { program, type Program } from '../../program';
 import { subcommands } from '../subcommands';
 import { upload } from '../words';
 import { gitHazards } from './hazards';
-import { dropBranch, dropRef, gitFolder, revisionOf, takeStep, textsOf } from './losses';
+import { discardChanges, dropBranch, dropRef, gitFolder, revisionOf, takeStep, textsOf } from './losses';
 import { topLevel } from './repository';
 
 /** A list of branches or tags, none of which is a path. */
@@ -21,6 +22,10 @@ const withMessage = program({
   run: (context, args) => derived(concat(args.values('file').map((name) => upload(context, name)))),
 });
 
+function abortIfAsked(context: Context, words: readonly Value[], aborts: 'merged' | 'all'): void {
+  if (words.some(({ text }) => /^--(abort|skip)$/.test(text))) discardChanges(context, [], { source: 'HEAD', aborts });
+}
+
 /** The subcommands that change commits, branches and the record of them. */
 export const historyCommands: Record<string, Program> = {
   commit: program({
@@ -35,7 +40,11 @@ export const historyCommands: Record<string, Program> = {
       return withMessage(context, args.words);
     },
   }),
-  'merge notes': withMessage,
+  notes: withMessage,
+  'merge cherry-pick revert': (context, words) => {
+    abortIfAsked(context, words, 'merged');
+    return withMessage(context, words);
+  },
   'tag for-each-ref': (context, words) => withText(withMessage(context, words), REF_NAMES.text),
   branch: program({
     options: {
@@ -91,7 +100,10 @@ export const historyCommands: Record<string, Program> = {
   ),
   'rebase difftool': program({
     options: { command: '-x= --exec= --extcmd=', other: '--onto= -s= -X= -t=' },
-    run: (context, args) => concat(args.values('command').map((command) => runInShell(context, [command]))),
+    run(context, args) {
+      abortIfAsked(context, args.words, 'all');
+      return concat(args.values('command').map((command) => runInShell(context, [command])));
+    },
   }),
   bisect: subcommands({ run: (context, words) => context.spawn(words) }),
 };

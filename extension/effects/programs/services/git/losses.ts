@@ -26,7 +26,7 @@ export function revisionOf(word: Value | undefined): string {
 export function discardChanges(
   context: Context,
   pathspecs: readonly Value[] = [],
-  details: Pick<ChangesLoss, 'source' | 'deletes' | 'entersSubmodules'> = {},
+  details: Pick<ChangesLoss, 'source' | 'deletes' | 'entersSubmodules' | 'aborts'> = {},
 ): void {
   const folder = gitFolder(context);
   context.hazard(gitHazards.discardChanges, { kind: 'changes', folder, pathspecs: textsOf(pathspecs), ...details });

@@ -40,7 +40,7 @@ describe('unpacking writes to a folder', () => {
       'tar tzf ../other/a.tgz',
       'tar xzf a.tgz',
       'tar -xf a.tar -C /tmp/unpacked',
-      'curl -sL https://example.com/a.tgz | tar xz -C build',
+      'curl -sL https://example.com/a.tgz | tar xz -C unpacked',
       'unzip -l a.zip',
       'unzip -q a.zip',
       'unzip -o a.zip -d fresh',

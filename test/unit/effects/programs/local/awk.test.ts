@@ -10,7 +10,7 @@ describe('awk reads, writes and runs', () => {
       'awk \'{ print > "fresh.txt" }\' README.md',
       'awk \'{ print > "/dev/stderr"; print | "sort" }\' README.md',
       'awk \'{ print > ("part" NR) }\' README.md',
-      "awk -i inplace '{ print $1 }' notes.txt",
+      "awk -i inplace '{ $1 = 0; print }' notes.txt",
       'awk \'{ cmd = "date"; cmd | getline now }\' README.md',
       'awk \'BEGIN { print ENVIRON["HOME"] }\'',
       "env | awk -F= '{print $1}'",

@@ -94,7 +94,6 @@ describe('everyday git is silent', () => {
       'git stash list',
       'git branch -d topic',
       'git branch -m old new',
-      'git branch -M trunk',
       "git branch --format '%(refname)'",
       'git push --force --dry-run',
       'git push origin HEAD:topic --follow-tags',

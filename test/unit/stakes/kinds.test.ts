@@ -1,0 +1,193 @@
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { nodeFileSystem } from '../../../extension/effects/disk/file-system';
+import { stakeLines } from '../../../extension/stakes/summary';
+import { createGitProject } from '../../support/git-project';
+import { judging } from '../../support/project';
+import { verdictTable } from '../../support/verdict-table';
+import { AFTER_ALWAYS } from './live-session';
+
+const COMMITTED = {
+  '.gitignore': 'node_modules\n/dist\n/bin/*\n*.log\n*.db\nuploads\nscratch\nenv3\n*.out\n',
+  'README.md': '# App\n',
+  'src/clean.ts': 'clean\n',
+  'src/dirty.ts': 'dirty\n',
+  'src/staged.ts': 'staged\n',
+  'docs/.gitignore': '/_site\n!keep.log\n',
+  'docs/guide.md': 'guide\n',
+  'docs/指南 [1].md': 'guide\n',
+  'tools/build/make.ts': 'make\n',
+};
+
+function ownProject(initOptions?: string) {
+  const project = createGitProject(COMMITTED, initOptions);
+  onTestFinished(project.remove);
+  return project;
+}
+
+/** Such as `work: a, b; committed: c`, or `runs`. */
+async function lossOf(project, command: string): Promise<string> {
+  const { findings } = await project.bash(command);
+  const lines = stakeLines(findings.flatMap(({ stake }) => stake ?? []), project.workspace);
+  return findings.length === 0 ? 'runs' : lines.map(({ kind, names }) => `${kind}: ${names.join(', ')}`).join('; ');
+}
+
+describe('in a repository with uncommitted work', () => {
+  const project = createGitProject(COMMITTED);
+  afterAll(project.remove);
+  project.shell('git branch merged; git checkout -qb idea');
+  project.commit({ 'idea.md': 'idea\n' });
+  project.shell('git checkout -q main; git pack-refs --all; echo more >> src/staged.ts; git add src');
+  const local = `src/dirty.ts notes/wip.md app.db dev.log cover.out scratch/plan.md node_modules/x/i.js dist/app.js bin/app
+    bin/dev.db env3/pyvenv.cfg env3/x.py docs/_site/i.html docs/keep.log tools/build/uploads/a.png`.split(/\s+/);
+  project.put(Object.fromEntries(local.map((name) => [name, 'local\n'])));
+
+  test.each([
+    ['rm README.md', 'committed: README.md'],
+    ['rm "docs/指南 [1].md"', 'committed: docs/指南 [1].md'],
+    ['rm -r src', 'work: src/dirty.ts, src/staged.ts; committed: src/clean.ts'],
+    ['rm -r notes app.db scratch', 'work: notes/wip.md, scratch/plan.md, app.db'],
+    ['rm -r node_modules dist env3 docs/_site', 'generated: node_modules, dist, env3, docs/_site'],
+    ['rm dev.log cover.out bin/app', 'generated: dev.log, cover.out, bin/app'],
+    ['rm -r bin', 'work: bin/dev.db; generated: bin/app'],
+    ['rm docs/keep.log', 'work: docs/keep.log'],
+    ['rm -r tools/build', 'work: tools/build/uploads/a.png; committed: tools/build/make.ts'],
+    ['git rm -r tools', 'committed: tools/build/make.ts'],
+    ['mv notes/wip.md dist/', 'work: notes/wip.md'],
+    ['mv README.md old.md && rm old.md', 'committed: README.md'],
+    ['git checkout -- README.md src/clean.ts', 'runs'],
+    ['git checkout -- src', 'work: src/dirty.ts'],
+    ['cd src && git restore -SW .', 'work: src/dirty.ts, src/staged.ts'],
+    ["git checkout -- '*.ts'", 'work: src/dirty.ts'],
+    ["git checkout -- . ':!src/dirty.ts'", 'runs'],
+    ['git reset -q && git checkout -- src/staged.ts', 'work: src/staged.ts'],
+    ['git clean -f', 'work: docs/keep.log'],
+    ['git branch -M trunk', 'runs'],
+    ['git clean -fd', 'work: docs/keep.log, notes/wip.md'],
+    ['git clean -fdX dist', 'generated: dist'],
+    ['git clean -fx -e app.db -e "*.log"', 'generated: cover.out'],
+    ['git add -A && git checkout HEAD -- notes', 'work: notes/wip.md'],
+    ['git branch -D merged', 'runs'],
+    ['git checkout -B brand-new', 'runs'],
+    ['git branch -f merged idea', 'runs'],
+    ['git branch -D idea', 'commits: Work'],
+    ['git branch -M idea', 'commits: Work'],
+    ['git switch idea && git reset --keep HEAD~1', 'commits: Work'],
+    ['git switch -c try && git commit -am try && git switch main && git branch -D try', 'commits: '],
+    ['tar xf a.tar -C src', 'work: src/dirty.ts, src/staged.ts'],
+    ['unzip -o a.zip -d dist', 'runs'],
+    ['unzip a.zip -d src', 'runs'],
+    ['npm create vite@latest notes -- --template vue --overwrite', 'work: notes/wip.md'],
+    ['npx degit acme/starter fresh --force', 'runs'],
+    ["sed -i -n 's/a/b/p' src/dirty.ts", 'work: src/dirty.ts'],
+    ["sed -i '/a/!d' src/dirty.ts", 'work: src/dirty.ts'],
+    ["perl -i -ne 's/a/b/' src/dirty.ts", 'work: src/dirty.ts'],
+    ["perl -i -ne 'print unless /a/' src/dirty.ts", 'runs'],
+    ["awk -i inplace '{ print $1 }' src/dirty.ts", 'work: src/dirty.ts'],
+    ["awk -i inplace '{ sub(/a/, \"b\") } 1' src/dirty.ts", 'runs'],
+    ["sed -i -n 's/a/b/p' src/clean.ts", 'runs'],
+  ])('%s loses %s', async (command, expected) => {
+    expect(await lossOf(project, command)).toBe(expected);
+  });
+
+  describe("in a project's script, only work counts, and of what is ignored only data", () => {
+    test.each([
+      ['rm -rf README.md dist scratch', 'runs'],
+      ['git checkout -- README.md', 'runs'],
+      ['rm -rf src/*.ts', 'work: src/dirty.ts, src/staged.ts'],
+      ['git clean -fdX', 'work: app.db, bin/dev.db, tools/build/uploads/a.png'],
+    ])('%s loses %s', async (line, expected) => {
+      project.put({ 'tidy.sh': `${line}\n` });
+      onTestFinished(() => void project.shell('rm tidy.sh'));
+      expect(await lossOf(project, 'sh tidy.sh')).toBe(expected);
+    });
+  });
+
+  describe('only a loss of work is urgent', () => {
+    verdictTable(
+      {
+        calm: ['git rm -r tools', 'rm -r dist', 'git clean -fdX dist', 'rm src/dirty.ts'],
+        urgent: ['rm -r notes', 'git reset --hard', 'git branch -D idea'],
+      },
+      { project },
+    );
+  });
+
+  describe('after Always', () => {
+    verdictTable(
+      {
+        allow: ['rm README.md', 'echo x > src/clean.ts', 'rm -r dist node_modules', 'git rm -r tools', 'git clean -fdX dist'],
+        approve: ['rm app.db', 'echo x > src/staged.ts', 'git clean -fdX', 'git reset HEAD~1 && rm README.md'],
+      },
+      { project, policy: AFTER_ALWAYS },
+    );
+  });
+
+  describe('at strict, Always changes nothing for them', () => {
+    verdictTable({ calm: [['write', { file_path: 'README.md', content: '' }]] }, { project, policy: AFTER_ALWAYS, level: 'strict' });
+  });
+});
+
+describe("whatever form git's records have", () => {
+  test.each([
+    ['index version 4', '', 'git update-index --index-version 4'],
+    ['SHA-256', '--object-format=sha256', 'true'],
+    ['a sparse index', '', 'git sparse-checkout set --sparse-index src'],
+    ['a detached HEAD', '', 'git checkout -q --detach; git gc -q'],
+  ])('committed files are told from work with %s', async (_, options, setup) => {
+    const project = ownProject(options);
+    project.shell(`${setup}; echo more >> src/dirty.ts`);
+    expect(await lossOf(project, 'rm src/clean.ts src/dirty.ts')).toBe('work: src/dirty.ts; committed: src/clean.ts');
+  });
+
+  test.each([
+    ['the index is split', 'git update-index --split-index'],
+    ['the index is damaged', 'truncate -s 100 .git/index'],
+    ['the file is as new as the index', 'touch -r README.md .git/index'],
+    ['the file has its old size and time', 'cp -p README.md ../old; echo "# Ppa" > README.md; touch -r ../old README.md'],
+    ['git is told to overlook a change', 'git update-index --assume-unchanged README.md; echo more >> README.md'],
+    ['the branch has no commit', 'git checkout -q --orphan new'],
+  ])('a file is work if %s', async (_, setup) => {
+    const project = ownProject();
+    project.shell(setup);
+    expect(await lossOf(project, 'rm README.md')).toBe('work: README.md');
+  });
+
+  test('nothing is output in a project that a repository around it ignores', async () => {
+    const project = ownProject();
+    project.put({ 'dist/app/lib/main.c': '' });
+    const inner = judging(`${project.workspace}/dist/app`, project.environment, nodeFileSystem);
+    expect(await lossOf(inner, 'rm -r lib')).toBe('work: lib/main.c');
+  });
+
+  test("the user's own ignore file counts", async () => {
+    const project = ownProject();
+    project.write('.config/git/ignore', '.DS_Store\n');
+    project.put({ 'src/.DS_Store': '' });
+    expect(await lossOf(project, 'rm src/.DS_Store')).toBe('generated: src/.DS_Store');
+  });
+
+  test('a worktree and a submodule have records of their own, and a nested history is work', async () => {
+    const project = ownProject();
+    project.shell(`git clone -q . copy; git worktree add -q tree; git -c protocol.file.allow=always submodule -q add ./copy sub
+      for it in copy tree sub; do (cd $it; git ls-files -z | xargs -0 touch -t 202001010000; git status -s); done`);
+    expect(await lossOf(project, 'git worktree remove -f tree')).toMatch(/^committed: /);
+    expect(await lossOf(project, 'rm -rf copy')).toMatch(/^work: copy\/.git;/);
+    project.put({ 'tree/README.md': 'work', 'sub/README.md': 'work' });
+    expect(await lossOf(project, 'git worktree remove -f tree')).toMatch(/^work: tree\/README.md;/);
+    expect(await lossOf(project, 'rm sub/README.md sub/src/clean.ts')).toBe('work: sub/README.md; committed: sub/src/clean.ts');
+    expect(await lossOf(project, 'git checkout -- sub')).toBe('runs');
+    expect(await lossOf(project, 'git checkout --recurse-submodules -- sub')).toBe('work: sub/README.md');
+  });
+
+  test('a conflict can be written again, but not what somebody has made of it', async () => {
+    const project = ownProject();
+    project.shell('git checkout -qb other');
+    project.commit({ 'README.md': 'theirs\n', 'src/clean.ts': 'theirs\n' });
+    project.shell('git checkout -q main');
+    project.commit({ 'README.md': 'ours\n', 'src/clean.ts': 'ours\n' });
+    project.attempt('git merge other; echo resolved > README.md');
+    expect(await lossOf(project, 'git checkout --theirs src/clean.ts')).toBe('runs');
+    expect(await lossOf(project, 'git checkout --theirs README.md')).toBe('work: README.md');
+    expect(await lossOf(project, 'git merge --abort')).toBe('work: README.md');
+  });
+});
