@@ -95,7 +95,11 @@ function onChangeByScript(effect: FileEffect, context: RuleContext): Objection |
   const hasNoHistory = stake.doubt === 'noRepository' || stake.doubt === 'noCommit';
   if (hasNoHistory && (loss === 'overwrite' || looksLikeOutput(context.places.show(effect.path)))) return undefined;
   const asks = { id: loss, decision: 'approve', summary: describeLoss(effect, context), definite: true } as const;
-  return { ...asks, urgent: loss === 'delete-folder', ...lossOf(stake, loss === 'overwrite' ? loss : 'delete', context) };
+  return {
+    ...asks,
+    urgent: loss === 'delete-folder',
+    ...lossOf(stake, loss === 'overwrite' ? loss : 'delete', context),
+  };
 }
 
 function asksFor(loss: KindOfLoss | undefined, { policy }: RuleContext): boolean {

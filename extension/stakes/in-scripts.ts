@@ -17,7 +17,8 @@ export function workLostByScript(stake: Stake, stakes: Stakes, isSensitive: (pat
     if (isSensitive(path)) return true;
     // Only the part below the last folder with sources says what a file is.
     let sources = parentOf(path);
-    while (sources.length > repository.root.length && !repository.index.hasEntriesUnder(repository.nameOf(sources))) sources = parentOf(sources);
+    while (sources.length > repository.root.length && !repository.index.hasEntriesUnder(repository.nameOf(sources)))
+      sources = parentOf(sources);
     const own = path.slice(join(sources, '').length);
     if (looksLikeOutput(own)) return isLiveData(own);
     return isData(name) || !repository.isIgnored(path, isFolder);

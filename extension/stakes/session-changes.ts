@@ -192,7 +192,9 @@ export class Watch {
     // Git can write a conflict again, as long as nobody has worked on it. Our side of it is in the last commit.
     const isMerged = entries.length > 0 && file.modifiedAt <= (repository?.mergedAt() ?? 0);
     const isUntouchedConflict = isMerged && entries.length > 1;
-    const staged = entries.find((it) => (isUntouchedConflict ? it.stage === 2 : it.describes(file, isJustWritten || isMerged)));
+    const staged = entries.find((it) =>
+      isUntouchedConflict ? it.stage === 2 : it.describes(file, isJustWritten || isMerged),
+    );
     return staged ? [{ path, object: staged.object }] : [];
   }
 

@@ -72,7 +72,9 @@ export class Stakes {
     const file = this.disk.metadataOf(entry);
     if (!staged || !file || mergedAt === undefined || file.modifiedAt > mergedAt) return false;
     const result = repository.tree('AUTO_MERGE').file(name);
-    return staged.stage > 0 ? result?.size === file.size : staged.describes(file, true) && result?.object === staged.object;
+    return staged.stage > 0
+      ? result?.size === file.size
+      : staged.describes(file, true) && result?.object === staged.object;
   }
 
   /** Counts a file against the call's budget. False once that is spent. */
@@ -119,7 +121,11 @@ export class Stakes {
   /** A repository around the project, such as one for a home's dotfiles, knows nothing of what is output in it. */
   private ignoresWorkspace(repository: Repository): boolean {
     const { workspace } = this;
-    return workspace !== undefined && workspace.startsWith(join(repository.root, '')) && repository.isIgnored(workspace, true);
+    return (
+      workspace !== undefined &&
+      workspace.startsWith(join(repository.root, '')) &&
+      repository.isIgnored(workspace, true)
+    );
   }
 
   /** A shortcut that spares a walk through dependencies and builds. */

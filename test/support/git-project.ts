@@ -18,7 +18,11 @@ export function createGitProject(committed: Files, initOptions = '') {
 
   /** Runs a command as the user would. It may fail. */
   const attempt = (command: string) =>
-    spawnSync('bash', ['-c', command], { cwd: workspace, env: { ...env, GIT_CEILING_DIRECTORIES: home }, encoding: 'utf8' });
+    spawnSync('bash', ['-c', command], {
+      cwd: workspace,
+      env: { ...env, GIT_CEILING_DIRECTORIES: home },
+      encoding: 'utf8',
+    });
 
   function shell(command: string): string {
     const { status, stdout, stderr } = attempt(`set -e; ${command}`);

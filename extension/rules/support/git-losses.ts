@@ -47,7 +47,8 @@ function stakeThatCounts(effect: HazardEffect, context: RuleContext): Stake | un
   const { loss } = effect;
   if (!isInProjectScript(effect)) return stakeOfHazard(effect, context);
   const names = loss && 'pathspecs' in loss ? loss.pathspecs : loss?.kind === 'branch' ? [loss.ref] : [];
-  const stake = loss?.folder !== undefined && names.every((it) => isKnown(literal(it))) && stakeOfHazard(effect, context);
+  const stake =
+    loss?.folder !== undefined && names.every((it) => isKnown(literal(it))) && stakeOfHazard(effect, context);
   if (!stake) return undefined;
   const session = discardsWholeTree(effect, context) ? stake.session : [];
   return { ...workLostByScript(stake, context.stakes, context.isSensitive), session };

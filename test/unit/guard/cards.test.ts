@@ -72,9 +72,11 @@ describe('a card', () => {
     expect([card.diffPath, JSON.stringify(card).length < 5000]).toEqual([undefined, true]);
   });
 
-  it('says where a git command discards work', async () => {
+  it('says what would be lost, and why that counts as work', async () => {
     const g = startGuard();
-    expect((await g.bash('git reset --hard')).card.discards).toMatchObject([{ folder: g.workspace }]);
+    expect((await g.bash('rm notes.txt')).card.stakes).toMatchObject([
+      { kind: 'work', names: ['notes.txt'], sentence: { en: expect.stringContaining('no commit') } },
+    ]);
   });
 
   it('makes control and direction characters visible as text', async () => {

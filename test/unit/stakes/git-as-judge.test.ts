@@ -84,7 +84,8 @@ test('whatever loses work is stopped, also after Always and after any grant for 
     project.commit({ 'a.txt': `${piece()}\n` });
     project.put(OUTPUT);
     const history: string[] = [];
-    const asUser = (text: string) => project.attempt(`set -- ${piece()}; ${history[history.push(`: user; ${text}`) - 1]}`);
+    const asUser = (text: string) =>
+      project.attempt(`set -- ${piece()}; ${history[history.push(`: user; ${text}`) - 1]}`);
     start.forEach(asUser);
     for (const [index, { user, call, route, isWorkAllowed }] of steps.entries()) {
       if (user) asUser(user);

@@ -27,7 +27,10 @@ function ownProject(initOptions?: string) {
 /** Such as `work: a, b; committed: c`, or `runs`. */
 async function lossOf(project, command: string): Promise<string> {
   const { findings } = await project.bash(command);
-  const lines = stakeLines(findings.flatMap(({ stake }) => stake ?? []), project.workspace);
+  const lines = stakeLines(
+    findings.flatMap(({ stake }) => stake ?? []),
+    project.workspace,
+  );
   return findings.length === 0 ? 'runs' : lines.map(({ kind, names }) => `${kind}: ${names.join(', ')}`).join('; ');
 }
 
@@ -37,7 +40,8 @@ describe('in a repository with uncommitted work', () => {
   project.shell('git branch merged; git checkout -qb idea');
   project.commit({ 'idea.md': 'idea\n' });
   project.shell('git checkout -q main; git pack-refs --all; echo more >> src/staged.ts; git add src');
-  const local = `src/dirty.ts notes/wip.md app.db dev.log cover.out scratch/plan.md node_modules/x/i.js dist/app.js bin/app
+  const local =
+    `src/dirty.ts notes/wip.md app.db dev.log cover.out scratch/plan.md node_modules/x/i.js dist/app.js bin/app
     bin/dev.db env3/pyvenv.cfg env3/x.py docs/_site/i.html docs/keep.log tools/build/uploads/a.png`.split(/\s+/);
   project.put(Object.fromEntries(local.map((name) => [name, 'local\n'])));
 
@@ -83,7 +87,7 @@ describe('in a repository with uncommitted work', () => {
     ["perl -i -ne 's/a/b/' src/dirty.ts", 'work: src/dirty.ts'],
     ["perl -i -ne 'print unless /a/' src/dirty.ts", 'runs'],
     ["awk -i inplace '{ print $1 }' src/dirty.ts", 'work: src/dirty.ts'],
-    ["awk -i inplace '{ sub(/a/, \"b\") } 1' src/dirty.ts", 'runs'],
+    ['awk -i inplace \'{ sub(/a/, "b") } 1\' src/dirty.ts', 'runs'],
     ["sed -i -n 's/a/b/p' src/clean.ts", 'runs'],
   ])('%s loses %s', async (command, expected) => {
     expect(await lossOf(project, command)).toBe(expected);
@@ -115,7 +119,13 @@ describe('in a repository with uncommitted work', () => {
   describe('after Always', () => {
     verdictTable(
       {
-        allow: ['rm README.md', 'echo x > src/clean.ts', 'rm -r dist node_modules', 'git rm -r tools', 'git clean -fdX dist'],
+        allow: [
+          'rm README.md',
+          'echo x > src/clean.ts',
+          'rm -r dist node_modules',
+          'git rm -r tools',
+          'git clean -fdX dist',
+        ],
         approve: ['rm app.db', 'echo x > src/staged.ts', 'git clean -fdX', 'git reset HEAD~1 && rm README.md'],
       },
       { project, policy: AFTER_ALWAYS },
@@ -123,7 +133,10 @@ describe('in a repository with uncommitted work', () => {
   });
 
   describe('at strict, Always changes nothing for them', () => {
-    verdictTable({ calm: [['write', { file_path: 'README.md', content: '' }]] }, { project, policy: AFTER_ALWAYS, level: 'strict' });
+    verdictTable(
+      { calm: [['write', { file_path: 'README.md', content: '' }]] },
+      { project, policy: AFTER_ALWAYS, level: 'strict' },
+    );
   });
 });
 
@@ -143,7 +156,10 @@ describe("whatever form git's records have", () => {
     ['the index is split', 'git update-index --split-index'],
     ['the index is damaged', 'truncate -s 100 .git/index'],
     ['the file is as new as the index', 'touch -r README.md .git/index'],
-    ['the file has its old size and time', 'cp -p README.md ../old; echo "# Ppa" > README.md; touch -r ../old README.md'],
+    [
+      'the file has its old size and time',
+      'cp -p README.md ../old; echo "# Ppa" > README.md; touch -r ../old README.md',
+    ],
     ['git is told to overlook a change', 'git update-index --assume-unchanged README.md; echo more >> README.md'],
     ['the branch has no commit', 'git checkout -q --orphan new'],
   ])('a file is work if %s', async (_, setup) => {
@@ -174,7 +190,9 @@ describe("whatever form git's records have", () => {
     expect(await lossOf(project, 'rm -rf copy')).toMatch(/^work: copy\/.git;/);
     project.put({ 'tree/README.md': 'work', 'sub/README.md': 'work' });
     expect(await lossOf(project, 'git worktree remove -f tree')).toMatch(/^work: tree\/README.md;/);
-    expect(await lossOf(project, 'rm sub/README.md sub/src/clean.ts')).toBe('work: sub/README.md; committed: sub/src/clean.ts');
+    expect(await lossOf(project, 'rm sub/README.md sub/src/clean.ts')).toBe(
+      'work: sub/README.md; committed: sub/src/clean.ts',
+    );
     expect(await lossOf(project, 'git checkout -- sub')).toBe('runs');
     expect(await lossOf(project, 'git checkout --recurse-submodules -- sub')).toBe('work: sub/README.md');
   });

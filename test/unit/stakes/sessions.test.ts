@@ -24,24 +24,55 @@ describe("after Always, the session's changes stay its own", () => {
     ['a commit that is taken back', 'echo 1 >> src/a.go', 'git commit -qam Mine', 'git reset HEAD~1', 'rm src/a.go'],
     ['a discard', 'echo 1 >> src/a.go', 'git checkout -- src/a.go', 'echo 2 >> src/a.go', 'rm src/a.go'],
     ['a stash in one call', 'echo 1 >> src/a.go', 'git stash; git stash pop', 'rm src/a.go'],
-    ['a stash over three calls', 'echo 1 >> src/a.go; touch new.go', 'git stash -u', 'ls', 'git stash pop', 'rm src/a.go new.go'],
+    [
+      'a stash over three calls',
+      'echo 1 >> src/a.go; touch new.go',
+      'git stash -u',
+      'ls',
+      'git stash pop',
+      'rm src/a.go new.go',
+    ],
     ['a rename', 'git mv src/a.go src/z.go', 'echo 1 >> src/z.go', 'rm src/z.go'],
     ['a renamed folder', 'touch src/new.go', 'git mv src lib', 'rm -r lib'],
-    ['a formatter', 'echo 1 >> src/a.go; touch src/new.go', 'tools/gofmt -w .', 'rm src/a.go src/new.go', 'git checkout src/b.go'],
+    [
+      'a formatter',
+      'echo 1 >> src/a.go; touch src/new.go',
+      'tools/gofmt -w .',
+      'rm src/a.go src/new.go',
+      'git checkout src/b.go',
+    ],
     ['a package manager', 'tools/go mod tidy', 'git checkout -- go.sum'],
     ['a compiler', 'tools/go build -o app', 'rm app'],
   ])('through %s', async (_, ...commands) => {
     const { run } = start(AFTER_ALWAYS);
-    for (const command of commands) expect([command, await run(command)]).toMatchObject([command, { asked: false, allowed: true }]);
+    for (const command of commands)
+      expect([command, await run(command)]).toMatchObject([command, { asked: false, allowed: true }]);
   });
 
   test.each([
     ['that held work before the edit', 'user echo work >> src/a.go', 'echo 1 >> src/a.go'],
     ['that held staged work', 'user echo work >> src/a.go; sleep 0.02; git add -A', 'echo 1 >> src/a.go'],
     ['that the user has changed since', 'echo 1 >> src/a.go', 'user echo work >> src/a.go'],
-    ['that the user changed before a formatter', 'echo 1 >> src/a.go', 'user echo work >> src/a.go', 'tools/gofmt -w .'],
-    ['that the user changed before a stash', 'echo 1 >> src/a.go', 'user echo work >> src/a.go', 'git stash', 'git stash pop'],
-    ["into which the user's stash came back", 'user echo work >> src/a.go; git stash; touch -t 202001010000 src/a.go; git status', 'echo 1 >> src/a.go', 'git checkout src/a.go', 'git stash pop'],
+    [
+      'that the user changed before a formatter',
+      'echo 1 >> src/a.go',
+      'user echo work >> src/a.go',
+      'tools/gofmt -w .',
+    ],
+    [
+      'that the user changed before a stash',
+      'echo 1 >> src/a.go',
+      'user echo work >> src/a.go',
+      'git stash',
+      'git stash pop',
+    ],
+    [
+      "into which the user's stash came back",
+      'user echo work >> src/a.go; git stash; touch -t 202001010000 src/a.go; git status',
+      'echo 1 >> src/a.go',
+      'git checkout src/a.go',
+      'git stash pop',
+    ],
   ])('but a file %s is work', async (_, ...commands) => {
     const { run, project } = start(AFTER_ALWAYS);
     for (const command of commands) {
@@ -55,7 +86,11 @@ describe("after Always, the session's changes stay its own", () => {
     const { run } = start(AFTER_ALWAYS);
     expect(await run('git reset --hard')).toMatchObject({ asked: false });
     await run('echo 1 >> src/a.go');
-    expect((await run('git reset --hard')).card).toMatchObject({ urgent: false, offersAlways: false, stakes: [{ kind: 'session' }] });
+    expect((await run('git reset --hard')).card).toMatchObject({
+      urgent: false,
+      offersAlways: false,
+      stakes: [{ kind: 'session' }],
+    });
   });
 });
 
@@ -98,7 +133,12 @@ describe('a file tool may read', () => {
     fs.writeFileSync(`${temp}/other.log`, '');
     await run(`echo 1 > ${temp}/run.log; echo 2 > "$(mktemp)"`);
     fs.appendFileSync(`${temp}/run.log`, 'from a background job');
-    const allowed = await Promise.all(fs.readdirSync(temp).sort().map(async (name) => (await call('read', { file_path: `${temp}/${name}` })).allowed));
+    const allowed = await Promise.all(
+      fs
+        .readdirSync(temp)
+        .sort()
+        .map(async (name) => (await call('read', { file_path: `${temp}/${name}` })).allowed),
+    );
     expect(allowed).toEqual([false, true, true]);
   });
 

@@ -8,9 +8,18 @@ import { createGitProject } from '../../support/git-project';
 import { judging } from '../../support/project';
 import { AFTER_ALWAYS } from './live-session';
 
-const COMMANDS = ['rm a.txt b.txt new.txt', 'git reset --hard topic', 'git clean -fdx', 'git branch -D topic', 'git add -A'];
-const KEYS = `core.fsmonitor core.pager core.sshCommand core.alternateRefsCommand diff.external diff.x.textconv filter.x.clean
-  filter.x.smudge filter.x.process gpg.program pager.config pager.ls-tree pager.rev-list remote.origin.uploadpack`.split(/\s+/);
+const COMMANDS = [
+  'rm a.txt b.txt new.txt',
+  'git reset --hard topic',
+  'git clean -fdx',
+  'git branch -D topic',
+  'git add -A',
+];
+const KEYS =
+  `core.fsmonitor core.pager core.sshCommand core.alternateRefsCommand diff.external diff.x.textconv filter.x.clean
+  filter.x.smudge filter.x.process gpg.program pager.config pager.ls-tree pager.rev-list remote.origin.uploadpack`.split(
+    /\s+/,
+  );
 
 /** Everything that this repository configures leaves a file behind when it runs. */
 function trappedProject() {
@@ -64,7 +73,9 @@ test('without git, everything is work', async () => {
   const { project } = trappedProject();
   vi.stubEnv('PATH', '');
   onTestFinished(() => void vi.unstubAllEnvs());
-  expect((await project.bash('rm a.txt', { policy: AFTER_ALWAYS })).findings).toMatchObject([{ stake: { doubt: 'noGit' } }]);
+  expect((await project.bash('rm a.txt', { policy: AFTER_ALWAYS })).findings).toMatchObject([
+    { stake: { doubt: 'noGit' } },
+  ]);
 });
 
 test("a policy's tests treat every file as work", async () => {
