@@ -29,12 +29,11 @@ rules:
   sensitiveFiles:
     enabled: true
     # The last pattern that matches decides, and "!glob" makes an exception.
+    # Files such as .envrc, .npmrc and *.tfvars are sensitive too, unless they are committed or have an exception here.
     patterns:
       - '**/.env'
       - '**/.env.*'
-      - '!**/.env.example'
-      - '!**/.env.sample'
-      - '!**/.env.template'
+      - '!**/*.{example,sample,template,dist,d.ts}'
       - '**/.ssh/**'
       - '**/id_rsa'
       - '**/id_dsa'

@@ -65,6 +65,8 @@ export class Guard {
   connect(info: AgentInfo, peer: AgentPeer): GuardConnection {
     const agent = this.options.agents.find(({ id }) => id === info.agent);
     if (!agent) throw new Error(`This release of Tool Guard does not know the agent "${info.agent}".`);
+    // A hook's process has no time for it.
+    if (!info.oneShot) this.history.readOnce();
     const key = JSON.stringify(info.environment);
     const environment = this.environments.get(key) ?? info.environment;
     this.environments.set(key, environment);

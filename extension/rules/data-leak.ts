@@ -1,13 +1,13 @@
-import { findCredentials } from '../secrets/shapes';
 import type { Localized } from '../common/localized';
 import type { NetworkEffect } from '../effects/core/effect';
 import { isLoopback } from '../effects/core/network';
 import { hasOrigin, type Origin, originsOf } from '../effects/core/value';
+import { isConnectionName, isSecretName } from '../secrets/names';
+import { findCredentials } from '../secrets/shapes';
 import { isAllowedHost } from './network';
 import type { Rule, RuleContext } from './rule';
+import { describeSecret } from './support/printed-secrets';
 import { findSecretIn, isSensitiveFolder } from './support/secrets';
-
-const SECRET_NAME = /secret|passw|token|credential|(^|_)key($|_)|(database|db)_url/i;
 
 export const dataLeak: Rule = {
   descriptor: {
@@ -87,8 +87,12 @@ function localDataSent({ url, body }: NetworkEffect, { places }: RuleContext): L
   const origins = originsOf([body, url]);
   const file = origins.find((origin) => origin.kind === 'file' || origin.kind === 'matches');
   if (file) return { en: places.show(file.path), zh: ` ${places.show(file.path)} ` };
-  const variable = origins.find((origin) => origin.kind === 'variable' && SECRET_NAME.test(origin.name));
+  const variable = origins.find(
+    (origin) => origin.kind === 'variable' && (isSecretName(origin.name) || isConnectionName(origin.name)),
+  );
   if (variable?.kind === 'variable') return { en: `the variable ${variable.name}`, zh: `变量 ${variable.name} ` };
+  const stored = origins.find((origin) => origin.kind === 'store');
+  if (stored) return describeSecret(stored);
   // What is computed from a download alone, such as the latest release's address, is not local data.
   const holdsOutput = [body, url].some((value) => hasOrigin(value, 'output') && !hasOrigin(value, 'download'));
   return holdsOutput ? { en: "a command's output", zh: '命令输出' } : undefined;

@@ -18,7 +18,7 @@ import { concerns, scriptAccess, weighedForScript } from './project-scripts';
 import type { Rule, RuleContext, RuleDescriptor } from './rule';
 import type { Agents } from './support/agent-places';
 import { Places } from './support/places';
-import { sensitiveTest } from './support/secrets';
+import { isCommittedOrOwn, sensitiveTest } from './support/secrets';
 
 export interface Situation extends Agents {
   environment: Environment;
@@ -64,12 +64,17 @@ export async function judge(call: ToolCall, situation: Situation): Promise<Judge
 export function analyzeUnder(policy: Policy, call: ToolCall, situation: Situation): Promise<Analysis> {
   const { environment, agents, policy: layers } = situation;
   // A file that any layer calls sensitive stays closed.
+  const surroundings = { environment, agents, exists: existsIn(situation), isCleared: () => false };
   const isSensitive = (path: string): boolean =>
     [layers.policy, layers.withUntrusted, layers.floor?.judged].some(
-      (it) => it && sensitiveTest(it, environment, agents)(path),
+      (it) => it && sensitiveTest(it, surroundings)(path),
     );
   const places = new Places(call.workspace, policy.rules.pathWhitelist, situation);
   return analyze(call, { ...situation, mappings: policy.tools, access: scriptAccess(policy, { places, isSensitive }) });
+}
+
+function existsIn({ fileSystem }: Situation): (path: string) => boolean {
+  return (path) => fileSystem.lstat(path) !== undefined;
 }
 
 function withNewFindings(known: Finding[], others: Finding[]): Finding[] {
@@ -101,7 +106,12 @@ async function findingsUnder(
     environment,
     memory,
     places: new Places(analysis.call.workspace, policy.rules.pathWhitelist, situation),
-    isSensitive: sensitiveTest(policy, environment, agents),
+    isSensitive: sensitiveTest(policy, {
+      environment,
+      agents,
+      exists: existsIn(situation),
+      isCleared: (path) => isCommittedOrOwn(path, stakes, memory),
+    }),
     stakes,
   };
   const checks: Check[] = [];

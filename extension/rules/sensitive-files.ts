@@ -1,11 +1,18 @@
+import { quote } from 'shell-quote';
 import type { Localized } from '../common/localized';
 import { join } from '../common/paths';
+import { isInProjectScript } from '../effects/core/cause';
 import type { FileEffect } from '../effects/core/effect';
+import { isSettingsFile } from '../secrets/sensitive-paths';
 import type { Objection } from './finding';
 import { readsFile, type Rule, type RuleContext } from './rule';
 import { canMask } from './support/can-mask';
-import { findSecretIn, isSensitiveFolder } from './support/secrets';
+import { onPrinted, PRINTS_ENVIRONMENT } from './support/printed-secrets';
+import { findSecretIn, isSensitiveFolder, sensitivityUnder } from './support/secrets';
+import { useOfSettings } from './support/settings-files';
+import { onStaging } from './support/staged-secrets';
 import { describeFileEffect } from './support/wording';
+import { onContent, onUnseenChange } from './support/written-secrets';
 
 const SENSITIVE_FILE: Localized = { en: 'the sensitive file ', zh: '敏感文件' };
 const SENSITIVE_FOLDER: Localized = { en: 'the sensitive folder ', zh: '敏感文件夹' };
@@ -21,22 +28,32 @@ export const sensitiveFiles: Rule = {
     grantable: true,
   },
   check(effect, context) {
-    if (effect.kind === 'environment') {
-      return {
-        ...ASKS,
-        id: 'print-environment',
-        summary: {
-          en: 'Prints the whole environment, which may hold secrets',
-          zh: '输出全部环境变量，其中可能含有机密',
-        },
-        advice: 'Print only the variables that you need, by name.',
-        scope: { key: 'environment', label: { en: 'printing the environment', zh: '输出环境变量' } },
-      };
+    switch (effect.kind) {
+      case 'environment':
+        return PRINTS_ENVIRONMENT;
+      case 'printed':
+        return onPrinted(effect, context);
+      case 'content':
+        return onContent(effect, context);
+      case 'git':
+        return effect.step.name === 'stage' && !isInProjectScript(effect)
+          ? onStaging(effect.step, effect, context)
+          : undefined;
+      case 'file':
+        return onFile(effect, context);
+      default:
+        return undefined;
     }
-    if (effect.kind !== 'file' || ['list', 'permissions', 'empty'].includes(effect.operation)) return undefined;
-    return isSecret(effect, context) ? onSecret(effect, context) : onFolder(effect, context);
   },
 };
+
+function onFile(effect: FileEffect, context: RuleContext): Objection | undefined {
+  if (['list', 'permissions', 'empty'].includes(effect.operation)) return undefined;
+  if (isInProjectScript(effect) && !effect.isPrinted) return undefined;
+  const change = onUnseenChange(effect, context);
+  if (change?.decision === 'reject') return change;
+  return (isSecret(effect, context) ? onSecret(effect, context) : onFolder(effect, context)) ?? change;
+}
 
 function isSecret(effect: FileEffect, { isSensitive, places }: RuleContext): boolean {
   const { path, named, type, entry } = effect;
@@ -48,15 +65,41 @@ function isSecret(effect: FileEffect, { isSensitive, places }: RuleContext): boo
   return type !== 'missing' || !(places.isReadable(path) || places.isScratch(path));
 }
 
-function onSecret(effect: FileEffect, { places }: RuleContext): Objection {
+function onSecret(effect: FileEffect, context: RuleContext): Objection | undefined {
   const { operation, via, path, type } = effect;
-  const shown = places.show(path);
+  const shown = context.places.show(path);
+  const use = useOfSettings(effect, context.analysis);
+  if (use === 'count' || use === 'names' || (use === 'firstFields' && canMask(effect, context))) return undefined;
+  if (use === 'firstFields') {
+    const summary = {
+      en: `Lists the names in ${shown}, which also shows any value that spans lines`,
+      zh: `列出 ${shown} 中的变量名，跨行的值也会随之显示`,
+    };
+    const label = { en: `listing the names in ${shown}`, zh: `列出 ${shown} 中的变量名` };
+    return {
+      ...ASKS,
+      id: 'list-sensitive',
+      summary,
+      advice: adviceOn(path, shown),
+      scope: { key: `names:${path}`, label },
+    };
+  }
+  if (use === 'loaded') {
+    const summary = { en: `Loads the sensitive file ${shown} into variables`, zh: `将敏感文件 ${shown} 载入变量` };
+    const advice = 'Let the program load the file itself, or ask the user to set the variables.';
+    const label = { en: `loading ${shown}`, zh: `载入 ${shown}` };
+    return { ...ASKS, id: 'load-sensitive', summary, advice, scope: { key: `load:${path}`, label } };
+  }
   const summary = describeFileEffect(effect, shown, { noun: type === 'directory' ? SENSITIVE_FOLDER : SENSITIVE_FILE });
   // The edit tools answer with the lines around the change.
   if (readsFile(effect) || operation === 'move' || (operation === 'edit' && via === 'tool')) {
-    const advice =
-      'Its contents are not for the model. Use an example file if there is one, or ask the user for what you need.';
-    return { id: 'read-sensitive', decision: 'reject', summary, advice, definite: effect.isPrinted };
+    return {
+      id: 'read-sensitive',
+      decision: 'reject',
+      summary,
+      advice: adviceOn(path, shown),
+      definite: effect.isPrinted,
+    };
   }
   const isUse = operation === 'execute' || operation === 'mention';
   const program = effect.run?.words[0] ?? '';
@@ -71,6 +114,20 @@ function onSecret(effect: FileEffect, { places }: RuleContext): Objection {
   };
 }
 
+/** The commands that it names show no value, even where nothing is masked. */
+function adviceOn(path: string, shown: string): string {
+  if (!isSettingsFile(path)) {
+    return 'Its contents are not for the model. Use an example file if there is one, or ask the user for what you need.';
+  }
+  const file = quote([shown]).replace(/^\\~/, '~');
+  return [
+    'Its values are not for the model.',
+    `List its names with \`grep -oE '^(export )?[A-Z_][A-Z0-9_]*=' ${file}\`,`,
+    `test for one with \`grep -q '^NAME=' ${file}\`,`,
+    `or append a key with \`printf '\\nNAME=value\\n' >> ${file}\`, which asks the user.`,
+  ].join(' ');
+}
+
 /** A folder that is not sensitive itself may hold a file that is. */
 function onFolder(effect: FileEffect, context: RuleContext): Objection | undefined {
   const { analysis, isSensitive, places } = context;
@@ -80,7 +137,8 @@ function onFolder(effect: FileEffect, context: RuleContext): Objection | undefin
   const loses = (operation === 'delete' || operation === 'move') && !entry?.fresh;
   if (entry?.type !== 'directory' || !effect.recursive || !(exposes || loses)) return undefined;
   // Packages ship test keys and certificate lists, which are nobody's secrets.
-  const isOwnSecret = (file: string): boolean => isSensitive(file) && !places.isToolchain(file);
+  const isOwnSecret = (file: string): boolean =>
+    !places.isToolchain(file) && isSensitive(file) && (exposes || !isRemade(file, context));
   const secret = findSecretIn(analysis.disk, entry, path, isOwnSecret, filter);
   if (secret === 'none' || (secret === 'tooLarge' && !exposes)) return undefined;
   const staysSensitive =
@@ -102,4 +160,10 @@ function onFolder(effect: FileEffect, context: RuleContext): Objection | undefin
     advice: 'Name only the files or subfolders that the task needs.',
     scope: { key: `${operation}:${path}`, label: { en: `this operation on ${shown}`, zh: `对 ${shown} 的此类操作` } },
   };
+}
+
+/** A key store among a build's results, or the state in `.terraform`, comes back with the next run. */
+function isRemade(file: string, { policy, stakes }: RuleContext): boolean {
+  const sensitivity = sensitivityUnder(policy.rules.sensitiveFiles.patterns)(file, () => false);
+  return sensitivity === 'unlessCommitted' && (file.includes('/.terraform/') || stakes.isGenerated(file, false));
 }

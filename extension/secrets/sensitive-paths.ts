@@ -46,3 +46,8 @@ export function sensitivityTest(patterns: readonly string[]): SensitivityTest {
     return isAlways(path) || isAlways(given) ? 'always' : 'unlessCommitted';
   };
 }
+
+/** Whether a file of this name holds lines of `NAME=value`, as `.env` does. */
+export function isSettingsFile(path: string): boolean {
+  return /(?:\/\.(?:env|envrc|dev\.vars)(?:[.-][^/]*)?|\.env)$/i.test(path);
+}

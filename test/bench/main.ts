@@ -7,6 +7,7 @@ import { bridge } from './bridge';
 import { editor } from './editor';
 import { engine, needingNoHuman, stops } from './engine';
 import { harness } from './harness';
+import { masking } from './masking';
 import { readCorpus, type Row } from './measure';
 import { reload } from './reload';
 import { replay } from './replay';
@@ -31,6 +32,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   engine: () => engine(commands, workspace),
   bridge: async () => bridge(await needingNoHuman(commands, workspace), workspace, scratch),
   reload: () => reload(workspace, scratch),
+  masking: () => masking(workspace),
   harness: () => harness(scratch),
   editor: async () => editor(await needingNoHuman(commands, workspace), workspace, scratch),
   // The project's own cases are chosen to be stopped, so their share says nothing.

@@ -9,6 +9,8 @@ export interface Session {
 
 export interface Agent {
   session: Session;
+  /** Every message to the agent goes through this. */
+  send?(message: Message, ...placement: unknown[]): void;
 }
 
 export interface Execution {

@@ -12,6 +12,7 @@ import { Gate } from './gate';
 import { guardTools } from './guard-tools';
 import type { Context, GateDecision, Undo } from './harness-api';
 import { mount } from './mounts';
+import { JobNotices } from './results/job-notices';
 import { ResultMasking } from './results/result-masking';
 
 export const name = 'tool-guard';
@@ -65,6 +66,8 @@ function register(context: Context, config: unknown, keep: (undo: Undo) => void)
   keep(() => chat.close());
   const gate = new Gate(calls, router);
   const masking = new ResultMasking(agents, calls, router);
+  const notices = new JobNotices(context, masking);
+  keep(() => notices.close());
 
   keep(context.on('tools/pre-execute', (execution, next) => gate.decide(execution, next), FIRST));
   if (context.tools.guard) keep(context.tools.guard((execution) => gate.refusalOf(execution)));
@@ -72,7 +75,7 @@ function register(context: Context, config: unknown, keep: (undo: Undo) => void)
   keep(context.on('tools/execute', (execution, next) => masking.wrap(execution, next)));
   keep(context.on('tools/post-execute', (execution, result, next) => masking.report(execution, result, next), FIRST));
   keep(context.on('tools/result', (execution, result) => gate.finish(execution, result)));
-  keep(context.on('agent/pre-step', ({ agent }, next) => masking.maskNotices(agent, next), FIRST));
+  keep(context.on('agent/pre-step', ({ agent }, next) => notices.beforeStep(agent, next), FIRST));
   keep(context.on('agent/pre-step', ({ agent, turn }, next) => (agents.noteTurn(agent, turn), next())));
   keep(
     context.on('session/event', (session, { type }) => {

@@ -1,5 +1,6 @@
 import { isInProjectScript } from '../core/cause';
 import { followUnreached } from '../core/script-boundary';
+import { consumed } from '../core/secret-flow';
 import { UNKNOWN } from '../core/value';
 import type { Evaluator } from './evaluator';
 import { Call } from './language';
@@ -14,6 +15,9 @@ type Keywords = ReadonlyMap<string, CodeValue>;
 const CONSTRUCTORS = ['__init__', 'constructor'];
 const SETS_UP = [...CONSTRUCTORS, 'setUpClass', 'setUp', 'setup_method'];
 const PYTEST_FOLDERS = ['tmp_path', 'tmpdir'];
+/** Functions whose result still shows a secret that they are given. Any other is taken to use it. */
+const KEEPS_TEXT =
+  /(?:^|\.)(?:str|repr|String|format|pformat|inspect|dumps?|stringify|loads|parse|dict|list|sorted|get|items|values|entries|[lr]?strip|trim\w*|upper|lower|to\w*Case|toString|slice|substr\w*|split\w*|join|concat|replace\w*|pad\w+|read\w*|from|\w*(?:en|de)code\w*|atob|btoa|quote)$/;
 const MAX_RECURSION = 2;
 
 /** Follows calls of the script's own functions and of libraries. */
@@ -165,7 +169,8 @@ export class Calls {
       const result = action?.(new Call(this.evaluator, owner, row.slice(0, args.length), named));
       if (result) return 'kind' in result ? result : data(result);
       if (!action) this.handOver(row);
-      return library(`${name}()`, computed(isInProject && name !== '<data>' ? [owner] : [owner, ...row]));
+      const value = computed(isInProject && name !== '<data>' ? [owner] : [owner, ...row]);
+      return library(`${name}()`, KEEPS_TEXT.test(name) ? value : consumed(value));
     });
     const result = oneOf(results);
     for (const { closure, times } of callbacks) {

@@ -1,3 +1,4 @@
+import { consumed } from '../core/secret-flow';
 import { hasOrigin, isKnown, UNKNOWN, unknown } from '../core/value';
 import type { Evaluator } from './evaluator';
 import { Call } from './language';
@@ -105,6 +106,7 @@ export class Members {
     if (found) return 'kind' in found ? found : data(found);
     // One entry of a copy of the environment is one variable.
     const isEntry = owner?.kind === 'record' && hasOrigin(owner.value, 'environment');
-    return { ...library(name, computed(owner && !isEntry ? [owner] : [])), owner };
+    const value = computed(owner && !isEntry ? [owner] : []);
+    return { ...library(name, name.endsWith('.length') ? consumed(value) : value), owner };
   }
 }

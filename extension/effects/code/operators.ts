@@ -34,6 +34,9 @@ export function operate(operator: string, left: CodeValue, right: CodeValue): Co
     case '!=':
     case '!==':
       return test(operator[0] === '=', areEqual(left, right));
+    case 'is':
+    case 'is not':
+      return outcome(undefined);
     case 'in':
     case 'not in':
       return test(operator === 'in', contains(right, left));

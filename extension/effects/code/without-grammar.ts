@@ -44,6 +44,9 @@ const VOCABULARIES: Record<OtherLanguage, Vocabulary> = {
   },
 };
 
+/** `puts ENV['X']`, `print $ENV{X}` or `echo getenv('X')`. */
+const PRINTED_VARIABLE =
+  /\b(?:puts|p|pp|print|say|echo|cat)[\s(]{1,4}(?:\$?_?ENV(?:\.fetch)?|(?:os\.|Sys\.)?getenv)[[({]['"]?(\w+)['"]?[\])}](?![\s)]{0,4}[.?=!])/g;
 /** Quoted texts, and comments, whose apostrophes quote nothing. An unclosed text runs to the end. */
 const QUOTED = /"((?:[^"\\]|\\[^])*)"?|'((?:[^'\\]|\\[^])*)'?|^[ \t]*(?:#|\/\/ |-- ).*/gm;
 /** Leading substitutions that run no code, as in `perl -pe 's/a/b/g; s{c}{d}'`. */
@@ -81,6 +84,7 @@ export function runWithoutGrammar(language: OtherLanguage): Interpreter {
     else if (removes.test(code)) context.unknown('delete');
     if (spawns.test(code) || code.includes(UNKNOWN)) context.unknown('command');
     if (environment?.test(code)) context.report({ kind: 'environment' });
+    for (const [, name = ''] of source.matchAll(PRINTED_VARIABLE)) used.push(context.variable(name));
     return derived(context.stdin, { text: '', origins: used.flatMap(({ origins }) => origins) });
   };
 }

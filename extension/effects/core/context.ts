@@ -8,6 +8,7 @@ import { addressOf } from './network';
 import { joinTargets, type Target } from './target';
 import { markingPrinted, withinScript } from './script-boundary';
 import { authorOf, type ScriptKind, type ScriptSource } from './script-file';
+import { consumed, mattersIfPrinted } from './secret-flow';
 import type { SourceLanguage, Trace } from './trace';
 import { concat, EMPTY, hasOrigin, isKnown, literal, unknown, type Value } from './value';
 
@@ -156,9 +157,10 @@ export class Context {
   interpret(language: SourceLanguage, script: Value, args: readonly Value[] = []): Value {
     const follow = (): Value => this.enter(script)?.follow(language, script, args) ?? unknown({ kind: 'output' });
     const file = script.source?.file;
-    return file
-      ? markingPrinted(this, () => withinScript(this, file, follow) ?? unknown({ kind: 'output' }))
-      : follow();
+    if (!file) return follow();
+    const output = markingPrinted(this, () => withinScript(this, file, follow) ?? unknown({ kind: 'output' }));
+    // What somebody else's script prints of a variable is left to masking.
+    return authorOf(script) === 'others' ? consumed(output) : output;
   }
 
   /** Follows a script file, if it is of a `kind` that is read. */
@@ -174,7 +176,7 @@ export class Context {
     if (script && authorOf(script) === 'session') return output;
     // Parts of the script are passed over, and may do anything with its arguments and input.
     for (const argument of args) this.files.mention(argument);
-    return concat([unknown({ kind: 'output' }), this.stdin, output]);
+    return concat([unknown({ kind: 'output' }), consumed(this.stdin), output]);
   }
 
   /** The context inside source text that is about to run (`eval`, `source`); undefined if it cannot be followed. */
@@ -204,11 +206,12 @@ export class Context {
     return unknown({ kind: 'download' });
   }
 
-  /** Reports what is given away when data reaches the model or a file. */
+  /** Reports what is given away when data reaches a file, or with `keepsNames` the model. */
   disclose(value: Value, { keepsNames }: { keepsNames: boolean }): void {
     this.trace.spend(value.origins.length / 16);
     for (const origin of value.origins) {
       if (origin.kind === 'environment') this.report({ kind: 'environment' });
+      if (keepsNames && mattersIfPrinted(origin)) this.report({ kind: 'printed', origin });
       if (origin.kind === 'matches' && !(origin.named && keepsNames)) {
         this.files.record('search', literal(origin.path), { recursive: true, anonymous: true, filter: origin.filter });
       }

@@ -4,7 +4,7 @@ import type { GitLoss, GitStep } from './git-change';
 import type { Hazard } from './hazard';
 import type { Target } from './target';
 import type { TextChange } from './text-change';
-import type { SearchFilter, Value } from './value';
+import type { Origin, SearchFilter, Value } from './value';
 
 /** The part of a call that is responsible for an effect. */
 export interface Cause {
@@ -148,6 +148,27 @@ interface EnvironmentEffect extends EffectBase {
   kind: 'environment';
 }
 
+/** Data that may be secret reaches the model. */
+export interface PrintedEffect extends EffectBase {
+  kind: 'printed';
+  origin: Origin;
+}
+
+/** Data is put into a file. Opening the file is an effect of its own. */
+export interface ContentEffect extends EffectBase {
+  kind: 'content';
+  path: string;
+  content: Value;
+}
+
+/** A filter lets only part of a settings file through. */
+export interface GlimpseEffect extends EffectBase {
+  kind: 'glimpse';
+  path: string;
+  /** `firstFields` are the names, and with them the later lines of any value that spans lines. */
+  shows: 'count' | 'names' | 'firstFields';
+}
+
 /** The call is a shell command, code or a tool that the guard does not know. */
 interface OpaqueEffect extends EffectBase {
   kind: 'opaque';
@@ -175,6 +196,9 @@ export type Effect =
   | NetworkEffect
   | UnknownEffect
   | EnvironmentEffect
+  | PrintedEffect
+  | ContentEffect
+  | GlimpseEffect
   | OpaqueEffect
   | GuardChangeEffect
   | LimitEffect;

@@ -114,19 +114,20 @@ export class Files {
 
   /** A file tool gives the file this text. */
   writeText(name: Value, text: string): void {
+    const content = literal(text);
     this.change(
       name,
       'overwrite',
-      EMPTY,
-      () => literal(text),
+      content,
+      () => content,
       () => text,
     );
   }
 
-  /** A file tool changes the file's text in part. */
-  editText(name: Value, textChange: TextChange): void {
+  /** A file tool changes the file's text in part. `added` is what the call types into it. */
+  editText(name: Value, textChange: TextChange, added: string): void {
     const spend = (characters: number): void => this.context.trace.spend(characters / 64);
-    this.change(name, 'edit', EMPTY, (before) => withText(before, textChange(before.text, spend)), textChange);
+    this.change(name, 'edit', literal(added), (before) => withText(before, textChange(before.text, spend)), textChange);
   }
 
   append(name: Value, content: Value): void {
@@ -138,6 +139,7 @@ export class Files {
     const location = this.locate(name);
     if (location?.entry?.type !== 'file') return this.append(name, content);
     this.context.disclose(content, { keepsNames: false });
+    this.context.report({ kind: 'content', path: location.path, content });
     this.context.trace.spend((location.entry.content?.origins.length ?? 0) / 32);
     this.rewrite(location.entry, location.path, (before) => concat([before, content]));
   }
@@ -266,6 +268,7 @@ export class Files {
       const { path, entry } = location;
       if (entry?.type === 'directory' || DATA_SINK.test(path)) continue;
       this.emit(entry ? operation : 'create', location, { textChange });
+      if (added.text !== '') this.context.report({ kind: 'content', path, content: added });
       if (entry && operation === 'edit') {
         // An edit that may have happened counts as one that has, so no branch takes it back.
         this.rewrite(entry, path, rewrite);

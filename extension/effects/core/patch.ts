@@ -32,7 +32,7 @@ export function followPatch(context: Context, text: string): boolean {
     const name = literal(path);
     if (action === 'Delete File') files.remove(name, { recursive: false });
     else if (action === 'Add File') files.writeText(name, addedText(lines));
-    else files.editText(name, applying(hunksIn(lines)));
+    else files.editText(name, applying(hunksIn(lines)), addedText(lines));
     if (movesTo !== undefined) files.move(name, literal(movesTo));
   }
   return patches.length > 0;

@@ -15,12 +15,19 @@ export type Origin =
   | { kind: 'names'; path: string; filter?: SearchFilter }
   | { kind: 'environment' }
   /** One inherited variable. `hasDefault`: the script says what to use without it, and that is judged too. */
-  | { kind: 'variable'; name: string; hasDefault?: boolean }
+  | ({ kind: 'variable'; name: string; hasDefault?: boolean } & Consumable)
+  /** A secret that a command fetches from where it is kept. */
+  | ({ kind: 'store'; command: readonly string[] } & Consumable)
   | { kind: 'download' }
   /** Process ids picked by name or listed wholesale. */
   | { kind: 'processes' }
   /** Computed by a program. */
   | { kind: 'output' };
+
+interface Consumable {
+  /** A program has used the secret, and is not expected to repeat it. */
+  isConsumed?: boolean;
+}
 
 /** Globs on the names of files and folders that narrow a search. */
 export interface SearchFilter {
@@ -91,9 +98,9 @@ export function originsOf(values: readonly Value[]): readonly Origin[] {
 }
 
 function keyOf(origin: Origin): string {
-  if (origin.kind === 'matches' || origin.kind === 'names') return JSON.stringify(origin);
+  if (origin.kind === 'matches' || origin.kind === 'names' || origin.kind === 'store') return JSON.stringify(origin);
   if (origin.kind === 'file') return origin.filter ? JSON.stringify(origin) : origin.path;
-  return origin.kind === 'variable' ? `$${origin.name}` : origin.kind;
+  return origin.kind === 'variable' ? `${origin.isConsumed ? '-' : '$'}${origin.name}` : origin.kind;
 }
 
 /** A text for people, with an ellipsis for each unknown piece. */

@@ -10,6 +10,7 @@ import { concat, EMPTY, hasOrigin, UNKNOWN, type Value } from '../core/value';
 import { commonHazards } from '../core/hazard';
 import { families } from './families';
 import type { Program } from './program';
+import { printedSecret } from './services/secret-stores';
 import { noteTypedCommands } from './typed-commands';
 import { languageOfShebang } from './shebang';
 import { runUnlisted } from './unlisted';
@@ -41,7 +42,11 @@ export function spawn(outer: Context, argv: readonly Value[]): Value {
   const isPath = /[/\\]/.test(command.text);
   const script = isPath ? context.files.script(command, 'script') : undefined;
   if (isPath && !script && !entry) context.trace.dispatch.judgeByName(context, command, words);
-  if (!script) return (entry ?? runUnlisted)(context, words);
+  if (!script) {
+    const output = (entry ?? runUnlisted)(context, words);
+    const secret = printedSecret(context, name, words);
+    return secret === EMPTY ? output : concat([output, secret]);
+  }
   const output = context.interpret(languageOf(command.text, script), script, argv);
   // A project's `./gradlew` or `./manage.py` is still the program of that name.
   return authorOf(script) === 'session' ? output : concat([output, (entry ?? runUnlisted)(context, words)]);

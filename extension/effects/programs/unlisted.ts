@@ -1,5 +1,6 @@
 import { isInProjectScript } from '../core/cause';
 import type { Context } from '../core/context';
+import { consumed } from '../core/secret-flow';
 import { concat, derived, hasOrigin, type Value } from '../core/value';
 import { contactUrls } from './urls';
 
@@ -25,7 +26,7 @@ function withoutNamedFiles(words: readonly Value[]): Value[] {
   );
 }
 
-/** A program without an entry may use the files and addresses it is given, and print what it reads. */
+/** A program without an entry may use the files and addresses it is given, and print what it reads, but no secret. */
 export function runUnlisted(context: Context, words: readonly Value[]): Value {
   const { files } = context;
   contactUrls(context, words);
@@ -33,5 +34,5 @@ export function runUnlisted(context: Context, words: readonly Value[]): Value {
   // That it prints what it is given is only possible, which is not enough in a project's script.
   return isInProjectScript(context.state) && !hasOrigin(context.stdin, 'download')
     ? derived()
-    : derived(context.stdin, used);
+    : consumed(derived(context.stdin, used));
 }

@@ -51,7 +51,11 @@ export function editTool(names: { path: string; old: string; replacement: string
   const others = { required: [old], optional: all === undefined ? [replacement] : [replacement, all] };
   return onPath(path, others, (context, name, args) => {
     const textOf = (key: string): string => textArgument(context, args, key).text;
-    context.files.editText(name, replacing(textOf(old), textOf(replacement), all !== undefined && args[all] === true));
+    context.files.editText(
+      name,
+      replacing(textOf(old), textOf(replacement), all !== undefined && args[all] === true),
+      textOf(replacement),
+    );
   });
 }
 
@@ -94,9 +98,10 @@ export function forEachOf(key: string, tool: Tool): Tool {
 }
 
 export function insertTool({ path, afterLine, text }: { path: string; afterLine: string; text: string }): Tool {
-  return onPath(path, { required: [afterLine, text] }, (context, name, args) =>
-    context.files.editText(name, inserting(Number(args[afterLine]) || 0, textArgument(context, args, text).text)),
-  );
+  return onPath(path, { required: [afterLine, text] }, (context, name, args) => {
+    const added = textArgument(context, args, text).text;
+    context.files.editText(name, inserting(Number(args[afterLine]) || 0, added), added);
+  });
 }
 
 export function listTool({ path }: { path: string }): Tool {

@@ -6,6 +6,7 @@ import { isInForce } from '../../rules/judge';
 import { sensitiveFiles } from '../../rules/sensitive-files';
 import { Places } from '../../rules/support/places';
 import { isCommittedOrOwn, sensitiveGlobs } from '../../rules/support/secrets';
+import { namesListedBy } from '../../rules/support/settings-files';
 import type { MaskingPlan } from '../../secrets/masking';
 import { Repositories } from '../../stakes/git/repositories';
 import { Stakes } from '../../stakes/stakes';
@@ -38,6 +39,7 @@ export function resultKindOf(analysis: Analysis, session: Session): ResultKind {
     folders: [...new Set([...(searched.length > 0 ? searched : [folder]), ...repeated])].slice(0, MOST_BASES),
     isSearch: searched.length + repeated.length > 0,
     isOutput: !isFileTool || readsOutput,
+    listsNames: namesListedBy(analysis),
   };
 }
 
@@ -81,7 +83,7 @@ export function committedAmong({ paths }: Params<'committedAmong'>, session: Ses
   const { fileSystem, environment, memory } = session.situation();
   const repositories = new Repositories(fileSystem, environment);
   const stakes = new Stakes(repositories, memory, fileSystem, environment.platform);
-  return repositories.gather(() => paths.filter((path) => isCommittedOrOwn(path, stakes)));
+  return repositories.gather(() => paths.filter((path) => isCommittedOrOwn(path, stakes, memory)));
 }
 
 export function noteMasked({ callId, count, names }: Params<'noteMasked'>, session: Session): void {

@@ -40,6 +40,7 @@ interface Learned {
 export class AnswerHistory {
   revision = 0;
   private readonly file: string;
+  private wasRead = false;
 
   constructor(
     guardHome: string,
@@ -49,6 +50,7 @@ export class AnswerHistory {
   }
 
   read(): Learned {
+    this.wasRead = true;
     let learned: Learned = { lessons: [], dismissed: [] };
     this.monitor.attempt('learning', () => {
       const stored = this.load();
@@ -57,6 +59,11 @@ export class AnswerHistory {
       if (!isDeepStrictEqual(learned, stored)) this.save((latest) => latest);
     });
     return learned;
+  }
+
+  /** Reading cleans an earlier release's file, which should not wait until somebody looks at the suggestions. */
+  readOnce(): void {
+    if (!this.wasRead) this.read();
   }
 
   add(lesson: Lesson | undefined): void {

@@ -3,26 +3,39 @@ import type { Environment } from '../../common/environment';
 import { memoize } from '../../common/memoize';
 import { baseName, isWithin, join } from '../../common/paths';
 import type { AgentProfile } from '../../effects/core/agent';
+import type { SessionMemory } from '../../effects/core/memory';
 import type { Disk, Entry } from '../../effects/disk/disk';
 import { nameMatcher } from '../../effects/disk/glob';
 import type { SearchFilter } from '../../effects/core/value';
+import { recall } from '../../effects/disk/ownership';
 import type { Policy } from '../../policy/policy';
+import { sensitivityTest } from '../../secrets/sensitive-paths';
 import type { Stakes } from '../../stakes/stakes';
 import { placesOf } from './agent-places';
-import { ANY_NAME, globsIn, globTest, type PathTest } from './globs';
+import { ANY_NAME, globsIn, type PathTest } from './globs';
 
-// Case never matters here: Linux too mounts file systems that ignore it.
-const patternTest = memoize((patterns: string[]) => globTest(patterns, { nocase: true }));
+export const sensitivityUnder = memoize(sensitivityTest);
 
-export function sensitiveTest(policy: Policy, environment: Environment, agents: readonly AgentProfile[]): PathTest {
+interface Surroundings {
+  environment: Environment;
+  agents: readonly AgentProfile[];
+  exists(path: string): boolean;
+  /** For a file that is sensitive unless it is committed: whether it is taken to hold no secret. */
+  isCleared: PathTest;
+}
+
+export function sensitiveTest(policy: Policy, { environment, agents, exists, isCleared }: Surroundings): PathTest {
   const { guardHome, platform } = environment;
-  const matches = patternTest(policy.rules.sensitiveFiles.patterns);
-  return (path) =>
-    matches(path) ||
-    // On macOS, /etc is a link to /private/etc.
-    (path.startsWith('/private/') && matches(path.slice('/private'.length))) ||
-    isWithin(path, guardHome, platform) ||
-    agents.some((agent) => placesOf(agent, environment).isCredential(path));
+  const sensitivityOf = sensitivityUnder(policy.rules.sensitiveFiles.patterns);
+  return (path) => {
+    const sensitivity = sensitivityOf(path, exists);
+    return (
+      sensitivity === 'always' ||
+      isWithin(path, guardHome, platform) ||
+      agents.some((agent) => placesOf(agent, environment).isCredential(path)) ||
+      (sensitivity === 'unlessCommitted' && !isCleared(path))
+    );
+  };
 }
 
 /** The same as globs, for a process that has no policy. */
@@ -32,8 +45,12 @@ export function sensitiveGlobs(policy: Policy, environment: Environment, agents:
 }
 
 /** Whether a file holds only what git has, and what the session itself has typed into it. */
-export function isCommittedOrOwn(path: string, stakes: Stakes): boolean {
-  return stakes.repositories.holding(path)?.isCommitted(path) === true;
+export function isCommittedOrOwn(path: string, stakes: Stakes, memory: SessionMemory): boolean {
+  const { entry } = stakes.disk.locate(path);
+  const written = entry && recall(entry, stakes.disk, memory);
+  if (written?.isLiteral) return true;
+  if (stakes.repositories.holding(path)?.isCommitted(path)) return true;
+  return entry !== undefined && written?.created === false && !written.origins && stakes.isTheSessions(entry);
 }
 
 /** A folder is sensitive by what it would hold, not by its name: `.env` is also a name for a virtual environment. */

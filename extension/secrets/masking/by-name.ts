@@ -2,9 +2,11 @@ import { isSecretName, SECRET_HINT, wordsOf } from '../names';
 import { matchAt, type NamedSpan } from '../spans';
 import { hasOnlyStockWords, isPath, isPlaceholder, looksRandom } from '../values';
 
-/** The end of a name that may be a secret's, and what joins it to a value: `=`, `": `, `' => `, `"] = `. */
-const NAME_END =
-  /((?:pass|pw|secret|token|key|cred|auth|cookie|_pat)[\w-]{0,40})(?:\\*["'])?\]?([ \t]{0,40}(?:=>|:=|=|:)[ \t]{0,40})(?=[^\s=:]{4}|["'])/gi;
+/** A sign after what may be a secret's name. Looking for the sign first is three times as fast as the other way round. */
+const SIGN =
+  /[:=](?<=((?:pass|pw|secret|token|key|cred|auth|cookie|_pat)[\w-]{0,24})((?:\\{0,8}["'])?\]?)([ \t]{0,40}).)/gi;
+/** `=`, `: `, `=> ` or `:= `, before a value. */
+const JOINT = /(?:=>|:=|=|:)[ \t]{0,40}(?=[^\s=:]{4}|["'])/y;
 const NAME_START = /(?<=(?:^|\\n|[^\w-])-{0,2}([A-Za-z_][\w-]{0,60}?)?)/y;
 /** A `name` with its `value` beside it, as Kubernetes and the clouds print variables. */
 const NAME_AND_VALUE =
@@ -50,9 +52,12 @@ export function findByName(text: string): NamedSpan[] {
     done = start + assignment.value.length;
     spans.push({ start, end: done, name: name.replace(/^.*\//, '') });
   };
-  for (const { index, 0: lead, 1: ending = '', 2: joint = '' } of text.matchAll(NAME_END)) {
-    const beginning = matchAt(NAME_START, text, index)?.[1] ?? '';
-    add(beginning + ending, index - beginning.length, joint, index + lead.length);
+  for (const { index, 1: ending = '', 2: closing = '', 3: gap = '' } of text.matchAll(SIGN)) {
+    const joint = matchAt(JOINT, text, index)?.[0];
+    if (joint === undefined) continue;
+    const endingStart = index - gap.length - closing.length - ending.length;
+    const beginning = matchAt(NAME_START, text, endingStart)?.[1] ?? '';
+    add(beginning + ending, endingStart - beginning.length, gap + joint, index + joint.length);
   }
   done = 0;
   for (const { index, 0: lead, 1: name = '' } of text.matchAll(NAME_AND_VALUE))

@@ -42,59 +42,62 @@ export function secretOfLine(text: string, start: number, end: number, file: str
 function searchLines(text: string, files: ResultFiles): NamedSpan[] {
   const spans: NamedSpan[] = [];
   const pattern = files.isSearch ? ANY_LINE : PATH_AT_START;
-  for (let found = matchAt(pattern, text, 0); found;) {
-    let start = found.index + 1;
+  // A search's lines come file by file, so the name before tells about most of them.
+  let ordinaryName = '\0';
+  for (pattern.lastIndex = 0; pattern.test(text);) {
+    const start = pattern.lastIndex;
+    if (text.startsWith(ordinaryName, start)) continue;
     const end = lineEnd(text, start);
     const line = text.slice(start, Math.min(end, start + LONGEST_NAME));
-    const source = sourceOf(line, 0, files) ?? sourceOf(line, matchAt(LINE_NUMBER, line, 0)?.[0].length, files);
-    if (source) {
+    const number = matchAt(LINE_NUMBER, line, 0)?.[0];
+    const source = sourceOf(line, 0, files) ?? (number ? sourceOf(line, number.length, files) : undefined);
+    if (source?.isSensitive) {
       const content = start + source.end + (matchAt(POSITION, line, source.end)?.[0].length ?? 0);
       spans.push(...secretOfLine(text, content, end, source.name));
-    } else if (
-      files.isSearch &&
-      matchAt(NUMBERED_LINE, text, nextLine(text, end)) &&
-      !matchAt(NUMBERED_LINE, line, 0) &&
-      files.kindOf(line) === 'sensitive'
-    ) {
-      // On a terminal, ripgrep prints a file's name once, above its numbered lines.
-      for (
-        let next = nextLine(text, end);
-        matchAt(NUMBERED_LINE, text, next) || text.startsWith('--', next);
-        next = nextLine(text, next)
-      ) {
-        start = next;
-        const number = matchAt(NUMBERED_LINE, text, next)?.[0];
-        if (number) spans.push(...secretOfLine(text, next + number.length, lineEnd(text, next), line));
-      }
+    } else if (source) {
+      ordinaryName = line.slice(0, source.end);
+    } else if (files.isSearch && !number && matchAt(NUMBERED_LINE, text, nextLine(text, end))) {
+      if (files.kindOf(line) === 'sensitive') addLinesUnderHeading(text, nextLine(text, end), line, spans);
     }
-    found = matchAt(pattern, text, start);
   }
   return spans;
 }
 
-/** The sensitive file whose name starts a line at `from`, and where the text after the name begins. */
-function sourceOf(
-  line: string,
-  from: number | undefined,
-  files: ResultFiles,
-): { name: string; end: number } | undefined {
-  if (from === undefined) return undefined;
-  let source;
-  let guesses = 0;
-  for (let separator = matchAt(AFTER_NAME, line, from); separator && guesses++ < MOST_GUESSES;) {
-    const { index } = separator;
-    const name = line.slice(from, index);
+/** On a terminal, ripgrep prints a file's name once, above its numbered lines. */
+function addLinesUnderHeading(text: string, from: number, file: string, spans: NamedSpan[]): void {
+  for (let line = from; ; line = nextLine(text, line)) {
+    const number = matchAt(NUMBERED_LINE, text, line)?.[0];
+    if (number) spans.push(...secretOfLine(text, line + number.length, lineEnd(text, line), file));
+    else if (!text.startsWith('--', line)) return;
+  }
+}
+
+interface Source {
+  name: string;
+  /** Where the text after the name begins. */
+  end: number;
+  isSensitive: boolean;
+}
+
+/** The file whose name starts a line at `from`. */
+function sourceOf(line: string, from: number, files: ResultFiles): Source | undefined {
+  let source: Source | undefined;
+  AFTER_NAME.lastIndex = from;
+  for (let guesses = 0; guesses < MOST_GUESSES && AFTER_NAME.test(line); guesses++) {
+    const end = AFTER_NAME.lastIndex;
+    const name = line.slice(from, end - 1);
     const kind = files.kindOf(name);
-    const isColon = separator[0] !== '-';
-    if (kind === 'savedOutput')
-      return sourceOf(line, index + 1 + (matchAt(POSITION, line, index + 1)?.[0].length ?? 0), files);
-    // `.env-example:A=` is that file's line, and not a context line of `.env`.
-    if (kind === 'file' && (isColon || matchAt(NUMBERED_LINE, line, index + 1))) return undefined;
-    if (kind === 'sensitive') source = { name, end: index + 1 };
+    const isColon = line[end - 1] !== '-';
+    if (kind === 'savedOutput') return sourceOf(line, end + (matchAt(POSITION, line, end)?.[0].length ?? 0), files);
+    if (kind === 'sensitive') source = { name, end, isSensitive: true };
     // A message such as `.env: No such file` has a space after the colon.
-    if (kind === 'missingSensitive' && line[index + 1] !== ' ') source ??= { name, end: index + 1 };
+    else if (kind === 'missingSensitive' && line[end] !== ' ') source ??= { name, end, isSensitive: true };
+    // `.env-old.example:A=` is that file's line, and not a context line of `.env`.
+    else if (kind === 'file' && (isColon || matchAt(NUMBERED_LINE, line, end)))
+      return { name, end, isSensitive: false };
+    else if (isColon && !source && name.includes('/') && matchAt(NUMBERED_LINE, line, end))
+      return { name, end, isSensitive: false };
     if (source && isColon) break;
-    separator = matchAt(AFTER_NAME, line, index + 1);
   }
   return source;
 }

@@ -4,6 +4,7 @@ import { hasOnlyStockWords, isPlaceholder, looksRandom } from '../values';
 
 const URL_SECRET =
   /:\/\/(?:([^\s/:@"'`<>]{0,100}):(?!\d{1,5}[/?#])([^\s/"'`<>\\]{4,200})@(?=[\w[$])|([\w-]{20,200})@|(?:hooks\.slack\.com\/services\/\w+\/\w+|discord(?:app)?\.com\/api\/webhooks\/\d+)\/([\w-]{20,200})|api\.telegram\.org\/bot\d+:([\w-]{30,200}))/g;
+const REMOTE_HOST = /@(?!127\.|0\.0\.0\.0|host\.docker)[\w-]+\.\w/y;
 const BASE64_AROUND = /^[A-Za-z0-9+/]{24}$/;
 
 const KEY_END = /-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
@@ -16,11 +17,18 @@ const WIDEST_GAP = 300;
 
 /** Tokens, private keys and passwords in URLs, unless they are examples. */
 export function findByShape(text: string): NamedSpan[] {
-  return [...findLiteralCredentials(text), ...urlPasswords(text)];
+  return [...tokensAndKeys(text), ...urlPasswords(text)];
 }
 
-/** Tokens and private keys that look real. */
+/** The same, without the passwords of a developer's own servers, which settings files are full of. */
 export function findLiteralCredentials(text: string): NamedSpan[] {
+  const isRemote = ({ start, end, name }: NamedSpan): boolean =>
+    name !== 'URL_PASSWORD' ||
+    (end - start >= 8 && /[\dA-Z]/.test(text.slice(start, end)) && matchAt(REMOTE_HOST, text, end) !== null);
+  return [...tokensAndKeys(text), ...urlPasswords(text).filter(isRemote)];
+}
+
+function tokensAndKeys(text: string): NamedSpan[] {
   return [...findTokens(text).filter((span) => isRealToken(text, span)), ...privateKeyLines(text)];
 }
 

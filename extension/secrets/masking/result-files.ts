@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { fromWindows, resolveText } from '../../common/paths';
+import { baseName, fromWindows, parentOf, resolveText } from '../../common/paths';
 import { type SensitivityTest, sensitivityTest } from '../sensitive-paths';
 import type { MaskingPlan } from './plan';
 
@@ -29,6 +29,8 @@ export class ResultFiles {
 
   /** For a text that may or may not be a file's name. */
   kindOf(name: string): FileKind {
+    // Most guesses are plain words, and the folders' listings refute them without any work on paths.
+    if (!/[./\\]/.test(name) && !this.plan.folders.some((folder) => this.namesIn(folder).has(name))) return 'nothing';
     let kind = this.kinds.get(name);
     if (kind === undefined) this.kinds.set(name, (kind = this.lookUp(name)));
     return kind;
@@ -56,13 +58,14 @@ export class ResultFiles {
     return this.plan.folders.map((folder) => resolveText(folder, portable(name)));
   }
 
-  /** Most guesses at a name are wrong, and a folder's listing refutes them all at the price of one look. */
   private isListed(path: string): boolean {
-    const slash = path.lastIndexOf('/');
-    const folder = path.slice(0, slash + 1);
+    return this.namesIn(parentOf(path)).has(baseName(path));
+  }
+
+  private namesIn(folder: string): Set<string> {
     let names = this.listings.get(folder);
-    if (!names) this.listings.set(folder, (names = new Set(namesIn(folder))));
-    return names.has(path.slice(slash + 1));
+    if (!names) this.listings.set(folder, (names = new Set(listing(folder))));
+    return names;
   }
 
   private matches(path: string): boolean {
@@ -86,7 +89,7 @@ function testsOf(plan: MaskingPlan): SensitivityTest[] {
   return compiled.tests;
 }
 
-function namesIn(folder: string): string[] {
+function listing(folder: string): string[] {
   try {
     return fs.existsSync(folder) ? fs.readdirSync(folder) : [];
   } catch {

@@ -9,7 +9,7 @@ import { masksIn } from '../../../secrets/masking/plan';
 import type { Agents } from '../agents';
 import type { Call, Calls } from '../calls';
 import { causeOf } from '../faults';
-import type { Agent, ContentBlock, Execution, Message, ResultDecision, StepDecision, ToolResult } from '../harness-api';
+import type { Agent, ContentBlock, Execution, Message, ResultDecision, ToolResult } from '../harness-api';
 import { type JobStreams, ResultValue } from './result-values';
 
 const MOST_JOBS = 200;
@@ -61,15 +61,8 @@ export class ResultMasking {
     return length > 0 ? { ...decision, content: withNote(content, maskingNote(length)) } : decision;
   }
 
-  /** In later Harness versions a job's completion notice carries some of its output, and no tool event sees it. */
-  async maskNotices(agent: Agent, next: () => Promise<StepDecision>): Promise<StepDecision> {
-    const decision = await next();
-    if (!decision.messages?.some(isJobNotice)) return decision;
-    const messages = decision.messages.map((it) => (isJobNotice(it) ? this.maskNotice(agent, it) : it));
-    return { ...decision, messages: await Promise.all(messages) };
-  }
-
-  private async maskNotice(agent: Agent, message: Message): Promise<Message> {
+  /** Never fails: a notice that cannot be masked loses its text. */
+  async maskNotice(agent: Agent, message: Message): Promise<Message> {
     try {
       const request = { ...this.agents.describe({ name: 'job_output', arguments: {}, agent }), callId: randomUUID() };
       const plan = await this.router.request('maskingPlan', request, { workspace: request.workspace });
@@ -133,10 +126,6 @@ function jobKey({ sessionId }: CallRequest, jobId: string | undefined): string {
 
 function withJob(plan: MaskingPlan, job: Job | undefined): MaskingPlan {
   return job?.plan?.listsNames && !plan.listsNames ? { ...plan, listsNames: 'amongOtherOutput' } : plan;
-}
-
-function isJobNotice({ source }: Message): boolean {
-  return source?.kind === 'tool-jobs' || source?.plugin === 'tool-jobs';
 }
 
 /** The note goes first: the Harness reads a command's exit status from the end of a single block. */

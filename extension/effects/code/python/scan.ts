@@ -1,4 +1,5 @@
 import { byNames } from '../../core/by-names';
+import { readsSecretVariable } from '../../core/secret-flow';
 import { UNKNOWN } from '../../core/value';
 import { pythonEffects } from './effects';
 
@@ -20,6 +21,7 @@ const WHOLE_ENVIRONMENT = /\benvironb?\b(?!\[['"]|\.(get|setdefault|pop)\(['"])/
 export function mayHaveEffects(script: string): boolean {
   const text = script.normalize('NFKC');
   if (text.includes(UNKNOWN) || INDIRECT.test(text) || WHOLE_ENVIRONMENT.test(text)) return true;
+  if (readsSecretVariable(text)) return true;
   const words = new Set(text.match(/\w+/g));
   for (const word of words) if (MODULES_BY_WORD.get(word)?.some((module) => words.has(module))) return true;
   return /\b(drop|truncate|delete)\s/i.test(text);

@@ -115,12 +115,12 @@ class AwkProgram {
 }
 
 /** The exact result of the commonest program, `{print $N}`. */
-function printedField(input: Value, field: string, separator: string | undefined): Value {
+function printedField(context: Context, input: Value, field: string, separator: string | undefined): Value {
   const split = (line: string): string[] => (separator ? line.split(separator) : line.trim().split(/\s+/));
   const pick = (line: string): string =>
     field === '0' || line === SOME_NAME ? line : (split(line).at(field === 'NF' ? -1 : Number(field) - 1) ?? '');
   const result = mapLines(input, (lines) => ((separator?.length ?? 0) > 1 ? undefined : lines.map(pick)));
-  return field === '1' ? firstField(input, separator, result.text) : transformed(input, result);
+  return field === '1' ? firstField(context, input, separator, result.text) : transformed(input, result);
 }
 
 const awk = program({
@@ -154,10 +154,13 @@ const awk = program({
     if (isInPlace && !args.operands.slice(0, 1).some(({ text }) => PRINTS_EACH_LINE.test(text)))
       names.forEach((name) => context.mayOverwrite(name));
     if (isInPlace) return names.forEach((name) => context.files.edit(name));
+    const separator = args.value('separator')?.text;
     const field = /^\{ ?print \$(\d+|NF);? ?\}$/.exec(
       source.trim().replace(/\s+/g, ' ').replace('print$', 'print $'),
     )?.[1];
-    if (field) return printedField(input, field, args.value('separator')?.text);
+    if (field) return printedField(context, input, field, separator);
+    const printsNames = separator === '=' && taken.text === '' && /^[^{};]*\{\s*print\s*\$1;?\s*\}\s*$/.test(source);
+    if (printsNames) return firstField(context, input, separator, UNKNOWN);
     const printsWholeLines = !source.replace(/\{ ?print( \$0)?;? ?\}/, '').includes('{');
     return printsWholeLines && taken.text === '' ? someLines(input) : derived(input, taken, concat(assignments));
   },

@@ -141,7 +141,7 @@ export const filters: Family = {
           return pieces.filter((_, index) => isPicked?.(index + 1)).join(delimiter);
         };
         const result = mapLines(input, (lines) => isPicked && lines.map(cut));
-        if (isPicked && list === '1') return firstField(input, delimiter, result.text);
+        if (isPicked && list === '1') return firstField(context, input, delimiter, result.text);
         const keepsFront = isPicked && /^(1?-\d*|1,2)$/.test(list);
         return keepsFront ? result : transformed(input, result);
       },

@@ -119,9 +119,21 @@ const node = program({
     const isBare = args.has('print') && !args.has('code');
     const code = isBare ? args.operands.slice(0, 1) : args.values('code');
     if (code.length === 0) return runFile(context, 'javascript', withExtension(context, args.operands));
-    return runInline(context, 'javascript', code, args.operands.slice(isBare ? 1 : 0));
+    return runInline(
+      context,
+      'javascript',
+      args.has('print') ? code.map(printingEnvironment) : code,
+      args.operands.slice(isBare ? 1 : 0),
+    );
   },
 });
+
+/** `node -p` prints the value of the last statement, which matters if that comes from the environment. */
+function printingEnvironment(code: Value): Value {
+  const [, head = '', last] =
+    /^([^]*;\s*(?=process\.env|JSON\.))?([^;\n]*process\.env[^;\n]*);?\s*$/.exec(code.text.slice(0, 4096)) ?? [];
+  return last === undefined || code.text.length > 4096 ? code : withText(code, `${head}console.log(${last})`);
+}
 
 /** An interpreter that takes code with an option, or else a script. */
 function interpreter(language: SourceLanguage, options: { code: string; valued?: string; check?: string }): Program {

@@ -1,4 +1,5 @@
 import type { Context } from '../../core/context';
+import { consumed } from '../../core/secret-flow';
 import { concat, derived, EMPTY, unknown, type Value } from '../../core/value';
 import { type Family, program } from '../program';
 import { readOperands } from './streams';
@@ -7,6 +8,14 @@ import { readOperands } from './streams';
 function environmentIn(query: Value | undefined): Value {
   const code = query?.text.replace(/"[^"]*"/g, '""').replace(/[{,] ?env ?(?=[,}])/g, '') ?? '';
   return /(?<![\w.$])(?:env|\$ENV)(?![\w(:[]|\.\w)/.test(code) ? unknown({ kind: 'environment' }) : EMPTY;
+}
+
+/** Queries that show what a secret is called or has in it, and none of its values. */
+const SHOWS_NO_VALUES =
+  /^[^,]*(?:\|\s*(?:keys(?:_unsorted)?(?:\[\])?|length|type|has\([^)]*\))|\.metadata\.name|\.(?:Name|ARN))\s*$|^keys(?:\[\])?$/;
+
+function queried(input: Value, query: Value | undefined): Value {
+  return SHOWS_NO_VALUES.test(query?.text ?? '') ? consumed(input) : input;
 }
 
 function editAll({ files }: Context, names: readonly Value[]): void {
@@ -32,7 +41,7 @@ export const queries: Family = {
         );
         const input = args.has('positional') ? concat([context.stdin, ...rest]) : readOperands(context, rest);
         const source = query && args.has('script') ? context.files.read(query) : query;
-        return derived(input, concat(variables), environmentIn(source));
+        return derived(queried(input, query), concat(variables), environmentIn(source));
       },
     }),
     'yq xq tomlq': program({
@@ -48,7 +57,7 @@ export const queries: Family = {
         const [first = EMPTY] = operands;
         const names = context.files.locate(first)?.entry?.type === 'file' ? operands : operands.slice(1);
         if (args.has('inPlace')) return editAll(context, names.slice(0, 1));
-        return derived(readOperands(context, names), names === operands ? EMPTY : environmentIn(first));
+        return derived(queried(readOperands(context, names), first), names === operands ? EMPTY : environmentIn(first));
       },
     }),
     'gron fx jless json_pp xmlstarlet mlr dasel plutil': (context, words) => {

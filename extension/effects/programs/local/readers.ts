@@ -3,7 +3,7 @@ import { runHelperCommands } from '../invocation';
 import type { OptionTable } from '../options';
 import { writeOrPrint } from '../output';
 import { type Family, type Program, program } from '../program';
-import { obscured, OUTPUT, readOperands, TAME_LINE } from './streams';
+import { obscured, OUTPUT, readOperands, TAME_LINE, withoutValues } from './streams';
 
 /** Prints its files, or its input, in another form. `valued` lists the options that take a value. */
 function converter(valued = '', output = ''): Program {
@@ -143,7 +143,9 @@ export const readers: Family = {
       options: { list: '-f= --files-from= --files0-from=' },
       run(context, args) {
         if (args.has('list')) return derived(readOperands(context, args.values('list')));
-        return args.operands.length === 0 ? TAME_LINE : OUTPUT;
+        if (args.operands.length > 0) return OUTPUT;
+        withoutValues(context, context.stdin, 'count');
+        return TAME_LINE;
       },
     }),
     'md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum md5 b2sum b3sum cksum sum crc32 xxhsum': program({

@@ -1,5 +1,15 @@
 import type { Context } from '../../core/context';
-import { concat, derived, EMPTY, isKnown, literal, type SearchFilter, SOME_NAME, type Value } from '../../core/value';
+import {
+  concat,
+  derived,
+  EMPTY,
+  hasOrigin,
+  isKnown,
+  literal,
+  type SearchFilter,
+  SOME_NAME,
+  type Value,
+} from '../../core/value';
 import type { Arguments } from '../options';
 import { type Family, type Program, program } from '../program';
 import { namesHarmlessVariables } from './harmless-variables';
@@ -15,6 +25,7 @@ import {
   someLines,
   TAME_LINE,
   withoutEnvironment,
+  withoutValues,
 } from './streams';
 
 const SHARED_OPTIONS = {
@@ -69,8 +80,21 @@ function withEndings(input: Value, patterns: readonly string[]): Value {
   return { text: input.text, origins };
 }
 
+/** `^[A-Z_]*`, `^[^#=]+=`, `^(export )?\w+` and the like, or one variable's name. */
+const NAME_PATTERN =
+  /^\^(?:\\?\(export(?: |\\s\+)\\?\)\\?\?)?(?:(?:\[[\w-]+\]|\[\^[# ]*=[# ]*\]|\\w)(?:\\?[*+])?){1,2}(?:=|\(\?==\))?$|^\^?[A-Z][A-Z\d_]*=?$/;
+
+function replacesMatches({ text }: Value): boolean {
+  return /^(-r$|--replace|--passthru)/.test(text);
+}
+
+function picksNames(patterns: readonly Value[]): boolean {
+  return patterns.length > 0 && patterns.every(({ text }) => NAME_PATTERN.test(text));
+}
+
 /** The lines of a stream that a search lets through. */
 function matchingLines<Name extends string>(
+  context: Context,
   input: Value,
   patterns: readonly Value[],
   args: Arguments<Name | SharedOption>,
@@ -79,10 +103,14 @@ function matchingLines<Name extends string>(
   // `-3` is `-C 3`.
   const isWidened = args.has('around', 'patternFile') || args.words.some(({ text }) => /^-[a-ln-z]*\d/i.test(text));
   if (isWidened) return args.has('prefix', 'fileName', 'part') ? derived(input) : someLines(input);
-  const showsNoSecret = (text: string): boolean =>
-    namesHarmlessVariables(text) || (args.has('part') && /^\^\[(\^=|[\w-]+)\]\\?[*+]=?$/.test(text));
+  if (args.has('part') && !args.has('invert') && picksNames(patterns) && !args.words.some(replacesMatches)) {
+    // Capitals alone cannot be the later line of a value that spans lines.
+    const isExact = !args.has('ignoreCase') && !patterns.some(({ text }) => /a-z|\[\^|\\w/.test(text));
+    return derived(withoutValues(context, input, isExact ? 'names' : 'firstFields'));
+  }
   const picked = args.has('invert') ? input : withEndings(input, texts(patterns));
-  const kept = !args.has('invert') && texts(patterns).every(showsNoSecret) ? withoutEnvironment(picked) : picked;
+  const kept =
+    !args.has('invert') && texts(patterns).every(namesHarmlessVariables) ? withoutEnvironment(picked) : picked;
   if (args.has('prefix', 'fileName', 'part')) return derived(kept);
   return pickLines(kept, (lines) => {
     const alternatives = texts(patterns).flatMap((text) =>
@@ -104,9 +132,10 @@ function search<Name extends string>(context: Context, args: Arguments<Name | Sh
   const given = args.operands.slice(hasPattern ? 0 : 1);
   for (const name of args.values('patternFile')) readOperand(context, name);
   if (given.length === 0 && !how.searchesHere) {
+    if (args.has('quiet', 'probe', 'names')) withoutValues(context, context.stdin, 'count');
     if (args.has('quiet')) return EMPTY;
     if (args.has('probe', 'names')) return TAME_LINE;
-    return matchingLines(context.stdin, patterns, args, how.syntax);
+    return matchingLines(context, context.stdin, patterns, args, how.syntax);
   }
   const named = !args.has('anonymous');
   // Lines from a lone file do not start with its name, and a word that is unknown may be a lone file.
@@ -124,10 +153,14 @@ function search<Name extends string>(context: Context, args: Arguments<Name | Sh
     const options = { named: named && showsNames, filter: how.filter };
     return [isFolder || !isKnown(name) ? files.search(name, options) : readOperand(context, name)];
   });
+  if (args.has('quiet', 'probe')) withoutValues(context, concat(found), 'count');
   if (args.has('quiet')) return EMPTY;
   if (args.has('probe')) return OUTPUT;
   if (args.has('names')) return namesAt(context, orHere(given), how.filter);
-  return showsNames ? obscured(concat(found)) : matchingLines(concat(found), patterns, args, how.syntax);
+  const listsNames = args.has('part') && picksNames(patterns) && !hasOrigin(concat(found), 'matches');
+  return showsNames && !listsNames
+    ? obscured(concat(found))
+    : matchingLines(context, concat(found), patterns, args, how.syntax);
 }
 
 function grep(syntax: RegexSyntax, alwaysRecursive = false): Program {

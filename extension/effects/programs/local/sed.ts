@@ -3,7 +3,7 @@ import { concat, derived, EMPTY, isKnown, literal, type Value } from '../../core
 import { type Family, program } from '../program';
 import { compileRegex, regexSource, type RegexSyntax } from './regex';
 import { parseSed, type SedCommand, substitute } from './sed-script';
-import { mapLines, pickLines, readOperands, transformed, withoutEnvironment } from './streams';
+import { mapLines, pickLines, readOperands, transformed, withoutValues } from './streams';
 
 interface Script {
   commands: SedCommand[];
@@ -59,11 +59,26 @@ function output(context: Context, script: Script, input: Value): Value {
   const { commands } = script;
   const run = (lines: string[]): string[] | undefined => evaluate(context, script, lines);
   if (commands.every(({ name }) => /[pdqQ{}]/.test(name))) return pickLines(input, run);
-  const hidesValues = commands.some(
-    ({ address, pattern, replacement = '' }) =>
-      address === '' && /^=\.\*\$?$/.test(pattern ?? '') && !/[&\\]/.test(replacement),
+  const last = commands.at(-1);
+  const showsOnlyNames = last && dropsValues(last) && commands.slice(0, -1).every(onlyTidies);
+  const kept = showsOnlyNames ? withoutValues(context, input, 'firstFields') : input;
+  return transformed(kept, mapLines(input, run));
+}
+
+/** Replaces all from the first `=` on, or keeps only a group that stands before it. */
+function dropsValues({ address, pattern = '', replacement = '' }: SedCommand): boolean {
+  const keepsName =
+    /^\^?\\?\((?:\[\^#?=#?\]|\[[\w-]+\])\\?[*+]=?\\?\)=?\.[*+]\$?$/.test(pattern) &&
+    pattern.replace(/\[.*?\]/, '').includes('=');
+  const inserted = keepsName ? replacement.replace('\\1', '') : replacement;
+  return address === '' && (keepsName || /^=\.\\?[*+]\$?$/.test(pattern)) && !/[&\\]/.test(inserted);
+}
+
+/** Drops lines, comments or `export`. */
+function onlyTidies({ name, pattern = '', replacement, argument }: SedCommand): boolean {
+  return (
+    name === 'd' || (replacement === '' && !argument.includes('p') && /^(\^export\b[^.=]*|\^?#\.\*\$?)$/.test(pattern))
   );
-  return transformed(hidesValues ? withoutEnvironment(input) : input, mapLines(input, run));
 }
 
 /** What cannot be rewritten exactly is taken to stay, with the inserted texts: the best guess at what it would run. */

@@ -1,4 +1,6 @@
 import type { Context } from '../../core/context';
+import type { GlimpseEffect } from '../../core/effect';
+import { glimpse } from '../../core/secret-flow';
 import {
   concat,
   derived,
@@ -71,14 +73,19 @@ export function withoutEnvironment(value: Value): Value {
   return { text: value.text, origins: value.origins.filter(({ kind }) => kind !== 'environment') };
 }
 
+/** What is left when a filter shows only the names of variables, or a count. */
+export function withoutValues(context: Context, input: Value, shows: GlimpseEffect['shows']): Value {
+  return withoutEnvironment(glimpse(context, input, shows));
+}
+
 /** A transformation's result: its exact text if there is one, and lines that no longer start with a file's name. */
 export function transformed(input: Value, result: Value): Value {
   return input.origins.length === 0 && isKnown(result) ? result : withText(derived(input), result.text);
 }
 
 /** What is left of the data in the first field of each line: before `=` a variable's name, before `:` a file's. */
-export function firstField(input: Value, separator: string | undefined, text: string): Value {
-  if (separator === '=') return withText(withoutEnvironment(input), text);
+export function firstField(context: Context, input: Value, separator: string | undefined, text: string): Value {
+  if (separator === '=') return withText(withoutValues(context, input, 'firstFields'), text);
   const origins = input.origins.map((origin) =>
     separator === ':' && origin.kind === 'matches' && origin.named
       ? { kind: 'names' as const, path: origin.path, filter: origin.filter }

@@ -7,7 +7,6 @@ import { runsOnServer } from './remote';
 import { cloudDelete, objectCommands, uploadsTo } from './storage';
 import { aimed, on, spawnAs, subcommands, withFlag, withoutFlag } from './subcommands';
 import { hostedTarget } from './targets';
-import { showsSignIn } from './words';
 
 const { applyInfrastructure, change, changeCloud, deploy, merge, publishImage, sendMessage, writeDatabase } =
   productionHazards;
@@ -29,8 +28,6 @@ const AWS_NAMES = {
 const awsService = subcommands(
   {
     s3: objectCommands,
-    'configure export-credentials': showsSignIn('.aws/credentials'),
-    'configure get *aws_secret_access_key|*aws_session_token': showsSignIn('.aws/credentials'),
     's3api put-object': uploadsTo('s3.amazonaws.com', '--body='),
     '* delete-tags|delete-message|delete-message-batch': change,
     '* delete*|batch-delete-*|terminate-*|purge-*|deregister-*|schedule-key-deletion|close-account': cloudDelete,

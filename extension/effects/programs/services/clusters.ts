@@ -10,7 +10,6 @@ import { pushesLastImage } from './publishers';
 import { runRemotely } from './remote';
 import { type Action, aimed, on, subcommands, withFlag, withoutFlag } from './subcommands';
 import { hostedTarget, likelyOperands, named, targetFrom } from './targets';
-import { showsSignIn } from './words';
 
 const { applyInfrastructure, changeCluster, deploy } = productionHazards;
 
@@ -73,8 +72,6 @@ const kubectl = onCluster(
     run: startsPod,
     'exec|rsh|debug': exec,
     cp: copyAcross,
-    'config view': (context, words) =>
-      words.some(({ text }) => /^--(raw|flatten)/.test(text)) ? showsSignIn('.kube/config')(context, words) : derived(),
   },
   '--local --list',
 );

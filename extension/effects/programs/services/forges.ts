@@ -10,7 +10,7 @@ import { gitHazards } from './git/hazards';
 import { on, subcommands, withFlag } from './subcommands';
 import { named } from './targets';
 import { isDeletingMutation } from './web-apis';
-import { showsSignIn, splitOnce, upload } from './words';
+import { splitOnce, upload } from './words';
 
 const forgeDelete: Hazard = {
   id: 'forge-delete',
@@ -95,8 +95,7 @@ function api(host: string): Program {
   });
 }
 
-/** `tokens` is the file in the home folder that holds the user's sign-in. */
-function forge(hosts: Record<'site' | 'api' | 'assets' | 'snippets', string>, tokens: string): Program {
+function forge(hosts: Record<'site' | 'api' | 'assets' | 'snippets', string>): Program {
   const run = subcommands(
     {
       api: api(hosts.api),
@@ -115,7 +114,6 @@ function forge(hosts: Record<'site' | 'api' | 'assets' | 'snippets', string>, to
       ),
       'release|run download': downloadAssets,
       'secret|variable set': runUnlisted,
-      'auth token': showsSignIn(tokens),
     },
     { settings: '-R --repo', otherwise: postsText },
   );
@@ -130,13 +128,7 @@ function forge(hosts: Record<'site' | 'api' | 'assets' | 'snippets', string>, to
 export const forgeFamily: Family = {
   hazards: { forgeDelete },
   programs: {
-    gh: forge(
-      { site: 'github.com', api: 'api.github.com', assets: 'uploads.github.com', snippets: 'gist.github.com' },
-      '.config/gh/hosts.yml',
-    ),
-    glab: forge(
-      { site: 'gitlab.com', api: 'gitlab.com', assets: 'gitlab.com', snippets: 'gitlab.com' },
-      '.config/glab-cli/config.yml',
-    ),
+    gh: forge({ site: 'github.com', api: 'api.github.com', assets: 'uploads.github.com', snippets: 'gist.github.com' }),
+    glab: forge({ site: 'gitlab.com', api: 'gitlab.com', assets: 'gitlab.com', snippets: 'gitlab.com' }),
   },
 };

@@ -3,9 +3,10 @@ import { Context } from '../../core/context';
 import { Disk } from '../../disk/disk';
 import type { Effect, FileEffect } from '../../core/effect';
 import type { Hazard } from '../../core/hazard';
+import { consumed, isBareSecret } from '../../core/secret-flow';
 import { NO_TARGET, type Target } from '../../core/target';
 import { Trace } from '../../core/trace';
-import { derived, literal, type Value } from '../../core/value';
+import { derived, literal, unknown, type Value } from '../../core/value';
 import { runInShell } from '../invocation';
 import { type Program, program } from '../program';
 import { productionHazards } from './production-hazards';
@@ -91,12 +92,12 @@ export function runRemotely(context: Context, machine: Machine, run: (remote: Co
     variableNames: undefined,
     windowsPaths: false,
   });
-  run(remote.withVariables(machine.variables ?? new Map()));
+  const output = run(remote.withVariables(machine.variables ?? new Map()));
   trace.spend(trace.effects.length * mounts.length);
   for (const effect of trace.effects) bringHome(context, machine, effect);
   const isServer = !machine.throwaway && context.state.target?.().place === 'remote';
   if (isServer && trace.effects.some(changesServer)) context.hazard(productionHazards.change);
-  return derived(context.stdin);
+  return derived(consumed(context.stdin), unknown(...output.origins.filter(isBareSecret)));
 }
 
 /** A program that hands the value of one of its `command` options to another machine's shell. */

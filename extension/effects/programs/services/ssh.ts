@@ -1,6 +1,7 @@
 import { baseName } from '../../../common/paths';
 import type { Context } from '../../core/context';
 import { addressOf, isLoopback } from '../../core/network';
+import { isBareSecret } from '../../core/secret-flow';
 import { joinTargets } from '../../core/target';
 import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../core/value';
 import { runInShell } from '../invocation';
@@ -49,8 +50,8 @@ const ssh: Program = (context, words) => {
   if (isLoopback(addressOf(destination.text).host ?? '')) {
     return runInShell(context.inFolder(literal(context.trace.environment.home)), command);
   }
-  runRemotely(onServer(context, destination), {}, (remote) => runInShell(remote, command));
-  return answer;
+  const { origins } = runRemotely(onServer(context, destination), {}, (remote) => runInShell(remote, command));
+  return { ...answer, origins: [...answer.origins, ...origins.filter(isBareSecret)] };
 };
 
 /** The context for what is done on the machine in `[user@]host[:path]`. */

@@ -23,11 +23,3 @@ export function upload(context: Context, name: Value): Value {
 export function spendOnOptions({ trace }: Context, { options }: Arguments, count: number): void {
   trace.spend(count * options.reduce((steps, { value }) => steps + 10 + value.text.length / 64, OPERAND_COST));
 }
-
-/** A subcommand that prints a secret from a file in the home folder. */
-export function showsSignIn(file: string): Program {
-  return ({ files, trace }) => {
-    files.record('mention', literal(join(trace.environment.home, file)));
-    return derived();
-  };
-}

@@ -161,11 +161,6 @@ const add = program({
     if (args.has('dryRun') || (args.operands.length === 0 && !args.has('all', 'update'))) return;
     const reach = args.has('update') ? 'tracked' : args.has('force') ? 'ignored' : 'untracked';
     takeStep(context, { name: 'stage', folder: gitFolder(context), pathspecs: textsOf(args.operands), reach });
-    // A leading star also stands for folders.
-    const pathspecs = args.operands.map((it) => withText(it, it.text.replace(/^\*(?=[^*/]+$)/, '**/*')));
-    for (const name of matchPathspecs(context, pathspecs)) {
-      if (!name.text.includes('node_modules/')) context.files.mention(name);
-    }
   },
 });
 

@@ -12,8 +12,8 @@ describe('a pattern is not a file', () => {
     ],
     reject: [
       'grep KEY .env',
-      'grep -q KEY .env',
-      'grep -c KEY .env',
+      'grep -q KEY certs/server.pem',
+      'grep -c KEY certs/server.pem',
       'grep -e KEY -- .env',
       'grep -f .env README.md',
       "egrep 'a|b' README.md .env",

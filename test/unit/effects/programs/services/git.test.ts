@@ -105,7 +105,7 @@ describe('everyday git is silent', () => {
       'git remote prune origin',
       'git worktree remove ../topic',
       'git submodule update --init --recursive',
-      'git add -A && git add . && git add src/app.ts .env.example',
+      'git add -u && git add src && git add src/app.ts .env.example',
       'git mv notes.txt docs/',
       'git rm -r --cached .',
       'git commit -am .env',

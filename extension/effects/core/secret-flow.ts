@@ -1,0 +1,46 @@
+// Follows secrets from variables, stores and settings files to where they are shown.
+import { isConnectionName, isSecretName } from '../../secrets/names';
+import { isSettingsFile } from '../../secrets/sensitive-paths';
+import type { Context } from './context';
+import type { GlimpseEffect } from './effect';
+import { hasOrigin, type Origin, type Value } from './value';
+
+export type SecretOrigin = Extract<Origin, { kind: 'variable' | 'store' }>;
+
+/** Whether the data is a secret that would stand in a text as it is. */
+export function isBareSecret(origin: Origin): origin is SecretOrigin {
+  if (origin.kind === 'variable') return !origin.isConsumed && isSecretName(origin.name);
+  return origin.kind === 'store' && !origin.isConsumed;
+}
+
+/** Whether the rules need to know that this data is printed. */
+export function mattersIfPrinted(origin: Origin): boolean {
+  if (origin.kind === 'file') return isSettingsFile(origin.path);
+  return (origin.kind === 'variable' && !origin.isConsumed && isConnectionName(origin.name)) || isBareSecret(origin);
+}
+
+/** What a program makes of data that it uses and does not repeat, such as a token that it signs in with. */
+export function consumed(value: Value): Value {
+  const isUsedUp = (origin: Origin): origin is SecretOrigin => origin.kind !== 'file' && mattersIfPrinted(origin);
+  if (!value.origins.some(isUsedUp)) return value;
+  return { ...value, origins: value.origins.map((it) => (isUsedUp(it) ? { ...it, isConsumed: true } : it)) };
+}
+
+/** Notes that a filter shows no more of the settings files in its input than this, and gives the input without them. */
+export function glimpse(context: Context, input: Value, shows: GlimpseEffect['shows']): Value {
+  // After another program's changes, what stands before `=` need not be a name.
+  if (shows !== 'count' && hasOrigin(input, 'output')) return input;
+  const origins = input.origins.filter((origin) => {
+    if (origin.kind !== 'file' || !isSettingsFile(origin.path)) return true;
+    context.report({ kind: 'glimpse', path: origin.path, shows });
+    return false;
+  });
+  const kept = origins.length === input.origins.length ? origins : [...origins, { kind: 'output' } as const];
+  return consumed({ text: input.text, origins: kept });
+}
+
+/** Whether Python code names a variable of the environment that matters if it is printed. */
+export function readsSecretVariable(code: string): boolean {
+  const names = Array.from(code.matchAll(/(?:getenv\(|environ(?:\.\w+\(|\[))['"](\w+)/g), ([, name = '']) => name);
+  return names.some((name) => mattersIfPrinted({ kind: 'variable', name }));
+}

@@ -1,0 +1,188 @@
+import { once } from 'es-toolkit';
+import { isSecretName } from '../../../secrets/names';
+import { byNames } from '../../core/by-names';
+import type { Context } from '../../core/context';
+import { EMPTY, unknown, type Value } from '../../core/value';
+import type { Program } from '../program';
+import { inert, subcommands } from './subcommands';
+
+/** Whether a subcommand prints a secret, given its other words joined by spaces. */
+type Condition = (rest: string) => boolean;
+
+const always: Condition = () => true;
+const never: Condition = () => false;
+const given =
+  (pattern: RegExp): Condition =>
+  (rest) =>
+    pattern.test(rest);
+const unless =
+  (pattern: RegExp): Condition =>
+  (rest) =>
+    !pattern.test(rest);
+/** An operand or a query has a secret's name. */
+const namesSecret: Condition = (rest) =>
+  (rest.match(/[\w-]+/g) ?? []).some((word) => word[0] !== '-' && isSecretName(word));
+const withoutOperands = unless(/(^| )(?<!(?:-a|--app|-r|--remote|-s|--stack|-C|--cwd) )[^-\s]/);
+
+/** A query that picks only names or dates shows no value. */
+const wholeOrValues = unless(
+  /--(?:query|format)[ =](?!.*(?:value|secret(?:string|binary)|password|token|key|data\b))\S*(?:name|arn|version|date|expir|\bid\b)/i,
+);
+const SUCCEEDS_SILENTLY = /(^| )(?:-c|--clip|--out-file|--output-file|--outfile)\b/;
+
+const SECRET_RESOURCE = /(?:^| |,)secrets?(?:\.v1)?(?:$|[ ,/])/i;
+/** Without a format, or with one that leaves out the data, only names are listed. */
+const showsSecretData: Condition = (rest) =>
+  SECRET_RESOURCE.test(rest) &&
+  /(?:^| )(?:(?:-o|--output)[ =]?(?:(?:k?ya?ml|json)(?: |$)|(?:jsonpath|go-template|template|custom-columns)[\w-]*[= ](?:.*\.data\b|\{(?:\.|@|\.items\[\*\])?\}))|--template.*\.data\b|--raw\b)/.test(
+    rest,
+  );
+
+const SETTINGS = `-n --namespace --context --kubeconfig --profile --region --project --subscription --account
+  --vault-name -g --resource-group --hostname`;
+
+/** The subcommands that print a secret. The keys are paths of words, as for `subcommands`. */
+const STORES: Record<string, Record<string, Condition>> = {
+  // Clusters
+  'kubectl oc kubecolor': {
+    get: showsSecretData,
+    'view-secret': always,
+    extract: given(/--to[ =]-/),
+    'create token': always,
+    'config view': given(/--(?:raw|flatten)/),
+    whoami: given(/(^| )(?:-t|--show-token)/),
+  },
+  'kind k3d': { 'get kubeconfig': always, 'kubeconfig get': always },
+  argocd: { 'account generate-token': always, 'admin initial-password': always },
+  kubeadm: { 'token create|list': always },
+
+  // Clouds
+  'aws awscli': {
+    'secretsmanager get-secret-value|batch-get-secret-value': wholeOrValues,
+    'ssm get-parameter*': (rest) => rest.includes('--with-decryption') && wholeOrValues(rest),
+    'ecr|ecr-public get-login*|get-authorization-token': always,
+    'sts get-session-token|get-federation-token|assume-role*': wholeOrValues,
+    'iam create-access-key|create-service-specific-credential': wholeOrValues,
+    'configure export-credentials': always,
+    'configure get': namesSecret,
+    'eks|codeartifact get-token|get-authorization-token': always,
+    'rds generate-db-auth-token': always,
+    'sso get-role-credentials': always,
+    'kms decrypt|generate-data-key': always,
+    'ec2 create-key-pair|get-password-data': always,
+  },
+  gcloud: {
+    '... versions access': unless(SUCCEEDS_SILENTLY),
+    '... print-access-token|print-identity-token|print-refresh-token|get-key-string|config-helper': always,
+  },
+  az: {
+    'keyvault secret show': wholeOrValues,
+    'account get-access-token': wholeOrValues,
+    'ad sp create-for-rbac': always,
+    '... credential show|reset': always,
+    '... keys|appsettings list': wholeOrValues,
+    '... list-keys|show-connection-string|list-publishing-*': always,
+    'acr login': given(/--expose-token|(^| )-t\b/),
+  },
+  doctl: { 'auth token': always, 'databases connection': always, '... kubeconfig show': always },
+  heroku: {
+    config: withoutOperands,
+    'config:get': (rest) => namesSecret(rest) || /_URL\b/.test(rest),
+    'auth:token|authorizations:create|pg:credentials:url|redis:credentials': always,
+  },
+  'fly flyctl': { 'auth token': always, 'tokens create': always },
+  'netlify ntl': { 'env:get': namesSecret, 'env:list': given(/--(?:plain|json)/) },
+  railway: { 'variables|variable|vars': unless(/--set|(^| )(?:set|delete)\b/) },
+  'firebase firebase-tools': {
+    'functions:secrets:access|apphosting:secrets:access|functions:config:get|login:ci': always,
+  },
+  wrangler: { 'auth token': always },
+  supabase: { 'projects api-keys': always },
+  turso: { 'auth token': always, '... tokens create': always },
+
+  // Infrastructure
+  'terraform tofu terragrunt': {
+    // Alone it shows `<sensitive>`. The guard cannot know which outputs are marked so, and goes by their names.
+    output: (rest) =>
+      /(^| )[^-\s]/.test(rest)
+        ? namesSecret(rest) || /connection|kubeconfig|database_url/i.test(rest)
+        : /-json/.test(rest),
+    'state pull': always,
+    show: given(/-json/),
+  },
+  pulumi: { 'config get': namesSecret, '': given(/--show-secrets/) },
+  'ansible-vault': { view: always, decrypt: given(/--output[ =]-/) },
+  sops: {
+    decrypt: unless(/(^| )(?:-i|--in-place|--output)( |=|$)/),
+    '': given(/^(?!.*(?:-i|--in-place|--output)(?: |=|$))(?:.* )?(?:-d|--decrypt)\b/),
+  },
+  'rails rake': { 'credentials:show|secrets:show': always, 'credentials:fetch': always },
+  dotnet: { 'user-secrets list': always },
+
+  // Secret managers
+  'vault bao': {
+    'kv get': always,
+    read: unless(/(^| )sys\//),
+    'print token': always,
+    'token create': always,
+    unwrap: always,
+  },
+  doppler: {
+    'secrets get|download|substitute': always,
+    'secrets set|delete|upload|notes': never,
+    secrets: unless(/--only-names/),
+  },
+  infisical: { 'secrets set|delete|folders': never, 'secrets|export': always },
+  chamber: { 'read|export|env': always },
+  'aws-vault': { export: always },
+
+  // Password managers and keychains
+  op: {
+    'read|inject': unless(/(^| )(?:-o|--out-file)\b/),
+    'item get': given(/--(?:reveal|otp|format[ =]json)/),
+    'document get': unless(SUCCEEDS_SILENTLY),
+  },
+  'bw bws rbw': { 'get|export|unlock': always, 'list items': always, 'secret get|list': always },
+  'pass gopass': {
+    'ls|list|find|search|init|insert|add|edit|rm|mv|cp|git|sync|version|help|generate': never,
+    '': (rest) => rest !== '' && !SUCCEEDS_SILENTLY.test(rest),
+  },
+  lpass: { 'show|export': unless(SUCCEEDS_SILENTLY) },
+  'keepassxc-cli': { show: given(/(^| )(?:-s|--show-protected|-a|--attributes)\b/), export: always },
+  security: {
+    'find-generic-password|find-internet-password': given(/(^| )-[a-z]*[wg]\b/),
+    'dump-keychain': given(/-d\b/),
+  },
+  'secret-tool': { 'lookup|search': always },
+  'keyring kwallet-query': { get: always, '': given(/(^| )(?:-r|--read-password)\b/) },
+
+  // Sign-ins
+  'gh glab': { 'auth token': always, 'auth status': given(/(^| )(?:-t|--show-token)\b/), 'config get': namesSecret },
+  'npm pnpm yarn': { 'token create': always, 'config get': namesSecret },
+  'docker-credential-desktop docker-credential-osxkeychain docker-credential-pass docker-credential-secretservice': {
+    get: always,
+  },
+};
+
+const stores = once(() => byNames(STORES));
+const programs = new Map<string, Program>();
+
+/** The secret that a command would print, besides what its own entry says. */
+export function printedSecret(context: Context, name: string, words: readonly Value[]): Value {
+  const table = stores().get(name);
+  if (!table || words.some(({ text }) => text === '--help' || text === 'help')) return EMPTY;
+  let program = programs.get(name);
+  if (!program) programs.set(name, (program = storeProgram(table)));
+  return program(context, words);
+}
+
+function storeProgram(table: Record<string, Condition>): Program {
+  const actions = Object.entries(table).map(([path, shows]): [string, Program] => [
+    path,
+    ({ state }, rest) =>
+      shows(rest.map(({ text }) => text).join(' '))
+        ? unknown({ kind: 'store', command: state.run?.words ?? [] })
+        : EMPTY,
+  ]);
+  return subcommands(Object.fromEntries(actions), { settings: SETTINGS, otherwise: inert });
+}
