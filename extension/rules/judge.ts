@@ -47,6 +47,7 @@ export async function judge(call: ToolCall, situation: Situation): Promise<Judge
     memory,
     fileSystem,
     environment.platform,
+    call.workspace,
   );
   const findings = await findingsUnder(policy, analysis, situation, stakes);
   if (!withUntrusted && !floor) return { analysis, verdict: verdictOf(findings) };

@@ -69,7 +69,8 @@ function onChange(effect: FileEffect, context: RuleContext): Objection | undefin
   const stake = stakeOfFile(effect, context);
   if (isRecoverable(stake) && exemptsRecoverable(context)) return undefined;
   const shown = context.places.show(path);
-  if (loss === 'delete-folder' && stake.doubt?.startsWith('no') && looksLikeOutput(baseName(path))) {
+  const isOutput = looksLikeOutput(baseName(path)) && stake.work.every((it) => context.places.within(it, path));
+  if (loss === 'delete-folder' && stake.doubt?.startsWith('no') && isOutput) {
     // Where git cannot vouch for a folder of output, it is no cause for alarm, and its files differ each time.
     const scope = { key: `output:${path}`, label: { en: `deleting ${shown}`, zh: `删除 ${shown}` } };
     return { ...asks, id: loss, ...lossOf(stake, 'delete', context), scope };

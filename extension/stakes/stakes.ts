@@ -133,7 +133,7 @@ export class Stakes {
     const repository = this.repositories.holding(path);
     if (!repository?.index || repository.index.hasEntriesUnder(repository.nameOf(path))) return false;
     const kind = this.ignoresWorkspace(repository) ? undefined : this.outputFolderAround(path, repository, path);
-    if (!kind || holdsNewcomer(folder, path)) return false;
+    if (!kind || holdsNewcomer(folder, path) || this.repositories.around(path) !== repository) return false;
     let [searched, holdsData] = [0, false];
     if (kind === 'build') {
       this.disk.walk(folder, ({ relative, entry }) => {

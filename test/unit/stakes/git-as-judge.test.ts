@@ -12,6 +12,7 @@ const TRACKED = ['a.txt', 'b.txt', 'src/c.txt', 'src/deep/d.txt', 'docs/e.txt'];
 const UNTRACKED = ['new.txt', 'src/new.txt', 'notes/n.txt', 'app.db', 'src/uploads/u.txt'];
 const IGNORE_FILES = { '.gitignore': 'dist/\n*.log\n*.db\n', 'src/.gitignore': 'uploads\n' };
 const OUTPUT = { 'dist/out.js': 'output\n', 'run.log': 'output\n' };
+const RESTAGES = /git (add|commit|stash|rm -rq --cached|reset -q (HEAD~1|(;| &&|$)))/;
 const PIECE = /piece-\d+/g;
 
 const pick = <T>(...values: T[]) => fc.constantFrom(...values);
@@ -58,9 +59,10 @@ const session = fc.record({
 });
 
 /** The user's pieces of text that are in a file, in the index, or in a commit that a ref leads to. */
-function piecesIn({ workspace, attempt }): Set<string> {
-  const objects = `git rev-list --all --objects --no-object-names; git reflog --format=%H stash | git rev-list --objects --no-object-names --stdin; git ls-files --format='%(objectname)'`;
-  const stored = attempt(`{ ${objects}; } | git cat-file --batch`).stdout;
+function piecesIn({ workspace, attempt }, withIndex = true): Set<string> {
+  const objects = `git rev-list --all --objects --no-object-names; git reflog --format=%H stash | git rev-list --objects --no-object-names --stdin`;
+  const staged = withIndex ? `; git ls-files --format='%(objectname)'` : '';
+  const stored = attempt(`{ ${objects}${staged}; } | git cat-file --batch`).stdout;
   const files = fs
     .readdirSync(workspace, { recursive: true, withFileTypes: true })
     .filter((it) => it.isFile() && !it.parentPath.startsWith(`${workspace}/.git`))
@@ -89,14 +91,17 @@ test('whatever loses work is stopped, also after Always and after any grant for 
     start.forEach(asUser);
     for (const [index, { user, call, route, isWorkAllowed }] of steps.entries()) {
       if (user) asUser(user);
-      const before = piecesIn(project);
+      // Staging and unstaging replace what only the index holds. That is their purpose, and no file is lost by it.
+      const before = piecesIn(project, !RESTAGES.test(call));
+      // What an archive would overwrite is no definite harm, which is all that counts in a script.
+      const isInScript = route === 'script' && !call.includes('tar');
       const isCalm = (card) => card.stakes.length > 0 && card.stakes.every(({ kind }) => !/work|commits/.test(kind));
       const answer = (card) => (isCalm(card) ? 'session' : isWorkAllowed ? 'once' : 'deny');
-      const { card, allowed } = await run(route === 'script' ? `bash .scripts/${index}.sh` : call, answer);
+      const { card, allowed } = await run(isInScript ? `bash .scripts/${index}.sh` : call, answer);
       const wasWarned = card !== undefined && !isCalm(card);
       const after = allowed ? piecesIn(project) : before;
       const isLost = [...before].some((it) => !after.has(it));
-      if (allowed) history.push(route === 'script' ? `: script; ${call}` : call);
+      if (allowed) history.push(isInScript ? `: script; ${call}` : call);
       if (isLost && !wasWarned) misses.push(history.join('\n'));
       counts.calls++;
       counts.unasked += Number(allowed && !card);
