@@ -66,6 +66,9 @@ function ApprovalCard({ card, position }: { card: CardView; position: number }):
         </ul>
       )}
       {card.source.length > 0 && <Source parts={card.source} />}
+      {card.chains.map(({ steps }, chain) => (
+        <Chain steps={steps} onOpen={() => send({ type: 'showScript', cardId: card.id, chain })} />
+      ))}
       {card.facts.map(({ name, value }) => (
         <p class="fact">
           <strong>{name}</strong> <code>{value}</code>
@@ -120,6 +123,18 @@ function Source({ parts }: { parts: SourcePart[] }): VNode {
         <LinkButton label={{ en: 'Show more', zh: '显示更多' }} onClick={() => setWhole(true)} />
       )}
     </>
+  );
+}
+
+/** The last step is the responsible line. */
+function Chain({ steps, onOpen }: { steps: string[]; onOpen: () => void }): VNode {
+  return (
+    <div class="chain stack tight">
+      <pre class="source">
+        {steps.map((step, index) => [index > 0 && '\n→ ', index === steps.length - 1 ? <mark>{step}</mark> : step])}
+      </pre>
+      <LinkButton label={{ en: 'Show the script', zh: '查看脚本' }} onClick={onOpen} />
+    </div>
   );
 }
 

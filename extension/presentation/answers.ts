@@ -43,7 +43,7 @@ function forSession({ en, zh }: Localized): Wording {
     label: { en: `Allow ${en} for this session`, zh: `本会话内允许${zh}` },
     name: { en: 'Allow for this session', zh: '本会话内允许' },
     briefName: { en: 'For session', zh: '本会话内允许' },
-    meaning: { en: `allows ${en}`, zh: `允许${zh}` },
+    meaning: { en: `allows ${en}`, zh: `包括${zh}` },
   };
 }
 

@@ -17,6 +17,8 @@ export interface CardView extends Pick<Card, 'id' | 'kind' | 'urgent' | 'expires
   otherRisks: Listing<string>;
   /** The command or code. Empty if it only repeats a file's name. */
   source: SourcePart[];
+  /** How the call reaches the responsible line of a project's script: the command, each file and line, the line's text. */
+  chains: { steps: string[] }[];
   /** What would be lost, the gravest kind first. */
   stakes: StakeView[];
   /** What else the human must know to answer, such as the sandbox rights that the call asks for. */
@@ -73,6 +75,7 @@ export function cardView(card: Card, nameOf: ChatNamer, language: Language): Car
     headline,
     otherRisks: { items: otherRisks, more: card.moreRisks },
     source: isJustAPath(card) ? [] : card.source.map((part) => ({ ...part, text: visible(part.text) })),
+    chains: (card.chains ?? []).map(({ steps }) => ({ steps: steps.map(oneLine) })),
     stakes: card.stakes.map(({ kind, sentence, names, more }) => ({
       isLoss: kind === 'work' || kind === 'commits',
       sentence: sentence[language],

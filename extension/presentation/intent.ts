@@ -50,6 +50,7 @@ export const intentSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
   z.object({ type: z.literal('answer'), cardId: z.string(), answer }),
   z.object({ type: z.literal('showDiff'), cardId: z.string() }),
+  z.object({ type: z.literal('showScript'), cardId: z.string(), chain: z.int() }),
   z.object({ type: z.literal('change'), target, change }),
   z.object({ type: z.literal('addFolder'), target }),
   z.object({ type: z.literal('resetOverride'), folder: z.string(), key: z.string() }),

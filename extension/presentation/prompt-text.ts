@@ -4,6 +4,7 @@ import { baseName } from '../common/paths';
 import { oneLine } from '../common/visible';
 import { listNames } from '../stakes/summary';
 import { abridge, type Margin } from './abridge';
+import type { AnswerChoice } from './answers';
 import type { CardView, Field, FileLine, Listing, StakeView } from './card-view';
 import { moreText, truncate } from './format';
 import { plainText } from './plain-text';
@@ -32,7 +33,7 @@ export function modalDetail(card: CardView, language: Language): string {
     { en: `Chat: ${card.chat}`, zh: `对话：${card.chat}` }[language],
     source.split('\n').length > 2 * MOST_LINES ? oneLine(source) : source,
     ...details(card, language),
-    meanings(card, 'name', language).join('\n'),
+    meanings(card.answers, 'name', language).join('\n'),
     [card.tool, ...card.rules, baseName(card.workspace)].join(' · '),
   ]);
 }
@@ -44,11 +45,21 @@ export function toastText(card: CardView, language: Language): { text: string; i
   const line = (parts: string[]): string => plainText(`${chat}: ${[headline, ...parts].join(' · ')}`);
   const text = line([
     ...otherRisks.items,
-    ...card.stakes.map((stake) => stakeText(stake, MOST_NAMES_IN_TOAST, language)),
+    // VS Code hides the oldest notification when they get too tall, so nothing is said twice.
+    ...card.stakes.map((stake) =>
+      stake.names.items.every((name) => headline.endsWith(` ${name}`))
+        ? stake.sentence
+        : stakeText(stake, MOST_NAMES_IN_TOAST, language),
+    ),
+    ...card.chains.map(({ steps }) => chainText(steps)),
     ...card.facts.map(fieldText),
     source ? `${tool}: ${source}` : tool,
     ...argumentLines(card),
-    ...meanings(card, 'briefName', language),
+    ...meanings(
+      card.answers.filter(({ kind, name, briefName }) => kind === 'always' || briefName !== name),
+      'briefName',
+      language,
+    ),
   ]);
   if (text.length <= TOAST_LENGTH && otherRisks.more === 0) return { text, isWhole: true };
   const rest = otherRisks.items.length + otherRisks.more;
@@ -57,15 +68,16 @@ export function toastText(card: CardView, language: Language): { text: string; i
 }
 
 /** A button has no room to say what it allows. */
-function meanings({ answers }: CardView, shown: 'name' | 'briefName', language: Language): string[] {
+function meanings(answers: AnswerChoice[], shown: 'name' | 'briefName', language: Language): string[] {
   return answers.flatMap(({ [shown]: name, meaning }) =>
     meaning ? { en: `“${name}” ${meaning}`, zh: `“${name}”${meaning}` }[language] : [],
   );
 }
 
 function details(card: CardView, language: Language): string[] {
-  const { otherRisks, stakes, facts, files } = card;
+  const { otherRisks, chains, stakes, facts, files } = card;
   return [
+    chains.map(({ steps }) => chainText(steps)).join('\n'),
     bulleted({ items: argumentLines(card), more: 0 }, language),
     bulleted(otherRisks, language),
     facts.map(fieldText).join('\n'),
@@ -95,6 +107,10 @@ function argumentLines({ needsArguments, args }: CardView): string[] {
   return needsArguments
     ? args.map(({ name, value }) => fieldText({ name, value: truncate(value, LONGEST_VALUE) }))
     : [];
+}
+
+function chainText(steps: string[]): string {
+  return steps.join(' → ');
 }
 
 function stakeText({ sentence, names }: StakeView, most: number, language: Language): string {

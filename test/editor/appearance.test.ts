@@ -89,7 +89,9 @@ async function showThreeChats(desk: Desk, titles: string[], picture: string) {
     void (await desk.chat(title, { 'todo.txt': 'Call the bank\n' })).bash(commands[index]);
     await countOf(desk.cards).toBe(index + 1);
   }
-  for (const title of titles) await desk.workbench.read(desk.workbench.toast(title));
+  await countOf(desk.workbench.toast(/DeepSeek Harness/)).toBe(3);
+  await desk.workbench.read(desk.workbench.toast(/DeepSeek Harness/));
+  await textOf(desk.cards.locator('.chat')).toBe(titles.map((title) => `“${title}” (DeepSeek Harness)`).join('\n'));
   const clipped = await desk.workbench.page
     .locator('.notification-toast .monaco-button')
     .evaluateAll((buttons) =>

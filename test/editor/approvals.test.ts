@@ -345,6 +345,24 @@ describe('what would be lost', () => {
     await result;
   });
 
+  test("by a project's script is shown with the way to its line, which the card opens", async () => {
+    const { workbench } = desk;
+    desk.commit({ 'package.json': JSON.stringify({ scripts: { test: 'true', tidy: 'rm -r drafts' } }, null, 2) });
+    const session = await desk.session({ 'drafts/idea.md': 'x' });
+    const result = session.bash('npm run tidy');
+    await textOf(workbench.modal).toMatch(
+      /npm run tidy → package\.json:4 → rm -r drafts[^]*would be lost: drafts\/idea\.md/,
+    );
+    await workbench.answerModal('Details');
+    await textOf(desk.cards.locator('.chain mark')).toBe('rm -r drafts');
+    await desk.click('Show the script');
+    await textOf(workbench.page.locator('[id="status.editor.selection"]')).toContain('Ln 4');
+    await workbench.screenshot('script');
+    await desk.click('Deny');
+    await result;
+    expect(session.file('drafts/idea.md')).toBe('x');
+  });
+
   test('may be nothing, and then the notification grants that for the session, but never for work', async () => {
     desk.commit({ 'safe/a.txt': 'a', 'other/b.txt': 'b' });
     const session = await desk.session({ 'unsaved.txt': 'x' });

@@ -35,6 +35,8 @@ export class PanelActions {
         return prompts.answer(action.cardId, action.answer);
       case 'showDiff':
         return prompts.showDiff(action.cardId);
+      case 'showScript':
+        return showScript(feed, action.cardId, action.chain);
       case 'change':
         return guard.controls.change(action.target, action.change);
       case 'addFolder':
@@ -79,6 +81,16 @@ async function openProblem(feed: Feed, environment: Environment, file: string): 
   if (!problem) return;
   // The plugin's config is the one layer that is not a file of its own.
   const source = path.isAbsolute(file) ? file : path.join(agentHome(environment, 'harness'), 'cordis.patch.yml');
-  const line = (problem.line ?? 1) - 1;
-  await vscode.window.showTextDocument(vscode.Uri.file(source), { selection: new vscode.Range(line, 0, line, 0) });
+  await openAtLine(source, problem.line);
+}
+
+async function showScript(feed: Feed, cardId: string, index: number): Promise<void> {
+  const chain = feed.snapshot().cards.find(({ id }) => id === cardId)?.chains?.[index];
+  if (chain) await openAtLine(chain.path, chain.line);
+}
+
+async function openAtLine(file: string, line = 1): Promise<void> {
+  await vscode.window.showTextDocument(vscode.Uri.file(file), {
+    selection: new vscode.Range(line - 1, 0, line - 1, 0),
+  });
 }

@@ -110,6 +110,13 @@ describe('every place', () => {
       expect(text).toMatch(/2 files would be lost: a\.txt, b ⏎ c[^]*Committed: d/);
   });
 
+  test("shows the way to a script's line", () => {
+    const chains = [
+      { steps: ['pnpm clean', 'package.json:12', 'git clean -xdf'], path: '/home/me/app/package.json', line: 12 },
+    ];
+    for (const text of texts(view({ chains }))) expect(text).toContain('pnpm clean → package.json:12 → git clean -xdf');
+  });
+
   test('names the managed policy that demands the prompt', () => {
     for (const text of texts(view({ lockedBy: '/etc/policy.yaml' })))
       expect(text).toMatch(/every time.*\/etc\/policy\.yaml/);
