@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { parseArgs } from 'node:util';
 import esbuild from 'esbuild';
-import { COMMONJS_GLOBALS } from './scripts/run-typescript.mjs';
+import { ALIASES, COMMONJS_GLOBALS } from './scripts/run-typescript.mjs';
 import { writeThirdPartyLicenses } from './scripts/third-party-licenses.mjs';
 import { wasmForEsbuild } from './scripts/wasm-loader.mjs';
 
@@ -17,9 +17,7 @@ const shared = {
   loader: { '.yaml': 'text', '.ttf': 'file' },
   plugins: [wasmForEsbuild],
 };
-// The package's main file loads its parts in a way that cannot be bundled.
-const alias = { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' };
-const node = { ...shared, platform: 'node', target: 'node20', format: 'cjs', external: ['vscode'], alias };
+const node = { ...shared, platform: 'node', target: 'node20', format: 'cjs', external: ['vscode'], alias: ALIASES };
 // tree-sitter declares a `require` of its own, which would hide the one that its `import()` is turned into.
 const withOuterRequire = {
   name: 'outer-require',

@@ -29,12 +29,15 @@ export async function runTypeScript(entry) {
     format: 'esm',
     external: ['playwright-core', 'cc-safety-net', 'esbuild', 'execa', 'which', 'ws'],
     banner: { js: COMMONJS_GLOBALS },
-    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+    alias: ALIASES,
     loader: { '.yaml': 'text' },
     plugins: [wasmForEsbuild, ownUrls],
   });
   await import(pathToFileURL(outfile).href);
 }
+
+/** The main file of this package loads its parts in a way that cannot be bundled. */
+export const ALIASES = { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' };
 
 /** Bundled CommonJS libraries expect these, and an ES module has none of them. */
 export const COMMONJS_GLOBALS = `import { createRequire as __createRequire } from 'node:module';

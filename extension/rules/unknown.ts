@@ -15,6 +15,12 @@ const SUBJECTS: Record<Subject, Localized & { id: string; advice?: string }> = {
     en: 'Runs something that cannot be worked out in advance',
     zh: '运行无法事先确定的内容',
   },
+  typedInput: {
+    id: 'unchecked-input',
+    en: 'Starts an interactive program, and what this agent types into it is not checked',
+    zh: '启动交互式程序，而该智能体向其输入的内容不会被检查',
+    advice: 'Give the program its commands or its input on the command line.',
+  },
   syntax: {
     id: 'syntax-error',
     en: 'Has a syntax error, so what it runs is unclear',
@@ -62,7 +68,7 @@ export const unknown: Rule = {
     const { id, en, zh, advice = SPELL_IT_OUT } = SUBJECTS[subject];
     const label = { en: 'this exact command', zh: '这条完全相同的命令' };
     // The same words may delete something else next time.
-    const isGrantable = subject === 'command' || subject === 'overwrite' || subject === 'host';
+    const isGrantable = ['command', 'typedInput', 'overwrite', 'host'].includes(subject);
     const scope = isGrantable ? { key: `${id}:${fingerprint(analysis)}`, label } : undefined;
     return { id, decision: 'approve', urgent, summary: { en, zh }, advice, scope };
   },

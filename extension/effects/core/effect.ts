@@ -139,6 +139,8 @@ export interface UnknownEffect extends EffectBase {
     | 'overwrite'
     | 'delete'
     | 'recursiveDelete'
+    /** What will be typed into a program, where the agent does not show that to the guard. */
+    | 'typedInput'
     /** Code Mode code that reaches past the tool bindings. */
     | 'escape';
 }

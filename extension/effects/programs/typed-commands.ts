@@ -39,5 +39,5 @@ export function noteTypedCommands(context: Context, name: string, words: readonl
       words.map(({ text }) => text),
     )
   )
-    context.unknown('command');
+    context.unknown('typedInput');
 }

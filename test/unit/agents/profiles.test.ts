@@ -154,6 +154,8 @@ describe('where typed input is not hooked, an interactive program is unknown', (
     'cat | sh',
     'psql app',
     'sqlite3 data/app.db',
+    'ssh build.example.com',
+    'docker exec -it web sh',
   ];
   verdictTable(
     {
@@ -169,9 +171,18 @@ describe('where typed input is not hooked, an interactive program is unknown', (
         'ssh build.example.com uptime',
         'rg TODO',
         'npm test',
+        'npm run repl',
+        'git ls-files | xargs wc -l | tee lines.txt',
+        "cat > new.txt <<'EOF'\nnew\nEOF",
+        'docker run --rm -it alpine sh',
       ],
     },
-    { agent: 'codex', tool: 'Bash', rule: 'unknown-command' },
+    {
+      agent: 'codex',
+      tool: 'Bash',
+      rule: 'unchecked-input',
+      files: { 'package.json': '{"scripts": {"repl": "node"}}' },
+    },
   );
   describe('and runs where it is', () => verdictTable({ allow: interactive }, { agent: 'claude', tool: 'Bash' }));
 });

@@ -122,6 +122,8 @@ function bringHome(context: Context, machine: Machine, effect: Effect): void {
     bringFileEffectHome(context, machine, effect);
   } else if (effect.kind === 'unknown' && effect.subject === 'recursiveDelete') {
     if (!leavesNothing) context.hazard(remoteHazards.delete);
+  } else if (effect.kind === 'unknown' && effect.subject === 'typedInput') {
+    if (!leavesNothing) context.unknown('typedInput');
   }
 }
 
