@@ -48,6 +48,8 @@ function spelled(name: string): string {
 
 /** Reading a variable that may have several values follows the command once for each, so only these are read. */
 function isTelling(name: string): boolean {
+  if (!/env|stage|settings|profile|config|ur[li]|dsn|connection|host|server|endpoint|db|database|name/i.test(name))
+    return false;
   const words = spelled(name);
   return [ENV_FILE, ENVIRONMENT, DATABASE_URL, DATABASE_HOST, DATABASE_NAME, SITE].some((it) => it.test(words));
 }
@@ -70,6 +72,7 @@ interface Aim {
 
 function aimOf(context: Context, words: readonly Value[]): Aim {
   const settings = settingsOf(context, words).map(([name, value]): Setting => [spelled(name), value]);
+  context.trace.spend(5 * settings.filter(([name]) => name !== '').length);
   const valuesOf = (pattern: RegExp): Value[] => settings.filter(([name]) => pattern.test(name)).map(([, it]) => it);
   const database = joinTargets(...settings.map(databaseIn));
   const sites = settings.filter(([name]) => SITE.test(name) && !NOT_A_SITE.test(name));

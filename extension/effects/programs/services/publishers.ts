@@ -44,7 +44,7 @@ function imageTarget(references: TargetReader): TargetReader {
   return (context, words) => {
     const images = references(context, words).parts.map(({ name: reference }) => {
       const [, registry, name, tag] =
-        /^(?:\w+:\/\/)?(?:([^/]*[.:$\uFFFF][^/]*|localhost)\/)?([^:@]*)[:@]?(.*)/s.exec(reference) ?? [];
+        /^(?:\w+:\/\/)?(?:([^/.:$\uFFFF]*[.:$\uFFFF][^/]*|localhost)\/)?([^:@]*)[:@]?(.*)/s.exec(reference) ?? [];
       const host = registry?.includes('$')
         ? named('registry', registry)
         : hostTarget(literal(registry ?? 'docker.io'), 'registry');

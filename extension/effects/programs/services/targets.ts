@@ -2,7 +2,7 @@ import { isWithin } from '../../../common/paths';
 import type { Context } from '../../core/context';
 import { addressOf, isLoopback } from '../../core/network';
 import { joinTargets, NO_TARGET, type Target, type TargetKind, type TargetPart } from '../../core/target';
-import { concat, isKnown, UNKNOWN, type Value, withText } from '../../core/value';
+import { concat, isKnown, literal, UNKNOWN, type Value, withText } from '../../core/value';
 
 /** Works out from a program's words and variables where its changes land. */
 export type TargetReader = (context: Context, words: readonly Value[]) => Target;
@@ -22,8 +22,16 @@ const LOCAL_CLUSTER =
 /** A variable such as `$TEST_DATABASE_URL` says where it leads. */
 const LOCAL_VARIABLE = /^\$(\w*_)?(LOCAL|TEST)(_|$)/i;
 
+const LONGEST_ADDRESS = 4000;
+
+/** A word that is too long to be a name or an address is not taken apart. */
+function bounded(value: Value): Value {
+  return value.text.length > LONGEST_ADDRESS ? literal(UNKNOWN) : value;
+}
+
 /** A word as a target's name: an inherited variable in it is shown as `$NAME`. */
-export function nameOf({ text, origins }: Value): string {
+export function nameOf(value: Value): string {
+  const { text, origins } = bounded(value);
   const [origin, other] = origins;
   const isOneVariable = origin?.kind === 'variable' && !other && text.split(UNKNOWN).length === 2;
   return isOneVariable ? text.replace(UNKNOWN, () => `$${origin.name}`) : text;
@@ -38,7 +46,8 @@ export const REMOTE: Target = { parts: [], place: 'remote' };
 export const LOCAL: Target = { parts: [], place: 'local' };
 
 /** The machine in a URL, `host:port` or `user@host`. A socket's path is on this one. */
-export function hostTarget(address: Value, kind: TargetKind = 'host'): Target {
+export function hostTarget(word: Value, kind: TargetKind = 'host'): Target {
+  const address = bounded(word);
   if (/^(\/|unix:|npipe:|file:|\.\.?(\/|$)|$)/.test(address.text)) return LOCAL;
   const host = addressOf(address.text).host;
   const name = host ?? nameOf(withText(address, address.text.replace(/^([\w+]+:\/\/)?([^/]*@)?|[/?].*/gs, '')));
@@ -128,7 +137,7 @@ function partsOf(context: Context, words: readonly Value[], kind: TargetKind, so
 
 /** A name loses the sign-in and query of a URL, and the value of a `NAME=value`. */
 function withoutSecrets(value: Value): Value {
-  return withText(value, value.text.replace(/(?<=:\/\/)[^/]*@|[?=].*/gs, ''));
+  return withText(value, bounded(value).text.replace(/(?<=:\/\/)[^/]*@|[?=].*/gs, ''));
 }
 
 export function targetFrom(names: TargetNames, ...fixed: Target[]): TargetReader {
@@ -161,7 +170,8 @@ const CONNECTION_KEYS =
   /(?:^|[;\s?&])(host|service|server|data source|address|dbname|database(?:name)?|initial catalog) ?= ?(?:tcp:)?([^;\s,&\\]+)/gi;
 
 /** The server and database in a URL, a connection string, or a word that is just a database's name. */
-export function databaseTarget(value: Value): Target {
+export function databaseTarget(word: Value): Target {
+  const value = bounded(word);
   const text = value.text.replace(/^jdbc:/, '');
   if (/^(sqlite\d?|file|h2|duckdb):/.test(text)) return named('database', fileName(text.replace(/^\w+:|\?.*/g, '')));
   const keys = [...text.matchAll(CONNECTION_KEYS)].map(([, key = '', name = '']) =>
@@ -173,7 +183,9 @@ export function databaseTarget(value: Value): Target {
   if (keys.length > 0) return joinTargets(...keys);
   // An unknown word may be a whole URL, unless a variable's name says that it is a database's name.
   const mayBeUrl = text === UNKNOWN && !/^\$\w*(NAME|_DB|DATABASE)$/i.test(nameOf(value));
-  return mayBeUrl ? databaseHost(value) : named('database', isKnown(value) ? text.replace(/.*@/s, '') : value);
+  return mayBeUrl
+    ? databaseHost(value)
+    : named('database', isKnown(value) ? text.slice(text.lastIndexOf('@') + 1) : value);
 }
 
 /** SQL Server's own spellings of this machine. */
