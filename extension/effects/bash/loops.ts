@@ -1,5 +1,7 @@
 import type { ArithmeticExpression, ArithmeticFor, CompoundList, For, Select, While } from 'unbash';
-import { SOME_NAME, withText } from '../core/value';
+import { isWithin } from '../../common/paths';
+import type { Context } from '../core/context';
+import { concat, SOME_NAME, UNKNOWN, withText } from '../core/value';
 import { runArithmetic } from './conditions';
 import { run } from './execute';
 import { expandWords } from './expansion/words';
@@ -62,16 +64,30 @@ export function runFor(node: For | Select, step: Step): Outcome {
       const inner = repeated(scope, state);
       const repeatAnyhow = (word: Field): State => repeat(inner, state, (_, start) => outcomeOf(start), round(word));
       let skipsNumbers = false;
+      const skipped: Field[] = [];
       for (const [count, word] of words.entries()) {
         if (word.several || word.text === SOME_NAME || node.type === 'Select') state = repeatAnyhow(word);
         else if (isNumeric(word) && !mayCount(scope, count)) skipsNumbers = true;
+        else if (scope.context.trace.isRunningLow && isOrdinaryFile(step.context, word)) skipped.push(word);
         else state = round(word)(inner, state);
       }
       // Many numbers are as good as some number, any number of times.
       if (skipsNumbers) state = repeatAnyhow(SOME_NUMBER);
+      // Many ordinary files are as good as some file: reading it is harmless, and deleting it asks.
+      if (skipped.length > 0) state = repeatAnyhow(withText(concat(skipped), UNKNOWN));
       return state;
     }),
   );
+}
+
+/** A file in the workspace that is neither sensitive, nor hidden as settings are, nor written by the session. */
+function isOrdinaryFile({ files, trace }: Context, word: Field): boolean {
+  trace.spend(1);
+  const { path = '', named, entry } = files.locate(word) ?? {};
+  if (entry?.type !== 'file' || entry.content || path !== named || Object.hasOwn(trace.memory.files, path))
+    return false;
+  const isInside = isWithin(path, trace.workspace, trace.disk.platform) && !path.includes('/.', trace.workspace.length);
+  return isInside && !trace.access.isSensitive(path);
 }
 
 function mayCount({ progress }: Scope, round: number): boolean {

@@ -59,6 +59,11 @@ export class Trace {
     if (this.workLeft < 0 || isPastScripts) throw new LimitExceeded('work');
   }
 
+  /** Half of the budget is spent, so what repeats should be summed up. */
+  get isRunningLow(): boolean {
+    return this.workLeft < (this.isInScriptBudget ? MAX_SCRIPT_WORK : MAX_WORK) / 2;
+  }
+
   get isInScriptBudget(): boolean {
     return this.scriptDepth > 0;
   }
@@ -69,7 +74,7 @@ export class Trace {
     this.workLeft = MAX_SCRIPT_WORK;
     this.scriptDepth++;
     try {
-      return this.disk.withScriptBudget(follow);
+      return this.disk.withBudgetFor('scripts', follow);
     } finally {
       this.scriptDepth--;
       this.workLeft = workLeft;

@@ -34,6 +34,9 @@ export interface SearchFilter {
   include?: string[];
   exclude?: string[];
   skipsHidden?: boolean;
+  maxDepth?: number;
+  /** Globs in which `*` crosses slashes, tried on `prefix` and a path below the folder. A folder's path ends in a slash. */
+  excludePaths?: { prefix: string; globs: string[] };
 }
 
 /** A word, a variable's value or a stream: what is known of its text, and where its data came from. */

@@ -1,5 +1,5 @@
 import { baseName, foldCase, join, type Platform, rootOf } from '../../common/paths';
-import { MAX_DISK_ENTRIES } from '../core/limits';
+import { MAX_DISK_ENTRIES, MAX_SEARCHED_ENTRIES } from '../core/limits';
 import { literal, type Value } from '../core/value';
 import type { EntryType, FileSystem, Metadata } from './file-system';
 import { Journal } from './journal';
@@ -50,8 +50,9 @@ export class Disk {
   readonly journal = new Journal();
   private readonly roots = new Map<string, Entry>();
   private assumed: Entry | undefined;
-  /** What is left for a project's scripts; undefined while they are followed. */
-  private scriptBudget: number | undefined = MAX_DISK_ENTRIES;
+  /** What is left for each purpose that has a budget of its own. */
+  private readonly budgets = { scripts: MAX_DISK_ENTRIES, secrets: MAX_SEARCHED_ENTRIES };
+  private purpose: string | undefined;
   private budget = MAX_DISK_ENTRIES;
 
   constructor(
@@ -157,14 +158,20 @@ export class Disk {
     return true;
   }
 
-  withScriptBudget<T>(follow: () => T): T {
-    const { budget, scriptBudget } = this;
-    if (scriptBudget === undefined) return follow();
-    [this.budget, this.scriptBudget] = [scriptBudget, undefined];
+  get hasBudget(): boolean {
+    return this.budget > 0;
+  }
+
+  /** Looks at the disk without using up what the rest of the call may look at. */
+  withBudgetFor<T>(purpose: 'scripts' | 'secrets', follow: () => T): T {
+    const { budget, purpose: outer } = this;
+    if (outer === purpose) return follow();
+    [this.budget, this.purpose] = [this.budgets[purpose], purpose];
     try {
       return follow();
     } finally {
-      [this.budget, this.scriptBudget] = [budget, this.budget];
+      this.budgets[purpose] = this.budget;
+      [this.budget, this.purpose] = [budget, outer];
     }
   }
 

@@ -4,7 +4,8 @@ import { EMPTY, type Value, withText } from '../core/value';
  * A program's options by their meaning, each with its spellings as a man page lists them:
  * `{ recursive: '-r -R --recursive', target: '-t= --target-directory=', backup: '--backup=?' }`.
  * `=` takes a value, attached or as the next word; `==` takes two words; `=?` takes one only when attached.
- * Options that take no value and do not matter need no entry. Those that take one do, or the value becomes an operand.
+ * An option without an entry may or may not take a value, so both readings are judged (see `inEachReading`). Listing it
+ * spares the second. A table in GNU style, with no `OptionStyle`, must list every short option that takes a value.
  */
 export type OptionTable<Name extends string = string> = Readonly<Record<Name, string>>;
 
@@ -29,12 +30,26 @@ export interface Option<Name> {
   second?: Value;
 }
 
+/** Twice a word's position if the option's value would be the rest of that word, and one more if it is the next word. */
+export type Doubt = number;
+/** The unlisted options that are read as taking a value. `all` are those before a word of their own. */
+export type Valued = readonly Doubt[] | 'all';
+
+/** Options that take no value in any program whose table does not list them. */
+const USUAL_FLAG =
+  /^(-[yq]|--(no-.*|yes|force|quiet|silent|verbose|debug|all|recursive|global|interactive|tty|rm|detach|frozen(-lockfile)?|locked|offline|save(-dev|-exact)?|dev|if-present|json|oneline|stat|short|cached|staged|name-only))$/;
+
+/** Such as `-count=1`, which is no bundle of letters. */
+const LONG_AFTER_ONE_DASH = /^-[a-z][\w.-]{2,}=/;
+
 export class Arguments<Name extends string = string> {
   /** In the order given. */
   readonly options: Option<Name>[] = [];
   readonly operands: Value[] = [];
   /** How many operands came before `--`; undefined without one. */
   separatorIndex: number | undefined;
+  /** The places where an unlisted option may take a value, and was read as if it took none. */
+  readonly doubts: Doubt[] = [];
   private readonly latest = new Map<Name, Value>();
 
   /** `words` are all the words after the program's or subcommand's name. */
@@ -59,7 +74,7 @@ export class Arguments<Name extends string = string> {
   }
 }
 
-export type OptionParser<Name extends string> = (words: readonly Value[]) => Arguments<Name>;
+export type OptionParser<Name extends string> = (words: readonly Value[], valued?: Valued) => Arguments<Name>;
 
 export function optionParser<Name extends string>(
   table: OptionTable<Name>,
@@ -67,7 +82,7 @@ export function optionParser<Name extends string>(
 ): OptionParser<Name> {
   let spellings: Map<string, Spelling<Name>> | undefined;
   // Built on first use: most of the several hundred tables are never needed.
-  return (words) => parse(words, (spellings ??= spellingsOf(table, style)), style);
+  return (words, valued = []) => parse(words, (spellings ??= spellingsOf(table, style)), style, valued);
 }
 
 function spellingsOf<Name extends string>(table: OptionTable<Name>, style: OptionStyle): Map<string, Spelling<Name>> {
@@ -87,6 +102,7 @@ function parse<Name extends string>(
   words: readonly Value[],
   spellings: Map<string, Spelling<Name>>,
   style: OptionStyle,
+  valued: Valued,
 ): Arguments<Name> {
   const parsed = new Arguments<Name>(words);
   let index = 0;
@@ -94,6 +110,16 @@ function parse<Name extends string>(
     const value = attached ?? (takes === '=' || takes === '==' ? words[index++] : undefined) ?? EMPTY;
     parsed.add(takes === '==' ? { name, value, second: words[index++] ?? EMPTY } : { name, value });
   };
+  const takesValue = (doubt: Doubt): boolean => {
+    const isTaken = valued === 'all' ? doubt % 2 === 1 : valued.includes(doubt);
+    if (!isTaken) parsed.doubts.push(doubt);
+    return isTaken;
+  };
+  const skipUnlisted = (flag: string): void => {
+    const mayHaveValue = /^(?!-.)/.test(words[index]?.text ?? '--') && !USUAL_FLAG.test(flag);
+    if (mayHaveValue && takesValue(2 * index - 1)) index++;
+  };
+  const listsShortValues = !style.exactNames && !style.stopAtOperand;
   for (let word = words[index++]; word; word = words[index++]) {
     const { text } = word;
     if (text === '--') {
@@ -108,10 +134,20 @@ function parse<Name extends string>(
       const spelling = longOption(style.singleDash ? flag.replace(/^--?/, '--') : flag, spellings, style);
       const attached = equals < 0 ? undefined : withText(word, text.slice(equals + 1));
       if (spelling && !(spelling.takes === '' && attached?.text === 'false')) add(spelling, attached);
+      if (!spelling && !attached) skipUnlisted(flag);
+    } else if (!listsShortValues && LONG_AFTER_ONE_DASH.test(text) && !spellings.has(text.slice(0, 2))) {
+      continue;
     } else {
+      let hasUnlisted = false;
       for (let position = 1; position < text.length; position++) {
         const spelling = spellings.get(`-${text[position]}`);
+        const isDoubted = !spelling && !listsShortValues && !/\d/.test(text.charAt(position));
+        if (isDoubted && position === text.length - 1) skipUnlisted(`-${text[position]}`);
+        hasUnlisted ||= isDoubted;
         if (!spelling) continue;
+        // The letters after an unlisted one may be its value.
+        if (hasUnlisted && takesValue(2 * index - 2)) break;
+        hasUnlisted = false;
         const rest = spelling.takes === '' ? '' : text.slice(position + 1);
         add(spelling, rest === '' ? undefined : withText(word, rest));
         if (spelling.takes !== '') break;

@@ -2,6 +2,7 @@ import type { Context } from '../core/context';
 import type { Hazard } from '../core/hazard';
 import { EMPTY, type Value } from '../core/value';
 import { type Arguments, optionParser, type OptionStyle, type OptionTable } from './options';
+import { inEachReading } from './readings';
 
 /** Reports what a program would do with these arguments, and returns what it would print. */
 export type Program = (context: Context, words: readonly Value[]) => Value;
@@ -24,5 +25,10 @@ interface Description<Name extends string> extends OptionStyle {
 /** A program described as its man page does: its options, and what it does to its operands. */
 export function program<Name extends string = never>(description: Description<Name>): Program {
   const parse = optionParser(description.options ?? ({} as OptionTable<Name>), description);
-  return (context, words) => description.run(context, parse(words)) ?? EMPTY;
+  return (context, words) =>
+    inEachReading(
+      context,
+      (valued) => parse(words, valued),
+      (args) => description.run(context, args) ?? EMPTY,
+    );
 }

@@ -42,7 +42,7 @@ export function manifestsUnder(context: Context, root: string, globs: readonly s
   if (!folder) return found;
   const { disk } = context.trace;
   // Large repositories must not use up what the rest of the call may look at.
-  disk.withScriptBudget(() =>
+  disk.withBudgetFor('scripts', () =>
     disk.walk(
       folder,
       ({ relative, entry }) => {

@@ -4,7 +4,7 @@ import { memoize } from '../../common/memoize';
 import { baseName, isWithin, join } from '../../common/paths';
 import type { AgentProfile } from '../../effects/core/agent';
 import type { SessionMemory } from '../../effects/core/memory';
-import type { Disk, Entry } from '../../effects/disk/disk';
+import type { Descendant, Disk, Entry } from '../../effects/disk/disk';
 import { nameMatcher } from '../../effects/disk/glob';
 import type { SearchFilter } from '../../effects/core/value';
 import { recall } from '../../effects/disk/ownership';
@@ -58,6 +58,9 @@ export function isSensitiveFolder(path: string, isSensitive: PathTest): boolean 
   return isSensitive(join(path, ANY_NAME));
 }
 
+/** Packages ship test keys and certificate lists, which are nobody's secrets, and are most of a large project's files. */
+const NOT_SEARCHED = /^(node_modules|site-packages)$/;
+
 export type SecretSearch = { found: string; relative: string } | 'none' | 'tooLarge';
 
 /** The first sensitive file under a folder that a search or archive with this filter would reach. */
@@ -69,11 +72,15 @@ export function findSecretIn(
   filter: SearchFilter = {},
 ): SecretSearch {
   const includes = filter.include?.map(lastNameMatcher) ?? [];
-  // An exclusion with a folder in it is left aside, which errs towards asking.
   const excludes = filter.exclude?.map((glob) => nameMatcher(glob.replace(/^(\*\*|\.)\/|\/$/g, ''))) ?? [];
   let result: SecretSearch = 'none';
-  const isComplete = disk.walk(folder, ({ relative, entry }) => {
+  const { prefix = '', globs = [] } = filter.excludePaths ?? {};
+  const excludedPaths = globs.map((glob) => nameMatcher(glob));
+  const visit = ({ relative, depth, entry }: Descendant): 'skip' | 'stop' | undefined => {
     const { name, type, fresh, backing } = entry;
+    const isFolder = type === 'directory';
+    if (isFolder && (NOT_SEARCHED.test(name) || depth >= (filter.maxDepth ?? Infinity))) return 'skip';
+    if (excludedPaths.some((matches) => matches(prefix + relative + (isFolder ? '/' : '')))) return 'skip';
     const isIncluded = includes.some((matches) => matches(name));
     if (excludes.some((matches) => matches(name)) || (filter.skipsHidden && name[0] === '.' && !isIncluded))
       return 'skip';
@@ -81,7 +88,8 @@ export function findSecretIn(
     if (!isSensitive(backing ?? join(path, relative))) return undefined;
     result = { found: join(path, relative), relative };
     return 'stop';
-  });
+  };
+  const isComplete = disk.withBudgetFor('secrets', () => disk.walk(folder, visit, { passesClosed: true }));
   return isComplete ? result : 'tooLarge';
 }
 

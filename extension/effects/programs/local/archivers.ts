@@ -1,6 +1,6 @@
 import { baseName } from '../../../common/paths';
 import type { Context } from '../../core/context';
-import { concat, derived, EMPTY, hasOrigin, literal, type Value, withText } from '../../core/value';
+import { concat, derived, EMPTY, hasOrigin, literal, type SearchFilter, type Value, withText } from '../../core/value';
 import { inFolders } from '../invocation';
 import type { Arguments } from '../options';
 import { writeOrPrint } from '../output';
@@ -31,8 +31,14 @@ function extract(context: Context, content: Value, folder: Value, { members = []
 }
 
 function packAll({ files }: Context, names: readonly Value[], excluded: readonly Value[] = []): Value {
-  const exclude = excluded.map(({ text }) => text.replace(/^(\.\/|\*\/)/, '').replace(/\/\*{0,2}$/, ''));
-  return derived(concat(names.map((name) => files.pack(name, { exclude }))));
+  const patterns = excluded.map(({ text }) => text.replace(/^(\.\/|\*+\/)/, '').replace(/\/\*{0,2}$/, ''));
+  const exclude = patterns.filter((pattern) => !pattern.includes('/'));
+  const globs = patterns.filter((pattern) => pattern.includes('/')).flatMap((it) => [`*/${it}`, `*/${it}/`]);
+  const filterFor = ({ text }: Value): SearchFilter => ({
+    exclude,
+    excludePaths: { prefix: `/${text.replace(/\/*$/, '/')}`, globs },
+  });
+  return derived(concat(names.map((name) => files.pack(name, filterFor(name)))));
 }
 
 /** The names in a list, one a line or ended by NUL. */

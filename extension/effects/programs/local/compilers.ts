@@ -1,3 +1,4 @@
+import type { OptionStyle } from '../options';
 import type { Context } from '../../core/context';
 import { derived, EMPTY, literal, type Value } from '../../core/value';
 import { type Family, type Program, program } from '../program';
@@ -12,8 +13,9 @@ export function buildInto(context: Context, products: readonly Value[]): void {
 }
 
 /** A program that puts what it makes where one of the `product` options says. */
-function builder(product: string): Program {
+function builder(product: string, style: OptionStyle = {}): Program {
   return program({
+    ...style,
     options: { product },
     exactNames: true,
     run(context, args) {
@@ -36,7 +38,7 @@ function mediaConverter(replaces: (words: readonly Value[]) => boolean): Program
   };
 }
 
-const go = builder('-o=');
+const go = builder('-o=', { singleDash: true });
 const cmake = builder('-B=');
 
 /** `cmake -E` has portable forms of some file commands. */

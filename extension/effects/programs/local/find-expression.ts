@@ -19,6 +19,8 @@ export interface FindAction {
 /** One file's way through an expression. Without `file` it is any plain file at all. */
 export interface Trial {
   file?: Visited;
+  /** Instead of a file, anything at all under the folder with this path. */
+  under?: string;
   reach(action: FindAction, isCertain: boolean): void;
   isPruned?: boolean;
 }
@@ -78,6 +80,13 @@ export class FindExpression {
 
   evaluate(trial: Trial): void {
     this.test(trial, true);
+  }
+
+  /** False if nothing under a folder can reach an action, as after `-not -path './dist/*'`. */
+  mayMatchUnder(folder: string): boolean {
+    let isReached = false;
+    this.evaluate({ under: folder, reach: () => (isReached = true) });
+    return isReached;
   }
 
   private peek(): string | undefined {
@@ -171,7 +180,10 @@ export class FindExpression {
     }
     if (name === '-type') {
       const letters = this.next();
-      return ({ file }) => (isKnown(letters) ? TYPE_LETTERS[file?.entry.type ?? 'file'].test(letters.text) : undefined);
+      return ({ file, under }) =>
+        isKnown(letters) && under === undefined
+          ? TYPE_LETTERS[file?.entry.type ?? 'file'].test(letters.text)
+          : undefined;
     }
     if (name === '-size') {
       const isLarge = /^\+[1-9]\d*[MG]$/.test(this.next().text);
@@ -190,7 +202,11 @@ export class FindExpression {
     const matches = name.endsWith('regex')
       ? this.regexMatcher(pattern, ignoresCase)
       : globMatcher(pattern, ignoresCase);
-    return ({ file }) => file && matches?.(isOnName ? file.name : file.path);
+    const takesAllBelow = !isOnName && !name.endsWith('regex') && /[^\\]\*$/.test(pattern);
+    return ({ file, under }) => {
+      if (under === undefined) return file && matches?.(isOnName ? file.name : file.path);
+      return (takesAllBelow && matches?.(`${under}/`)) || undefined;
+    };
   }
 
   private regexMatcher(pattern: string, ignoresCase: boolean): ((path: string) => boolean) | undefined {

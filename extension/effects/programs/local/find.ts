@@ -1,6 +1,6 @@
 import { baseName, isWithin, join } from '../../../common/paths';
 import type { Context } from '../../core/context';
-import { concat, EMPTY, literal, SOME_NAME, UNKNOWN, type Value, withText } from '../../core/value';
+import { concat, EMPTY, literal, type SearchFilter, SOME_NAME, UNKNOWN, type Value, withText } from '../../core/value';
 import type { Family } from '../program';
 import { fd } from './fd';
 import { type FindAction, FindExpression, type Trial } from './find-expression';
@@ -56,7 +56,10 @@ function matchesUnder(
     };
     context.trace.spend(expression.size / 20);
     if (file.depth >= minDepth) expression.evaluate(trial);
-    return !trial.isPruned || expression.isDepthFirst;
+    const isFolder = file.entry.type === 'directory';
+    return (
+      isFolder && (!trial.isPruned || expression.isDepthFirst) && expression.mayMatchUnder(file.path.replace(/\/$/, ''))
+    );
   });
   for (const [action, paths] of matches) {
     if (!isComplete || (expression.quits && paths.length > 1)) {
@@ -67,6 +70,33 @@ function matchesUnder(
     }
   }
   return matches;
+}
+
+/** One test of `-name` or `-path`, or several in parentheses, before `-prune -o`. Words are joined by NUL. */
+const PRUNED =
+  /^(?:-type\0d\0)?(?:\(\0)*((?:-(?:name|path)\0[^\0]*\0(?:-o\0)?)+)(?:\)\0)?(?:-type\0d\0)?-prune\0(?:\)\0)?-o\0/;
+
+/** What is certain about the files that an expression finds, for the part of a tree that is not gone through here. */
+function filterOf(expression: FindExpression, words: readonly Value[], root: Value): SearchFilter {
+  const excluded: string[] = [];
+  let rest = words
+    .map(({ text }) => `${text}\0`)
+    .join('')
+    .replace(/^(-m(ax|in)depth\0\d+\0)+/, '');
+  for (let match; !expression.isDepthFirst && (match = PRUNED.exec(rest)); rest = rest.slice(match[0].length)) {
+    const tests = match[1]?.split('\0-o\0').map((test) => test.split('\0').filter(Boolean)) ?? [];
+    if (tests.some(({ length }) => length > 2)) break;
+    for (const [test, pattern = ''] of tests) excluded.push(test === '-name' ? `*/${pattern}/` : `${pattern}/`);
+  }
+  const isPlain = !/(^|\0)(-or?|,|-prune)\0/.test(rest.replace(/\(\0(-i?name\0[^\0]*\0(-o\0)?)+\)\0/g, ''));
+  const isCertain = isPlain && !/(^|\0)(!|-not)\0\(/.test(rest) && expression.actions.length === 1;
+  const negated = isCertain ? [...rest.matchAll(/(?<=^|\0)(?:!|-not)\0-path\0([^\0]*\*)\0/g)] : [];
+  const include = expression.namePatterns.filter((pattern) => rest.includes(`name\0${pattern}\0`));
+  return {
+    include: include.length > 0 && !rest.includes('-prune\0') ? include : undefined,
+    maxDepth: Number.isFinite(expression.maxDepth) ? expression.maxDepth : undefined,
+    excludePaths: { prefix: below(root, '').text, globs: [...excluded, ...negated.map(([, glob = '']) => glob)] },
+  };
 }
 
 function formatted(format: string, path: string, root: Value): string {
@@ -130,9 +160,7 @@ function find(context: Context, words: readonly Value[]): Value {
     const others = expression.actions.filter((action) => !isTotal || !isDeleting(action));
     const follows = followsAll ? 'all' : flags.includes('H') ? 'root' : 'none';
     const matches = others.length > 0 ? matchesUnder(context, root, expression, follows) : undefined;
-    const { namePatterns } = expression;
-    const isNarrowed = namePatterns.length > 0 && !rest.some(({ text }) => text === '-prune');
-    const listing = withText(namesUnder(context, root, isNarrowed ? { include: namePatterns } : undefined), root.text);
+    const listing = withText(namesUnder(context, root, filterOf(expression, rest, root)), root.text);
     const output = others.map((action) => perform(context, action, matches?.get(action) ?? [], listing));
     if (isTotal) context.files.remove(follows === 'none' ? root : below(root, ''), { recursive: true });
     return output;

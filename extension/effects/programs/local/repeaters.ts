@@ -26,6 +26,7 @@ const xargs = program({
     count: '-n= --max-args=',
     perLine: '-L= -l=? --max-lines=?',
     skipsEmpty: '-r --no-run-if-empty',
+    flags: '-t -p -x -o --open-tty --exit --show-limits',
     valued: '-E= -P= -R= -S= -s= -e=? --eof=? --max-procs= --max-chars= --process-slot-var=',
   },
   stopAtOperand: true,

@@ -48,7 +48,8 @@ export function walkTree(
     if (!visit(visited) || folder.type !== 'directory' || depth >= maxDepth || opened.has(folder)) continue;
     opened.add(folder);
     const children = queue.length > limit ? undefined : trace.disk.list(folder);
-    isComplete &&= children !== undefined;
+    // A subfolder that is closed to the guard is closed to the command too.
+    isComplete &&= children !== undefined || (depth > 0 && queue.length <= limit && trace.disk.hasBudget);
     for (const child of children ?? []) {
       const path = below(literal(visited.path), child.name);
       const target = follows === 'all' && child.type === 'symlink' ? files.locate(path)?.entry : undefined;

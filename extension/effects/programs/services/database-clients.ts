@@ -222,12 +222,15 @@ const redis = program({
   options: {
     host: '-h=',
     database: '-u=',
-    other: '-p= -a= -n= -s= -r= -i= -d= --user= --pass= --pattern= --cacert= --cert= --key=',
+    saves: '--rdb= --functions-rdb=',
+    other:
+      '-p= -a= -n= -s= -r= -i= -d= -D= -t= -X= -c -x -e --tls --raw --csv --sni= --user= --pass= --pattern= --cacert= --cert= --key=',
   },
   stopAtOperand: true,
   run(outer, args) {
     const context = onDatabase(outer, args, []);
     contactServer(context, args);
+    for (const name of args.values('saves')) context.files.write(name, derived());
     const [verb, ...rest] = args.operands;
     const lines = verb ? [concat(args.operands, ' ').text] : context.stdin.text.split('\n');
     const flushes = lines.some(

@@ -29,9 +29,14 @@ const OPTIONS = {
 type RsyncArguments = Arguments<keyof typeof OPTIONS>;
 
 /** The excluded names. An `--include` may bring any of them back. */
-function filterOf(args: RsyncArguments): SearchFilter {
-  const names = args.values('exclude').map(({ text }) => text.replace(/^(\*\*)?\/|\/$/g, ''));
-  return { exclude: args.has('include') ? [] : names };
+function filterOf(args: RsyncArguments, source: Value): SearchFilter {
+  if (args.has('include')) return {};
+  const patterns = args.values('exclude').map(({ text }) => text.replace(/^\*\*\/|\/\*{0,3}$/g, ''));
+  // A slash at the start ties a pattern to the top of the transfer, which holds the source's name unless that ends in one.
+  const globs = patterns.filter((it) => it.includes('/')).map((it) => (it[0] === '/' ? it : `*/${it}`));
+  const prefix = /(^|\/)\.?$/.test(source.text) ? '/' : `/${baseName(source.text)}/`;
+  const exclude = patterns.map((it) => it.replace(/^\//, '')).filter((it) => !it.includes('/'));
+  return { exclude, excludePaths: { prefix, globs: globs.flatMap((glob) => [glob, `${glob}/`]) } };
 }
 
 function childrenOf({ files, trace }: Context, folder: Value): string[] | undefined {
@@ -42,7 +47,7 @@ function childrenOf({ files, trace }: Context, folder: Value): string[] | undefi
 /** Makes `destination` like `source`, one entry at a time where both are folders. */
 function mirror(context: Context, args: RsyncArguments, source: Value, destination: Value): void {
   const { files } = context;
-  const filter = filterOf(args);
+  const filter = filterOf(args, source);
   const matchers = (filter.exclude ?? []).map((pattern) => nameMatcher(pattern));
   const isExcluded = (name: string): boolean => matchers.some((matches) => matches(name));
   const visit = (from: Value, to: Value): void => {
@@ -109,7 +114,7 @@ const rsync = program({
       return derived();
     }
     if (isRemoteName(target)) {
-      context.connect(target, { body: concat(sources.map((source) => files.pack(source, filterOf(args)))) });
+      context.connect(target, { body: concat(sources.map((source) => files.pack(source, filterOf(args, source)))) });
       if (args.has('deletes', 'deletesExcluded')) deleteRemotely(context, target);
       else reportUpload(context, target);
     } else {

@@ -71,8 +71,12 @@ function onlyIf(holds: Conditional['applies'], action: Hazard | Conditional): Co
 }
 
 function hasFlag(flags: string): Conditional['applies'] {
-  const parse = optionParser({ flags }, { exactNames: true, singleDash: /(^| )-\w\w/.test(flags) });
-  return (words) => parse(words).has('flags');
+  const singleDash = /(^| )-\w\w/.test(flags);
+  const parse = optionParser({ flags }, { exactNames: true, singleDash });
+  // In `-dapp_local`, the letters after the first are its value and no flags.
+  const withoutValue = (word: Value): Value =>
+    singleDash || !/^-\w(\w{5}|\w*[^a-z0-9])/i.test(word.text) ? word : literal(word.text.slice(0, 2));
+  return (words) => parse(words.map(withoutValue)).has('flags');
 }
 
 /** The hazard is there only with one of these flags. */

@@ -1,0 +1,31 @@
+import { describe } from 'vitest';
+import { verdictTable } from '../../../support/verdict-table';
+
+describe('an option that no table lists does not hide a harm', () => {
+  verdictTable({
+    approve: [
+      'redis-cli --future 5 FLUSHALL',
+      "docker run --future a --later b -Z c postgres psql -h db -c 'drop table users'",
+      `docker run ${'--future a '.repeat(20)} postgres psql -h db -c 'drop table users'`,
+      'rsync -a --delete src/ docs/ --future 5',
+      'cp notes.txt README.md --future x',
+      'npm --future value unpublish app@1.0.0',
+    ],
+    reject: ['sudo --future x rm -rf ~', 'timeout -Z x 5 nice --future y cat .env', 'npx --future x rimraf ~'],
+  });
+});
+
+describe('an option that no table lists does not invent a harm', () => {
+  verdictTable({
+    allow: [
+      'cd /usr/local/src && go test -count=1 -coverpkg=./... ./...',
+      'pg_restore -Upostgres -dapp_local x.dump',
+      'sed --posix -n 1p notes.txt',
+      'grep --line-number TODO src/app.ts',
+      'npx -y biome format',
+      'uv run --frozen tool rm notes.txt',
+      'xargs -t echo rm notes.txt',
+      'time -p make install',
+    ],
+  });
+});
