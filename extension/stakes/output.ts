@@ -17,7 +17,8 @@ const TOOL_FOLDER = new RegExp(
 );
 
 /** Folders for the results of a build, in which a running program may also keep data. */
-const BUILD_FOLDER = /^((build|dist|out|lib)([-_.].+)?|target|bin|obj|esm?|cjs|umd|gen|[Dd]ebug|[Rr]elease)$/;
+const BUILD_FOLDER =
+  /^((build|dist|out|lib)([-_.].+)?|target|bin|obj|esm?|cjs|umd|gen|types|typings|[Dd]ebug|[Rr]elease)$/;
 
 const OUTPUT_FILE = new RegExp(
   String.raw`\.${anyOf(String.raw`
@@ -30,7 +31,13 @@ const OUTPUT_FILE = new RegExp(
   `)}$`,
 );
 
-const COMPILED_SCRIPT = /\.([cm]?js|d\.[cm]?ts)$/;
+/** Endings of compiled files, with those of the sources that would lie beside them. */
+const SOURCES: [RegExp, string[]][] = [
+  [/\.([cm]?js|d\.[cm]?ts)$/, ['.ts', '.tsx', '.mts', '.cts']],
+  [/\.c(pp)?$/, ['.pyx']],
+  [/\.css$/, ['.scss', '.sass', '.less']],
+  [/_templ\.go$/, ['.templ']],
+];
 /** A compiled program without an extension, as `go build` leaves it, is larger than any script. */
 const SMALLEST_PROGRAM_BYTES = 500_000;
 
@@ -47,10 +54,13 @@ export function outputFolderKind(path: string, fileSystem: FileSystem): 'tools' 
 export function isOutputFile(path: string, fileSystem: FileSystem): boolean {
   const name = baseName(path);
   if (OUTPUT_FILE.test(name)) return true;
-  if (COMPILED_SCRIPT.test(name))
-    return ['.ts', '.tsx', '.mts', '.cts'].some((it) => fileSystem.lstat(path.replace(COMPILED_SCRIPT, it)));
-  if (name.includes('.') || (fileSystem.lstat(path)?.size ?? 0) < SMALLEST_PROGRAM_BYTES) return false;
-  return ['go.mod', 'main.go'].some((it) => fileSystem.lstat(join(parentOf(path), it))) && !isData(name);
+  const exists = (other: string): boolean => fileSystem.lstat(other) !== undefined;
+  const compiled = SOURCES.find(([ending]) => ending.test(name));
+  if (compiled) return compiled[1].some((source) => exists(path.replace(compiled[0], source)));
+  const folder = parentOf(path);
+  if (name.includes('.') || isData(name) || !['go.mod', 'main.go'].some((it) => exists(join(folder, it)))) return false;
+  const isNamedByGo = name === 'main' || name === baseName(folder) || exists(join(folder, `cmd/${name}`));
+  return isNamedByGo || (fileSystem.lstat(path)?.size ?? 0) >= SMALLEST_PROGRAM_BYTES;
 }
 
 /** Whether a name below the top folder is that of a database, an upload, a backup or Terraform's state. */

@@ -11,6 +11,7 @@ import { masking } from './masking';
 import { readCorpus, type Row } from './measure';
 import { reload } from './reload';
 import { replay } from './replay';
+import { stakes } from './stakes';
 
 const MIN_COMMANDS = 5000;
 const OWN_CASES = path.join(REPOSITORY, 'test/cases/shell.jsonl');
@@ -33,6 +34,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   bridge: async () => bridge(await needingNoHuman(commands, workspace), workspace, scratch),
   reload: () => reload(workspace, scratch),
   masking: () => masking(workspace),
+  stakes,
   harness: () => harness(scratch),
   editor: async () => editor(await needingNoHuman(commands, workspace), workspace, scratch),
   // The project's own cases are chosen to be stopped, so their share says nothing.

@@ -51,12 +51,12 @@ test('each level changes the verdicts, for that session alone', async () => {
 });
 
 test('a grant holds in its own session and not in another on the same folder', async () => {
-  const session = await shared.harness.session({ files: { 'a.txt': 'a', 'b.txt': 'b', 'c.txt': 'c' } });
+  const session = await shared.harness.session({ files: { 'a.txt': 'a' } });
   const other = await shared.harness.session({ workspace: session.workspace });
-  await shared.window.answering(session, 'session', session.run(bash('rm a.txt'), bash('rm b.txt')));
-  await shared.window.answering(other, 'deny', other.bash('rm c.txt'));
+  await shared.window.answering(session, 'session', session.run(bash('echo 1 > a.txt'), bash('echo 2 > a.txt')));
+  await shared.window.answering(other, 'deny', other.bash('echo 3 > a.txt'));
 
-  expect(['a.txt', 'b.txt', 'c.txt'].map((name) => session.file(name))).toEqual([undefined, undefined, 'c']);
+  expect(session.file('a.txt')).toBe('2\n');
 });
 
 test('a pause lets calls through, logs them, and ends on request', async () => {

@@ -24,9 +24,13 @@ describe('with no window, the chat', () => {
   });
 
   test('asks once for a grant', async () => {
-    const session = await newSession({ 'more.txt': 'more' });
-    await choosing(session, 'Allow for this session', session.run(bash('rm notes.txt'), bash('rm more.txt')));
-    expect([session.file('notes.txt'), session.file('more.txt')]).toEqual([undefined, undefined]);
+    const session = await newSession();
+    await choosing(
+      session,
+      'Allow for this session',
+      session.run(bash('echo 1 > notes.txt'), bash('echo 2 > notes.txt')),
+    );
+    expect(session.file('notes.txt')).toBe('2\n');
   });
 
   test('takes typed text as a denial with a note', async () => {

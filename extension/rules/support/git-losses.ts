@@ -1,5 +1,6 @@
 import { isInProjectScript } from '../../effects/core/cause';
 import type { HazardEffect } from '../../effects/core/effect';
+import type { GitLoss } from '../../effects/core/git-change';
 import { isKnown, literal } from '../../effects/core/value';
 import { discardsWholeTree, stakeOfHazard } from '../../stakes/call-stakes';
 import { workLostByScript } from '../../stakes/in-scripts';
@@ -11,12 +12,7 @@ import { exemptsRecoverable, lossOf } from './losses';
 /** The objection to a git discard, or to the deletion or reset of a branch. There is none if nothing would be lost. */
 export function onGitLoss(effect: HazardEffect, context: RuleContext): Objection | undefined {
   const { hazard, loss } = effect;
-  const place = loss?.kind === 'worktree' ? loss.path : loss?.folder;
-  const root =
-    place === undefined || loss?.kind === 'worktree'
-      ? place
-      : (context.stakes.repositories.around(place)?.root ?? place);
-  if (root !== undefined && loss?.kind !== 'branch' && context.places.isScratch(root)) return undefined;
+  if (loss && isInScratch(loss, context)) return undefined;
   const stake = stakeThatCounts(effect, context);
   if (!stake || (!stake.commits && STAKE_KINDS.every((kind) => stake[kind].length === 0))) return undefined;
   const asks = {
@@ -41,6 +37,14 @@ export function onGitLoss(effect: HazardEffect, context: RuleContext): Objection
   return isRecoverable(stake) && exemptsRecoverable(context)
     ? undefined
     : { ...asks, ...lossOf(stake, loss?.kind === 'changes' ? 'discard' : 'delete', context) };
+}
+
+/** Commands may do as they like in the temp folder, but a worktree there shares its branches with the project. */
+function isInScratch(loss: GitLoss, { places, stakes }: RuleContext): boolean {
+  if (loss.kind === 'worktree') return places.isScratch(loss.path);
+  if (loss.folder === undefined) return false;
+  const repository = stakes.repositories.around(loss.folder);
+  return places.isScratch((loss.kind === 'branch' ? repository?.gitFolder : repository?.root) ?? loss.folder);
 }
 
 function stakeThatCounts(effect: HazardEffect, context: RuleContext): Stake | undefined {

@@ -70,6 +70,7 @@ describe('in a repository with uncommitted work', () => {
     ['git clean -fdX dist', 'generated: dist'],
     ['git clean -fx -e app.db -e "*.log"', 'generated: cover.out'],
     ['git add -A && git checkout HEAD -- notes', 'work: notes/wip.md'],
+    ['git clone https://example.com/x.git && cd x && git reset --hard v1', 'runs'],
     ['git branch -D merged', 'runs'],
     ['git checkout -B brand-new', 'runs'],
     ['git branch -f merged idea', 'runs'],

@@ -1,7 +1,11 @@
+import { join } from '../../../../common/paths';
 import type { Context } from '../../../core/context';
-import type { ChangesLoss, GitStep } from '../../../core/git-change';
+import type { ChangesLoss, GitLoss, GitStep } from '../../../core/git-change';
+import type { Hazard } from '../../../core/hazard';
 import { UNKNOWN, unknown, type Value } from '../../../core/value';
+import { ownerOf } from '../../../disk/ownership';
 import { gitHazards } from './hazards';
+import { topLevel } from './repository';
 
 const ELSEWHERE = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE'];
 
@@ -23,18 +27,34 @@ export function revisionOf(word: Value | undefined): string {
   return word === undefined ? 'HEAD' : word.text === '-' ? '@{-1}' : word.text;
 }
 
+/** `git clone` or `git init` with a folder. */
+export function createRepository({ files, trace }: Context, folder: Value): void {
+  files.create(folder, 'directory');
+  const { path, entry } = files.locate(folder) ?? {};
+  if (path !== undefined && entry?.fresh && entry.backing === undefined)
+    trace.disk.place(join(path, '.git'), { type: 'directory', fresh: true });
+}
+
+/** A repository that the call itself has made holds nobody's work, unless the call has moved some into it. */
+export function mayLose(context: Context, hazard: Hazard, loss: GitLoss): void {
+  const top = loss.folder === undefined ? undefined : topLevel(context);
+  const { disk, memory } = context.trace;
+  const entry = top === undefined ? undefined : disk.locate(top).entry;
+  if (!entry?.fresh || ownerOf(entry, disk, memory) !== 'call') context.hazard(hazard, loss);
+}
+
 export function discardChanges(
   context: Context,
   pathspecs: readonly Value[] = [],
   details: Pick<ChangesLoss, 'source' | 'deletes' | 'entersSubmodules' | 'aborts'> = {},
 ): void {
   const folder = gitFolder(context);
-  context.hazard(gitHazards.discardChanges, { kind: 'changes', folder, pathspecs: textsOf(pathspecs), ...details });
+  mayLose(context, gitHazards.discardChanges, { kind: 'changes', folder, pathspecs: textsOf(pathspecs), ...details });
 }
 
 /** A ref, by its full name or as `HEAD`, is deleted or moved to the revision `to`. */
 export function dropRef(context: Context, ref: string, to?: string): void {
-  context.hazard(gitHazards.discardBranch, { kind: 'branch', folder: gitFolder(context), ref, to });
+  mayLose(context, gitHazards.discardBranch, { kind: 'branch', folder: gitFolder(context), ref, to });
 }
 
 export function dropBranch(context: Context, name: Value | undefined, to?: string): void {

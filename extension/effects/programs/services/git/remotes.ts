@@ -10,6 +10,7 @@ import { subcommands } from '../subcommands';
 import { hostTarget, nameOf } from '../targets';
 import { applySetting } from './config';
 import { gitHazards } from './hazards';
+import { createRepository } from './losses';
 
 const HELPER = '--upload-pack= --receive-pack= --exec=';
 
@@ -115,11 +116,11 @@ export const remoteCommands: Record<string, Program> = {
       for (const setting of args.values('config')) applySetting(context, setting);
       contact(context, source, args.values('helper'));
       const name = baseName(source.text.replaceAll(':', '/')).replace(/\.git$/, '') + (args.has('bare') ? '.git' : '');
-      context.files.create(folder ?? literal(name), 'directory');
+      createRepository(context, folder ?? literal(name));
     },
   }),
   init: program({
     options: { other: '-b= --initial-branch= --template= --separate-git-dir= --object-format=' },
-    run: ({ files }, { operands: [folder] }) => folder && files.create(folder, 'directory'),
+    run: (context, { operands: [folder] }) => folder && createRepository(context, folder),
   }),
 };

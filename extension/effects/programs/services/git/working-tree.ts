@@ -12,6 +12,7 @@ import {
   dropRef,
   gitFolder,
   inOtherRepository,
+  mayLose,
   revisionOf,
   takeStep,
   textsOf,
@@ -137,7 +138,7 @@ const clean = program({
   run(context, args) {
     if (args.has('dryRun') && !args.has('wetRun')) return derived();
     const isNamed = args.operands.length > 0;
-    return context.hazard(gitHazards.clean, {
+    return mayLose(context, gitHazards.clean, {
       kind: 'untracked',
       folder: gitFolder(context),
       pathspecs: isNamed ? textsOf(args.operands) : ['.'],
