@@ -28,6 +28,17 @@ describe('in a trusted workspace', () => {
     await desk.workbench.runCommand('View: Close All Editors');
   }
 
+  /** VS Code drops a request for fixes when the diagnostics are published anew, so this asks until it gets one. */
+  async function quickFix(title: string) {
+    const { page } = desk.workbench;
+    const menu = page.locator('.action-widget');
+    await until(async () => {
+      if (!(await menu.isVisible())) await page.keyboard.press('Control+.');
+      return menu.getByText(title).waitFor({ timeout: 3000 }).then(() => true, () => false);
+    });
+    await page.keyboard.press('Enter');
+  }
+
   async function expectInLog(text: string) {
     await desk.showTab('Activity');
     await desk.panel.getByText(text).first().waitFor();
@@ -70,20 +81,19 @@ describe('in a trusted workspace', () => {
 
   test('one mis-indented line gets one message, whose fix indents it', async () => {
     const { page } = desk.workbench;
-    await page.locator('.editor-instance .view-lines').click();
-    await page.keyboard.press('Control+S');
+    // Typing would indent the lines anew, so the text comes from the disk.
     const text = 'rules:\n  network:\n    enabled: true\n   allowedHosts: [a.org]\n  dataLeak:\n    enabled: true\n';
-    await until(() => fs.readFileSync(projectFile(POLICY), 'utf8') === 'securityLevel: strict');
     writeFiles(desk.workspace, { [POLICY]: text });
+    await desk.workbench.runCommand('File: Revert File');
     await editorText().toMatch(/dataLeak/);
+    await page.locator('.editor-instance .view-lines').click();
     await countOf(squiggles('error')).toBe(1);
     await page.keyboard.press('F8');
     await textOf(page.locator('.marker-widget')).toContain('should start with 4 spaces, not 3');
     await textOf(page.locator('.zone-widget')).toContain('1 of 1 problem');
-    await page.keyboard.press('Control+.');
-    await page.locator('.action-widget').getByText('Indent with spaces').waitFor();
-    await page.keyboard.press('Enter');
+    await quickFix('Indent with spaces');
     await countOf(squiggles('error')).toBe(0);
+    await page.keyboard.press('Escape');
   });
 
   test('a failing example is marked as it is typed', async () => {
@@ -145,9 +155,7 @@ describe('in a trusted workspace', () => {
     await workbench.page.keyboard.press('F8');
     await textOf(workbench.page.locator('.marker-widget')).toContain('waits for your trust');
     await workbench.screenshot('policy-waits-for-trust');
-    await workbench.page.keyboard.press('Control+.');
-    await workbench.page.locator('.action-widget').getByText('Review and trust').waitFor();
-    await workbench.page.keyboard.press('Enter');
+    await quickFix('Review and trust');
     await workbench.answerModal(/^Trust$/);
     await countOf(squiggles('info')).toBe(0);
     await expectInLog('with tools.deploy');
@@ -183,9 +191,7 @@ describe('in a trusted workspace', () => {
     await editorText().toMatch(/version:\s1/);
     await type('securityLevel: standard');
     await countOf(squiggles('warning')).toBe(1);
-    await workbench.page.keyboard.press('Control+.');
-    await workbench.page.locator('.action-widget').getByText("Reset the panel's setting").waitFor();
-    await workbench.page.keyboard.press('Enter');
+    await quickFix("Reset the panel's setting");
     await workbench.answerModal('Reset');
     await desk.expectStatus('Guard: standard');
     await countOf(squiggles('warning')).toBe(0);
