@@ -3,7 +3,7 @@ import { onlyTightens, READ_ONLY, waitsForTrust } from './loosening';
 import { describeSetting, type Setting } from './settings';
 
 /** A project file as the human is asked to trust it. */
-export interface Trustable {
+interface Trustable {
   /** Its text, and after a NUL each place that a link among its whitelisted folders leads to. */
   content: string;
   settings: readonly Setting[];

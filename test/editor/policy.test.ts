@@ -34,7 +34,13 @@ describe('in a trusted workspace', () => {
     const menu = page.locator('.action-widget');
     await until(async () => {
       if (!(await menu.isVisible())) await page.keyboard.press('Control+.');
-      return menu.getByText(title).waitFor({ timeout: 3000 }).then(() => true, () => false);
+      return menu
+        .getByText(title)
+        .waitFor({ timeout: 3000 })
+        .then(
+          () => true,
+          () => false,
+        );
     });
     await page.keyboard.press('Enter');
   }

@@ -50,9 +50,19 @@ test('check, policy show and doctor follow the managed policy, and name it', asy
 
 test("another agent's hook follows it too", async () => {
   const cwd = scratch.workspace({ 'app.db': '' });
-  const event = { session_id: 'one', hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command: 'cat app.db' }, cwd };
+  const event = {
+    session_id: 'one',
+    hook_event_name: 'PreToolUse',
+    tool_name: 'Bash',
+    tool_input: { command: 'cat app.db' },
+    cwd,
+  };
   const input = JSON.stringify(event);
-  const { all } = await execa(process.execPath, [path.join(dist, 'hook.cjs'), 'claude', 'before'], { ...inScratch, cwd, input });
+  const { all } = await execa(process.execPath, [path.join(dist, 'hook.cjs'), 'claude', 'before'], {
+    ...inScratch,
+    cwd,
+    input,
+  });
   expect(all).toMatch(/deny.*sensitiveFiles/s);
 });
 
