@@ -9,9 +9,9 @@ const wasPushed = (branch: string) => fs.existsSync(path.join(remote(desk), 'ref
 
 const desk = Desk.shared({
   prepare(desk) {
-    desk.git('init', '--bare', remote(desk));
+    desk.git('init', '--quiet', '--bare', remote(desk));
     desk.git('remote', 'add', 'origin', remote(desk));
-    desk.git('switch', '-c', 'topic');
+    desk.git('switch', '--quiet', '-c', 'topic');
     desk.git('commit', '--allow-empty', '-m', 'Start');
   },
 });

@@ -11,6 +11,7 @@ import { commonHazards } from '../core/hazard';
 import { families } from './families';
 import type { Program } from './program';
 import { printedSecret } from './services/secret-stores';
+import { judgeUnlistedCommand } from './services/unlisted-commands';
 import { noteTypedCommands } from './typed-commands';
 import { languageOfShebang } from './shebang';
 import { runUnlisted } from './unlisted';
@@ -37,11 +38,13 @@ export function spawn(outer: Context, argv: readonly Value[]): Value {
     return runUnlisted(context, words);
   }
   noteTypedCommands(context, name, words);
-  for (const entries of entriesAlongside()) findIn(entries, name)?.(context, words);
+  const alongside = entriesAlongside().flatMap((entries) => findIn(entries, name) ?? []);
+  for (const report of alongside) report(context, words);
   const entry = programAt(context, command, name);
   const isPath = /[/\\]/.test(command.text);
   const script = isPath ? context.files.script(command, 'script') : undefined;
   if (isPath && !script && !entry) context.trace.dispatch.judgeByName(context, command, words);
+  if (!script && !entry && alongside.length === 0) judgeUnlistedCommand(context, name, words);
   if (!script) {
     const output = (entry ?? runUnlisted)(context, words);
     const secret = printedSecret(context, name, words);

@@ -1,6 +1,6 @@
 import { isInProjectScript } from '../core/cause';
 import type { Context } from '../core/context';
-import type { Value } from '../core/value';
+import { literal, type Value } from '../core/value';
 import { judgeOutwardName } from '../programs/services/task-names';
 import { databaseHazards } from '../programs/services/sql';
 
@@ -25,7 +25,7 @@ export function withNames(
   context: Context,
   names: readonly Value[],
   follow: () => Value,
-  args: readonly Value[] = [],
+  args?: readonly Value[],
 ): Value {
   const { effects } = context.trace;
   const start = effects.length;
@@ -37,7 +37,10 @@ export function withNames(
   const isSaid = inner.some((effect) => effect.kind === 'hazard' && effect.hazard.class === 'irreversible');
   const isIdle = programs.length > 0 && programs.every((name) => DOES_NOTHING.test(name));
   if (!isSaid && !isIdle && names.some(wipesDatabase)) context.hazard(databaseHazards.reset);
-  if (programs.length === 0) for (const name of names) judgeOutwardName(context, name, args);
+  if (programs.length > 0) return output;
+  // The runner's own words may make it a dry run, or name an environment.
+  const words = [...(args ?? []), ...(context.state.run?.words.slice(1) ?? []).map(literal)].filter(({ text }) => text !== '--');
+  for (const name of names) judgeOutwardName(context, name, words);
   return output;
 }
 

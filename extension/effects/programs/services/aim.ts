@@ -1,8 +1,8 @@
 import { memoize } from '../../../common/memoize';
 import type { Context } from '../../core/context';
 import { joinTargets, LOADED_ENV_FILE, NO_TARGET, type Target, wordsInName } from '../../core/target';
-import { concat, literal, type Value, withText } from '../../core/value';
-import { databaseHost, databaseTarget, hostTarget, named, type TargetReader } from './targets';
+import { concat, literal, UNKNOWN, type Value, withText } from '../../core/value';
+import { databaseHost, databaseTarget, hostTarget, named, nameOf, type TargetReader } from './targets';
 
 // These are tried on the words of a setting's name: `RAILS_ENV` is "rails env", and `--base-url` is "base url".
 const ENV_FILE = /\b((dot)?env (config )?(files?|path)|envfile|dotenv)( if exists)?$/;
@@ -19,6 +19,7 @@ const CONNECTION_STRING = /(^|[ ;])(host|server|data source)=.*[ ;](dbname|datab
 const DATABASE_SCHEME =
   /^(jdbc:|(postgres(ql)?|mysql2?|mariadb|mongodb|sqlserver|mssql|cockroach(db)?|libsql|ecto|clickhouse)[\w+]*:\/\/)/;
 const SITE = /\b(ur[li]|host|endpoint)$/;
+const CREDENTIAL = /\b(key|token)$/;
 const NOT_A_SITE = /\b(proxy|index|registry|mirror|download|sentry|docker)\b/;
 
 type Setting = [name: string, value: Value];
@@ -48,10 +49,10 @@ function spelled(name: string): string {
 
 /** Reading a variable that may have several values follows the command once for each, so only these are read. */
 function isTelling(name: string): boolean {
-  if (!/env|stage|settings|profile|config|ur[li]|dsn|connection|host|server|endpoint|db|database|name/i.test(name))
+  if (!/env|stage|settings|profile|config|ur[li]|dsn|connection|host|server|endpoint|db|database|name|key|token/i.test(name))
     return false;
   const words = spelled(name);
-  return [ENV_FILE, ENVIRONMENT, DATABASE_URL, DATABASE_HOST, DATABASE_NAME, SITE].some((it) => it.test(words));
+  return [ENV_FILE, ENVIRONMENT, DATABASE_URL, DATABASE_HOST, DATABASE_NAME, SITE, CREDENTIAL].some((it) => it.test(words));
 }
 
 function databaseIn([name, value]: Setting): Target {
@@ -59,6 +60,11 @@ function databaseIn([name, value]: Setting): Target {
     return databaseTarget(value);
   if (DATABASE_HOST.test(name)) return databaseHost(value);
   return DATABASE_NAME.test(name) ? named('database', value) : NO_TARGET;
+}
+
+/** What a key says about where it works, without any of its text: `sk_live_…`, or the variable that it comes from. */
+function kindOfKey(key: Value): string | undefined {
+  return /^[sr]k_live(?=_)/.exec(key.text)?.[0] ?? (key.text === UNKNOWN ? nameOf(key) : undefined);
 }
 
 /** What a call's variables and options point a program at. */
@@ -82,7 +88,7 @@ function aimOf(context: Context, words: readonly Value[]): Aim {
     database,
     envFile: isLocal ? NO_TARGET : named('settings', ...valuesOf(ENV_FILE)),
     environment: isLocal ? NO_TARGET : named('environment', ...valuesOf(ENVIRONMENT)),
-    site: named('hint', ...sites.flatMap(([, value]) => hostTarget(value).parts.map(({ name }) => name))),
+    site: named('hint', ...sites.flatMap(([, value]) => hostTarget(value).parts.map(({ name }) => name)), ...valuesOf(CREDENTIAL).map(kindOfKey)),
   };
 }
 

@@ -6,7 +6,7 @@ import { productionHazards } from './production-hazards';
 import { runsOnServer } from './remote';
 import { cloudDelete, objectCommands, uploadsTo } from './storage';
 import { aimed, on, spawnAs, subcommands, withFlag, withoutFlag } from './subcommands';
-import { hostedTarget } from './targets';
+import { hostedTarget, named, optionValues } from './targets';
 
 const { applyInfrastructure, change, changeCloud, deploy, merge, publishImage, sendMessage, writeDatabase } =
   productionHazards;
@@ -44,7 +44,8 @@ const awsService = subcommands(
     'ses|sesv2 send-*': on({ recipient: '--to --destination' }, sendMessage),
     'sns publish': on({ recipient: '--phone-number' }, withFlag('--phone-number', sendMessage)),
     'dynamodb put-item|update-item|batch-write-item|transact-write-items': writeDatabase,
-    'ssm send-command': on({ hint: '--targets' }, change),
+    'ssm send-command': on((_, words) => named('hint', ...optionValues(words, ['--targets'])), change),
+    'codeartifact publish-package-version': productionHazards.publishPackage,
     'ecs execute-command': runsOnServer('--command='),
     // These use a resource, or add something beside it.
     '* invoke|publish|send-*|put-record*|put-events|put-metric-data|put-log-events|start-execution|start-build|run-task|create-tags|tag-*|untag-*|create-invalidation|*-snapshot|copy-*':

@@ -66,7 +66,7 @@ const kubectl = onCluster(
     'create token': runUnlisted,
     'apply|create|replace|patch|edit|set|scale|autoscale|expose|label|annotate|taint|cordon|uncordon|new-app|start-build':
       on(NAMES, changeCluster),
-    'rollout restart|undo|pause|resume': on(NAMES, changeCluster),
+    'rollout restart|undo|pause|resume|latest': on(NAMES, changeCluster),
     'argo rollouts promote|abort|retry|undo|restart|set': on(NAMES, changeCluster),
     'certificate approve|deny': changeCluster,
     run: startsPod,

@@ -5,7 +5,7 @@ import type { Family, Program } from '../program';
 import { productionHazards } from './production-hazards';
 import { hostedTarget, type TargetNames } from './targets';
 
-const { applyInfrastructure, changeCloud, deploy, publishPackage, sendMessage } = productionHazards;
+const { applyInfrastructure, change, changeCloud, deploy, publishPackage, sendMessage } = productionHazards;
 
 const AZURE = { project: '-resourcegroupname', resource: '-name', environment: '-slot' };
 const AWS = { account: '-profilename $AWS_PROFILE', resource: '-functionname -stackname -instanceid -service' };
@@ -36,6 +36,8 @@ export const cmdletFamily: Family = {
       new-azresourcegroup set-azresource new-azroleassignment set-azkeyvaultsecret set-azsqldatabase update-azfunctionapp`]:
       cmdlet(changeCloud, AZURE),
     'update-lmfunctioncode update-ecsservice': cmdlet(deploy, AWS),
+    'write-s3object': cmdlet(change, { account: AWS.account, resource: '-bucketname' }),
+    'restart-service stop-service start-service set-service': cmdlet(change, { host: '-computername' }),
     'new-cfnstack update-cfnstack': cmdlet(applyInfrastructure, AWS),
     'new-ec2instance stop-ec2instance restart-ec2instance': cmdlet(changeCloud, AWS),
     'send-mgusermail send-mgusermessage new-mgchatmessage new-mgteamchannelmessage send-slackmessage send-sesemail':

@@ -4,7 +4,7 @@ import type { Family, Program } from '../program';
 import { runUnlisted } from '../unlisted';
 import { productionHazards } from './production-hazards';
 import { runsOnServer } from './remote';
-import { aimed, on, subcommands, withoutWord, withWord } from './subcommands';
+import { aimed, alsoReports, on, subcommands, withFlag, withoutWord, withWord } from './subcommands';
 import { hostedTarget, LOCAL, optionValues, REMOTE, targetFrom, type TargetReader } from './targets';
 
 const { applyInfrastructure } = productionHazards;
@@ -46,6 +46,9 @@ const playbook = subcommands(
 
 /** The programs that configure servers. */
 export const configurationFamily: Family = {
+  alongside: {
+    systemctl: alsoReports({ 'restart|reload|start|stop|enable|disable': withFlag('-H= --host=', productionHazards.change) }, { settings: '-H --host', target: targetFrom({ host: '-H --host' }) }),
+  },
   programs: {
     ansible,
     'ansible-playbook': playbook,

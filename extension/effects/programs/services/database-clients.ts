@@ -142,12 +142,13 @@ function onDatabase<Name extends string>(
   return context.aimedAt(() => {
     const [host = [], database = []] = variables.split(' ').map((name) => [context.state.variables(name) ?? []].flat());
     // A login path stands for a server that is kept in the user's own settings.
+    const settings = named('hint', ...optionValues(args.words, ['--defaults-file', '--defaults-extra-file']));
     const hosts = args.has('host') ? args.values('host') : [...host, ...optionValues(args.words, ['--login-path'])];
     const spelled = [...args.values('database'), ...operands];
     const databases = (spelled.length > 0 ? spelled : database).filter(({ text }) => !MAINTENANCE_DATABASE.test(text));
     return joinTargets(
       ...hosts.map((it) => databaseHost(withText(it, localized(it.text)))),
-      ...databases.map(databaseTarget),
+      ...databases.map(databaseTarget), settings,
     );
   });
 }
@@ -343,6 +344,10 @@ export const databaseClientFamily: Family = {
       '',
       (host) => concat([literal('cql://'), host]),
     ),
+    'trino presto': sqlClient({ command: '--execute=', file: '-f= --file=', host: '--server=', database: '--catalog=', output: '', other: '--user= --schema=' }),
+    'mysqlimport mariadb-import createdb': subcommands({ '': writeDatabase }, { settings: '-h', dryRun: '--version -V', target: serverFrom('-h --host') }),
+    pgloader: subcommands({ '': writeDatabase }, { target: (_, words) => databaseTarget(words.at(-1) ?? EMPTY) }),
+    bcp: subcommands({ '* in': writeDatabase }, { target: serverFrom('-S') }),
     snowsql: snowflake,
     snow: subcommands({ sql: snowflake }),
     sqlplus: sqlClient(

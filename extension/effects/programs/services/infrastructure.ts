@@ -5,7 +5,7 @@ import { changesNothing } from '../dry-run';
 import { type Family, program, type Program } from '../program';
 import { runUnlisted } from '../unlisted';
 import { productionHazards } from './production-hazards';
-import { type Action, aimed, on, type Settings, subcommands } from './subcommands';
+import { type Action, aimed, alsoReports, on, type Settings, subcommands } from './subcommands';
 import { hostedTarget, named, optionValues, type TargetNames, type TargetReader } from './targets';
 import { splitOnce } from './words';
 
@@ -77,6 +77,9 @@ function onStack(names: TargetNames, actions: Record<string, Action>, settings: 
 
 export const infrastructureFamily: Family = {
   hazards: { destroy },
+  // AWS Copilot shares its name with GitHub's agent.
+  alongside: {
+ copilot: alsoReports({ deploy, 'env|svc|job deploy': deploy, 'env|app|svc delete': destroy }, { target: hostedTarget({ environment: '-e --env', folder: '.' }) }) },
   programs: {
     'terraform tofu': aimed(withVariables, terraform),
     terragrunt: aimed(
@@ -97,6 +100,8 @@ export const infrastructureFamily: Family = {
       },
       { settings: '-s --stack -C --cwd', dryRun: '--preview-only' },
     ),
+    'terramate atmos': onStack({ stack: '-s --stack' }, { '... apply|deploy': applyInfrastructure, '... destroy': destroy }),
+    sceptre: onStack({}, { 'launch|create|update': on({ stack: '1' }, applyInfrastructure), delete: on({ stack: '1' }, destroy) }),
     'cdk aws-cdk cdktf': onStack(
       { hint: '--context -c' },
       {
@@ -117,13 +122,12 @@ export const infrastructureFamily: Family = {
       },
       { dryRun: '--noDeploy' },
     ),
-    'sam amplify ampx azd copilot eb arc': onStack(
+    'sam amplify ampx azd eb arc': onStack(
       { stack: '--stack-name', environment: '-e --env --environment --config-env' },
       {
         'delete|down|terminate': destroy,
         'env|app|svc delete|remove': destroy,
         'deploy|sync|push|publish|up|provision|pipeline-deploy|create|swap': on({ hint: '*' }, deploy),
-        'env|svc|job deploy': deploy,
         'setenv|scale': change,
       },
       { dryRun: '--no-execute-changeset --preview' },

@@ -4,7 +4,7 @@ import { concat, literal, UNKNOWN, type Value } from '../../core/value';
 import { changesNothing } from '../dry-run';
 import { type Family, program, type Program } from '../program';
 import { productionHazards } from './production-hazards';
-import { on, subcommands, withoutFlag } from './subcommands';
+import { alsoReports, on, subcommands, withoutFlag } from './subcommands';
 import { named, targetFrom, type TargetNames } from './targets';
 import { upload } from './words';
 
@@ -55,6 +55,8 @@ function sendsWith(path: string, names: TargetNames, dryRun = ''): Program {
 
 /** The programs that send mail and chat messages. */
 export const messengerFamily: Family = {
+  alongside: {
+ git: alsoReports({ 'send-email': on({ recipient: '--to --cc --bcc =\uFFFF' }, sendMessage) }) },
   programs: {
     'mail mailx s-nail mutt neomutt sendmail msmtp ssmtp': mail,
     swaks: sendsWith('', { recipient: '-t --to', host: '-s --server' }, '-q --quit-after --dump-mail'),

@@ -1,6 +1,8 @@
+import type { Context } from '../../core/context';
 import type { Hazard } from '../../core/hazard';
 import { joinTargets, NO_TARGET } from '../../core/target';
-import { derived, literal } from '../../core/value';
+import { derived, literal, type Value } from '../../core/value';
+import { changesNothing } from '../dry-run';
 import { type Family, program, type Program } from '../program';
 import { runUnlisted } from '../unlisted';
 import { projectTarget } from './aim';
@@ -37,9 +39,19 @@ function framework(actions: Record<string, Action>, { names = {}, others, dryRun
   return subcommands(others ? { ...actions, '': others } : actions, { dryRun, target });
 }
 
+/** How Django, Rails and Laravel spell a change to every row of a model's table. */
+const EVERY_ROW =
+  /\.objects(\.all\(\))?\.(delete|update)\(|\b[A-Z]\w{0,80}(\.(all\.)?(delete_all|destroy_all|update_all)\b|::(truncate\(|query\(\)->(delete|update)\())/;
+
+function judgeConsoleCode(context: Context, words: readonly Value[]): void {
+  if (changesNothing(words, '--sandbox')) return;
+  if ([...words, context.stdin].some(({ text }) => EVERY_ROW.test(text))) context.hazard(reset);
+  else judgeAimedCode(context, words);
+}
+
 /** A console, which runs the code that it is given. */
 const runsCode: Program = (context, words) => {
-  judgeAimedCode(context, words);
+  judgeConsoleCode(context, words);
   return runUnlisted(context, words);
 };
 
@@ -58,7 +70,7 @@ const runsOwnCommand: Program = (context, words) => {
 const djangoShell = program({
   options: { command: '-c= --command=' },
   run(context, args) {
-    judgeAimedCode(context, args.words);
+    judgeConsoleCode(context, args.words);
     return context.interpret('python', args.value('command') ?? context.stdin, [literal('-c')]);
   },
 });
@@ -115,10 +127,7 @@ const rails = framework(
     '... db:rollback*|db:migrate:down*|db:migrate:redo*|VERSION=0': rollBack,
     '... db:migrate:status*|db:version|db:schema:dump': runUnlisted,
     '... db:migrate*|db:seed*|db:prepare|db:create*|db:fixtures:load|data:migrate*': migrate,
-    'runner|r|console|c': subcommands(
-      { '': withWord(/\b[A-Z]\w*\.(all\.)?(delete_all|destroy_all)\b/, reset) },
-      { otherwise: runsCode, dryRun: '--sandbox' },
-    ),
+    'runner|r|console|c': runsCode,
     'db|dbconsole': takesSql,
     'assets:*|g|generate|destroy|routes|about|credentials:*|zeitwerk:*|secret|stats|notes|middleware|version|log:*|tmp:*|webpacker:*|yarn:*|javascript:*|css:*|tailwindcss:*|release|release:*':
       runUnlisted,

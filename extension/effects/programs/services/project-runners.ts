@@ -28,9 +28,7 @@ export function judgeAimedCode(context: Context, words: readonly Value[], read =
   return EMPTY;
 }
 
-const SCRIPT_FILE = /^[^-].*\.([cm]?[jt]sx?|py|rb|php|go|exs|pl)$|^\.\/cmd\//;
-/** Programs with entries of their own, which are followed from their entry points. */
-const ENTRY_POINT = /(^|\/)(manage\.py$|node_modules\/)/;
+const SCRIPT_FILE = /^[^-].*\.([cm]?[jt]sx?|py|rb|php|go|exs|pl|jar)$|^\.\/cmd\//;
 
 const runsScript: Program = (context, words) => {
   if (words.some(({ text }) => /^(--test|unittest)$/.test(text))) return runsTests(context, words);
@@ -43,7 +41,7 @@ const runsScript: Program = (context, words) => {
   if (!file) return judgeAimedCode(context, words, scriptTarget);
   if (module && !module.text.includes('.')) return EMPTY;
   const name = module ? withText(module, module.text.replaceAll('.', '/')) : file;
-  if (!ENTRY_POINT.test(file.text)) judgeAimedScript(context, name, words);
+  judgeAimedScript(context, name, words);
   return EMPTY;
 };
 
@@ -76,6 +74,6 @@ export const projectRunnerFamily: Family = {
       '... *flywayMigrate|flyway:migrate|liquibase:update|*liquibaseUpdate': migrates,
       '... test|*:test|*Test|verify|integration-test': runsTests,
     }),
-    'node nodejs tsx ts-node ts-node-esm vite-node babel-node python py pypy ruby php perl elixir': runsScript,
+    'node nodejs tsx ts-node ts-node-esm vite-node babel-node python py pypy ruby php perl elixir java': runsScript,
   },
 };

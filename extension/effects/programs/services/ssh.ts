@@ -10,7 +10,8 @@ import { type Family, program, type Program } from '../program';
 import { isRemoteName } from '../urls';
 import { productionHazards } from './production-hazards';
 import { remoteHazards, runRemotely } from './remote';
-import { hostTarget, REMOTE } from './targets';
+import { subcommands } from './subcommands';
+import { hostTarget, named, REMOTE } from './targets';
 import { splitOnce } from './words';
 
 const ROUTE = { setting: '-o=', jump: '-J=' };
@@ -123,6 +124,13 @@ export const sshFamily: Family = {
   hazards: remoteHazards,
   programs: {
     'ssh autossh mosh': ssh,
+    tsh: subcommands({ ssh, scp }),
+    'pssh parallel-ssh pdsh clush': program({
+      options: { hosts: '-H= --host= -w= -h= --hosts=', other: '-l= -p= -t= -o= -e= -O= -x=' },
+      stopAtOperand: true,
+      run: (context, args) =>
+        runRemotely(context.aimedAt(() => joinTargets(named('host', ...args.values('hosts')), REMOTE)), {}, (remote) => runInShell(remote, args.operands)),
+    }),
     scp,
     sftp,
     'ssh-copy-id ssh-keyscan': contactsHosts,

@@ -182,7 +182,7 @@ export function databaseTarget(word: Value): Target {
     return joinTargets(databaseHost(withText(value, server)), named('database', database), ...keys);
   if (keys.length > 0) return joinTargets(...keys);
   // An unknown word may be a whole URL, unless a variable's name says that it is a database's name.
-  const mayBeUrl = text === UNKNOWN && !/^\$\w*(NAME|_DB|DATABASE)$/i.test(nameOf(value));
+  const mayBeUrl = /^\uFFFF+$/.test(text) && !/^\$\w*(NAME|_DB|DATABASE)$/i.test(nameOf(value));
   return mayBeUrl
     ? databaseHost(value)
     : named('database', isKnown(value) ? text.slice(text.lastIndexOf('@') + 1) : value);

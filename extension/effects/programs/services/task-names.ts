@@ -19,9 +19,13 @@ const MIGRATES =
   /^(migrate|migrations?|seeds?|seeders?|fixtures|backfill)$|^db (push|sync|upgrade|update|setup|restore|import|load|init)$/;
 const DEPLOYS = /^(deploy|redeploy|ship|promote|rollout)$/;
 const RELEASES = /^(publish|release)$/;
+const TEST_FILE = /[._](test|spec)\.\w+$/;
+/** Programs with entries of their own, which say better than their names what they do. */
+const ENTRY_POINT = /(^|\/)((manage\.py|setup\.py|artisan|ace|console)$|node_modules\/)/;
 const DRY_RUNS = '-h --dry --list --check --plan --preview';
 
 function wordsOf(name: Value): string[] {
+  if (TEST_FILE.test(name.text)) return ['test'];
   const text = baseName(name.text.replaceAll('\\', '/')).slice(0, 200);
   return wordsInName(text.replace(/\.\w{1,4}$/, '').replace(/e2e/gi, '-test-'));
 }
@@ -50,13 +54,13 @@ export function reportIfAimed(context: Context, hazard: Hazard, read: TargetRead
 
 /** Judges a task or script whose text is beyond sight by what its name says: `deploy`, `release`, `db:seed:prod`. */
 export function judgeOutwardName(context: Context, name: Value, args: readonly Value[] = []): void {
-  if (name.text[0] === '-' || name.text.includes('=') || changesNothing(args, DRY_RUNS)) return;
+  if (name.text[0] === '-' || name.text.includes('=') || ENTRY_POINT.test(name.text) || changesNothing(args, DRY_RUNS)) return;
   const hazard = hazardOf(wordsOf(name));
   if (!hazard) return judgeAimedScript(context, name, args);
   const isAimedByName = hazard === test || hazard === migrate;
   const target = joinTargets(
     // The name of a test file, like any file's, says nothing about where it runs.
-    hazard === test && /\.\w+$/.test(name.text) ? NO_TARGET : named('task', name),
+    hazard === test && /\.\w+$/.test(name.text) ? NO_TARGET : named(isAimedByName ? 'hint' : 'task', name),
     isAimedByName ? NO_TARGET : folderTarget(context),
     (hazard === test ? projectTarget : withPlainWords)(context, args),
   );
@@ -67,7 +71,7 @@ export function judgeOutwardName(context: Context, name: Value, args: readonly V
 export function judgeAimedScript(context: Context, name: Value, args: readonly Value[]): void {
   const words = wordsOf(name);
   const hazard = hazardOf(words);
-  if (changesNothing(args, DRY_RUNS)) return;
+  if (ENTRY_POINT.test(name.text) || changesNothing(args, DRY_RUNS)) return;
   if (hazard === test) return reportIfAimed(context, test, projectTarget, args);
   if (hazard === migrate) return reportIfAimed(context, migrate, withPlainWords, args);
   if (!words.some((word) => ONLY_LOOKS.test(word) || SERVES.test(word)))

@@ -1,12 +1,18 @@
 import { withNames } from '../../scripts/task-names';
+import { changesNothing } from '../dry-run';
 import type { Family, Program } from '../program';
 import { runUnlisted } from '../unlisted';
 
-const runsTasks: Program = (context, words) => {
-  const looks = words.some(({ text }) => /^(-[hlnm]|--(help|list|dry-run|dry|show|summary)|help)$/.test(text));
-  return looks ? runUnlisted(context, words) : withNames(context, words, () => runUnlisted(context, words));
-};
+/** `known` matches the tasks that have entries of their own, so that their names need not be guessed at. */
+function runsTasks(known?: RegExp): Program {
+  return (context, words) => {
+    if (words[0]?.text === 'help' || changesNothing(words, '-h -l -n -m --list --dry --show --summary')) return runUnlisted(context, words);
+    const names = words.filter(({ text }) => !known?.test(text));
+    return withNames(context, names, () => runUnlisted(context, words));
+  };
+}
 
 export const taskRunnerFamily: Family = {
-  programs: { 'gradle gradlew mvn mvnw sbt invoke poe': runsTasks },
+  programs: {
+ 'gradle gradlew sbt': runsTasks(/publish|release/i), 'mvn mvnw': runsTasks(/^(deploy|release)\b/), 'invoke poe': runsTasks() },
 };
