@@ -5,7 +5,7 @@ import { Files } from './files';
 import { commonHazards, type Hazard } from './hazard';
 import { LimitExceeded, MAX_NESTING } from './limits';
 import { addressOf } from './network';
-import { joinTargets, type Target } from './target';
+import { joinTargets, NO_TARGET, type Target, withShortPaths } from './target';
 import { markingPrinted, withinScript } from './script-boundary';
 import { authorOf, type ScriptKind, type ScriptSource } from './script-file';
 import { consumed, mattersIfPrinted } from './secret-flow';
@@ -102,7 +102,10 @@ export class Context {
   /** The same, with more said about where its hazards land. */
   aimedAt(inner: () => Target): Context {
     const { target: outer } = this.state;
-    return this.with({ target: once(outer ? () => joinTargets(outer(), inner()) : inner) });
+    const { workspace, environment } = this.trace;
+    const target = (): Target =>
+      joinTargets(outer?.() ?? NO_TARGET, withShortPaths(inner(), workspace, environment.home));
+    return this.with({ target: once(target) });
   }
 
   /** An inherited variable's value. */

@@ -62,6 +62,15 @@ export function joinTargets(...targets: readonly Target[]): Target {
   return { parts: [...parts.values()], place: places.includes('remote') ? 'remote' : places.find(Boolean), push };
 }
 
+/** What the folders above the workspace are called says nothing about a target, so paths start at it, or at home. */
+export function withShortPaths(target: Target, workspace: string, home: string): Target {
+  const shorten = (name: string): string => {
+    if (name.startsWith(`${workspace}/`)) return name.slice(workspace.length + 1);
+    return name.startsWith(`${home}/`) ? `~${name.slice(home.length)}` : name;
+  };
+  return { ...target, parts: target.parts.map(({ kind, name }) => ({ kind, name: shorten(name) })) };
+}
+
 /** The words of a name, in lower case: `shopProd-db1` has `shop`, `prod`, `db` and `1`. */
 export function wordsInName(name: string): string[] {
   return (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+|\d+/gu) ?? []).map((word) => word.toLowerCase());

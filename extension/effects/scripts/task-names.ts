@@ -39,7 +39,9 @@ export function withNames(
   if (!isSaid && !isIdle && names.some(wipesDatabase)) context.hazard(databaseHazards.reset);
   if (programs.length > 0) return output;
   // The runner's own words may make it a dry run, or name an environment.
-  const words = [...(args ?? []), ...(context.state.run?.words.slice(1) ?? []).map(literal)].filter(({ text }) => text !== '--');
+  const words = [...(args ?? []), ...(context.state.run?.words.slice(1) ?? []).map(literal)].filter(
+    ({ text }) => text !== '--',
+  );
   for (const name of names) judgeOutwardName(context, name, words);
   return output;
 }

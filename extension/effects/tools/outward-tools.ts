@@ -78,7 +78,11 @@ export function toolTarget(args: ToolArguments, { words }: ToolName): Target {
           .map((text) => partOf(kind, text))
       : [];
   });
-  const target = joinTargets(...parts, named('environment', args.livemode === true ? 'live' : undefined), named('hint', words.slice(words[0] === 'mcp' ? 1 : 0).join('_')));
+  const target = joinTargets(
+    ...parts,
+    named('environment', args.livemode === true ? 'live' : undefined),
+    named('hint', words.slice(words[0] === 'mcp' ? 1 : 0).join('_')),
+  );
   return target.place ? target : joinTargets(target, ON_THIS_MACHINE.test(words.join(' ')) ? LOCAL : REMOTE);
 }
 

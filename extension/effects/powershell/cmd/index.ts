@@ -149,7 +149,15 @@ class Batch {
     if (/^[a-z]:\s*$/i.test(line.text)) return this.changeFolder(literal(line.text.trim()));
     const [program = EMPTY, ...args] = splitWords(line);
     const run = (context: Context): Value[] => [context.spawn([this.batchFileFor(program) ?? program, ...args])];
-    return concat(this.failedChange.inEachFolder(this.context.with({ stdin }).withVariableSource((name) => this.variables.get(name.toLowerCase()), () => [...this.variables.keys()]), run));
+    return concat(
+      this.failedChange.inEachFolder(
+        this.context.with({ stdin }).withVariableSource(
+          (name) => this.variables.get(name.toLowerCase()),
+          () => [...this.variables.keys()],
+        ),
+        run,
+      ),
+    );
   }
 
   /** The current folder is searched first. */

@@ -49,10 +49,16 @@ function spelled(name: string): string {
 
 /** Reading a variable that may have several values follows the command once for each, so only these are read. */
 function isTelling(name: string): boolean {
-  if (!/env|stage|settings|profile|config|ur[li]|dsn|connection|host|server|endpoint|db|database|name|key|token/i.test(name))
+  if (
+    !/env|stage|settings|profile|config|ur[li]|dsn|connection|host|server|endpoint|db|database|name|key|token/i.test(
+      name,
+    )
+  )
     return false;
   const words = spelled(name);
-  return [ENV_FILE, ENVIRONMENT, DATABASE_URL, DATABASE_HOST, DATABASE_NAME, SITE, CREDENTIAL].some((it) => it.test(words));
+  return [ENV_FILE, ENVIRONMENT, DATABASE_URL, DATABASE_HOST, DATABASE_NAME, SITE, CREDENTIAL].some((it) =>
+    it.test(words),
+  );
 }
 
 function databaseIn([name, value]: Setting): Target {
@@ -88,7 +94,11 @@ function aimOf(context: Context, words: readonly Value[]): Aim {
     database,
     envFile: isLocal ? NO_TARGET : named('settings', ...valuesOf(ENV_FILE)),
     environment: isLocal ? NO_TARGET : named('environment', ...valuesOf(ENVIRONMENT)),
-    site: named('hint', ...sites.flatMap(([, value]) => hostTarget(value).parts.map(({ name }) => name)), ...valuesOf(CREDENTIAL).map(kindOfKey)),
+    site: named(
+      'hint',
+      ...sites.flatMap(([, value]) => hostTarget(value).parts.map(({ name }) => name)),
+      ...valuesOf(CREDENTIAL).map(kindOfKey),
+    ),
   };
 }
 

@@ -47,7 +47,10 @@ const playbook = subcommands(
 /** The programs that configure servers. */
 export const configurationFamily: Family = {
   alongside: {
-    systemctl: alsoReports({ 'restart|reload|start|stop|enable|disable': withFlag('-H= --host=', productionHazards.change) }, { settings: '-H --host', target: targetFrom({ host: '-H --host' }) }),
+    systemctl: alsoReports(
+      { 'restart|reload|start|stop|enable|disable': withFlag('-H= --host=', productionHazards.change) },
+      { settings: '-H --host', target: targetFrom({ host: '-H --host' }) },
+    ),
   },
   programs: {
     ansible,

@@ -148,7 +148,8 @@ function onDatabase<Name extends string>(
     const databases = (spelled.length > 0 ? spelled : database).filter(({ text }) => !MAINTENANCE_DATABASE.test(text));
     return joinTargets(
       ...hosts.map((it) => databaseHost(withText(it, localized(it.text)))),
-      ...databases.map(databaseTarget), settings,
+      ...databases.map(databaseTarget),
+      settings,
     );
   });
 }
@@ -250,7 +251,11 @@ function serverFrom(flags: string): TargetReader {
 
 /** A program whose whole job is a hazard, unless it is only asked about itself. */
 const dropsDatabase = program({
-  options: { host: '-h= --host=', database: '', other: '-p= -U= --port= --username= --maintenance-db=' },
+  options: {
+    host: '-h= --host=',
+    database: '',
+    other: '-p= -U= --port= --username= --maintenance-db= --if-exists --echo --password',
+  },
   run(context, args) {
     if (!changesNothing(args.words, '--version -V')) onDatabase(context, args, args.operands, 'PGHOST').hazard(reset);
   },
@@ -307,7 +312,8 @@ export const databaseClientFamily: Family = {
         host: '-h= --host=',
         output: '-o= --output=',
         database: '-d= --dbname=',
-        other: '-U= -p= -v= -F= -P= -R= -T= -L= --username= --port= --set= --variable=',
+        other:
+          '-U= -p= -v= -F= -P= -R= -T= -L= --username= --port= --set= --variable= --csv --tuples-only --expanded --single-transaction --echo-all --password',
       },
       'PGHOST PGDATABASE',
     ),
@@ -344,8 +350,18 @@ export const databaseClientFamily: Family = {
       '',
       (host) => concat([literal('cql://'), host]),
     ),
-    'trino presto': sqlClient({ command: '--execute=', file: '-f= --file=', host: '--server=', database: '--catalog=', output: '', other: '--user= --schema=' }),
-    'mysqlimport mariadb-import createdb': subcommands({ '': writeDatabase }, { settings: '-h', dryRun: '--version -V', target: serverFrom('-h --host') }),
+    'trino presto': sqlClient({
+      command: '--execute=',
+      file: '-f= --file=',
+      host: '--server=',
+      database: '--catalog=',
+      output: '',
+      other: '--user= --schema=',
+    }),
+    'mysqlimport mariadb-import createdb': subcommands(
+      { '': writeDatabase },
+      { settings: '-h', dryRun: '--version -V', target: serverFrom('-h --host') },
+    ),
     pgloader: subcommands({ '': writeDatabase }, { target: (_, words) => databaseTarget(words.at(-1) ?? EMPTY) }),
     bcp: subcommands({ '* in': writeDatabase }, { target: serverFrom('-S') }),
     snowsql: snowflake,

@@ -293,8 +293,19 @@ export const hostingFamily: Family = {
       { account: '-o --target-org' },
       { 'project deploy start|quick': deploy, 'data create|update|upsert|delete|import': writeDatabase },
     ),
-    forge: subcommands({ 'script|create': withFlag('--broadcast', deploy) }, { target: (context, words) => { const target = targetFrom({ host: '--rpc-url --fork-url $ETH_RPC_URL' })(context, words); return target.place ? target : LOCAL; } }),
-    hardhat: subcommands({ 'run|deploy|ignition': withoutWord(/^(--network=)?(localhost|hardhat)$/, withFlag('--network', deploy)) }, { target: targetFrom({ environment: '--network' }) }),
+    forge: subcommands(
+      { 'script|create': withFlag('--broadcast', deploy) },
+      {
+        target: (context, words) => {
+          const target = targetFrom({ host: '--rpc-url --fork-url $ETH_RPC_URL' })(context, words);
+          return target.place ? target : LOCAL;
+        },
+      },
+    ),
+    hardhat: subcommands(
+      { 'run|deploy|ignition': withoutWord(/^(--network=)?(localhost|hardhat)$/, withFlag('--network', deploy)) },
+      { target: targetFrom({ environment: '--network' }) },
+    ),
     stripe: subcommands(
       { '... create|update|delete|cancel|capture|confirm|refund|pay|post|void_invoice': change },
       { target: targetFrom({ environment: '--live=live' }) },

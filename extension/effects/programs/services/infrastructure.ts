@@ -79,7 +79,11 @@ export const infrastructureFamily: Family = {
   hazards: { destroy },
   // AWS Copilot shares its name with GitHub's agent.
   alongside: {
- copilot: alsoReports({ deploy, 'env|svc|job deploy': deploy, 'env|app|svc delete': destroy }, { target: hostedTarget({ environment: '-e --env', folder: '.' }) }) },
+    copilot: alsoReports(
+      { deploy, 'env|svc|job deploy': deploy, 'env|app|svc delete': destroy },
+      { target: hostedTarget({ environment: '-e --env', folder: '.' }) },
+    ),
+  },
   programs: {
     'terraform tofu': aimed(withVariables, terraform),
     terragrunt: aimed(
@@ -100,8 +104,14 @@ export const infrastructureFamily: Family = {
       },
       { settings: '-s --stack -C --cwd', dryRun: '--preview-only' },
     ),
-    'terramate atmos': onStack({ stack: '-s --stack' }, { '... apply|deploy': applyInfrastructure, '... destroy': destroy }),
-    sceptre: onStack({}, { 'launch|create|update': on({ stack: '1' }, applyInfrastructure), delete: on({ stack: '1' }, destroy) }),
+    'terramate atmos': onStack(
+      { stack: '-s --stack' },
+      { '... apply|deploy': applyInfrastructure, '... destroy': destroy },
+    ),
+    sceptre: onStack(
+      {},
+      { 'launch|create|update': on({ stack: '1' }, applyInfrastructure), delete: on({ stack: '1' }, destroy) },
+    ),
     'cdk aws-cdk cdktf': onStack(
       { hint: '--context -c' },
       {

@@ -56,7 +56,8 @@ function sendsWith(path: string, names: TargetNames, dryRun = ''): Program {
 /** The programs that send mail and chat messages. */
 export const messengerFamily: Family = {
   alongside: {
- git: alsoReports({ 'send-email': on({ recipient: '--to --cc --bcc =\uFFFF' }, sendMessage) }) },
+    git: alsoReports({ 'send-email': on({ recipient: '--to --cc --bcc =\uFFFF' }, sendMessage) }),
+  },
   programs: {
     'mail mailx s-nail mutt neomutt sendmail msmtp ssmtp': mail,
     swaks: sendsWith('', { recipient: '-t --to', host: '-s --server' }, '-q --quit-after --dump-mail'),

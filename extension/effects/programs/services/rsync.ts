@@ -21,6 +21,8 @@ const OPTIONS = {
   exclude: '--exclude=',
   include: '--include=',
   shell: '-e= --rsh=',
+  flags:
+    '-v -z -h -P -u -c -l -L -p -t -g -o -D -H -A -X -i -q -R -W -x -m -S -O -k -K -E -I --progress --compress --partial --checksum --stats --update',
   other: `-f= -B= -T= -M= --filter= --exclude-from= --include-from= --files-from= --rsync-path= --port= --timeout= --bwlimit=
     --chmod= --chown= --backup-dir= --suffix= --link-dest= --compare-dest= --copy-dest= --partial-dir= --temp-dir=
     --max-size= --min-size= --max-delete= --log-file= --out-format= --password-file= --info= --modify-window=

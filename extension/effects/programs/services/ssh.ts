@@ -129,7 +129,11 @@ export const sshFamily: Family = {
       options: { hosts: '-H= --host= -w= -h= --hosts=', other: '-l= -p= -t= -o= -e= -O= -x=' },
       stopAtOperand: true,
       run: (context, args) =>
-        runRemotely(context.aimedAt(() => joinTargets(named('host', ...args.values('hosts')), REMOTE)), {}, (remote) => runInShell(remote, args.operands)),
+        runRemotely(
+          context.aimedAt(() => joinTargets(named('host', ...args.values('hosts')), REMOTE)),
+          {},
+          (remote) => runInShell(remote, args.operands),
+        ),
     }),
     scp,
     sftp,

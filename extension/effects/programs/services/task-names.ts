@@ -54,7 +54,8 @@ export function reportIfAimed(context: Context, hazard: Hazard, read: TargetRead
 
 /** Judges a task or script whose text is beyond sight by what its name says: `deploy`, `release`, `db:seed:prod`. */
 export function judgeOutwardName(context: Context, name: Value, args: readonly Value[] = []): void {
-  if (name.text[0] === '-' || name.text.includes('=') || ENTRY_POINT.test(name.text) || changesNothing(args, DRY_RUNS)) return;
+  if (name.text[0] === '-' || name.text.includes('=') || ENTRY_POINT.test(name.text) || changesNothing(args, DRY_RUNS))
+    return;
   const hazard = hazardOf(wordsOf(name));
   if (!hazard) return judgeAimedScript(context, name, args);
   const isAimedByName = hazard === test || hazard === migrate;

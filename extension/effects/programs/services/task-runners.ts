@@ -6,7 +6,8 @@ import { runUnlisted } from '../unlisted';
 /** `known` matches the tasks that have entries of their own, so that their names need not be guessed at. */
 function runsTasks(known?: RegExp): Program {
   return (context, words) => {
-    if (words[0]?.text === 'help' || changesNothing(words, '-h -l -n -m --list --dry --show --summary')) return runUnlisted(context, words);
+    if (words[0]?.text === 'help' || changesNothing(words, '-h -l -n -m --list --dry --show --summary'))
+      return runUnlisted(context, words);
     const names = words.filter(({ text }) => !known?.test(text));
     return withNames(context, names, () => runUnlisted(context, words));
   };
@@ -14,5 +15,8 @@ function runsTasks(known?: RegExp): Program {
 
 export const taskRunnerFamily: Family = {
   programs: {
- 'gradle gradlew sbt': runsTasks(/publish|release/i), 'mvn mvnw': runsTasks(/^(deploy|release)\b/), 'invoke poe': runsTasks() },
+    'gradle gradlew sbt': runsTasks(/publish|release/i),
+    'mvn mvnw': runsTasks(/^(deploy|release)\b/),
+    'invoke poe': runsTasks(),
+  },
 };

@@ -63,7 +63,8 @@ export const remoteCommands: Record<string, Program> = {
       wetRun: '--no-dry-run',
       repository: '--repo=',
       helper: HELPER,
-      other: '-o= --push-option= --force-if-includes --follow-tags',
+      other:
+        '-o= --push-option= --force-if-includes --follow-tags --set-upstream --atomic --progress --porcelain --signed=? --thin --verify --ipv4 --ipv6 --recurse-submodules=',
     },
     run(context, args) {
       if (args.has('dryRun') && !args.has('wetRun')) return;
