@@ -28,13 +28,15 @@ test('a Harness that runs release 0.1 is upgraded in place, and no session gets 
   await strict.call('guard_set_level', { level: 'strict' });
   const moved = await harness.session({ files: DOCS, preset: 'minimal' });
   await moved.bash('cd docs');
+  const author = await harness.session();
+  await author.call('write', { file_path: 'tool.sh', content: '"$UNSET_COMMAND"; touch ran.txt\n' });
 
   // The old plugin passes the new window over, and goes on guarding by itself.
   const window = await ownWindow(scratch);
   await choosing(strict, 'Deny', strict.bash('touch made.txt'));
 
   scratch.mountPlugin();
-  await until(async () => (await window.snapshot()).sessions.length === 2);
+  await until(async () => (await window.snapshot()).sessions.length === 3);
   expect((await window.snapshot()).sessions.find(({ id }) => id === strict.id)).toMatchObject({
     level: 'strict',
     title: 'Scripted session',
@@ -43,6 +45,8 @@ test('a Harness that runs release 0.1 is upgraded in place, and no session gets 
   expect((await window.records(strict)).map(({ decision }) => decision)).toEqual(['reject', 'approve_deny']);
   await window.answering(strict, 'deny', strict.bash('touch made.txt'));
   await window.answering(moved, 'deny', moved.bash('rm guide.md'));
+  // A script of the project's own would run: only the session's are judged in full.
+  await window.answering(author, 'deny', author.bash('bash tool.sh'));
   expect([strict.file('made.txt'), moved.file('docs/guide.md')]).toEqual([undefined, 'A guide.\n']);
 
   await harness.stop();

@@ -1,6 +1,6 @@
 import type { Disk, Entry } from '../disk/disk';
 import { recall } from '../disk/ownership';
-import { marksOf } from './line-marks';
+import { markOfPath, marksOf } from './line-marks';
 import type { Authorship, SessionMemory } from './memory';
 import { hasOrigin, UNKNOWN } from './value';
 
@@ -20,7 +20,9 @@ export function authorshipOf(entry: Entry, disk: Disk, memory: SessionMemory): A
 
 /** A formatter does not take away the session's lines, or a file that it made. A checkout may undo an overwrite. */
 function earlierAuthorship(entry: Entry, disk: Disk, memory: SessionMemory): Authorship | undefined {
-  const remembered = entry.backing === undefined ? undefined : memory.files[entry.backing];
-  const mayBeUndone = remembered?.authorship === 'whole' && !remembered.created && !recall(entry, disk, memory);
-  return mayBeUndone ? undefined : remembered?.authorship;
+  if (entry.backing === undefined) return undefined;
+  const remembered = memory.files[entry.backing];
+  if (!remembered) return memory.writtenEarlier?.includes(markOfPath(entry.backing)) ? 'whole' : undefined;
+  const mayBeUndone = remembered.authorship === 'whole' && !remembered.created && !recall(entry, disk, memory);
+  return mayBeUndone ? undefined : remembered.authorship;
 }

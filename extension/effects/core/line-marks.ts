@@ -21,6 +21,11 @@ export function marksOf(text: string): string[] {
   return pieces.map((piece) => markOf((piece.match(TOKEN) ?? []).slice(0, MAX_TOKENS)));
 }
 
+/** Recognises a path without keeping it. */
+export function markOfPath(path: string): string {
+  return markOf(path.match(TOKEN) ?? []);
+}
+
 export function holdsMark(line: string, marks: readonly string[]): boolean {
   const whole = markOf(line.match(TOKEN) ?? []);
   return marks.some((mark) => whole.includes(mark));

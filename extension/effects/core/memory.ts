@@ -12,6 +12,8 @@ export interface SessionMemory {
   selections?: Record<string, string>;
   /** The names in the masks that stood for secrets in the session's results. */
   masks?: string[];
+  /** The files that the session wrote whole before this memory began (see `markOfPath`). */
+  writtenEarlier?: string[];
 }
 
 export interface RememberedFile {

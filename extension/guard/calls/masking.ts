@@ -89,7 +89,9 @@ export function committedAmong({ paths }: Params<'committedAmong'>, session: Ses
 export function noteMasked({ callId, count, names }: Params<'noteMasked'>, session: Session): void {
   const { memory, workspace } = session.state;
   const { masks = [] } = memory;
-  if (names.some((name) => !masks.includes(name))) {
+  const added = names.filter((name) => !masks.includes(name));
+  if (added.length > 0) {
+    session.saveMarks('masks', added);
     session.update({ memory: { ...memory, masks: [...new Set([...masks, ...names])].slice(-MOST_MASKS) } });
   }
   const call = session.calls.allowed.get(callId);

@@ -8,6 +8,7 @@ import type { SourcePart } from '../approvals/card';
 import { sourceParts } from '../approvals/source-parts';
 import type { CallRequest, FinishedCall } from '../connection';
 import type { GuardToolAction } from '../guard-tools';
+import { writtenMarks } from '../sessions/saved-marks';
 import type { Session } from '../sessions/session';
 import { sizeOfArguments } from './arguments';
 import { maskingPlan, type ResultKind, resultKindOf } from './masking';
@@ -69,6 +70,7 @@ export function beginCall(
     ...(action && { action: { ...action, approved: approved && findings.some(({ loosens }) => loosens) } }),
   });
   const { memory, fileSystem, environment } = session.situation();
+  session.saveMarks('writtenEarlier', writtenMarks(analysis, memory));
   const watch = new Watch(analysis, memory, fileSystem, environment);
   const wantsOutcome = !watch.isEmpty || leavesTraces(analysis, memory);
   if (wantsOutcome) session.calls.awaited.set(callId, { analysis, watch, startedAt: session.options.clock.now() });

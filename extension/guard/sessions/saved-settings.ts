@@ -12,8 +12,7 @@ import type { SessionSettings } from './state';
 import { settingsSchema } from './state-schema';
 
 export function saveTightening(session: Session): void {
-  if (session.options.isReplay) return;
-  const file = fileOf(session);
+  const file = savedFileOf(session, '.json');
   const changes = changesOf(session.state.settings).filter((change) => tightens(change, session));
   if (changes.length > 0) {
     fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
@@ -22,8 +21,8 @@ export function saveTightening(session: Session): void {
 }
 
 export function loadTightening(session: Session): SettingChange[] {
-  const file = fileOf(session);
-  if (session.options.isReplay || !fs.existsSync(file)) return [];
+  const file = savedFileOf(session, '.json');
+  if (!fs.existsSync(file)) return [];
   let settings: SessionSettings;
   try {
     settings = settingsSchema.parse(JSON.parse(fs.readFileSync(file, 'utf8').trim()));
@@ -42,7 +41,7 @@ function tightens(change: SettingChange, session: Session): boolean {
   return !change.listed && !session.wouldBeScratch(change.path);
 }
 
-function fileOf({ client, state, options }: Session): string {
+export function savedFileOf({ client, state, options }: Session, extension: string): string {
   const name = createHash('sha256').update(`${client.agent.id}:${state.id}`).digest('hex').slice(0, 32);
-  return path.join(options.environment.guardHome, 'sessions', `${name}.json`);
+  return path.join(options.environment.guardHome, 'sessions', name + extension);
 }

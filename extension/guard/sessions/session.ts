@@ -24,6 +24,7 @@ import type { GuardOptions } from '../options';
 import { policyView } from '../policy-view';
 import type { SessionView } from '../snapshot';
 import { PendingRequests } from './pending-requests';
+import { type MarkKind, saveMarks, withSavedMarks } from './saved-marks';
 import { loadTightening, saveTightening } from './saved-settings';
 import { settingTexts } from './setting-texts';
 import { applySettings, changesOf, describeChange, type SettingChange, settingsFrom, valueIn } from './settings';
@@ -60,7 +61,7 @@ export class Session {
   private ownPolicies = new WeakMap<EffectivePolicy, EffectivePolicy>();
   private lastBase: Policy | undefined;
   private givenTitle: string | undefined;
-  private hasReadSavedSettings = false;
+  private hasReadDisk = false;
 
   constructor(
     readonly key: string,
@@ -81,10 +82,14 @@ export class Session {
   update(changed: Partial<SessionState>): void {
     this.state = { ...this.state, ...changed };
     if (changed.settings) this.ownPolicies = new WeakMap();
-    if (changed.settings && this.hasReadSavedSettings) this.monitor.attempt('sessions', () => saveTightening(this));
+    if (changed.settings && this.hasReadDisk) this.useDisk(() => saveTightening(this));
     if (changed.records || changed.title) this.log.revision++;
     if (this.isLive && !this.client.info.oneShot) this.tell((peer) => peer.sessionChanged(this.state.id, changed));
     this.monitor.changes.emit();
+  }
+
+  saveMarks(kind: MarkKind, marks: readonly string[]): void {
+    if (marks.length > 0) this.useDisk(() => saveMarks(this, kind, marks));
   }
 
   notify({ sessionId, callId }: CallReference, kind: Notice['kind'], text: Localized): void {
@@ -112,7 +117,7 @@ export class Session {
     this.cancelDeadlines();
     this.status = 'live';
     this.givenTitle = this.lastBase = undefined;
-    this.hasReadSavedSettings = isHeldCopy;
+    this.hasReadDisk = isHeldCopy;
     this.update(state);
     const now = this.options.clock.now();
     if (state.pausedUntil !== null) this.startPause(Math.min(state.pausedUntil - now, LONGEST_PAUSE_MINUTES * MINUTE));
@@ -180,11 +185,7 @@ export class Session {
   refresh(): void {
     const before = this.lastBase;
     const base = (this.lastBase = this.basePolicy().policy);
-    if (!this.hasReadSavedSettings) {
-      const changes = loadTightening(this);
-      if (changes.length > 0) this.update({ settings: settingsFrom([...changesOf(this.state.settings), ...changes]) });
-      this.hasReadSavedSettings = true;
-    }
+    if (!this.hasReadDisk && !this.options.isReplay) this.readDisk();
     // Only a human changes the layers under the session's, in whichever window or file.
     if (before && before !== base) this.forgetSettings((it) => valueIn(before, it) !== valueIn(base, it));
     for (const deadline of this.deadlines.values()) deadline.check();
@@ -276,6 +277,20 @@ export class Session {
       grants: grants.map(({ id, label, expiresAt }) => ({ id, label, expiresAt })),
       counters,
     };
+  }
+
+  private readDisk(): void {
+    const changes = loadTightening(this);
+    if (changes.length > 0) this.update({ settings: settingsFrom([...changesOf(this.state.settings), ...changes]) });
+    this.hasReadDisk = true;
+    this.useDisk(() => {
+      const memory = withSavedMarks(this);
+      if (memory) this.update({ memory });
+    });
+  }
+
+  private useDisk(work: () => void): void {
+    if (!this.options.isReplay) this.monitor.attempt('sessions', work);
   }
 
   /** The agent's process may be gone. */

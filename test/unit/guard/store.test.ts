@@ -2,7 +2,8 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { contentsOf, MINUTE, settle, startGuard } from './fixture';
+import { until } from '../../../sandbox/scratch';
+import { contentsOf, MINUTE, startGuard } from './fixture';
 
 type Started = ReturnType<typeof startGuard>;
 
@@ -11,7 +12,9 @@ async function hook(g: Started, command: string, { answer = 'deny', ...info }: R
   const connection = g.connect({ oneShot: true, pid: undefined, ...info });
   const request = { sessionId: 'chat', callId: command, turnIndex: 0, tool: 'bash', workspace: g.workspace };
   const decision = connection.check({ ...request, args: { command } });
-  await settle();
+  let isDecided = false;
+  void Promise.allSettled([decision]).then(() => (isDecided = true));
+  await until(() => isDecided || g.snapshot().cards.length);
   const [card] = g.snapshot().cards;
   if (card) g.guard.answer(card.id, { kind: answer });
   const { allowed } = await decision;
@@ -134,6 +137,24 @@ describe('a session that starts again in a new Guard', () => {
     const session = await restarted(g);
     expect(session).toMatchObject({ level: 'standard', rules: { writeProtection: true }, pausedUntil: null });
     expect(session.whitelist).not.toContain('/');
+  });
+
+  it('still judges the scripts that it wrote in full, and keeps no path to know them', async () => {
+    const first = startGuard();
+    await first.create('tool.sh', '"$UNSET_COMMAND"\n');
+    const g = startGuard({ project: first.project });
+    expect(await g.bash('bash tool.sh')).toMatchObject({ asked: true });
+    expect(await g.bash('bash tool.sh', 'deny', { sessionId: 'two' })).toMatchObject({ asked: false, allowed: true });
+    expect(contentsOf(path.join(g.project.environment.guardHome, 'sessions'))).not.toContain('tool');
+  });
+
+  it('still may not write its masks into a file', async () => {
+    const first = startGuard();
+    await first.connection.noteMasked({ ...(await first.bash('ls')).request, count: 1, names: ['DB_PASS'] });
+    const g = startGuard({ project: first.project });
+    const args = { file_path: 'new.txt', content: 'pass: [REDACTED:DB_PASS]' };
+    expect(await g.call('write', args)).toMatchObject({ allowed: false });
+    expect(await g.call('write', args, 'deny', { sessionId: 'two' })).toMatchObject({ allowed: true });
   });
 
   it('is strict if its file is damaged', async () => {
