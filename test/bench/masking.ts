@@ -27,14 +27,17 @@ export async function masking(workspace: string): Promise<Row[]> {
     .map((entry) => path.join(entry.parentPath, entry.name));
 
   const changed = { read: 0, cat: 0 };
-  let sample = '';
+  let [sample, found] = ['', ''];
   for (const [index, file] of files.entries()) {
     const text = fs.readFileSync(file, 'utf8');
     if ((await mask(text)).count > 0) {
       changed.cat++;
       if ((await mask(text, { isOutput: false })).count > 0) changed.read++;
     }
-    if (index % 8 === 0 && sample.length < 5 * MEGABYTE) sample += text.slice(0, 20_000);
+    if (index % 8 !== 0 || sample.length >= 5 * MEGABYTE) continue;
+    const start = text.slice(0, 20_000);
+    sample += start;
+    found += start.split('\n', 30).map((line, number) => `${path.relative(REPOSITORY, file)}:${number + 1}:${line}\n`).join('');
   }
 
   const log = (index: number) =>
@@ -45,11 +48,7 @@ export async function masking(workspace: string): Promise<Row[]> {
       'a log with a secret in every 100 lines',
       lines((index) => (index % 100 ? log(index) : `DB_PASSWORD=pear${index}x\n`)),
     ],
-    [
-      "a search's lines",
-      lines((index) => `./src/part-${index >> 4}/file.ts:${index}:  const token = read(options, 'next');\n`),
-      { isSearch: true },
-    ],
+    ["a search's lines", found, { isSearch: true, folders: [REPOSITORY] }],
   ];
   const rows: Row[] = [];
   for (const [name, text, changes] of outputs) {

@@ -1,3 +1,5 @@
+import { escapeRegExp } from 'es-toolkit';
+import { memoize } from '../../common/memoize';
 import { baseName } from '../../common/paths';
 import { lineEnd, matchAt, type NamedSpan, nextLine } from '../spans';
 import { looksRandom } from '../values';
@@ -5,9 +7,9 @@ import type { ResultFiles } from './result-files';
 
 /** What may stand before a file's name: the number from `cat -n` or a second `grep -n`. */
 const LINE_NUMBER = / *\d+(?:[:\t-] ?| +)/y;
-/** Outside a search, only a line that starts with something like a path is looked at. */
-const PATH_AT_START = /\n(?=(?: *\d+[:\t-] ?)?[\w~^@:-]{0,100}[./\\][\w./\\~@-]{0,300}[:-])/g;
-const ANY_LINE = /\n(?=[^\n])/g;
+/** Only a line that starts with something like a path is looked at, or in a search with the start of any name. */
+const PATH_START = /[\w~^@:-]{0,100}[./\\][\w./\\~@-]{0,300}[:-]/.source;
+const PATH_AT_START = linesStartingWith([PATH_START]);
 /** After the file's name, a matching line has a colon and a context line a hyphen. */
 const AFTER_NAME = /[:\0-]/g;
 const POSITION = /(?:\d+[:-]){0,2}/y;
@@ -17,9 +19,10 @@ const MOST_GUESSES = 32;
 
 /** A diff's lines may be numbered, or drawn behind `git log --graph`. */
 const DIFF_HEADER =
-  /\n((?: *\d+\t)?(?:[|\\/*] +)*)(?:--- ([^\n]+)\n[^\n]{0,40}?\+\+\+ ([^\n]+)|diff (?:-\w+ )+\S+ (\S+)(?=\r?\n\d))/g;
+  /\n((?: *\d+\t)?[|\\/* ]{0,40})(?:--- ([^\n]+)\n[^\n]{0,40}?\+\+\+ ([^\n]+)|diff (?:-\w+ )+\S+ (\S+)(?=\r?\n\d))/g;
 const GUTTER = /(?: *\d+\t)?/y;
-const HUNK_HEADER = /@@+ -\d+(?:,(\d+))? [^@]*@@+ ?/y;
+const HUNK_HEADER = /@@+ -\d+(?:,(\d+))? (?:-[\d,]+ )*\+\d+(?:,(\d+))? @@+ ?/y;
+const WORD_CHANGE = /\{\+|\[-/;
 
 const SETTING = /[ \t]*(?:# ?)?(?:export |- )?["']?([A-Za-z_][\w.-]{0,63})["']?[ \t]*(?:=(?!=)|:(?=[ "]))[ \t]*/y;
 
@@ -39,9 +42,17 @@ export function secretOfLine(text: string, start: number, end: number, file: str
   return lead === line ? [] : [{ start: start + lead.length, end: start + line.length, name }];
 }
 
+function linesStartingWith(starts: readonly string[]): RegExp {
+  return new RegExp(`\\n(?=(?: *\\d+[:\\t-] ?)?(?:${starts.join('|')}))`, 'g');
+}
+
+const searchPatternOf = memoize((files: ResultFiles) =>
+  linesStartingWith([PATH_START, '\\.{0,2}/[\\w.]', ...files.nameStarts().map(escapeRegExp)]),
+);
+
 function searchLines(text: string, files: ResultFiles): NamedSpan[] {
   const spans: NamedSpan[] = [];
-  const pattern = files.isSearch ? ANY_LINE : PATH_AT_START;
+  const pattern = files.isSearch ? searchPatternOf(files) : PATH_AT_START;
   // A search's lines come file by file, so the name before tells about most of them.
   let ordinaryName = '\0';
   for (pattern.lastIndex = 0; pattern.test(text);) {
@@ -112,7 +123,9 @@ function diffLines(text: string, files: ResultFiles): NamedSpan[] {
     if (!file) continue;
     const graphWidth = gutter.replace(/^ *\d+\t/, '').length;
     const limit = headers[order + 1]?.index ?? text.length;
-    let linesLeft = 0;
+    // With `--word-diff` or `--color-words` lines have no sign, and only a hunk's numbers tell where it ends.
+    let isUnsigned = WORD_CHANGE.test(text.slice(index, limit));
+    let [linesLeft, hasSigns] = [0, false];
     for (let line = nextLine(text, index + header.length); line < limit; line = nextLine(text, line)) {
       const end = lineEnd(text, line);
       const start = Math.min(end, line + (matchAt(GUTTER, text, line)?.[0].length ?? 0) + graphWidth);
@@ -122,12 +135,11 @@ function diffLines(text: string, files: ResultFiles): NamedSpan[] {
       if (hunk) {
         // Git repeats an earlier line of the file after the numbers.
         lead = hunk[0].length;
-        linesLeft = Number(hunk[1] ?? 1) + 1;
+        linesLeft = Number(hunk[1] ?? 1) + Number(hunk[2] ?? 1);
       } else if (/^(?:\\ |---$|\d+(?:,\d+)?[acd]\d|$)/.test(content)) continue;
-      else if (/^[ +<>-]/.test(content)) lead = compared ? 2 : 1;
-      // With `--word-diff` lines have no sign.
-      else if (linesLeft <= 0 || /^(?:diff|commit) /.test(content)) break;
-      if (!content.startsWith('+')) linesLeft--;
+      else if (/^[ +<>-]/.test(content)) [lead, hasSigns] = [compared ? 2 : 1, true];
+      else if ((isUnsigned ||= !hasSigns) && linesLeft > 0 && !/^(?:diff|commit) /.test(content)) linesLeft--;
+      else break;
       spans.push(...secretOfLine(text, start + lead, end, file));
     }
   }

@@ -27,6 +27,12 @@ export class ResultFiles {
     return this.plan.isSearch;
   }
 
+  /** How the names in the plan's folders begin. */
+  nameStarts(): string[] {
+    const names = this.plan.folders.flatMap((folder) => [...this.namesIn(folder)]);
+    return [...new Set(names.map((name) => name.slice(0, 4)))];
+  }
+
   /** For a text that may or may not be a file's name. */
   kindOf(name: string): FileKind {
     // Most guesses are plain words, and the folders' listings refute them without any work on paths.
