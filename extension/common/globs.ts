@@ -2,8 +2,8 @@ import { braceExpand, Minimatch } from 'minimatch';
 
 interface CompiledGlob {
   excepts: boolean;
-  /** Lower-case text that every matching path contains. It spares most of the matching. */
-  needle: string;
+  /** Lower-case texts that every matching path contains, the last first. They spare most of the matching. */
+  needles: string[];
   pattern: string;
   matcher?: Minimatch;
 }
@@ -19,19 +19,21 @@ export function globTest(globs: readonly string[], { nocase }: { nocase: boolean
     return braceExpand(excepts ? glob.slice(1) : glob).map((pattern) => ({
       excepts,
       pattern,
-      needle: needleOf(pattern),
+      needles: needlesOf(pattern),
     }));
   });
   const options = { dot: true, nocase, nobrace: true, nonegate: true, nocomment: true, platform: 'linux' } as const;
   return (path) => {
     const lowerCase = path.toLowerCase();
+    const isInPath = (needle: string): boolean => lowerCase.includes(needle);
     const decisive = compiled.find(
-      (glob) => lowerCase.includes(glob.needle) && (glob.matcher ??= new Minimatch(glob.pattern, options)).match(path),
+      (glob) => glob.needles.every(isInPath) && (glob.matcher ??= new Minimatch(glob.pattern, options)).match(path),
     );
     return decisive !== undefined && !decisive.excepts;
   };
 }
 
-function needleOf(pattern: string): string {
-  return pattern.includes('(') ? '' : (pattern.toLowerCase().split(WILDCARDS).findLast(Boolean) ?? '');
+function needlesOf(pattern: string): string[] {
+  const pieces = pattern.includes('(') ? [] : pattern.toLowerCase().split(WILDCARDS);
+  return pieces.filter((piece) => !/^\.{0,2}$/.test(piece)).reverse();
 }

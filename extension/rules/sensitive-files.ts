@@ -9,7 +9,7 @@ import { readsFile, type Rule, type RuleContext } from './rule';
 import { canMask } from './support/can-mask';
 import { onPrinted, PRINTS_ENVIRONMENT } from './support/printed-secrets';
 import { findSecretIn, isSensitiveFolder, sensitivityUnder } from './support/secrets';
-import { useOfSettings } from './support/settings-files';
+import { savesOutput, useOfSettings } from './support/settings-files';
 import { onStaging } from './support/staged-secrets';
 import { describeFileEffect } from './support/wording';
 import { onContent, onUnseenChange } from './support/written-secrets';
@@ -69,8 +69,9 @@ function onSecret(effect: FileEffect, context: RuleContext): Objection | undefin
   const { operation, via, path, type } = effect;
   const shown = context.places.show(path);
   const use = useOfSettings(effect, context.analysis);
-  if (use === 'count' || use === 'names' || (use === 'firstFields' && canMask(effect, context))) return undefined;
+  if (use === 'count' || use === 'names') return undefined;
   if (use === 'firstFields') {
+    if (canMask(effect, context) && !savesOutput(context.analysis)) return undefined;
     const summary = {
       en: `Lists the names in ${shown}, which also shows any value that spans lines`,
       zh: `列出 ${shown} 中的变量名，跨行的值也会随之显示`,

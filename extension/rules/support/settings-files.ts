@@ -2,6 +2,7 @@
 import { memoize } from '../../common/memoize';
 import type { Analysis } from '../../effects/core/call';
 import type { FileEffect, GlimpseEffect } from '../../effects/core/effect';
+import { hasOrigin } from '../../effects/core/value';
 import type { MaskingPlan } from '../../secrets/masking';
 import { isSettingsFile } from '../../secrets/sensitive-paths';
 
@@ -19,7 +20,8 @@ const factsOf = memoize(({ effects, source }: Analysis) => {
     glimpses: effects.filter((effect) => effect.kind === 'glimpse'),
     shownFiles: new Set(shown.flatMap((origin) => (origin.kind === 'file' ? origin.path : []))),
     loads: programs.some((program) => LOADER.test(program)) || CAPTURE.test(source),
-    splitsLines: programs.some((program) => /^(?:read|mapfile|readarray|xargs)$/.test(program)),
+    splitsLines: programs.some((program) => /^(?:read|mapfile|readarray)$/.test(program)),
+    savesOutput: effects.some((it) => it.kind === 'content' && hasOrigin(it.content, 'output')),
     onlyFilters: programs.every((program) => LINE_FILTER.test(program)),
   };
 });
@@ -41,6 +43,11 @@ export function useOfSettings(effect: FileEffect, analysis: Analysis): GlimpseEf
   if (shows.length < reads.length) return loads ? 'loaded' : undefined;
   if (splitsLines && shows.includes('firstFields')) return undefined;
   return (['firstFields', 'names', 'count'] as const).find((it) => shows.includes(it));
+}
+
+/** Whether the call saves what a program prints. Masking does not reach a file. */
+export function savesOutput(analysis: Analysis): boolean {
+  return factsOf(analysis).savesOutput;
 }
 
 export function namesListedBy(analysis: Analysis): MaskingPlan['listsNames'] {

@@ -24,11 +24,19 @@ export function findAmongNames(text: string, setting: NonNullable<MaskingPlan['l
       else sinceName?.push(span);
     } else if (!PLAIN_LINE.test(line)) {
       if (setting === 'alone' || (!/\w \w/.test(line) && looksRandom(line))) spans.push(span);
+      else spans.push(...base64In(text, span));
       sinceName?.push(span);
       if (closesQuote(line)) for (const earlier of sinceName?.splice(0) ?? []) spans.push(earlier);
     }
   }
   return spans;
+}
+
+/** Another program may have joined the lines. A hash has no capitals. */
+function base64In(text: string, { start, end, name }: NamedSpan): NamedSpan[] {
+  return Array.from(text.slice(start, end).matchAll(/[A-Za-z\d+/]{24,}/g))
+    .filter(([word]) => /[A-Z]/.test(word) && looksRandom(word))
+    .map(({ index, 0: word }) => ({ start: start + index, end: start + index + word.length, name }));
 }
 
 function closesQuote(line: string): boolean {

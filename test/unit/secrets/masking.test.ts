@@ -189,6 +189,7 @@ describe('in a list of the names in .env', () => {
     [
       '--- the names ---\nPORT\nOn branch main\nsrc/app.ts\n',
       `the names:\nKEY\n«${KEY_LINE}»\nPORT\n`,
+      `PORT KEY «${KEY_LINE}» LAST`,
       'the names:\nNOTE\n«second line»\n«third line"»\nPORT\nsaid "done"\n',
     ],
     { listsNames: 'amongOtherOutput' },

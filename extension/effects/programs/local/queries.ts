@@ -6,6 +6,8 @@ import { readOperands } from './streams';
 
 /** `env` and `$ENV` hold the whole environment, unless one variable is picked from them. */
 function environmentIn(query: Value | undefined): Value {
+  const name = /^(?:env|\$ENV)\.(\w+)$/.exec(query?.text ?? '')?.[1];
+  if (name) return unknown({ kind: 'variable', name });
   const code = query?.text.replace(/"[^"]*"/g, '""').replace(/[{,] ?env ?(?=[,}])/g, '') ?? '';
   return /(?<![\w.$])(?:env|\$ENV)(?![\w(:[]|\.\w)/.test(code) ? unknown({ kind: 'environment' }) : EMPTY;
 }

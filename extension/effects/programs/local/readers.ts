@@ -1,3 +1,4 @@
+import { consumed } from '../../core/secret-flow';
 import { concat, derived } from '../../core/value';
 import { runHelperCommands } from '../invocation';
 import type { OptionTable } from '../options';
@@ -13,6 +14,8 @@ function converter(valued = '', output = ''): Program {
     run: (context, args) => writeOrPrint(context, args.value('output'), derived(readOperands(context, args.operands))),
   });
 }
+
+const xclip = converter('-selection= -sel= -se= -t= -target= -d= -display= -l= -loops=');
 
 /** `PROGRAM [INPUT [OUTPUT]]`. */
 function fileToFile(options: OptionTable): Program {
@@ -69,7 +72,7 @@ export const readers: Family = {
       '-l= -r= -H= -m= --language= --line-range= --highlight-line= --style= --theme= --paging= --color= --tabs= --wrap=',
     ),
     'ccat glow mdcat highlight lolcat rev tsort col ul ptx': converter(),
-    xclip: converter('-selection= -sel= -se= -t= -target= -d= -display= -l= -loops='),
+    xclip: (context, words) => consumed(xclip(context, words)),
     pygmentize: converter('-l= -f= -O= -P= -F= -S=', '-o='),
     nl: converter('-b= -d= -f= -h= -i= -l= -n= -s= -v= -w= --body-numbering= --number-separator= --number-width='),
     'base64 base32 basenc gbase64': converter('-w= -b= --wrap= --break=', '-o= --output='),
