@@ -37,7 +37,10 @@ export async function masking(workspace: string): Promise<Row[]> {
     if (index % 8 !== 0 || sample.length >= 5 * MEGABYTE) continue;
     const start = text.slice(0, 20_000);
     sample += start;
-    found += start.split('\n', 30).map((line, number) => `${path.relative(REPOSITORY, file)}:${number + 1}:${line}\n`).join('');
+    found += start
+      .split('\n', 30)
+      .map((line, number) => `${path.relative(REPOSITORY, file)}:${number + 1}:${line}\n`)
+      .join('');
   }
 
   const log = (index: number) =>

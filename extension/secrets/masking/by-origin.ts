@@ -8,7 +8,7 @@ import type { ResultFiles } from './result-files';
 /** What may stand before a file's name: the number from `cat -n` or a second `grep -n`. */
 const LINE_NUMBER = / *\d+(?:[:\t-] ?| +)/y;
 /** Only a line that starts with something like a path is looked at, or in a search with the start of any name. */
-const PATH_START = /[\w~^@:-]{0,100}[./\\][\w./\\~@-]{0,300}[:-]/.source;
+const PATH_START = /[\w~^@:-]{0,100}[./\\][\w./\\~@-]{0,300}?[:-]/.source;
 const PATH_AT_START = linesStartingWith([PATH_START]);
 /** After the file's name, a matching line has a colon and a context line a hyphen. */
 const AFTER_NAME = /[:\0-]/g;
@@ -47,7 +47,7 @@ function linesStartingWith(starts: readonly string[]): RegExp {
 }
 
 const searchPatternOf = memoize((files: ResultFiles) =>
-  linesStartingWith([PATH_START, '\\.{0,2}/[\\w.]', ...files.nameStarts().map(escapeRegExp)]),
+  linesStartingWith(['\\.{0,2}/[\\w.]', ...files.nameStarts().map(escapeRegExp), PATH_START]),
 );
 
 function searchLines(text: string, files: ResultFiles): NamedSpan[] {
@@ -92,6 +92,9 @@ interface Source {
 
 /** The file whose name starts a line at `from`. */
 function sourceOf(line: string, from: number, files: ResultFiles): Source | undefined {
+  const colon = line.indexOf(':', from);
+  const likeliest = line.slice(from, Math.max(colon, from));
+  if (files.kindOf(likeliest) === 'file') return { name: likeliest, end: colon + 1, isSensitive: false };
   let source: Source | undefined;
   AFTER_NAME.lastIndex = from;
   for (let guesses = 0; guesses < MOST_GUESSES && AFTER_NAME.test(line); guesses++) {

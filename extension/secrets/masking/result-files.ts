@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { baseName, fromWindows, join, parentOf, resolveText } from '../../common/paths';
+import { fromWindows, resolveText } from '../../common/paths';
 import { type SensitivityTest, sensitivityTest } from '../sensitive-paths';
 import type { MaskingPlan } from './plan';
 
@@ -9,11 +9,6 @@ export type FileKind = 'sensitive' | 'missingSensitive' | 'savedOutput' | 'file'
 /** A name that is not on the disk counts only if it is plainly a path, alone or after git's revision. */
 const PLAIN_PATH = /^(?:[\w./~^@{}-]+:(?=.*[./])|(?=\.|.*\/))([\w./@+-]+)$/;
 
-interface Listing {
-  entries: Map<string, fs.Dirent>;
-  realFolder: string;
-}
-
 let compiled: { key: string; tests: SensitivityTest[] } | undefined;
 
 /** Tells which of the names in one result are those of sensitive files. It looks at metadata only. */
@@ -21,7 +16,7 @@ export class ResultFiles {
   /** The files met that are sensitive only if they are not committed, which takes a Guard to tell. */
   readonly unsure = new Set<string>();
   private readonly kinds = new Map<string, FileKind>();
-  private readonly listings = new Map<string, Listing>();
+  private readonly listings = new Map<string, Set<string>>();
 
   constructor(
     private readonly plan: MaskingPlan,
@@ -34,14 +29,14 @@ export class ResultFiles {
 
   /** How the names in the plan's folders begin. */
   nameStarts(): string[] {
-    const names = this.plan.folders.flatMap((folder) => [...this.listingOf(folder).entries.keys()]);
+    const names = this.plan.folders.flatMap((folder) => [...this.namesIn(folder)]);
     return [...new Set(names.map((name) => name.slice(0, 4)))];
   }
 
   /** For a text that may or may not be a file's name. */
   kindOf(name: string): FileKind {
     // Most guesses are plain words, and the folders' listings refute them without any work on paths.
-    if (!/[./\\]/.test(name) && !this.plan.folders.some((folder) => this.listingOf(folder).entries.has(name))) return 'nothing';
+    if (!/[./\\]/.test(name) && !this.plan.folders.some((folder) => this.namesIn(folder).has(name))) return 'nothing';
     let kind = this.kinds.get(name);
     if (kind === undefined) this.kinds.set(name, (kind = this.lookUp(name)));
     return kind;
@@ -54,7 +49,7 @@ export class ResultFiles {
   }
 
   private lookUp(name: string): FileKind {
-    const files = this.pathsOf(name).flatMap((path) => this.spellingsOfFile(path));
+    const files = this.pathsOf(name).flatMap(spellingsOfFile);
     if (files.some((path) => this.matches(path))) return 'sensitive';
     if (files.length > 0) return /\.(?:log|out)$/.test(name) ? 'savedOutput' : 'file';
     const plain = PLAIN_PATH.exec(name)?.[1];
@@ -68,19 +63,10 @@ export class ResultFiles {
     return this.plan.folders.map((folder) => resolveText(folder, portable(name)));
   }
 
-  /** A file's path, and its real path if that differs. None if no file is there. */
-  private spellingsOfFile(path: string): string[] {
-    const { entries, realFolder } = this.listingOf(parentOf(path));
-    const entry = entries.get(baseName(path));
-    if (!entry || entry.isDirectory()) return [];
-    const real = entry.isSymbolicLink() && fs.existsSync(path) ? realPathOf(path) : join(realFolder, entry.name);
-    return real === path ? [path] : [path, real];
-  }
-
-  private listingOf(folder: string): Listing {
-    let listing = this.listings.get(folder);
-    if (!listing) this.listings.set(folder, (listing = list(folder)));
-    return listing;
+  private namesIn(folder: string): Set<string> {
+    let names = this.listings.get(folder);
+    if (!names) this.listings.set(folder, (names = new Set(listing(folder))));
+    return names;
   }
 
   private matches(path: string): boolean {
@@ -104,18 +90,20 @@ function testsOf(plan: MaskingPlan): SensitivityTest[] {
   return compiled.tests;
 }
 
-function list(folder: string): Listing {
+function listing(folder: string): string[] {
   try {
-    const entries = fs.existsSync(folder) ? fs.readdirSync(folder, { withFileTypes: true }) : [];
-    return { entries: new Map(entries.map((it) => [it.name, it])), realFolder: entries.length > 0 ? realPathOf(folder) : folder };
+    return fs.readdirSync(folder);
   } catch {
-    // It is a file, or closed to the user.
-    return { entries: new Map(), realFolder: folder };
+    return [];
   }
 }
 
-function realPathOf(path: string): string {
-  return portable(fs.realpathSync.native(path));
+/** A file's path, and its real path if that differs. None if no file is there. */
+function spellingsOfFile(path: string): string[] {
+  // A look at a share would be a network request.
+  if (path.startsWith('//') || !fs.existsSync(path) || fs.statSync(path).isDirectory()) return [];
+  const real = portable(fs.realpathSync.native(path));
+  return real === path ? [path] : [path, real];
 }
 
 function portable(path: string): string {

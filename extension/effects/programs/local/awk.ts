@@ -66,7 +66,8 @@ class AwkProgram {
       else if (printDepth !== undefined && /^[()]$/.test(token)) printDepth += token === '(' ? 1 : -1;
       else if (token === 'system' && tokens[index + 1] === '(') taken.push(this.run(this.operandAt(index + 2)));
       else if (token === 'ENVIRON' && tokens[index + 1] !== '[') taken.push(unknown({ kind: 'environment' }));
-      else if (token === 'ENVIRON' && printDepth !== undefined) taken.push(context.variable(tokens[index + 2]?.slice(1, -1) ?? ''));
+      else if (token === 'ENVIRON' && printDepth !== undefined)
+        taken.push(context.variable(tokens[index + 2]?.slice(1, -1) ?? ''));
       else if (token === 'getline') taken.push(this.getline(index));
       else if (isRedirection && /^\|&?$/.test(token))
         taken.push(this.run(this.operandAt(index + 1), derived(this.input)));
@@ -160,7 +161,8 @@ const awk = program({
       source.trim().replace(/\s+/g, ' ').replace('print$', 'print $'),
     )?.[1];
     if (field) return printedField(context, input, field, separator);
-    const printsNames = separator === '=' && taken.text === '' && /^[^{};]*\{\s*print\s*\$1(?:[\s,]*"[^"]*")?;?\s*\}\s*$/.test(source);
+    const printsNames =
+      separator === '=' && taken.text === '' && /^[^{};]*\{\s*print\s*\$1(?:[\s,]*"[^"]*")?;?\s*\}\s*$/.test(source);
     if (printsNames) return firstField(context, input, separator, UNKNOWN);
     const printsWholeLines = !source.replace(/\{ ?print( \$0)?;? ?\}/, '').includes('{');
     return printsWholeLines && taken.text === '' ? someLines(input) : derived(input, taken, concat(assignments));

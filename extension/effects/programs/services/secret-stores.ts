@@ -158,7 +158,10 @@ const STORES: Record<string, Record<string, Condition>> = {
 
   // Sign-ins
   'gh glab': { 'auth token': always, 'auth status': given(/(^| )(?:-t|--show-token)\b/), 'config get': namesSecret },
-  git: { config: (rest) => /^(?:--\w+ |get )*[\w.-]+$/.test(rest) && !rest.includes('--unset') && isSecretName(rest.replace(/^.*[ .]/, '')) },
+  git: {
+    config: (rest) =>
+      /^(?:--\w+ |get )*[\w.-]+$/.test(rest) && !rest.includes('--unset') && isSecretName(rest.replace(/^.*[ .]/, '')),
+  },
   'npm pnpm yarn': { 'token create': always, 'config get': namesSecret },
   'docker-credential-desktop docker-credential-osxkeychain docker-credential-pass docker-credential-secretservice': {
     get: always,

@@ -1,0 +1,89 @@
+import { afterAll, describe, expect, test } from 'vitest';
+import { createGitProject } from '../../support/git-project';
+import { verdictTable } from '../../support/verdict-table';
+import { AFTER_ALWAYS, liveSession } from '../stakes/live-session';
+
+const TOKEN = ['ghp', 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6'].join('_');
+const filled = (names: string) => Object.fromEntries(names.split(/\s+/).map((name) => [name, 'A=1\n']));
+
+const project = createGitProject({
+  '.gitignore': '.env\n*.db\ndist\nlocal/\n.terraform\n',
+  ...filled(`.npmrc web/.npmrc infra/prod.tfvars defaults.env .env.test src/app.ts chart/Chart.yaml
+    chart/templates/secrets.yaml mail/templates/secrets.yaml`),
+});
+project.put({
+  'web/.npmrc': `_authToken=${TOKEN}\n`,
+  '.env.test': 'A=22\n',
+  ...filled(`.env .envrc .env-prod deploy/prod.env api/.dev.vars infra/local.tfvars infra/terraform.tfstate.backup
+    kubeconfig secrets.json service-account.json gcp-sa.json android/release.jks infra/.terraform/terraform.tfstate
+    .env.local.example .env.dist .env.d.ts .envrc.sample example.env infra/local.tfvars.example dev.db dist/app.js
+    local/notes.txt src/new.ts node_modules/a/.npmrc`),
+});
+afterAll(project.remove);
+
+describe('some files are sensitive unless they are committed', () => {
+  const reading = (names: string) => names.split(/\s+/).map((name) => `cat ${name}`);
+  verdictTable(
+    {
+      reject:
+        reading(`web/.npmrc .envrc .env-prod deploy/prod.env api/.dev.vars infra/local.tfvars kubeconfig secrets.json
+        infra/terraform.tfstate.backup service-account.json gcp-sa.json android/release.jks .env.test
+        mail/templates/secrets.yaml`),
+      allow:
+        reading(`.npmrc infra/prod.tfvars defaults.env .env.local.example .env.dist .env.d.ts .envrc.sample example.env
+        infra/local.tfvars.example chart/templates/secrets.yaml node_modules/a/.npmrc`),
+    },
+    { project, rule: 'sensitiveFiles' },
+  );
+  verdictTable(
+    { reject: ['cat .npmrc'], allow: ['cat .envrc'] },
+    { project, policy: { rules: { sensitiveFiles: { patterns: ['.npmrc', '!.envrc'] } } } },
+  );
+  verdictTable({ allow: ['rm -r infra/.terraform'] }, { project, policy: AFTER_ALWAYS });
+});
+
+test("the session's own text keeps a file open, and a program's or the user's closes it", async () => {
+  const { run, project } = liveSession({ '.npmrc': 'a=1\n' }, AFTER_ALWAYS);
+  const reads = async (file: string) => (await run(`cat ${file}`)).allowed;
+
+  await run("echo 'b=2' >> .npmrc; echo 'size = 1' > new.tfvars; node -v > made.tfvars");
+  expect([await reads('.npmrc'), await reads('new.tfvars'), await reads('made.tfvars')]).toEqual([true, true, false]);
+  project.shell("echo 'token=x' | tee -a .npmrc new.tfvars");
+  expect([await reads('.npmrc'), await reads('new.tfvars')]).toEqual([false, false]);
+});
+
+describe('staging', () => {
+  verdictTable(
+    {
+      urgent: [
+        'git add -A',
+        'git add .',
+        'git add deploy/',
+        "git add '*.tfvars'",
+        'git add -f .env',
+        'git add -u',
+        'git commit -am Work',
+        'cd web && git add .',
+        'echo A=1 > src/.env.local && git add src',
+      ],
+      calm: ['git add -f dev.db', 'git add --force local'],
+      allow: [
+        'git add src .npmrc .env.local.example',
+        'git add .env',
+        'git add -f dist',
+        'git add -n .',
+        "git add . ':!*'",
+        'echo prod.env >> .gitignore && git add deploy',
+        'git commit -m Work',
+      ],
+    },
+    { project, rule: 'sensitiveFiles', policy: AFTER_ALWAYS },
+  );
+});
+
+describe('a credential may be written into an ignored file, but not a committed one', () => {
+  verdictTable(
+    { allow: [`echo ${TOKEN} > local/token.txt`], calm: [`echo _authToken=${TOKEN} >> .npmrc`] },
+    { project, rule: 'write-secret' },
+  );
+});
