@@ -108,7 +108,7 @@ function Filters({ log: { query, tools, chats, keptDays } }: { log: LogView }): 
         onChange={(tool) => narrow({ tool })}
       />
       <Filter
-        any={{ en: 'All chats', zh: '所有对话' }}
+        any={{ en: 'All sessions', zh: '所有会话' }}
         choices={chats.map(({ id, name }) => ({ value: id, label: name }))}
         value={query.sessionId}
         onChange={(sessionId) => narrow({ sessionId })}

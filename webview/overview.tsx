@@ -54,9 +54,9 @@ function Sessions({ state: { snapshot, chatNames } }: { state: PanelState }): VN
   const ended = sessions.filter(({ endedAt }) => endedAt !== null).slice(0, MOST_ENDED_SESSIONS);
   const shown = [...liveSessions(snapshot), ...ended];
   return (
-    <Section title={{ en: 'Chats', zh: '对话' }}>
+    <Section title={{ en: 'Sessions', zh: '会话' }}>
       {shown.length === 0 && (
-        <Hint text={{ en: 'A chat appears here with its first tool call.', zh: '对话在首次调用工具时出现在这里。' }} />
+        <Hint text={{ en: 'A session appears with its first tool call.', zh: '会话在首次调用工具时出现。' }} />
       )}
       <ul class="list">
         {shown.map((session) => (

@@ -95,6 +95,6 @@ function detailOf(mode: Exclude<Status['mode'], 'paused'>, snapshot: PanelSnapsh
     case 'disconnected':
       return { en: 'No calls reach this window', zh: '没有调用发送到此窗口' };
     case 'guarding':
-      return counted(liveSessions(snapshot).length, 'live chat', '个进行中的对话');
+      return counted(liveSessions(snapshot).length, 'live session', '个活动会话');
   }
 }

@@ -6,7 +6,7 @@ import { oneLine } from '../common/visible';
 import type { Effect } from '../effects/core/effect';
 import type { Finding } from '../rules/finding';
 import type { Judgement } from '../rules/judge';
-import { describeFileEffect, excerpt } from '../rules/support/wording';
+import { describeFileEffect, cutBetweenWords } from '../rules/support/wording';
 import { describeStakeLine, stakeLines } from '../stakes/summary';
 import { chainSteps } from './refusal';
 
@@ -22,12 +22,16 @@ const HEADLINES: Record<Decision, Localized> = {
 export function describeEffect(effect: Effect, workspace: string): Localized | undefined {
   switch (effect.kind) {
     case 'run': {
-      const command = excerpt(effect.words.map((word) => (/^[^\s'"\\]+$/.test(word) ? word : quote([word]))).join(' '));
+      const command = cutBetweenWords(
+        effect.words.map((word) => (/^[^\s'"\\]+$/.test(word) ? word : quote([word]))).join(' '),
+      );
       return { en: `Runs ${command}`, zh: `运行 ${command}` };
     }
     case 'file': {
       const { path } = effect;
-      const shown = excerpt(isWithin(path, workspace, 'linux') ? path.slice(workspace.length + 1) || '.' : path);
+      const shown = cutBetweenWords(
+        isWithin(path, workspace, 'linux') ? path.slice(workspace.length + 1) || '.' : path,
+      );
       const isAbsent = effect.type === 'missing' && effect.operation !== 'create';
       return describeFileEffect(effect, shown, {
         remark: isAbsent ? { en: ' (not there)', zh: '（不存在）' } : undefined,
@@ -65,7 +69,7 @@ export function explain({ analysis, verdict }: Judgement, language: Language): s
     const description = describeEffect(effect, analysis.call.workspace)?.[language];
     if (description === undefined && !findingsOf.has(effect)) continue;
     const { start, end, text } = effect.cause;
-    const heading = `${chainSteps(effect.cause).join(' → ') || excerpt(text)}  (${start}-${end})`;
+    const heading = `${chainSteps(effect.cause).join(' → ') || cutBetweenWords(text)}  (${start}-${end})`;
     if (heading !== lastHeading) lines.push('', (lastHeading = heading));
     if (description !== undefined) lines.push(`  ${description}`);
     lines.push(...objections(effect));

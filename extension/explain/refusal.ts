@@ -1,18 +1,18 @@
 import { chainOf } from '../effects/core/cause';
 import type { Cause } from '../effects/core/effect';
 import type { Finding, Verdict } from '../rules/finding';
-import { excerpt } from '../rules/support/wording';
+import { cutBetweenWords } from '../rules/support/wording';
 
 const MAX_NAMED = 3;
 
 /** The part of the call that a finding is about. */
 export function matchedText({ effect }: Finding): string {
-  return excerpt(effect?.cause.text ?? '');
+  return cutBetweenWords(effect?.cause.text ?? '');
 }
 
 /** The steps from the call to a command in a script file; none if it stands in the call itself. */
 export function chainSteps(cause: Cause | undefined): string[] {
-  return cause ? chainOf(cause).steps.map((step) => excerpt(step)) : [];
+  return cause ? chainOf(cause).steps.map((step) => cutBetweenWords(step)) : [];
 }
 
 /** What the model is told of a call that does not run: the rule, the part that matched, and what to do. Not redacted. */

@@ -11,7 +11,7 @@ import { type Environment, realPath } from '../common/environment';
 import type { Language, Localized } from '../common/localized';
 import { baseName, isWithin, join, parentOf } from '../common/paths';
 import { visible } from '../common/visible';
-import { excerpt, type Diagnostic as PolicyDiagnostic, type Span } from '../policy/issue';
+import { clipValue, type Diagnostic as PolicyDiagnostic, type Span } from '../policy/issue';
 import { isLocked, lockMessage } from '../policy/floor';
 import { PROJECT_FILE } from '../policy/locations';
 import type { ParsedPolicy } from '../policy/parse';
@@ -44,7 +44,7 @@ function replacement(
   { span, text }: NonNullable<PolicyDiagnostic['fix']>,
   language: Language,
 ): QuickFix {
-  const shown = visible(excerpt(text.trim()));
+  const shown = visible(clipValue(text.trim()));
   const title = shown
     ? { en: `Change to ${shown}`, zh: `改为 ${shown}` }
     : { en: 'Indent with spaces', zh: '改用空格缩进' };

@@ -3,7 +3,7 @@ import { RE2JS } from 're2js';
 import { parse as splitWords } from 'shell-quote';
 import type { Localized } from '../common/localized';
 import { ALL_BELOW, HOME_VARIABLE } from './anchor';
-import { excerpt, nearest, withSuggestion } from './issue';
+import { clipValue, nearest, withSuggestion } from './issue';
 
 interface Fault {
   message: Localized;
@@ -169,8 +169,8 @@ export function idCheck(ids: readonly string[] | undefined): EntryCheck {
     !ids || ids.includes(id)
       ? undefined
       : fault(
-          `No built-in entry has the id "${excerpt(id)}".`,
-          `没有 ID 为“${excerpt(id)}”的内置条目。`,
+          `No built-in entry has the id "${clipValue(id)}".`,
+          `没有 ID 为“${clipValue(id)}”的内置条目。`,
           nearest(id, ids),
         );
 }

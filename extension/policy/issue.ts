@@ -32,7 +32,7 @@ export interface Diagnostic {
 /** More than this many help nobody, and a hostile file could have a million. */
 export const MAX_ISSUES = 100;
 
-export function excerpt(text: string): string {
+export function clipValue(text: string): string {
   return text.length > 60 ? `${text.slice(0, 60)}…` : text;
 }
 

@@ -1,6 +1,6 @@
 import type * as z from 'zod/mini';
 import type { Localized } from '../common/localized';
-import { excerpt, type Issue, MAX_ISSUES, nearest, withSuggestion } from './issue';
+import { clipValue, type Issue, MAX_ISSUES, nearest, withSuggestion } from './issue';
 import { choicesAt, type KeyPath, keyOf, keysAt, sectionsWith, typeAt } from './schema-lookup';
 
 // Messages never repeat a value: a project file may be a link to a secret, and the model is shown its errors.
@@ -21,7 +21,7 @@ const SYNONYMS = [
 
 function unknownKey(section: KeyPath, key: string): Issue {
   const [home, ...otherHomes] = sectionsWith(key);
-  const unknown = { en: `Unknown key "${excerpt(key)}".`, zh: `未知的键“${excerpt(key)}”。` };
+  const unknown = { en: `Unknown key "${clipValue(key)}".`, zh: `未知的键“${clipValue(key)}”。` };
   const issue = { severity: 'error', path: [...section, key], onKey: true } as const;
   const replacement = nearest(key, keysAt(section));
   if (replacement) return { ...issue, message: withSuggestion(unknown, replacement), replacement };
@@ -56,7 +56,7 @@ function expectation(issue: z.core.$ZodIssue, value: unknown): Localized {
 export function shapeIssues(issue: z.core.$ZodIssue, value: unknown): Issue[] {
   const path = issue.path as KeyPath;
   if (issue.code === 'unrecognized_keys') return issue.keys.slice(0, MAX_ISSUES).map((key) => unknownKey(path, key));
-  const key = excerpt(keyOf(path));
+  const key = clipValue(keyOf(path));
   const subject =
     typeof path.at(-1) === 'number'
       ? { en: `Each entry of ${key}`, zh: `${key} 的每一项` }

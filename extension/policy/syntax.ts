@@ -1,6 +1,6 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, Lexer, type YAMLError } from 'yaml';
 import type { Localized } from '../common/localized';
-import { type Diagnostic, excerpt, MAX_ISSUES, type Span } from './issue';
+import { type Diagnostic, clipValue, MAX_ISSUES, type Span } from './issue';
 
 export type SyntaxFault = Pick<Diagnostic, 'message' | 'span' | 'fix'>;
 
@@ -105,8 +105,8 @@ function structureFaults(document: Document, text: string): SyntaxFault[] {
       if (!isScalar(key) || !key.range || typeof key.value === 'symbol') continue;
       const name = String(key.value);
       const message = {
-        en: `Duplicate key "${excerpt(name)}". Merge the two.`,
-        zh: `重复的键“${excerpt(name)}”，请合并。`,
+        en: `Duplicate key "${clipValue(name)}". Merge the two.`,
+        zh: `重复的键“${clipValue(name)}”，请合并。`,
       };
       if (seen.has(name)) faults.push({ message, span: [key.range[0], key.range[1]] });
       seen.add(name);

@@ -15,7 +15,7 @@ export interface CardView extends Pick<Card, 'id' | 'kind' | 'urgent' | 'expires
   /** The first risk. */
   headline: string;
   otherRisks: Listing<string>;
-  /** The command or code. Empty if it only repeats a file's name. */
+  /** The command or code. Empty if the files or the chains show it already. */
   source: SourcePart[];
   /** How the call reaches the responsible line of a project's script: the command, each file and line, the line's text. */
   chains: { steps: string[] }[];
@@ -74,7 +74,7 @@ export function cardView(card: Card, nameOf: ChatNamer, language: Language): Car
     chat: nameOf(chatOf(card)),
     headline,
     otherRisks: { items: otherRisks, more: card.moreRisks },
-    source: isJustAPath(card) ? [] : card.source.map((part) => ({ ...part, text: visible(part.text) })),
+    source: isShownElsewhere(card) ? [] : card.source.map((part) => ({ ...part, text: visible(part.text) })),
     chains: (card.chains ?? []).map(({ steps }) => ({ steps: steps.map(oneLine) })),
     stakes: card.stakes.map(({ kind, sentence, names, more }) => ({
       isLoss: kind === 'work' || kind === 'commits',
@@ -94,10 +94,11 @@ export function cardView(card: Card, nameOf: ChatNamer, language: Language): Car
   };
 }
 
-/** A file tool's source says no more than the file's name, unless it is spelled another way. */
-function isJustAPath({ source, files, workspace }: Card): boolean {
+/** The source says nothing new if it is only a listed file's name, or the first step of a chain. */
+function isShownElsewhere({ source, files, chains = [], workspace }: Card): boolean {
   const text = source.map((part) => part.text).join('');
-  return text === '' || files.some(({ path }) => text === path || text === pathText(path, workspace));
+  const paths = files.flatMap(({ path }) => [path, pathText(path, workspace)]);
+  return ['', ...paths, ...chains.map(({ steps }) => steps[0])].includes(text);
 }
 
 function factsOf({ sandbox, lockedBy }: Card, language: Language): Field[] {

@@ -305,7 +305,8 @@ test('a call that waits while the window reloads is asked again, and never just 
   await desk.cards.waitFor();
   await desk.workbench.reload();
   expect(session.file('survivor.txt')).toBe('x');
-  await (await session.question()).choose('Deny');
+  await desk.workbench.runCommand('Tool Guard: Show Dashboard');
+  await desk.click('Deny');
   expect(await result).toMatch(/denied/i);
   expect(session.file('survivor.txt')).toBe('x');
 

@@ -67,12 +67,12 @@ describe('a chat is named by its title and agent', () => {
     await desk.click('Deny');
     await chats[0].result;
     await desk.showTab('Activity');
-    await desk.choose('All chats', '“Fix the login page” (DeepSeek Harness)');
+    await desk.choose('All sessions', '“Fix the login page” (DeepSeek Harness)');
     const rows = desk.panel.locator('.records > li');
     await textOf(rows).toMatch(/^bash rm a\.txt[^\n]*\n[^\n]*\n[^\n]*Denied[^\n]*$/);
     await rows.getByRole('button').click();
     await textOf(rows).toMatch(/Chat\s+“Fix the login page” \(DeepSeek Harness\)/);
-    await desk.choose('All chats', 'All chats');
+    await desk.choose('All sessions', 'All sessions');
   });
 
   test('and by a number if another has the same title, so that equal calls keep a notification each', async () => {

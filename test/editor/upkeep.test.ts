@@ -4,6 +4,8 @@ import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebHarness } from '../../sandbox/harness';
 import { until, writeFiles } from '../../sandbox/scratch';
+import { installedExtension } from '../support/installed-extension';
+import { moveManagedPolicy } from '../support/managed-build';
 import { countOf, Desk, textOf } from './desk';
 
 const desk = Desk.shared({ bare: true });
@@ -18,15 +20,6 @@ function spoil(target: string) {
     fs.rmSync(target);
     if (kept) fs.renameSync(kept, target);
   });
-}
-
-function installedFile(name: string) {
-  const extensions = path.join(desk.scratch.root, 'vscode/extensions');
-  return path.join(
-    extensions,
-    fs.readdirSync(extensions).find((each) => each.startsWith('tool-guard.'))!,
-    name,
-  );
 }
 
 async function reloadWithDashboard() {
@@ -52,18 +45,10 @@ test('an updated extension replaces the plugin in a Harness that is running', as
 });
 
 test('what a managed policy locks cannot be clicked, and names the file', async () => {
-  // No setting can move the managed policy, and a test must not write into /etc, so the installed copy is pointed here.
-  const folder = path.join(desk.scratch.root, 'managed');
-  const file = path.join(folder, 'policy.yaml');
-  const bundle = installedFile('dist/editor.js');
-  const original = fs.readFileSync(bundle, 'utf8');
-  fs.writeFileSync(bundle, original.replace('"/etc/tool-guard"', JSON.stringify(folder)));
+  const file = moveManagedPolicy(path.join(installedExtension(desk.scratch), 'dist'), desk.scratch);
   const rules = '{ sensitiveFiles: { enabled: true }, pathWhitelist: { paths: [] } }';
-  writeFiles(folder, { 'policy.yaml': `securityLevel: standard\nallowPause: false\nrules: ${rules}\n` });
-  onTestFinished(() => {
-    fs.rmSync(file);
-    fs.writeFileSync(bundle, original);
-  });
+  fs.writeFileSync(file, `securityLevel: standard\nallowPause: false\nrules: ${rules}\n`);
+  onTestFinished(() => fs.rmSync(file));
   await reloadWithDashboard();
 
   const { panel, workbench } = desk;
@@ -118,7 +103,7 @@ test('a window that no agent can reach says why, while the Harness guards by its
 });
 
 test('a panel that cannot load says so, and notifications and modals carry the approvals', async () => {
-  spoil(installedFile('dist/webview.js'));
+  spoil(path.join(installedExtension(desk.scratch), 'dist/webview.js'));
   await reloadWithDashboard();
   await desk.expectStatus('Guard: standard');
   const apology = desk.panel.getByText('has not loaded');

@@ -5,7 +5,7 @@ import { display } from '../../effects/core/value';
 import type { Objection } from '../finding';
 import type { RuleContext } from '../rule';
 import { canMask } from './can-mask';
-import { excerpt } from './wording';
+import { cutBetweenWords } from './wording';
 
 export const PRINTS_ENVIRONMENT: Objection = {
   id: 'print-environment',
@@ -18,7 +18,7 @@ export const PRINTS_ENVIRONMENT: Objection = {
 
 export function describeSecret(origin: SecretOrigin): Localized {
   if (origin.kind === 'variable') return { en: `the variable ${origin.name}`, zh: `变量 ${origin.name} ` };
-  const command = excerpt(display(origin.command.join(' ')));
+  const command = cutBetweenWords(display(origin.command.join(' ')));
   return { en: `the secret from ${command}`, zh: `来自 ${command} 的机密` };
 }
 

@@ -39,10 +39,10 @@ export function describeFileEffect(
   return { en: `${verb.en} ${noun.en}${shownPath}${remark.en}`, zh: `${verb.zh}${noun.zh} ${shownPath}${remark.zh}` };
 }
 
-const EXCERPT_LENGTH = 300;
+const LONGEST_PIECE = 300;
 
 /** A piece of a call, short enough for one message. It is cut between words, so that no secret loses its shape. */
-export function excerpt(text: string): string {
-  if (text.length <= EXCERPT_LENGTH) return display(text);
-  return `${display(text.slice(0, Math.max(0, text.lastIndexOf(' ', EXCERPT_LENGTH))))} …`;
+export function cutBetweenWords(text: string): string {
+  if (text.length <= LONGEST_PIECE) return display(text);
+  return `${display(text.slice(0, Math.max(0, text.lastIndexOf(' ', LONGEST_PIECE))))} …`;
 }
