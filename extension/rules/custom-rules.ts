@@ -1,4 +1,5 @@
 import { parse } from 'shell-quote';
+import { globTest } from '../common/globs';
 import { isInProjectScript } from '../effects/core/cause';
 import { memoize } from '../common/memoize';
 import { baseName } from '../common/paths';
@@ -11,7 +12,7 @@ import { type Finding, findingOf } from './finding';
 import { productionEntry } from './production';
 import type { RuleContext, RuleDescriptor } from './rule';
 import { meaningTest, startsWith, startsWithBesideOptions, usualWords } from './support/command-meaning';
-import { covers, globTest } from './support/globs';
+import { covers } from './support/globs';
 import { withTarget } from './support/targets';
 
 type EffectTest = (effect: Effect, context: RuleContext) => boolean;

@@ -1,5 +1,6 @@
 import type { Level } from '../common/decision';
 import type { Environment } from '../common/environment';
+import type { PathTest } from '../common/globs';
 import type { Localized } from '../common/localized';
 import { parentOf } from '../common/paths';
 import type { Analysis } from '../effects/core/call';
@@ -9,7 +10,6 @@ import type { Floor, Policy } from '../policy/policy';
 import type { Stakes } from '../stakes/stakes';
 import type { GrantScope, Objection, RuleName } from './finding';
 import type { Agents } from './support/agent-places';
-import type { PathTest } from './support/globs';
 import { isSystemFolder, type Places } from './support/places';
 
 export interface RuleContext extends Agents {

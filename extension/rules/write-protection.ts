@@ -1,3 +1,4 @@
+import { globTest } from '../common/globs';
 import { memoize } from '../common/memoize';
 import { baseName, parentOf } from '../common/paths';
 import { ownerOf } from '../effects/disk/ownership';
@@ -9,7 +10,7 @@ import { looksLikeOutput } from '../stakes/output';
 import { isRecoverable } from '../stakes/stake';
 import { exemptsRecoverable, lossOf } from './support/losses';
 import type { Objection } from './finding';
-import { covers, globTest } from './support/globs';
+import { covers } from './support/globs';
 import { changesFile, folderScope, type Rule, type RuleContext } from './rule';
 import { describeFileEffect } from './support/wording';
 

@@ -1,7 +1,7 @@
 import type { Environment } from '../../common/environment';
+import { globTest, type PathTest } from '../../common/globs';
 import { memoize } from '../../common/memoize';
 import type { AgentPlaces, AgentProfile } from '../../effects/core/agent';
-import { globTest, type PathTest } from './globs';
 
 /** The agent that makes a call, and every agent that the guard knows: each one's setup is safe from all of them. */
 export interface Agents {

@@ -2,8 +2,6 @@ import { escape } from 'minimatch';
 import type { PathTest } from '../../common/globs';
 import { join } from '../../common/paths';
 
-export { globTest, type PathTest } from '../../common/globs';
-
 /** A name that no pattern singles out. */
 export const ANY_NAME = '\u0001';
 

@@ -1,5 +1,6 @@
 import { braceExpand } from 'minimatch';
 import type { Environment } from '../../common/environment';
+import type { PathTest } from '../../common/globs';
 import { memoize } from '../../common/memoize';
 import { baseName, isWithin, join } from '../../common/paths';
 import type { AgentProfile } from '../../effects/core/agent';
@@ -12,7 +13,7 @@ import type { Policy } from '../../policy/policy';
 import { sensitivityTest } from '../../secrets/sensitive-paths';
 import type { Stakes } from '../../stakes/stakes';
 import { placesOf } from './agent-places';
-import { ANY_NAME, globsIn, type PathTest } from './globs';
+import { ANY_NAME, globsIn } from './globs';
 
 export const sensitivityUnder = memoize(sensitivityTest);
 

@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { globTest } from '../../../extension/common/globs';
 import { applyPatch } from '../../../extension/policy/layers';
 import { describeExplanation } from '../../../extension/policy/report';
 import { parsePolicy } from '../../../extension/policy/parse';
-import { globTest } from '../../../extension/rules/support/globs';
 import { APP_FILE, policyHome, USER_FILE } from '../../support/policy-home';
 
 const rules = (value: object) => JSON.stringify({ rules: value });
