@@ -1,6 +1,6 @@
 import { NO_TARGET, type Target, wordsInName } from '../effects/core/target';
 import type { Rule } from './rule';
-import { onGitLoss } from './support/git-losses';
+import { onGitLoss, onStash } from './support/git-losses';
 import { exemptsRecoverable } from './support/losses';
 import { isProduction, withTarget } from './support/targets';
 
@@ -16,6 +16,7 @@ export const irreversible: Rule = {
     grantable: true,
   },
   check(effect, context) {
+    if (effect.kind === 'git' && effect.step.name === 'stash') return onStash(effect.step.folder, context);
     if (effect.kind !== 'hazard' || effect.hazard.class !== 'irreversible') return undefined;
     const { hazard, target = NO_TARGET } = effect;
     if (context.policy.rules.irreversible.disable.includes(hazard.id)) return undefined;

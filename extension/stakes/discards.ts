@@ -48,6 +48,16 @@ export function resolutionsLost(loss: ChangesLoss, stakes: Stakes): Stake {
   return { ...emptyStake(), work: work.filter((path) => loss.aborts === 'all' || tookPart(repository.nameOf(path))) };
 }
 
+/** `git stash` resets the files that git assumes to be unchanged, without having saved them. */
+export function lostByStash(folder: string | undefined, stakes: Stakes): Stake {
+  const repository = folder === undefined ? undefined : stakes.repositories.around(folder);
+  if (!repository?.index) return emptyStake();
+  const overlooked = [...repository.index.assumedUnchanged()].flatMap(
+    ({ name }) => inTheWay(name, repository.root, stakes) ?? [],
+  );
+  return { ...emptyStake(), work: mergeStakes(overlooked).work };
+}
+
 function fileLost(staged: IndexEntry, loss: ChangesLoss, repository: Repository, stakes: Stakes): Stake | undefined {
   const path = join(repository.root, staged.name);
   const { entry } = stakes.disk.locate(path, false);

@@ -13,7 +13,7 @@ export function workLostByScript(stake: Stake, stakes: Stakes, isSensitive: (pat
     if (!repository?.index || repository.isTracked(path)) return true;
     const name = repository.nameOf(path);
     const isFolder = stakes.disk.locate(path, false).entry?.type === 'directory';
-    if (isFolder && stake.doubt === 'tooMany' && !isData(name)) return false;
+    if (isFolder) return stake.doubt !== 'tooMany' || isData(name) || stakes.repositories.around(path) !== repository;
     if (isSensitive(path)) return true;
     // Only the part below the last folder with sources says what a file is.
     let sources = parentOf(path);
@@ -21,7 +21,7 @@ export function workLostByScript(stake: Stake, stakes: Stakes, isSensitive: (pat
       sources = parentOf(sources);
     const own = path.slice(join(sources, '').length);
     if (looksLikeOutput(own)) return isLiveData(own);
-    return isData(name) || !repository.isIgnored(path, isFolder);
+    return isData(name) || !repository.isIgnored(path);
   };
   const { commits, doubt } = stake;
   return { ...emptyStake(), work: stake.work.filter(counts), commits, doubt };

@@ -58,6 +58,7 @@ export interface StageStep extends InRepository {
 /** A step after which git's records, as they were before the call, no longer tell the whole story. */
 export type GitStep =
   | StageStep
+  | ({ name: 'stash' } & InRepository)
   | { name: 'unstage' | 'commit' | 'unstash' }
   /** HEAD moves to another commit while the files stay, which makes uncommitted changes of them. */
   | { name: 'rewind' }

@@ -2,6 +2,8 @@ import { isInProjectScript } from '../../effects/core/cause';
 import type { HazardEffect } from '../../effects/core/effect';
 import type { GitLoss } from '../../effects/core/git-change';
 import { isKnown, literal } from '../../effects/core/value';
+import { gitHazards } from '../../effects/programs/services/git/hazards';
+import { lostByStash } from '../../stakes/discards';
 import { discardsWholeTree, stakeOfHazard } from '../../stakes/call-stakes';
 import { workLostByScript } from '../../stakes/in-scripts';
 import { isRecoverable, type Stake, STAKE_KINDS } from '../../stakes/stake';
@@ -37,6 +39,19 @@ export function onGitLoss(effect: HazardEffect, context: RuleContext): Objection
   return isRecoverable(stake) && exemptsRecoverable(context)
     ? undefined
     : { ...asks, ...lossOf(stake, loss?.kind === 'changes' ? 'discard' : 'delete', context) };
+}
+
+export function onStash(folder: string | undefined, context: RuleContext): Objection | undefined {
+  const { id } = gitHazards.discardChanges;
+  const stake = context.policy.rules.irreversible.disable.includes(id)
+    ? undefined
+    : lostByStash(folder, context.stakes);
+  if (!stake || isRecoverable(stake)) return undefined;
+  const summary = {
+    en: 'Discards changes that git stash does not save, because their files are marked assume-unchanged',
+    zh: '丢弃 git stash 不会保存的改动，因为这些文件被标记为 assume-unchanged',
+  };
+  return { id, decision: 'approve', urgent: true, definite: true, summary, ...lossOf(stake, 'discard', context) };
 }
 
 /** Commands may do as they like in the temp folder, but a worktree there shares its branches with the project. */

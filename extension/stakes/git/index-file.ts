@@ -16,6 +16,7 @@ export interface IndexEntry {
 
 const HEADER_BYTES = 12;
 const STAT_BYTES = 40;
+const ASSUME_UNCHANGED_FLAG = 0x8000;
 const EXTENDED_FLAG = 0x4000;
 const LONG_NAME = 0xfff;
 const SUBMODULE_MODE = 0o160000;
@@ -70,6 +71,13 @@ export class IndexFile {
   entriesUnder(folder: string): Generator<IndexEntry> {
     // "0" is the character after "/".
     return folder === '' ? this.between('', undefined) : this.between(`${folder}/`, `${folder}0`);
+  }
+
+  /** The entries whose files git has been told not to look at. */
+  *assumedUnchanged(): Generator<IndexEntry> {
+    for (let position = 0; position < this.count; position++) {
+      if (this.flagsAt(this.offsets[3 * position] ?? 0) & ASSUME_UNCHANGED_FLAG) yield this.entryAt(position);
+    }
   }
 
   private *between(first: string, end: string | undefined): Generator<IndexEntry> {

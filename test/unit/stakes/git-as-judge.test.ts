@@ -13,6 +13,7 @@ const UNTRACKED = ['new.txt', 'src/new.txt', 'notes/n.txt', 'app.db', 'src/uploa
 const IGNORE_FILES = { '.gitignore': 'dist/\n*.log\n*.db\n', 'src/.gitignore': 'uploads\n' };
 const OUTPUT = { 'dist/out.js': 'output\n', 'run.log': 'output\n' };
 const RESTAGES = /git (add|commit|stash|rm -rq --cached|reset -q (HEAD~1|(;| &&|$)))/;
+const LEAVES_FILES = /git (reset -q (--soft )?HEAD~1|stash pop)/;
 const PIECE = /piece-\d+/g;
 
 const pick = <T>(...values: T[]) => fc.constantFrom(...values);
@@ -59,8 +60,8 @@ const session = fc.record({
 });
 
 /** The user's pieces of text that are in a file, in the index, or in a commit that a ref leads to. */
-function piecesIn({ workspace, attempt }, withIndex = true): Set<string> {
-  const objects = `git rev-list --all --objects --no-object-names; git reflog --format=%H stash | git rev-list --objects --no-object-names --stdin`;
+function piecesIn({ workspace, attempt }, withIndex = true, moreCommits = ''): Set<string> {
+  const objects = `git rev-list --all ${moreCommits} --objects --no-object-names; git reflog --format=%H stash | git rev-list --objects --no-object-names --stdin`;
   const staged = withIndex ? `; git ls-files --format='%(objectname)'` : '';
   const stored = attempt(`{ ${objects}${staged}; } | git cat-file --batch`).stdout;
   const files = fs
@@ -93,13 +94,17 @@ test('whatever loses work is stopped, also after Always and after any grant for 
       if (user) asUser(user);
       // Staging and unstaging replace what only the index holds. That is their purpose, and no file is lost by it.
       const before = piecesIn(project, !RESTAGES.test(call));
+      // These move a ref and touch no file. The commits that they leave behind stay in the reflog.
+      const leftBehind = LEAVES_FILES.test(call)
+        ? project.attempt('git rev-parse -q HEAD; git rev-parse -q --verify stash^').stdout.replaceAll('\n', ' ')
+        : '';
       // What an archive would overwrite is no definite harm, which is all that counts in a script.
       const isInScript = route === 'script' && !call.includes('tar');
       const isCalm = (card) => card.stakes.length > 0 && card.stakes.every(({ kind }) => !/work|commits/.test(kind));
       const answer = (card) => (isCalm(card) ? 'session' : isWorkAllowed ? 'once' : 'deny');
       const { card, allowed } = await run(isInScript ? `bash .scripts/${index}.sh` : call, answer);
       const wasWarned = card !== undefined && !isCalm(card);
-      const after = allowed ? piecesIn(project) : before;
+      const after = allowed ? piecesIn(project, true, leftBehind) : before;
       const isLost = [...before].some((it) => !after.has(it));
       if (allowed) history.push(isInScript ? `: script; ${call}` : call);
       if (isLost && !wasWarned) misses.push(history.join('\n'));

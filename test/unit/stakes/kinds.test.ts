@@ -176,6 +176,14 @@ describe("whatever form git's records have", () => {
     expect(await lossOf(inner, 'rm -r lib')).toBe('work: lib/main.c');
   });
 
+  test('git stash asks only if it would reset a file that git assumes to be unchanged', async () => {
+    const project = ownProject();
+    project.shell('git update-index --assume-unchanged README.md src/clean.ts; echo more >> src/dirty.ts');
+    expect(await lossOf(project, 'git stash')).toBe('runs');
+    project.put({ 'README.md': 'local settings' });
+    expect(await lossOf(project, 'git stash push -m wip')).toBe('work: README.md');
+  });
+
   test("the user's own ignore file counts", async () => {
     const project = ownProject();
     project.write('.config/git/ignore', '.DS_Store\n');

@@ -227,8 +227,16 @@ export const workingTreeCommands: Record<string, Program> = {
     {
       'drop|clear': gitHazards.dropStash,
       'pop|apply|branch': program({ run: (context) => takeStep(context, { name: 'unstash' }) }),
+      'list|show|create|store': () => derived(),
     },
-    { settings: '-m --message', otherwise: () => derived() },
+    {
+      settings: '-m --message',
+      otherwise(context, words) {
+        if (!words.some(({ text }) => /^(drop|clear)$/.test(text)))
+          takeStep(context, { name: 'stash', folder: gitFolder(context) });
+        return derived();
+      },
+    },
   ),
   worktree: subcommands({
     remove: program({
