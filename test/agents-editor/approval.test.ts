@@ -13,8 +13,6 @@ test('the real Codex is connected from the palette, and its calls wait for a cli
   const { workbench, workspace } = desk;
   const codex = new AgentHome('codex', desk.scratch.root);
   const { shell } = codex.launcher;
-  desk.git('add', '.');
-  desk.git('commit', '--quiet', '-m', 'Start');
   writeFiles(workspace, { 'docs/a.md': 'a', 'drafts/b.md': 'b', 'notes.txt': 'mine\n' });
   await workbench.runCommand('Tool Guard: Connect an Agent');
   await workbench.pick('Codex');
