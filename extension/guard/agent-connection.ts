@@ -87,11 +87,10 @@ export class AgentConnection implements GuardConnection {
     session.update({ memory });
   }
 
-  beginTurn({ sessionId, workspace, title, withdrawsCards }: Params<'beginTurn'>): undefined {
+  beginTurn({ sessionId, workspace, title }: Params<'beginTurn'>): undefined {
     const session = this.sessions.open(this.client, sessionId, workspace);
     session.turns++;
     if (!session.state.title) session.rename(title);
-    if (withdrawsCards) session.requests.cancel();
   }
 
   hasSession({ sessionId }: Params<'hasSession'>): boolean {

@@ -124,8 +124,6 @@ export const REQUESTS = {
     ...session,
     workspace: text,
     title: z.optional(text),
-    /** Whatever still waits belongs to a call that the agent has given up. */
-    withdrawsCards: z.optional(z.boolean()),
   }).gives(),
 
   /** Whether this Guard serves the session. */

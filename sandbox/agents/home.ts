@@ -30,7 +30,7 @@ export class AgentHome extends Scratch {
   readonly node: string;
   /** A copy of the built package, as npm would have installed it. */
   readonly packageFolder: string;
-  private readonly program: string;
+  readonly program: string;
 
   constructor(
     readonly agent: AgentName,
@@ -61,16 +61,20 @@ export class AgentHome extends Scratch {
     const model = await ScriptedModel.start(this.launcher.wire);
     try {
       const script = model.script(Array.isArray(steps) ? steps : steps(model));
-      const { args, env } = this.launcher.start({ url: model.url, prompt: script.prompt, model: options.model });
-      // Whatever else the agent would fetch ends at the scripted model too.
-      const proxies = { HTTP_PROXY: model.url, HTTPS_PROXY: model.url, NO_PROXY: '127.0.0.1,localhost' };
+      const { args, env } = this.launchAgainst(model, script.prompt, options.model);
       const allArgs = [...args, ...(options.args ?? this.launcher.bypass)];
-      const launch = { ...options, env: { ...proxies, ...env, ...options.env } };
-      const exit = await this.run(this.program, allArgs, workspace, launch);
+      const exit = await this.run(this.program, allArgs, workspace, { ...options, env: { ...env, ...options.env } });
       return { ...exit, results: script.results, requests: model.requests, tools: model.tools };
     } finally {
       model.close();
     }
+  }
+
+  /** The arguments and the whole environment of a run without a terminal. */
+  launchAgainst({ url }: ScriptedModel, prompt: string, model?: string) {
+    const { args, env } = this.launcher.start({ url, prompt, model });
+    // Whatever else the agent would fetch ends at the scripted model too.
+    return { args, env: { ...this.env, HTTP_PROXY: url, HTTPS_PROXY: url, NO_PROXY: '127.0.0.1,localhost', ...env } };
   }
 
   /** Gives the user all that the test has written since. Git would take any other file that is touched for changed. */

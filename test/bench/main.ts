@@ -8,6 +8,7 @@ import { editor } from './editor';
 import { engine, needingNoHuman, stops } from './engine';
 import { harness } from './harness';
 import { masking } from './masking';
+import { hook } from './hook';
 import { readCorpus, type Row } from './measure';
 import { reload } from './reload';
 import { replay } from './replay';
@@ -32,6 +33,7 @@ const commands = Array.from(
 const PARTS: Record<string, () => Promise<Row[]>> = {
   engine: () => engine(commands, workspace),
   bridge: async () => bridge(await needingNoHuman(commands, workspace), workspace, scratch),
+  hook: async () => hook(await needingNoHuman(commands, workspace), workspace, scratch),
   reload: () => reload(workspace, scratch),
   masking: () => masking(workspace),
   stakes,

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { field, textField } from '../../common/values';
 import { type Adapter, commonCall, maskUnderHeadings, textWithNote } from '../hooks/adapter';
 
@@ -26,5 +27,23 @@ export const geminiAdapter: Adapter = {
     );
   },
   replace: (output, note) => ({ decision: 'deny', reason: textWithNote(output, `${note} The call itself has run.`) }),
-  leavesCancelledHooks: true,
+  watchForCancel(input) {
+    const transcript = textField(input, 'transcript_path') ?? '';
+    const start = sizeOf(transcript);
+    return () => addedTo(transcript, start).includes('"content":"Request cancelled."');
+  },
 };
+
+function sizeOf(file: string): number {
+  return fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+}
+
+/** After Esc, Gemini goes on waiting for the hook. The only sign of it is a line that it adds to its own chat log. */
+function addedTo(file: string, start: number): Buffer {
+  const added = Buffer.alloc(Math.max(0, sizeOf(file) - start));
+  if (added.length === 0) return added;
+  const descriptor = fs.openSync(file, 'r');
+  fs.readSync(descriptor, added, { position: start });
+  fs.closeSync(descriptor);
+  return added;
+}

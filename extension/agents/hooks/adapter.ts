@@ -20,8 +20,8 @@ export interface Adapter {
   mask?(output: unknown, masker: Masker, input: HookInput): unknown;
   /** Gives the model `output`, which has the shape of the original, and a note about it. */
   replace(output: unknown, note: string, input: HookInput): object;
-  /** The agent leaves the hook of a cancelled call running, so its card is withdrawn when the user goes on. */
-  leavesCancelledHooks?: boolean;
+  /** For an agent that leaves the hook of a cancelled call running. Gives a test of whether it has been cancelled since. */
+  watchForCancel?(input: HookInput): () => boolean;
 }
 
 export interface HookSession {

@@ -65,6 +65,8 @@ class HookRun implements Record<HookEvent, () => Promise<object | undefined>> {
   private readonly session: { sessionId: string; workspace: string };
   private readonly title: string | undefined;
   private readonly windows: WindowFinder;
+  private readonly cancellation: AbortController | undefined;
+  private watch: NodeJS.Timeout | undefined;
   private isWaiting = false;
   /** For the agent's own prompt. */
   private question: string | undefined;
@@ -84,25 +86,27 @@ class HookRun implements Record<HookEvent, () => Promise<object | undefined>> {
       workspace: realPath(required(workspace, 'project folder')),
     };
     this.title = title;
+    this.cancellation = adapter.watchForCancel && new AbortController();
     this.windows = new WindowFinder(this.info, this.session, ({ kind, text }) => {
       if (kind !== 'waiting' || this.isWaiting) return;
       this.isWaiting = true;
+      const isCancelled = adapter.watchForCancel?.(input);
+      if (isCancelled) this.watch = setInterval(() => isCancelled() && this.cancellation?.abort(), POLL_MS);
       host.onWaiting(adapter.progress?.(text, input));
     });
   }
 
   async prompt(): Promise<undefined> {
     const title = textField(this.input, 'prompt')?.trim().slice(0, LONGEST_TITLE).split('\n')[0];
-    const withdrawsCards = this.adapter.leavesCancelledHooks;
-    await this.windows.use((window) => window.request('beginTurn', { ...this.session, title, withdrawsCards }));
+    await this.windows.use((window) => window.request('beginTurn', { ...this.session, title }));
   }
 
   async before(): Promise<object | undefined> {
     const request = { ...this.call(), turnIndex: 0, title: this.title, deadlineMs: this.patienceMs - MARGIN_MS };
     const decision = await this.withGuard((guard) => {
       const waitedMs = this.isWaiting ? Date.now() - this.startedAt : undefined;
-      return guard.request('check', { ...request, waitedMs });
-    });
+      return guard.request('check', { ...request, waitedMs }, this.cancellation?.signal);
+    }).finally(() => clearInterval(this.watch));
     if (decision.allowed) return undefined;
     const handedOver = decision.outcome === 'leftToAgent' && this.question && this.adapter.ask?.(this.question);
     return handedOver || this.adapter.deny(decision.reason, this.input);

@@ -1,3 +1,6 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { TIMEOUT_SECONDS } from '../../../extension/agents/hooks/events';
 import { CANARY } from '../../support/project';
@@ -153,12 +156,18 @@ test("a wait ends before the agent's timeout, whatever the policy allows", async
   expect(await answer).toEqual(DENIALS.gemini(expect.stringContaining('did not answer in time')));
 });
 
-test("the card of a call that Gemini has given up goes with the user's next message", async () => {
-  const { send, openWindow } = recordedAgent('gemini');
+test('the card of a call that Gemini has cancelled is withdrawn, but not for an earlier cancellation', async () => {
+  const { run, find, openWindow, project, waiting } = recordedAgent('gemini');
   const { card, snapshot } = await openWindow();
-  const answer = send('before', 'rm notes.txt');
+  const transcript_path = path.join(project.home, 'chat.jsonl');
+  const cancel = () => fs.appendFileSync(transcript_path, '{"type":"info","content":"Request cancelled."}\n');
+  cancel();
+  const payload = find('before', 'rm notes.txt');
+  const answer = run({ ...payload, input: { ...payload.input, transcript_path } });
   await card();
-  await send('prompt');
+  await vi.waitUntil(() => waiting.length > 0);
+  expect(await Promise.race([answer, sleep(600, 'still waiting')])).toBe('still waiting');
+  cancel();
   expect([await answer, snapshot().cards]).toEqual([DENIALS.gemini(expect.stringContaining('cancelled')), []]);
 });
 
