@@ -31,6 +31,7 @@ const CONSTANT = /^[A-Z]+\d*(?:_[A-Z]+\d*)+$/;
 const CAMEL_CASE = /^(?=.*[a-z\d][A-Z])[a-z]*\d*(?:[A-Z]{1,5}\d?[A-Z]?[a-z]{2,}\d{0,3}){1,8}[A-Z]*$/;
 const SNAKE_CASE = /^[a-z]+\d*(?:_[a-z\d]+){2,}$|^[a-z\d]+_[a-z]+$/;
 const LONGEST_IDENTIFIER = 60;
+const LONGEST_REREAD = 1000;
 
 interface Assignment {
   name: string;
@@ -48,9 +49,11 @@ export function findByName(text: string): NamedSpan[] {
     if (!verdicts.has(name)) verdicts.set(name, isSecretName(name));
     if (!verdicts.get(name) || valueStart < done) return;
     const { start, ...assignment } = readValue(text, name, nameStart, joint, valueStart);
-    if (!holdsSecret(assignment)) return;
-    done = start + assignment.value.length;
-    spans.push({ start, end: done, name: name.replace(/^.*\//, '') });
+    const isSecret = holdsSecret(assignment);
+    // A short value that is none may have a secret inside it. A long one is not read again and again.
+    if (isSecret || (assignment.value.length > LONGEST_REREAD && assignment.form !== 'quoted'))
+      done = start + assignment.value.length;
+    if (isSecret) spans.push({ start, end: done, name: name.replace(/^.*\//, '') });
   };
   for (const { index, 1: ending = '', 2: closing = '', 3: gap = '' } of text.matchAll(SIGN)) {
     const joint = matchAt(JOINT, text, index)?.[0];
@@ -92,7 +95,7 @@ function readValue(
   }
   const word = matchAt(WORD, text, start)?.[0] ?? '';
   const after = text.charAt(start + word.length);
-  const isCode = /[([<]/.test(after);
+  const isCode = /[([<]/.test(after) || (after === ';' && joint.includes(' = '));
   return { name, start, value: isCode ? '' : word, form: isVariable && !/[,;)]/.test(after) ? 'variable' : 'inline' };
 }
 

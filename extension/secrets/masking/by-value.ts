@@ -23,10 +23,13 @@ export class KnownValues {
     const entries = Object.entries(variables).map(([name, value = '']) => ({ name, value: value.trim() }));
     const secrets = entries.flatMap(({ name, value }) => secretsIn(name, value).map((secret) => ({ name, secret })));
     const ordinary = entries.filter(({ name }) => !secrets.some((it) => it.name === name));
+    const publicText = [...entries.map(({ name }) => name), ...ordinary.map(({ value }) => value)]
+      .join(' ')
+      .toLowerCase();
     for (const { name, secret } of secrets) {
-      // A password that is also the user's or the project's name would be found in ordinary text.
+      // A password that is also the name of the user, the project or a service would be found in ordinary text.
       const isWord = /^[a-z_-]+$|^\d+$/.test(secret);
-      if (isWord && (secret.length < SHORTEST_WORD || ordinary.some(({ value }) => value.includes(secret)))) continue;
+      if (isWord && (secret.length < SHORTEST_WORD || publicText.includes(secret))) continue;
       for (const spelling of spellingsOf(secret)) if (!this.names.has(spelling)) this.names.set(spelling, name);
     }
     const starts = [...this.names.keys()].map((it) => it.slice(0, SOUGHT_LENGTH)).sort((a, b) => b.length - a.length);

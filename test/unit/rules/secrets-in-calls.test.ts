@@ -96,6 +96,7 @@ describe('a value from a secret store', () => {
         'security find-generic-password -s shop -w',
         'secret-tool lookup service shop',
         'gh auth token',
+        ['pwsh', { command: 'Get-Secret -Name db -AsPlainText' }],
         'git config --global github.token',
         'gh auth status --show-token',
         'echo "$(gh auth token)"',

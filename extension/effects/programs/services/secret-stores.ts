@@ -153,6 +153,8 @@ const STORES: Record<string, Record<string, Condition>> = {
     'find-generic-password|find-internet-password': given(/(^| )-[a-z]*[wg]\b/),
     'dump-keychain': given(/-d\b/),
   },
+  'get-secret get-azkeyvaultsecret': { '': given(/-AsPlainText/i) },
+  'get-secsecretvalue get-azaccesstoken': { '': always },
   'secret-tool': { 'lookup|search': always },
   'keyring kwallet-query': { get: always, '': given(/(^| )(?:-r|--read-password)\b/) },
 
