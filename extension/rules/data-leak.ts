@@ -74,12 +74,14 @@ function secretSent({ url, body, headers }: NetworkEffect, context: RuleContext)
   return holdsCredential ? { en: 'a credential', zh: '凭据' } : undefined;
 }
 
-function sensitiveFileIn(origin: Origin, { analysis: { disk }, isSensitive }: RuleContext): string | undefined {
+function sensitiveFileIn(origin: Origin, { analysis: { disk }, isSensitive, places }: RuleContext): string | undefined {
   if (origin.kind !== 'file' && origin.kind !== 'matches') return undefined;
   const { entry } = disk.locate(origin.path);
   if (entry?.type !== 'directory') return isSensitive(origin.path) ? origin.path : undefined;
   if (isSensitiveFolder(origin.path, isSensitive)) return origin.path;
-  const secret = findSecretIn(disk, entry, origin.path, isSensitive, origin.filter);
+  const secret = findSecretIn(disk, entry, origin.path, isSensitive, origin.filter, {
+    isThorough: places.isReadable(origin.path),
+  });
   return typeof secret === 'string' ? undefined : secret.found;
 }
 

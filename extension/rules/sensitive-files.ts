@@ -140,7 +140,9 @@ function onFolder(effect: FileEffect, context: RuleContext): Objection | undefin
   // Packages ship test keys and certificate lists, which are nobody's secrets.
   const isOwnSecret = (file: string): boolean =>
     !places.isToolchain(file) && isSensitive(file) && (exposes || !isRemade(file, context));
-  const secret = findSecretIn(analysis.disk, entry, path, isOwnSecret, filter);
+  const secret = findSecretIn(analysis.disk, entry, path, isOwnSecret, filter, {
+    isThorough: exposes && places.isReadable(path),
+  });
   if (secret === 'none' || (secret === 'tooLarge' && !exposes)) return undefined;
   const staysSensitive =
     secret !== 'tooLarge' && destination !== undefined && isSensitive(join(destination, secret.relative));

@@ -11,7 +11,7 @@ export const MAX_WORK = 500_000;
 export const MAX_DISK_ENTRIES = 30_000;
 
 /** The same for the search for a sensitive file in a folder that is copied, packed or printed. */
-export const MAX_SEARCHED_ENTRIES = 500_000;
+export const MAX_SEARCHED_ENTRIES = 250_000;
 /** A project's script is not read if it is larger. */
 export const MAX_SCRIPT_BYTES = 2 ** 19;
 /** Steps of analysis for one of a project's scripts, and for all of them in one call. They do not count as the call's. */

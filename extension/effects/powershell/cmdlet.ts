@@ -1,5 +1,6 @@
 import type { Context } from '../core/context';
 import { literal, type Value } from '../core/value';
+import type { Doubt, Valued } from '../programs/options';
 import { asText, type Item } from './items';
 import type { Shell } from './shell';
 
@@ -31,7 +32,7 @@ interface Parameter {
 const COMMON =
   parametersOf(`WhatIf|wi Confirm|cf Verbose|vb Debug|db ErrorAction|ea= WarningAction|wa= ErrorVariable|ev=
   InformationAction|infa= ProgressAction|proga= WarningVariable|wv= OutVariable|ov= OutBuffer|ob= PipelineVariable|pv=
-  Credential= Encoding= PassThru`);
+  InformationVariable|iv= Credential= Encoding= PassThru`);
 
 export function parametersOf(list: string): Parameter[] {
   return (list.toLowerCase().match(/\S+/g) ?? []).map((entry) => ({
@@ -41,8 +42,13 @@ export function parametersOf(list: string): Parameter[] {
 }
 
 /** Arguments by the main name of their parameter. `rest` has those that no parameter takes. */
-export function bind(parameters: Parameter[], positional: string[], args: readonly Argument[]): Binding {
-  const binding: Binding = { values: new Map(), rest: [], isExact: true };
+export function bind(
+  parameters: Parameter[],
+  positional: string[],
+  args: readonly Argument[],
+  valued: Valued = [],
+): Binding {
+  const binding: Binding = { values: new Map(), rest: [], isExact: true, doubts: [] };
   const loose: Item[][] = [];
   for (let index = 0; index < args.length; index++) {
     const { parameter, items } = args[index] ?? {};
@@ -53,7 +59,10 @@ export function bind(parameters: Parameter[], positional: string[], args: readon
     const candidates = candidatesFor(parameter.slice(1).toLowerCase(), parameters);
     const found = candidates.find(({ takesValue }) => !takesValue) ?? candidates[0];
     if (candidates.length !== 1) binding.isExact = false;
-    const takesNext = found?.takesValue && !items && args[index + 1]?.parameter === undefined;
+    const isBeforeValue = !items && args[index + 1]?.parameter === undefined;
+    const isTaken = valued === 'all' || valued.includes(index);
+    if (!found && !isTaken && isBeforeValue && index + 1 < args.length) binding.doubts.push(index);
+    const takesNext = isBeforeValue && (found ? found.takesValue : isTaken);
     const value = takesNext ? args[++index]?.items : items;
     if (found?.names[0]) binding.values.set(found.names[0], value ?? [literal('True')]);
   }
@@ -68,6 +77,8 @@ interface Binding {
   rest: Item[];
   /** Each name that was given stands for one parameter. */
   isExact: boolean;
+  /** The positions of the unlisted parameters that may take the value after them. */
+  doubts: Doubt[];
 }
 
 function candidatesFor(written: string, parameters: Parameter[]): Parameter[] {
@@ -80,6 +91,7 @@ function candidatesFor(written: string, parameters: Parameter[]): Parameter[] {
 /** A cmdlet's bound arguments and input. Parameters go by their main name in lower case. */
 export class Invocation {
   readonly isExact: boolean;
+  readonly doubts: readonly Doubt[];
   private readonly values: Map<string, Item[]>;
 
   constructor(
@@ -88,13 +100,15 @@ export class Invocation {
     { parameters = '', positional = '' }: Cmdlet,
     readonly args: readonly Argument[],
     readonly input: Item[] | undefined,
+    valued?: Valued,
   ) {
     const names = positional.toLowerCase().match(/\S+/g) ?? [];
-    const { values, rest, isExact } = bind(parametersOf(parameters), names, args);
+    const { values, rest, isExact, doubts } = bind(parametersOf(parameters), names, args, valued);
     const last = names.at(-1);
     if (last && rest.length > 0) values.set(last, [...(values.get(last) ?? []), ...rest]);
     this.values = values;
     this.isExact = isExact;
+    this.doubts = doubts;
   }
 
   /** Whether a parameter is given, and not turned off as in `-Recurse:$false`. */

@@ -3,6 +3,8 @@ import { byNames } from '../core/by-names';
 import { absolute, expandHome, partOf } from '../code/paths';
 import type { Context } from '../core/context';
 import { concat, derived, isKnown, literal, type Value, withText } from '../core/value';
+import type { Valued } from '../programs/options';
+import { inEachReading } from '../programs/readings';
 import { type Argument, bind, type Cmdlet, Invocation, parametersOf } from './cmdlet';
 import { fileCmdlets } from './cmdlets/files';
 import { languageCmdlets } from './cmdlets/language';
@@ -19,6 +21,7 @@ const CMDLETS = new Map(
   ),
 );
 const ON_FILES = new Set(Object.values(fileCmdlets));
+const ON_SYSTEM = new Set(Object.values(systemCmdlets));
 /** Aliases on Windows that are programs elsewhere. Their options tell which is meant. */
 const ALSO_PROGRAMS = new Set('rm rmdir cp mv cat ls tee kill ps sort mkdir curl wget'.split(' '));
 const MAX_RECURSION = 2;
@@ -111,7 +114,15 @@ export class Commands {
   ): Item[] | undefined {
     if (ALSO_PROGRAMS.has(name) && !this.meansCmdlet(outer, name, cmdlet, args)) return undefined;
     const words = flatten(args).map(({ text }) => text);
-    const call = new Invocation(this.shell, outer.running([name, ...words]), cmdlet, args, input);
+    const context = outer.running([name, ...words]);
+    const read = (valued: Valued): Invocation => new Invocation(this.shell, context, cmdlet, args, input, valued);
+    // The other cmdlets change the shell's own state, which a second reading would spoil.
+    const hasOneReading = !ON_FILES.has(cmdlet) && !ON_SYSTEM.has(cmdlet);
+    const follow = (call: Invocation): Item[] => this.invoke(cmdlet, call);
+    return hasOneReading ? follow(read([])) : inEachReading(context, read, follow);
+  }
+
+  private invoke(cmdlet: Cmdlet, call: Invocation): Item[] {
     if (call.isOn('whatif')) return [];
     const output = cmdlet.run(call) ?? [];
     const items = Array.isArray(output) ? output : [output];

@@ -133,7 +133,7 @@ export class Expressions {
     const start = scanner.position;
     let object = this.primary();
     for (;;) {
-      if (scanner.take(/(?:\+\+|--)(?![a-z])| +(?:\+\+|--)(?= *[\r\n;)}])/iy)) {
+      if (scanner.take(/(?:\+\+|--)(?![a-z])| +(?:\+\+|--)(?= *(?:[\r\n;)}]|$))/iy)) {
         object = {
           kind: 'assign',
           target: object,

@@ -64,14 +64,19 @@ const NOT_SEARCHED = /^(node_modules|site-packages)$/;
 
 export type SecretSearch = { found: string; relative: string } | 'none' | 'tooLarge';
 
-/** The first sensitive file under a folder that a search or archive with this filter would reach. */
+/**
+ * The first sensitive file under a folder that a search or archive with this filter would reach. A thorough search has
+ * a large budget of its own, which is worth its time where giving up would mean a prompt.
+ */
 export function findSecretIn(
   disk: Disk,
   folder: Entry,
   path: string,
   isSensitive: PathTest,
   filter: SearchFilter = {},
+  { isThorough = false } = {},
 ): SecretSearch {
+  if (NOT_SEARCHED.test(folder.name)) return 'none';
   const includes = filter.include?.map(lastNameMatcher) ?? [];
   const excludes = filter.exclude?.map((glob) => nameMatcher(glob.replace(/^(\*\*|\.)\/|\/$/g, ''))) ?? [];
   let result: SecretSearch = 'none';
@@ -90,7 +95,8 @@ export function findSecretIn(
     result = { found: join(path, relative), relative };
     return 'stop';
   };
-  const isComplete = disk.withBudgetFor('secrets', () => disk.walk(folder, visit, { passesClosed: true }));
+  const search = (): boolean => disk.walk(folder, visit, { passesClosed: true });
+  const isComplete = isThorough ? disk.withBudgetFor('secrets', search) : search();
   return isComplete ? result : 'tooLarge';
 }
 

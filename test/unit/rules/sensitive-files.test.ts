@@ -71,10 +71,10 @@ describe('a disposable folder that holds a secret still asks', () => {
   );
 });
 
-describe('past the disk budget, printing what a glob matches asks', () => {
+describe('past the disk budget, printing what a glob matches asks if a secret is among it', () => {
   const names = Array.from({ length: MAX_DISK_ENTRIES }, (_, index) => `/Users/me/work/app/huge/${index}.txt`);
   verdictTable(
     { urgent: ['cat huge/*'], allow: ['ls huge/*', 'wc -l huge/*'] },
-    { project: macProject(names), rule: 'sensitiveFiles' },
+    { project: macProject([...names, '/Users/me/work/app/huge/server.pem']), rule: 'sensitiveFiles' },
   );
 });

@@ -184,7 +184,7 @@ export const fileCmdlets: Cmdlets = {
   'Set-Content sc Set-Item si': writer('Path= Value= Stream=', 'Path Value', 'replaces'),
   'Add-Content ac': writer('Path= Value= Stream=', 'Path Value', 'appends'),
   'Out-File Export-Csv epcsv Export-Clixml Export-Alias Start-Transcript': writer(
-    'Path|FilePath= Value|InputObject= Width= Depth= Delimiter=',
+    'Path|FilePath= Value|InputObject= Width= Depth= Delimiter= UseQuotes|UQ= QuoteFields|QF= OutputDirectory= NoTypeInformation|NTI',
     'Path Delimiter',
     'replaces',
   ),

@@ -59,7 +59,8 @@ export const systemCmdlets: Cmdlets = {
   'Invoke-WebRequest iwr Invoke-RestMethod irm curl wget': {
     parameters: `Uri= Method= CustomMethod|CM= Body= Form= InFile= OutFile= Headers= ContentType= UserAgent= WebSession=
       SessionVariable|SV= Authentication= Token= Proxy= TimeoutSec|ConnectionTimeoutSeconds= OperationTimeoutSeconds=
-      MaximumRedirection= MaximumRetryCount= RetryIntervalSec= StatusCodeVariable= ResponseHeadersVariable= UseBasicParsing
+      MaximumRedirection= MaximumRetryCount= RetryIntervalSec= StatusCodeVariable= ResponseHeadersVariable|RHV= UseBasicParsing
+      HttpVersion= Certificate= CertificateThumbprint= SslProtocol= UnixSocket= ProxyCredential= TransferEncoding=
       UseDefaultCredentials SkipCertificateCheck SkipHttpErrorCheck Resume`,
     positional: 'Uri Method',
     run: request,

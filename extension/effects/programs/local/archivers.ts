@@ -48,7 +48,8 @@ function namesIn(list: Value): Value[] {
 
 const TAR_OPTIONS = {
   create: '-c --create',
-  add: '-r -u -A --append --update --concatenate --delete',
+  add: '-r -u -A --append --update --concatenate',
+  removesMembers: '--delete',
   extract: '-x --extract --get',
   file: '-f= --file=',
   folder: '-C= --directory= --cd=',
@@ -99,6 +100,7 @@ const tar = program({
         .with({ stdin: derived(context.stdin) })
         .interpret('bash', withText(command, command.text.replace(/^exec=/, '')));
     }
+    if (archive && args.has('removesMembers')) return context.files.write(archive, derived());
     if (args.has('create', 'add')) {
       const sources = tarSources(context, args);
       const excluded = args.values('exclude');

@@ -28,7 +28,7 @@ function compressor({ suffix, keeps = false, unpacks = false }: Format): Program
       recursive: '-r --recursive',
       output: '-o= --output=',
       suffix: '-S= --suffix=',
-      valued: '-T= -p= -b= --threads= --processes=',
+      valued: '-T= -p= -b= -F= -C= -M= --threads= --processes=',
     },
     run(context, args) {
       const { files } = context;

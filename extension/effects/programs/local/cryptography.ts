@@ -83,7 +83,7 @@ export const cryptography: Family = {
         inspect: '-l -y -e -i -B -L -Q -F= -Y= -s=',
         change: '-p -c -H -R=',
         type: '-t=',
-        valued: '-a= -b= -C= -E= -I= -m= -N= -n= -O= -P= -V= -z=',
+        valued: '-a= -b= -C= -E= -I= -m= -N= -n= -O= -P= -V= -z= -D= -r= -w= -Z=',
       },
       run(context, args) {
         if (args.has('inspect')) return OUTPUT;

@@ -48,7 +48,8 @@ export const permissions: Family = {
     'setfacl setfattr chcon': program({
       options: {
         recursive: '-R --recursive',
-        valued: '-m= -M= -x= -X= -t= -u= -v= --modify= --remove= --set= --set-file= --name= --value= --type=',
+        valued:
+          '-m= -M= -x= -X= -t= -u= -v= -n= -r= -l= --modify= --remove= --set= --set-file= --name= --value= --type=',
         dryRun: '--test',
       },
       run: (context, args) => change(context, args.has('dryRun') ? [] : args.operands, args.has('recursive')),

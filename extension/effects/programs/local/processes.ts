@@ -27,7 +27,7 @@ function isHarmlessSignal(words: readonly Value[]): boolean {
 const parseSelection = optionParser({
   related: '-P= -g= -s= -F= --parent= --pgroup= --session= --pidfile=',
   count: '-c --count',
-  valued: '-d= -G= -t= -u= -U= --delimiter= --group= --terminal= --euid= --uid= --signal=',
+  valued: '-d= -G= -O= -r= -q= -t= -u= -U= --delimiter= --group= --terminal= --euid= --uid= --signal=',
 });
 
 /** Programs that list and kill processes. One picked by its id, its parent or its port is the agent's to kill. */

@@ -205,6 +205,7 @@ const docker = subcommands(
     'run|create': runsCommand({ throwaway: true }),
     cp: copyAcross,
     'save|export': printsOrSaves('-o= --output='),
+    'image|container save|export': printsOrSaves('-o= --output='),
   },
   { settings: '-H --host --context --config --env-file --secret --ssh --tlscacert --tlscert --tlskey' },
 );

@@ -77,7 +77,7 @@ const aria2c = program({
     folder: '-d= --dir=',
     list: '-i= --input-file=',
     replaces: '--allow-overwrite',
-    other: '-x= -s= -j= -k= -l= -m= -n= -t= -U= -H= --header= --user-agent=',
+    other: '-x= -s= -j= -k= -l= -m= -n= -t= -u= -M= -O= -T= -U= -H= --header= --user-agent=',
   },
   run(context, args) {
     for (const url of [...args.operands, ...args.values('list').flatMap((name) => listedUrls(context, name))]) {

@@ -99,10 +99,8 @@ function forge(hosts: Record<'site' | 'api' | 'assets' | 'snippets', string>): P
   const run = subcommands(
     {
       api: api(hosts.api),
-      'repo|project|release|issue|gist|snippet|secret|variable|codespace|run|*-key delete|delete-asset|remove': on(
-        { repository: '-R --repo', resource: '*' },
-        forgeDelete,
-      ),
+      'repo|project|release|issue|gist|snippet|secret|variable|codespace|run|*-key delete|delete-asset|*-delete|remove':
+        on({ repository: '-R --repo', resource: '*' }, forgeDelete),
       'repo sync': on({ repository: '1', branch: '-b --branch' }, withFlag('--force', gitHazards.forcePush)),
       'pr|mr checkout': withFlag('-f --force', gitHazards.discardBranch),
       'repo clone': (context, words) => context.spawn([literal('git'), literal('clone'), ...words.slice(0, 2)]),

@@ -29,3 +29,31 @@ describe('an option that no table lists does not invent a harm', () => {
     ],
   });
 });
+
+describe('options that were compared with the real programs', () => {
+  verdictTable({
+    approve: [
+      'redis-cli -t 5 FLUSHALL',
+      'redis-cli --rdb data/app.db',
+      'tar --delete -f data/app.db docs/guide.md',
+      'docker image save -o data/app.db img',
+      'git format-patch -1 --output README.md',
+      'gh project item-delete 1 --id x',
+    ],
+    allow: ['git reflog expire --dry --all', 'git format-patch -1 HEAD'],
+  });
+});
+
+describe('a parameter that no table lists does not hide what a cmdlet does', () => {
+  verdictTable(
+    {
+      approve: [
+        'Get-Process | Export-Csv -UseQuotes Never notes.txt',
+        'Set-Content -InformationVariable iv README.md x',
+        'Set-Content -Future value README.md x',
+      ],
+      allow: ['Set-Content -Future new.txt x', '$i = 0; $i ++'],
+    },
+    { tool: 'pwsh' },
+  );
+});

@@ -79,7 +79,7 @@ export const historyCommands: Record<string, Program> = {
       takeStep(context, { name: 'rewind' });
     },
   }),
-  reflog: subcommands({ 'expire|delete|drop': gitHazards.expireHistory }, { dryRun: '-n' }),
+  reflog: subcommands({ 'expire|delete|drop': gitHazards.expireHistory }, { dryRun: '-n --dry --dry-r --dry-ru' }),
   gc: program({
     options: { prune: '--prune=?' },
     run(context, args) {

@@ -76,6 +76,10 @@ export const viewingCommands: Record<string, Program> = {
   grep,
   'show diff range-diff': viewer({ showsPatch: true }),
   'log whatchanged diff-tree diff-index diff-files': viewer({ showsPatch: false }),
+  'format-patch': (context, words) =>
+    words.some(({ text }) => /^--(stdout|output(=|$))/.test(text))
+      ? viewer({ showsPatch: true })(context, words)
+      : runUnlisted(context, words),
   'blame annotate cat-file': program({
     options: { metadata: '-t -s -e', contents: '--contents=', other: '-L=' },
     run(context, args) {
@@ -107,7 +111,12 @@ export const viewingCommands: Record<string, Program> = {
   },
   'describe merge-base symbolic-ref rev-list write-tree commit-tree': () => A_NAME,
   'ls-files': program({
-    options: { untracked: '-o --others', usual: '--exclude-standard', ignored: '-i --ignored' },
+    options: {
+      untracked: '-o --others',
+      usual: '--exclude-standard',
+      ignored: '-i --ignored',
+      valued: '-x= -X= --exclude= --exclude-from=',
+    },
     run(context, args) {
       // Secrets lie among the files that git is told to ignore.
       const listsIgnored = args.has('untracked') && (args.has('ignored') || !args.has('usual'));
