@@ -34,7 +34,7 @@ export const writeProtection: Rule = {
     grantable: true,
   },
   check(effect, context) {
-    if (effect.kind === 'impliedOverwrite' && !isInProjectScript(effect)) return onImpliedOverwrite(effect, context);
+    if (effect.kind === 'impliedOverwrite') return onImpliedOverwrite(effect, context);
     if (effect.kind !== 'file' || !changesFile(effect)) return undefined;
     const { operation, path, type } = effect;
     if (type === 'unknown' || type === 'device' || (type === 'missing' && operation !== 'create')) return undefined;
@@ -114,7 +114,11 @@ function onImpliedOverwrite(effect: ImpliedOverwriteEffect, context: RuleContext
   const isFolder = entry.type === 'directory';
   if (!context.policy.rules.writeProtection.requireApprovalForOverwrite) return undefined;
   if (isUnprotected(path, context) || isDisposable(path, isFolder, context)) return undefined;
-  const stake = stakeOfImplied(effect, context);
+  // In a project's own script, only what is sure to happen counts: an archive may well leave the work alone.
+  const isInScript = isInProjectScript(effect);
+  if (isInScript && isFolder) return undefined;
+  const all = stakeOfImplied(effect, context);
+  const stake = isInScript ? workLostByScript(all, context.stakes, context.isSensitive) : all;
   if (isRecoverable(stake)) return undefined;
   const shown = context.places.show(path);
   const summary = isFolder
@@ -126,7 +130,7 @@ function onImpliedOverwrite(effect: ImpliedOverwriteEffect, context: RuleContext
   const advice = `That place holds work that git could not bring back. Write to a new ${isFolder ? 'folder' : 'file'} instead.`;
   // A grant for what only might happen must not cover an overwrite that surely would.
   const loss = lossOf(stake, 'mayOverwrite', context);
-  return { id: 'implied-overwrite', decision: 'approve', summary, ...loss, advice };
+  return { id: 'implied-overwrite', decision: 'approve', summary, ...loss, advice, definite: !stake.doubt };
 }
 
 /** How the operation loses data, if it does. A move loses it when it leads where nothing is protected. */

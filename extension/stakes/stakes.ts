@@ -67,8 +67,8 @@ export class Stakes {
   /** Whether the file is as a merge in progress wrote it, conflict markers included, so that git can write it again. */
   isMergeResult(entry: Entry, path: string, repository: Repository): boolean {
     const name = repository.nameOf(path);
-    const [staged] = repository.index?.entriesOf(name) ?? [];
-    const mergedAt = staged && repository.mergedAt();
+    const mergedAt = repository.mergedAt();
+    const [staged] = (mergedAt !== undefined && repository.index?.entriesOf(name)) || [];
     const file = this.disk.metadataOf(entry);
     if (!staged || !file || mergedAt === undefined || file.modifiedAt > mergedAt) return false;
     const result = repository.tree('AUTO_MERGE').file(name);
@@ -110,7 +110,9 @@ export class Stakes {
   private addFolder(stake: Stake, folder: Entry, path: string): void {
     if (this.isAllOutput(folder, path)) return void stake.generated.push(path);
     if (baseName(path) === '.git' && !isSessionMade(folder, this.disk, this.memory)) return addWork(stake, path);
-    const children = this.mayLookAt(path) ? this.disk.list(folder) : undefined;
+    const repository = this.repositories.around(path);
+    const isTooLarge = (repository?.index?.countUnder(repository.nameOf(path)) ?? 0) > MAX_FILES;
+    const children = !isTooLarge && this.mayLookAt(path) ? this.disk.list(folder) : undefined;
     for (const child of children ?? []) if (stake.doubt !== 'tooMany') this.add(stake, child, join(path, child.name));
     if (children && stake.doubt !== 'tooMany') return;
     // The folder stands for all in it that was not looked at.

@@ -1,6 +1,7 @@
 // The files of a working tree that a git command's pathspecs reach.
 import { join } from '../common/paths';
 import type { StageStep } from '../effects/core/git-change';
+import { MAX_DISK_ENTRIES } from '../effects/core/limits';
 import type { Disk, Entry } from '../effects/disk/disk';
 import type { IndexEntry } from './git/index-file';
 import { type Selection, selectionOf } from './git/pathspecs';
@@ -24,7 +25,7 @@ export function* trackedIn(repository: Repository, { starts, selects }: Selectio
 /** Undefined if the index cannot be read, or there are too many files to list. */
 export function untrackedIn(repository: Repository, selection: Selection, disk: Disk): Untracked[] | undefined {
   const { index, root } = repository;
-  if (!index) return undefined;
+  if (!index || selection.starts.some((start) => index.countUnder(start) > MAX_DISK_ENTRIES)) return undefined;
   const found = new Map<string, Untracked>();
   const visit = (path: string, entry: Entry): boolean => {
     const name = repository.nameOf(path);

@@ -60,17 +60,26 @@ export class IndexFile {
 
   /** One entry for a tracked file, and up to three for a conflict. */
   entriesOf(name: string): IndexEntry[] {
-    return [...this.between(name, `${name}\0`)];
+    const key = Buffer.from(name);
+    const entries = [];
+    for (let at = this.firstFrom(key); at < this.count && this.compare(at, key) === 0; at++)
+      entries.push(this.entryAt(at));
+    return entries;
   }
 
   hasEntriesUnder(folder: string): boolean {
-    return !this.entriesUnder(folder).next().done;
+    return this.countUnder(folder) > 0;
+  }
+
+  countUnder(folder: string): number {
+    const [first, end] = this.rangeUnder(folder);
+    return end - first;
   }
 
   /** The top folder's name is empty. */
-  entriesUnder(folder: string): Generator<IndexEntry> {
-    // "0" is the character after "/".
-    return folder === '' ? this.between('', undefined) : this.between(`${folder}/`, `${folder}0`);
+  *entriesUnder(folder: string): Generator<IndexEntry> {
+    const [first, end] = this.rangeUnder(folder);
+    for (let position = first; position < end; position++) yield this.entryAt(position);
   }
 
   /** The entries whose files git has been told not to look at. */
@@ -80,9 +89,10 @@ export class IndexFile {
     }
   }
 
-  private *between(first: string, end: string | undefined): Generator<IndexEntry> {
-    const stop = end === undefined ? this.count : this.firstFrom(Buffer.from(end));
-    for (let position = this.firstFrom(Buffer.from(first)); position < stop; position++) yield this.entryAt(position);
+  private rangeUnder(folder: string): [first: number, end: number] {
+    if (folder === '') return [0, this.count];
+    // "0" is the character after "/".
+    return [this.firstFrom(Buffer.from(`${folder}/`)), this.firstFrom(Buffer.from(`${folder}0`))];
   }
 
   private firstFrom(key: Buffer): number {
@@ -96,7 +106,15 @@ export class IndexFile {
   }
 
   private compare(position: number, key: Buffer): number {
-    return this.names.compare(key, 0, key.length, this.offsets[3 * position + 1], this.offsets[3 * position + 2]);
+    // For names this short, a loop is several times as fast as Buffer's own comparison.
+    const { names, offsets } = this;
+    const start = offsets[3 * position + 1] ?? 0;
+    const length = (offsets[3 * position + 2] ?? 0) - start;
+    for (let at = 0; at < length && at < key.length; at++) {
+      const difference = (names[start + at] ?? 0) - (key[at] ?? 0);
+      if (difference !== 0) return difference;
+    }
+    return length - key.length;
   }
 
   private entryAt(position: number): IndexEntry {

@@ -28,7 +28,12 @@ export class Repository {
   private readonly answers = new Map<string, GitAnswer | undefined>();
   private readonly trees = new Map<string, Tree>();
   private readonly ignoreFiles = new Map<string, { files: IgnoreFile[]; matcher: Ignore }>();
-  private readonly known: { index?: { file: IndexFile | undefined }; common?: string; global?: Ignore } = {};
+  private readonly known: {
+    index?: { file: IndexFile | undefined };
+    common?: string;
+    mergeTimes?: number[];
+    global?: Ignore;
+  } = {};
 
   constructor(
     readonly root: string,
@@ -80,7 +85,9 @@ export class Repository {
   /** When a merge, rebase, cherry-pick or revert that is still in progress wrote its files. */
   mergedAt(): number | undefined {
     const { fileSystem } = this.sources;
-    const times = OPERATION_MARKERS.flatMap((name) => fileSystem.lstat(join(this.gitFolder, name))?.modifiedAt ?? []);
+    const times = (this.known.mergeTimes ??= OPERATION_MARKERS.flatMap(
+      (name) => fileSystem.lstat(join(this.gitFolder, name))?.modifiedAt ?? [],
+    ));
     return times.length > 0 ? Math.min(...times) : undefined;
   }
 
