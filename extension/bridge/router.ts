@@ -24,7 +24,7 @@ const MAX_ENDED_SESSIONS = 100;
 const MAX_MOVED_RECORDS = 2000;
 
 /** The plugin that uses a Router. */
-export interface RouterHost {
+interface RouterHost {
   notice(notice: Notice): void;
   /** Starts a Guard in this process, for when no window is open. */
   startEmbedded(peer: AgentPeer): GuardLink;

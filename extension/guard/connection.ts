@@ -27,7 +27,7 @@ export type CallDecision =
   /** `reason` is for the model. */
   | { allowed: false; outcome: OutcomeKind; reason: string };
 
-export type RequestHandlers = {
+type RequestHandlers = {
   [M in Method]: (params: Params<M>, signal?: AbortSignal) => Result<M> | Promise<Result<M>>;
 };
 

@@ -54,8 +54,10 @@ const waiting = {
   expectsWindow: z.optional(z.boolean()),
 };
 
-function request<Params extends z.core.$ZodLooseShape>(params: Params) {
-  return { gives: <Result = undefined>() => ({ params: z.object(params) }) as Request<Params, Result> };
+function request<Params extends z.core.$ZodLooseShape>(
+  params: Params,
+): { gives<Result = undefined>(): Request<Params, Result> } {
+  return { gives: <Result>() => ({ params: z.object(params) }) as Request<Params, Result> };
 }
 
 interface Request<Params extends z.core.$ZodLooseShape, Result> {

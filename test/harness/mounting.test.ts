@@ -204,11 +204,11 @@ describe('beside other plugins', () => {
     expect(session.file('made.txt')).toBeUndefined();
   });
 
-  test('a search result that one of them supplies is filtered too', async () => {
+  test('a search result that one of them supplies is masked too', async () => {
     const cached = "{ isError: false, value: { matches: [{ path: '.env', lineNumber: 1, line: 'canary' }] } }";
     const body = `ctx.on('tools/execute', async () => (${cached}), { prepend: true })`;
     const session = await sessionBeside(body, { '.env': 'canary' });
-    expect(await session.call('grep', { pattern: '.', include: '*' })).toBe('No matches found');
+    expect(await session.call('grep', { pattern: '.', include: '*' })).toMatch(/Line 1: \[REDACTED:\.env\]$/);
   });
 
   test("relative paths start at the folder to which a later Harness's service has moved the session", async () => {

@@ -23,7 +23,7 @@ interface ReplayOptions extends Pick<GuardOptions, 'agents' | 'environment' | 'f
   level?: Level;
 }
 
-export interface ReplayedCall {
+interface ReplayedCall {
   outcome: Outcome;
   /** What a human would have been asked. */
   card?: Card;
