@@ -28,7 +28,7 @@ const UNLESS_COMMITTED = [
   '!**/{node_modules,site-packages}/**',
 ];
 
-export type Sensitivity = 'always' | 'unlessCommitted' | 'never';
+type Sensitivity = 'always' | 'unlessCommitted' | 'never';
 export type SensitivityTest = (path: string, exists: (path: string) => boolean) => Sensitivity;
 
 const CHART_TEMPLATE = /^(.*)\/templates\/.*\.ya?ml$/;

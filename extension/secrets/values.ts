@@ -13,8 +13,9 @@ const STOCK_WORDS = new Set(
   secrets pass password passwd pwd pw passphrase credential credentials apikey mypass mypassword mysecret mytoken
   yourpassword testpass testpassword anonymous x oauth basic sk ghp pat`.split(/\s+/),
 );
+/** `<token>`, `[hidden]`, `$NAME`, `%s`, `${NAME}`, `#{name}`, `{{ name }}`, `***` or `xxxx`. */
 const BLANK =
-  /^[<{[(*#?]|^\$(?:[A-Z_\d]+|[a-z_]+|[a-z]+[A-Z][A-Za-z]*)$|^%[\w(]|[$#][{(]|\{\w*\}|\{\{|\*{3}|\.{3}|…|x{4}|X{4}/;
+  /^(?:<.*>|\{.*\}|\[.*\]|\(.*\))$|^[<{[(][\w .-]*$|^#[a-z-]+$|^\$(?:[A-Z_\d]+|[a-z_]+|[a-z]+[A-Z][A-Za-z]*)$|^%(?:[sdv]|\w+%|\(\w+\)s)|^\$\(|[$#]\{[\w{ ]|\{\w*\}|\{\{[ .\w]|\*{3}|\.{3}|…|x{4}|X{4}/;
 const EXAMPLE = /example|placeholder|redacted|^(?:your|insert|replace|change)[ _-]|[ _-]here$/i;
 const PIECE = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 const SAMPLED = 200;
@@ -44,6 +45,7 @@ export function looksRandom(value: string): boolean {
 
 export function isPath(value: string): boolean {
   return (
+    !value.endsWith('=') &&
     /^(?:~|\.{1,2}|[A-Za-z]:|\/[\w.-]+)[/\\]/.test(value) &&
     (value.length < 32 || !/^[\w+/=]+$/.test(value) || !looksRandom(value))
   );

@@ -24,9 +24,13 @@ const LINE_START = /(?<=(?:^|\n|\d[:\t]|\w:)[ \t+<>-]{0,20}(?:export |declare -x
 const SURE_NAME =
   /(?:pass(?:word|wd|phrase)|secret|(?:secret|api|access|private|signing|encryption|master) ?key|(?:access|auth|api|refresh|bearer|secret|session|bot|private) ?token|\w pass|\w pwd?)$/;
 const TOKEN_NAME = /^token$|^[A-Z_]+_(?:TOKEN|KEY)$/;
-const NO_SECRET =
-  /^[\^~<>=v]*\d+\.\d|^\d{4}-\d\d-\d\d|^0x|^@|:\/\/|^(?:urn|arn|npm|file|workspace):|[^ -~]|\\[dswux]|\.(?:json|pem|key|txt|[jt]s|py|ya?ml)$/;
-const MEMBER = /^[!&*+~-]*[A-Za-z_$][\w$]*(?:(?:\??\.#?|->|::)[\w$]+)+|[a-z]\$[a-z]{4}|\|\||\?\?|==/;
+/** A version, a date, a package, an address, a file's name, or words in another script. */
+const OTHER_DATA =
+  /^[\^~<>=v]*\d+(?:\.[\dx]+)+(?:$|[ -])|^\d{4}-\d\d-\d\d|^0x\w{1,16}$|^@[\w-]+\/|:\/\/|^(?:urn|arn|npm|file|workspace):|\.(?:json|pem|key|txt|[jt]s|py|ya?ml)$|^[^\d]*[^ -~][^\d]*$/;
+/** A regular expression, or text written in escapes. */
+const ESCAPED = /\\[dsw][*+{]|\[a-z|0-9\]|\\u[\da-f]{4}|\\x[\da-f]{2}/i;
+/** `settings.DB_PASSWORD`, `this.#secret`, `auth$schema` or `a||b`. */
+const EXPRESSION = /^[!&*+~-]*[A-Za-z_$][\w$]*(?:(?:\??\.#?|->|::|\$(?=[a-z]{4})|\|\||\?\?|[!=]==?)[A-Za-z_$][\w$]*)+$/;
 const CONSTANT = /^[A-Z]+\d*(?:_[A-Z]+\d*)+$/;
 const CAMEL_CASE = /^(?=.*[a-z\d][A-Z])[a-z]*\d*(?:[A-Z]{1,5}\d?[A-Z]?[a-z]{2,}\d{0,3}){1,8}[A-Z]*$/;
 const SNAKE_CASE = /^[a-z]+\d*(?:_[a-z\d]+){2,}$|^[a-z\d]+_[a-z]+$/;
@@ -80,12 +84,12 @@ function readValue(
   const opening = from + (quoted?.[1]?.length ?? 0);
   const start = opening + (matchAt(SCHEME, text, opening)?.[0].length ?? 0);
   if (quoted) {
-    const isCode = /[,;]/.test(text.charAt(from + quoted[0].length));
+    const isStatement = /[,;]/.test(text.charAt(from + quoted[0].length));
     return {
       name,
       start,
       value: (quoted[3] ?? '').slice(start - opening),
-      form: isVariable && !isCode ? 'variable' : 'quoted',
+      form: isVariable && !isStatement ? 'variable' : 'quoted',
     };
   }
   const whole = matchAt(WHOLE_WORD, text, start)?.[0] ?? '';
@@ -95,38 +99,41 @@ function readValue(
   }
   const word = matchAt(WORD, text, start)?.[0] ?? '';
   const after = text.charAt(start + word.length);
-  const isCode = /[([<]/.test(after) || (after === ';' && joint.includes(' = '));
-  return { name, start, value: isCode ? '' : word, form: isVariable && !/[,;)]/.test(after) ? 'variable' : 'inline' };
+  const goesOn = /[([<]/.test(after) || (after === ';' && joint.includes(' = '));
+  return { name, start, value: goesOn ? '' : word, form: isVariable && !/[,;)]/.test(after) ? 'variable' : 'inline' };
 }
 
-function holdsSecret({ name, value, form }: Assignment): boolean {
-  if (value.length < (form === 'variable' ? 5 : 6) || NO_SECRET.test(value) || isPlaceholder(value) || isPath(value))
-    return false;
+function holdsSecret(assignment: Assignment): boolean {
+  const { name, value, form } = assignment;
+  if (value.length < (form === 'variable' ? 5 : 6) || OTHER_DATA.test(value) || ESCAPED.test(value)) return false;
+  if (isPlaceholder(value) || isPath(value) || isCode(assignment)) return false;
   const words = wordsOf(name).join(' ');
   const isSure = SURE_NAME.test(words);
   if (/\s/.test(value)) {
     const isPassphrase = /pass/.test(words) && /^[a-z]+(?: [a-z]+){2,}$/.test(value);
     return isSure && !SECRET_HINT.test(value) && (form === 'variable' || isPassphrase);
   }
-  if (form !== 'quoted' && value.length <= LONGEST_IDENTIFIER && MEMBER.test(value)) return false;
-  if (
-    value.length <= LONGEST_IDENTIFIER &&
-    CAMEL_CASE.test(value) &&
-    (form === 'inline' || (/^[A-Za-z]+\d?[A-Za-z]+$/.test(value) && SECRET_HINT.test(value)))
-  )
-    return false;
-  if (CONSTANT.test(value) && form !== 'variable') return false;
   if (looksRandom(value) && (isSure || form === 'variable' || value.length >= 16)) return true;
+  if (/^\d+$/.test(value)) return isSure && value.length >= 8 && form !== 'inline' && !/^0?12345/.test(value);
   const isMixed = /^[^/_]/.test(value) && /[A-Za-z]/.test(value) && /\d|[!@#%^*]|^[A-Z]{3,}[a-z]/.test(value);
   if (form === 'variable') {
-    return isMixed || ((isSure || /token$/.test(words)) && !repeatsName(value, words) && !/^\d{1,7}$/.test(value));
+    return isMixed || ((isSure || /token$/.test(words)) && !repeatsName(value, words));
   }
-  if (hasOnlyStockWords(value) || MEMBER.test(value)) return false;
+  if (EXPRESSION.test(value)) return false;
   if (!isSure) return form !== 'inline' && TOKEN_NAME.test(name) && value.length >= 10 && /\d[A-Za-z]+\d/.test(value);
-  if (isMixed) return form !== 'inline' || !SNAKE_CASE.test(value);
+  // Tests and examples are full of `secret123`.
+  if (isMixed) return !(/^[a-z_-]+\d*$/.test(value) && hasOnlyStockWords(value));
   // Plain words may be a label, and without quotes a variable or a type.
   const isWords = /^[a-z]{8,}$|^[a-z]+(?:-[a-z]+)+$/.test(value) && !SECRET_HINT.test(value);
   return isWords && form !== 'inline' && !/^(?:confirm|new|old|current) /.test(words);
+}
+
+/** Whether the value is an expression, or the name of a constant, a variable or a type. */
+function isCode({ value, form }: Assignment): boolean {
+  if (value.length > LONGEST_IDENTIFIER) return false;
+  if ((form !== 'quoted' && EXPRESSION.test(value)) || (form !== 'variable' && CONSTANT.test(value))) return true;
+  if (form === 'inline') return CAMEL_CASE.test(value) || SNAKE_CASE.test(value);
+  return CAMEL_CASE.test(value) && /^[A-Za-z]+\d?[A-Za-z]+$/.test(value) && SECRET_HINT.test(value);
 }
 
 /** `ACCESS_TOKEN="access_token"` names a field. */

@@ -4,7 +4,7 @@ import { type SensitivityTest, sensitivityTest } from '../sensitive-paths';
 import type { MaskingPlan } from './plan';
 
 /** `savedOutput` holds an earlier result, so its lines start with file names of their own. */
-export type FileKind = 'sensitive' | 'missingSensitive' | 'savedOutput' | 'file' | 'nothing';
+type FileKind = 'sensitive' | 'missingSensitive' | 'savedOutput' | 'file' | 'nothing';
 
 /** A name that is not on the disk counts only if it is plainly a path, alone or after git's revision. */
 const PLAIN_PATH = /^(?:[\w./~^@{}-]+:(?=.*[./])|(?=\.|.*\/))([\w./@+-]+)$/;

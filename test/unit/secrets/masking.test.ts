@@ -97,6 +97,7 @@ describe('by name', () => {
     "SECRET_KEY = '«django-insecure-4$k(9@z!x2#m»'  ###",
     '["PATH=/bin", "MYSQL_ROOT_PASSWORD=«password123»"]',
     '{"password":"«hunter2»","user":"me"}',
+    '{"password":"«SuperSecret123!»","secret":"«P@ssw0rd»","api_key":"«Sömmer2026»"}',
     '{\\"client_secret\\": \\"«tr0ub4dor»\\"}',
     "{ apiKey: '«FAKEkey91»', port: 3000 }",
     "{'PASSWORD': '«swordfish»', 'USER': 'me'}",
@@ -126,6 +127,7 @@ describe('by name', () => {
     '"js-tokens": "^4.0.0", "credentials": "same-origin", "secret": "secret123"',
     "log('password: ' + value + ' set')",
     'rc.baseSecret = nplus1;',
+    "longopt_pat = r'[a-zA-Z](?:[a-zA-Z0-9-]*)'",
     'submitPassword: SIGN_IN_V2_SUBMIT,',
     'password: URLPatternComponentResult; sign(private_key: SSHPrivateKeyTypes, token: OAuth2Token)',
     "'secret': 'V1SecretProjection', SIGNIN_TOKEN = '/oauth2/v2.0/token', secret = this.#auth.secret",
@@ -255,3 +257,23 @@ test.each(['Listening on http://localhost:3000', 'Password: ', 'building 42%', '
   'unfinished output stays: %j',
   async (text) => expect(await masked((masker) => masker.text(text, { isOpen: true }))).toBe(text),
 );
+
+test('nearly every generated password is masked whole, in each form in which programs print settings', async () => {
+  const letters = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789';
+  const alphabets = [letters, '0123456789abcdef', `${letters}+/`, `${letters}-_`, `${letters}!@#$%^&*`];
+  const forms = ['DB_PASSWORD=«»', 'export API_TOKEN="«»"', '{"apiKey":"«»"}', "{ secret: '«»' }", '  password: «»'];
+  const seeds = fc.sample(fc.noBias(fc.uint8Array({ minLength: 32, maxLength: 32 })), { seed: 1, numRuns: 600 });
+  const passwords = seeds.map((bytes, index) => {
+    const alphabet = alphabets[index % alphabets.length];
+    const text = Array.from(bytes.slice(0, [12, 16, 22, 32][index % 4]), (byte) => alphabet[byte % alphabet.length]);
+    return text.join('') + (alphabet.endsWith('/') ? '==' : '');
+  });
+  const missed = await masked((masker) =>
+    forms.flatMap((form) =>
+      passwords
+        .map((password) => masker.text(form.replace('«»', () => password)))
+        .filter((result) => result.replace(/\[REDACTED:\w+\]/, '«»') !== form),
+    ),
+  );
+  expect(missed.length / (forms.length * passwords.length), missed.slice(0, 40).join('  ')).toBeLessThan(0.005);
+});
