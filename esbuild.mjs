@@ -29,6 +29,21 @@ const withOuterRequire = {
 // For `openBundle`, which compiles a plain script that has no `import()`.
 const cached = { ...node, supported: { 'dynamic-import': false }, plugins: [...node.plugins, withOuterRequire] };
 
+// A hook starts for every call. It gets a lighter node:net, and Node's modules as they are: for an `import`, esbuild
+// would copy each one property by property.
+const lightImports = {
+  name: 'light-imports',
+  setup(build) {
+    build.onResolve({ filter: /^node:/ }, ({ path, kind }) => {
+      if (path === 'node:net') return build.resolve('./extension/agents/hooks/light-net.ts', { kind, resolveDir: '.' });
+      return kind === 'import-statement' && /^node:(fs|os|path)$/.test(path) ? { path, namespace: 'whole' } : undefined;
+    });
+    build.onLoad({ filter: /./, namespace: 'whole' }, ({ path }) => ({
+      contents: `export default require('${path}');`,
+    }));
+  },
+};
+
 const BUNDLES = {
   launcher: { ...node, entryPoints: ['extension/cli/launcher.ts'], outfile: 'dist/cli.js' },
   cli: { ...cached, entryPoints: ['extension/cli/main.ts'], outfile: 'dist/commands.js' },
@@ -40,7 +55,7 @@ const BUNDLES = {
     entryPoints: ['extension/agents/harness/plugin.ts'],
     outfile: 'dist/plugin.mjs',
   },
-  hook: { ...node, entryPoints: ['extension/agents/hooks/main.ts'], outfile: 'dist/hook.cjs' },
+  hook: { ...node, plugins: [lightImports], entryPoints: ['extension/agents/hooks/main.ts'], outfile: 'dist/hook.cjs' },
   masking: { ...cached, entryPoints: ['extension/secrets/masking/index.ts'], outfile: 'dist/masking.js' },
   opencode: {
     ...node,
