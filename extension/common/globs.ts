@@ -1,3 +1,4 @@
+import { escapeRegExp } from 'es-toolkit';
 import { braceExpand, Minimatch } from 'minimatch';
 
 interface CompiledGlob {
@@ -23,8 +24,12 @@ export function globTest(globs: readonly string[], { nocase }: { nocase: boolean
     }));
   });
   const options = { dot: true, nocase, nobrace: true, nonegate: true, nocomment: true, platform: 'linux' } as const;
+  // Most paths hold no needle at all, and one search tells that.
+  const lastNeedles = compiled.map(({ needles }) => needles[0] ?? '');
+  const anyNeedle = new RegExp(lastNeedles.map(escapeRegExp).join('|'));
   return (path) => {
     const lowerCase = path.toLowerCase();
+    if (!anyNeedle.test(lowerCase)) return false;
     const isInPath = (needle: string): boolean => lowerCase.includes(needle);
     const decisive = compiled.find(
       (glob) => glob.needles.every(isInPath) && (glob.matcher ??= new Minimatch(glob.pattern, options)).match(path),

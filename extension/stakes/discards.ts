@@ -64,7 +64,7 @@ function fileLost(staged: IndexEntry, loss: ChangesLoss, repository: Repository,
   const file = entry && stakes.disk.metadataOf(entry);
   const losesStaged =
     loss.source !== undefined && staged.stage === 0 && repository.tree().file(staged.name)?.object !== staged.object;
-  if (file && staged.describes(file) && !losesStaged && !loss.deletes) return undefined;
+  if (file && staged.describes(file, stakes.trustsIndex(repository)) && !losesStaged && !loss.deletes) return undefined;
   const stake = inTheWay(staged.name, repository.root, stakes);
   if (!stake) return losesStaged ? { ...emptyStake(), work: [path] } : undefined;
   // A merge's own result is no change of anybody's.

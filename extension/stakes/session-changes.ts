@@ -16,8 +16,8 @@ type Base = NonNullable<RememberedFile['bases']>[number];
 
 /** A path that the call may change. */
 interface Watched {
-  /** The call spells the change out, a program may make it, or git may. */
-  by: 'call' | 'program' | 'git';
+  /** The call spells the change out, a program may make it, or git may; or it is git's index. */
+  by: 'call' | 'program' | 'git' | 'index';
   /** What is at the path before the call. */
   before: Metadata | undefined;
   /** Where the content that will be there comes from: the same file, or one that the call moves there. */
@@ -38,7 +38,7 @@ export class Watch {
 
   constructor(
     private readonly analysis: Analysis,
-    memory: SessionMemory,
+    private readonly memory: SessionMemory,
     private readonly fileSystem: FileSystem,
     private readonly environment: Environment,
   ) {
@@ -48,7 +48,7 @@ export class Watch {
     this.watchOutputs(runs);
     const rewriting = uniqBy(runs.filter(reachOf), (run) => `${reachOf(run)} ${run.cwd}`);
     const by = rewriting.some((run) => reachOf(run) === 'git') ? 'git' : 'program';
-    for (const run of rewriting) this.watchRewritten(run, by, memory);
+    for (const run of rewriting) this.watchRewritten(run, by);
     // Otherwise the index is as good after the call as before it, and the call need not wait for it to be read.
     if (runs.some(({ words }) => words[0] === 'git')) for (const { origin } of this.paths.values()) origin?.staged();
   }
@@ -87,6 +87,7 @@ export class Watch {
     const own = origin && remembered?.stamp === stampOf(origin.file) ? remembered : undefined;
     if (by === 'git') return this.afterGit(path, now, old, old ? own : before.files[path]);
     if (!now) return undefined;
+    if (by === 'index') return { ...madeBySession(now), created: false };
     const bases = uniqBy([...(own?.bases ?? []), ...(origin?.staged() ?? [])], ({ object }) => object).slice(
       -MAX_BASES,
     );
@@ -150,11 +151,14 @@ export class Watch {
     }
   }
 
-  private watchRewritten(run: RunEffect, by: Watched['by'], memory: SessionMemory): void {
+  private watchRewritten(run: RunEffect, by: Watched['by']): void {
     const { cwd } = run;
     const reach = reachOf(run);
+    const repository = reach === 'git' && cwd !== undefined ? this.repositories.around(cwd) : undefined;
+    if (repository)
+      this.paths.set(repository.indexPath, { by: 'index', before: this.fileSystem.lstat(repository.indexPath) });
     if (reach !== 'manifests') {
-      for (const [path, { isFolder }] of Object.entries(memory.files)) if (!isFolder) this.watch(path, by, path);
+      for (const [path, { isFolder }] of Object.entries(this.memory.files)) if (!isFolder) this.watch(path, by, path);
     }
     if (cwd === undefined || by === 'git') return;
     for (const folder of new Set([cwd, this.analysis.call.workspace])) {
@@ -193,7 +197,9 @@ export class Watch {
     const isMerged = entries.length > 0 && file.modifiedAt <= (repository?.mergedAt() ?? 0);
     const isUntouchedConflict = isMerged && entries.length > 1;
     const staged = entries.find((it) =>
-      isUntouchedConflict ? it.stage === 2 : it.describes(file, isJustWritten || isMerged),
+      isUntouchedConflict
+        ? it.stage === 2
+        : it.describes(file, isJustWritten || isMerged || repository?.isIndexTheSessions(this.memory)),
     );
     return staged ? [{ path, object: staged.object }] : [];
   }

@@ -1,3 +1,4 @@
+import { memoize } from '../common/memoize';
 import { baseName, isRoot, join, parentOf, type Platform } from '../common/paths';
 import type { SessionMemory } from '../effects/core/memory';
 import { Disk, type Entry } from '../effects/disk/disk';
@@ -18,6 +19,7 @@ const GIT_LOCK = /^\.git\/.*\.lock$/;
 export class Stakes {
   /** The disk as it is before the call. */
   readonly disk: Disk;
+  readonly trustsIndex = memoize((repository: Repository) => repository.isIndexTheSessions(this.memory));
   private readonly counted = new Set<string>();
 
   constructor(
@@ -100,7 +102,8 @@ export class Stakes {
     if (!repository?.index) return addWork(stake, path, repository ? 'noGit' : 'noRepository');
     // In a worktree or a submodule, this file only points to the history.
     if (path === join(repository.root, '.git')) return;
-    if (repository.isCommitted(path, this.disk.metadataOf(entry))) stake.committed.push(path);
+    if (repository.isCommitted(path, this.disk.metadataOf(entry), this.trustsIndex(repository)))
+      stake.committed.push(path);
     else if (this.isTheSessions(entry)) stake.session.push(path);
     else if (this.isMergeResult(entry, path, repository)) stake.committed.push(path);
     else if (this.isGenerated(path, false)) stake.generated.push(path);

@@ -1,6 +1,7 @@
 // What the rules that protect files and git's state say of a loss, and how far a grant for it reaches.
 import type { Localized } from '../../common/localized';
 import { isRecoverable, type Stake } from '../../stakes/stake';
+import { MOST_NAMES } from '../../stakes/summary';
 import type { GrantScope, Objection } from '../finding';
 import type { RuleContext } from '../rule';
 
@@ -19,7 +20,9 @@ export function lossOf(stake: Stake, action: keyof typeof ACTIONS, context: Rule
     return { stake, recoverable: true, advice: 'Leave it as it is, and ask the user how to go on.' };
   const { work, doubt } = stake;
   // A folder that is in doubt may hold anything by the next time.
-  const isSeen = work.every((path) => context.stakes.disk.locate(path, false).entry?.type !== 'directory');
+  const isSeen =
+    work.length <= MOST_NAMES &&
+    work.every((path) => context.stakes.disk.locate(path, false).entry?.type !== 'directory');
   return {
     stake,
     key: JSON.stringify([work, doubt]),

@@ -2,6 +2,8 @@ import { LRUCache } from 'lru-cache';
 import type { Environment } from '../../common/environment';
 import { baseName, join, resolveText, toPortable } from '../../common/paths';
 import type { FileSystem, Metadata } from '../../effects/disk/file-system';
+import type { SessionMemory } from '../../effects/core/memory';
+import { stampOf } from '../../effects/disk/ownership';
 import { type Ignore, type IgnoreFile, matcherFor } from './ignore-rules';
 import { IndexFile } from './index-file';
 import type { GitAccess, GitAnswer, GitArguments } from './run-git';
@@ -51,16 +53,38 @@ export class Repository {
     return (this.known.index ??= { file: this.readIndex() }).file;
   }
 
+  get indexPath(): string {
+    return join(this.gitFolder, 'index');
+  }
+
+  /**
+   * Git is unsure of the files that it wrote just before the index, because somebody could have changed one within the
+   * same tick of the clock. That cannot be so if the session's own git command wrote them.
+   */
+  isIndexTheSessions({ files }: SessionMemory): boolean {
+    const remembered = files[this.indexPath];
+    const metadata = remembered && this.sources.fileSystem.lstat(this.indexPath);
+    return metadata !== undefined && stampOf(metadata) === remembered?.stamp;
+  }
+
   /** Whether git lists the file, changed or not. Git is not run for this. */
   isTracked(path: string): boolean {
     return this.index?.has(this.nameOf(path)) ?? false;
   }
 
   /** Whether the last commit holds exactly the file's content. */
-  isCommitted(path: string, file: Metadata | undefined = this.sources.fileSystem.lstat(path)): boolean {
+  isCommitted(
+    path: string,
+    file: Metadata | undefined = this.sources.fileSystem.lstat(path),
+    isJustWritten = false,
+  ): boolean {
     const name = this.nameOf(path);
     const [entry] = this.index?.entriesOf(name) ?? [];
-    return file !== undefined && entry?.describes(file) === true && this.tree().file(name)?.object === entry.object;
+    return (
+      file !== undefined &&
+      entry?.describes(file, isJustWritten) === true &&
+      this.tree().file(name)?.object === entry.object
+    );
   }
 
   /** Whether the ignore rules match the path, which need not exist, and git does not track it all the same. */
@@ -170,7 +194,7 @@ export class Repository {
 
   private readIndex(): IndexFile | undefined {
     const { fileSystem } = this.sources;
-    const path = join(this.gitFolder, 'index');
+    const path = this.indexPath;
     const metadata = fileSystem.lstat(path);
     if (!metadata) return IndexFile.empty();
     const stamp = JSON.stringify(metadata);

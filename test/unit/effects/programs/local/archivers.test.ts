@@ -38,7 +38,7 @@ describe('unpacking writes to a folder', () => {
   verdictTable({
     allow: [
       'tar tzf ../other/a.tgz',
-      'tar xzf a.tgz',
+      'tar xzkf a.tgz',
       'tar -xf a.tar -C /tmp/unpacked',
       'curl -sL https://example.com/a.tgz | tar xz -C unpacked',
       'unzip -l a.zip',
@@ -48,6 +48,7 @@ describe('unpacking writes to a folder', () => {
     approve: [
       'tar xf a.tar notes.txt',
       'tar xf a.tar -C /usr/local',
+      'tar xf a.tar',
       'tar xf a.tar --overwrite',
       'unzip -o a.zip',
       'unzip a.zip -d ~/Documents',
@@ -65,9 +66,9 @@ describe('a script out of a downloaded archive is a download', () => {
       'wget https://example.com/app.tgz && tar xf app.tgz && cd app && ./install.sh',
     ],
     allow: [
-      'tar xf app.tgz && sh install.sh',
+      'tar xkf app.tgz && sh install.sh',
       'curl -L https://example.com/data.tgz | tar xz -C /tmp/data && sh report.sh',
-      'curl -L https://example.com/data.tgz | tar xz && node build/out.js',
+      'curl -L https://example.com/data.tgz | tar xzk && node build/out.js',
     ],
   });
 });
