@@ -6,7 +6,7 @@ import { branchAt } from '../../stakes/call-stakes';
 import type { RuleContext } from '../rule';
 
 /** A push, with what the command leaves to git's records filled in. */
-export interface SettledPush {
+interface SettledPush {
   remote: string;
   source: string;
   destination: string;

@@ -1,7 +1,7 @@
 import { commonHazards, type Hazard } from '../../core/hazard';
 import { joinTargets, type Target } from '../../core/target';
 import { concat, derived, EMPTY, hasOrigin, isKnown, literal, unknown, type Value, withText } from '../../core/value';
-import { judgeSql } from '../../programs/services/database-clients';
+import { judgeSql } from '../../programs/services/sql-scripts';
 import { reportMessage } from '../../programs/services/messengers';
 import { databaseHost, databaseTarget, hostTarget, localized, named } from '../../programs/services/targets';
 import { judgeRequest } from '../../programs/services/web-apis';

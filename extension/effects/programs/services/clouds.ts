@@ -1,7 +1,7 @@
 import { derived, literal } from '../../core/value';
 import type { Family, Program } from '../program';
 import { runUnlisted } from '../unlisted';
-import { takesSql } from './database-clients';
+import { takesSql } from './sql-scripts';
 import { productionHazards } from './production-hazards';
 import { runsOnServer } from './remote';
 import { cloudDelete, objectCommands, uploadsTo } from './storage';

@@ -1,7 +1,7 @@
 import type { Context } from '../../core/context';
 import type { Hazard } from '../../core/hazard';
 import { joinTargets, type Target } from '../../core/target';
-import { derived, literal, type Value } from '../../core/value';
+import { literal, type Value } from '../../core/value';
 import { type Family, program, type Program } from '../program';
 import { runUnlisted } from '../unlisted';
 import { copyAcross } from './containers';

@@ -1,7 +1,7 @@
 import type { Context } from '../../core/context';
 import type { Hazard } from '../../core/hazard';
 import { joinTargets, NO_TARGET, type Target } from '../../core/target';
-import { literal, type Value } from '../../core/value';
+import { literal } from '../../core/value';
 import type { Family, Program } from '../program';
 import { productionHazards } from './production-hazards';
 import { alsoReports, type Conditional, inert, on, withFlag, withoutFlag, withWord } from './subcommands';

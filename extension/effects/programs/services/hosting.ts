@@ -4,7 +4,7 @@ import { derived, type Value } from '../../core/value';
 import { runInShell } from '../invocation';
 import { type Family, program, type Program } from '../program';
 import { runUnlisted } from '../unlisted';
-import { takesSql } from './database-clients';
+import { takesSql } from './sql-scripts';
 import { productionHazards } from './production-hazards';
 import { runRemotely, runsOnServer } from './remote';
 import { databaseHazards } from './sql';
@@ -55,10 +55,13 @@ const vercel = platform(
 );
 
 const netlify = platform(
-  { environment: '--prod=production -p=production --prod-if-unlocked=production --context', app: '-s --site' },
+  {
+    environment: '--prod=production -p=production --prod-if-unlocked=production --prodIfUnlocked=production --context',
+    app: '-s --site',
+  },
   {
     '*:delete': cloudDelete,
-    deploy: withFlag('-p --prod --prod-if-unlocked --trigger', deploy),
+    deploy: withFlag('-p --prod --prod-if-unlocked --prodIfUnlocked --trigger', deploy),
     'env:set|env:unset|env:import|env:clone': change,
   },
 );

@@ -6,7 +6,7 @@ import { changesNothing } from '../dry-run';
 import { type Family, program, type Program } from '../program';
 import { runUnlisted } from '../unlisted';
 import { projectTarget } from './aim';
-import { takesSql } from './database-clients';
+import { takesSql } from './sql-scripts';
 import { productionHazards } from './production-hazards';
 import { judgeAimedCode } from './project-runners';
 import { databaseHazards } from './sql';
