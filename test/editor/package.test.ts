@@ -13,7 +13,7 @@ test('it holds one notifier program, the one that can run', () => {
 
 test("on the extension's own page, no picture is broken and a link leads to its page of the manual", async () => {
   const { workbench } = desk;
-  await workbench.runCommand('Extensions: Focus on Installed View');
+  await workbench.page.locator('.activitybar .codicon-extensions-view-icon').click();
   await workbench.page.locator('.extension-list-item', { hasText: 'Tool Guard' }).first().click();
   const readme = workbench.page
     .frameLocator('iframe.webview.ready:not([src*="extensionId=tool-guard"])')

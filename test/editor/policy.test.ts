@@ -33,7 +33,7 @@ describe('in a trusted workspace', () => {
     const { page } = desk.workbench;
     const menu = page.locator('.action-widget');
     await until(async () => {
-      if (!(await menu.isVisible())) await page.keyboard.press('Control+.');
+      if (!(await menu.first().isVisible())) await page.keyboard.press('Control+.');
       return menu
         .getByText(title)
         .waitFor({ timeout: 3000 })
