@@ -36,6 +36,7 @@ rm guide.md  (11-22)
   Runs rm guide.md
   Deletes docs/guide.md
     approve [writeProtection: delete] Deletes docs/guide.md
+      Work would be lost, because the repository has no commit: docs/guide.md
 `);
   expect(fs.existsSync(project.environment.guardHome)).toBe(false);
 });
