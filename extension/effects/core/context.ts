@@ -6,7 +6,7 @@ import { commonHazards, type Hazard } from './hazard';
 import { LimitExceeded, MAX_NESTING } from './limits';
 import { addressOf } from './network';
 import { joinTargets, NO_TARGET, type Target, withShortPaths } from './target';
-import { markingPrinted, withinScript } from './script-boundary';
+import { keepsRepeating, markingPrinted, withinScript } from './script-boundary';
 import { authorOf, type ScriptKind, type ScriptSource } from './script-file';
 import { consumed, mattersIfPrinted } from './secret-flow';
 import type { SourceLanguage, Trace } from './trace';
@@ -160,6 +160,7 @@ export class Context {
   interpret(language: SourceLanguage, script: Value, args: readonly Value[] = []): Value {
     const follow = (): Value => this.enter(script)?.follow(language, script, args) ?? unknown({ kind: 'output' });
     const file = script.source?.file;
+    if (script.source && keepsRepeating(this, script.source)) return unknown({ kind: 'output' });
     if (!file) return follow();
     const output = markingPrinted(this, () => withinScript(this, file, follow) ?? unknown({ kind: 'output' }));
     // What somebody else's script prints of a variable is left to masking.

@@ -1,7 +1,7 @@
-import { isInProjectScript } from './cause';
+import { isInProjectScript, linesTo } from './cause';
 import type { Context } from './context';
 import { LimitExceeded } from './limits';
-import { authorOf, type ScriptFile } from './script-file';
+import { authorOf, type ScriptFile, type ScriptSource } from './script-file';
 import type { Value } from './value';
 
 /**
@@ -62,4 +62,12 @@ export function followUnreached(context: Context, follow: () => void): void {
   const start = effects.length;
   disk.perhaps(follow);
   for (const effect of effects.splice(start)) if (!isInProjectScript(effect)) effects.push(effect);
+}
+
+/** A project's script or task that keeps starting itself shows nothing new after the second time. */
+export function keepsRepeating({ state }: Context, { file, version, linesOf }: ScriptSource): boolean {
+  const [firstLine] = linesOf(0, 1);
+  const isSame = (other: ScriptSource): boolean =>
+    other.file.path === file.path && other.version === version && other.linesOf(0, 1)[0] === firstLine;
+  return file.author === 'others' && linesTo(state.cause).filter(({ source }) => isSame(source)).length >= 2;
 }

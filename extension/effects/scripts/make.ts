@@ -1,3 +1,4 @@
+import { isInProjectScript } from '../core/cause';
 import type { Context } from '../core/context';
 import { type Script, scriptOf } from '../core/script-file';
 import { isKnown, literal, type Value } from '../core/value';
@@ -109,7 +110,7 @@ export const make = program({
     const given = (text: Value): Script[] => {
       // A download, or text that cannot be worked out, is judged as any script would be.
       if (!isKnown(text) && text.text.trim().length <= 1) context.interpret('bash', text);
-      return [scriptOf(context.trace, '-', text, 'whole')];
+      return [scriptOf(context.trace, '-', text, isInProjectScript(context.state) ? undefined : 'whole')];
     };
     return withNames(
       context,

@@ -1,6 +1,8 @@
+import { applyEdits, modify, parse } from 'jsonc-parser';
 import { parentOf } from '../../common/paths';
+import { isRecord } from '../../common/values';
 import type { Context } from '../core/context';
-import { concat, derived, type Value } from '../core/value';
+import { concat, derived, isKnown, literal, type Value, withText } from '../core/value';
 import { nameMatcher } from '../disk/glob';
 import { nearestPackage, type Package } from './packages';
 import { markingPrinted } from '../core/script-boundary';
@@ -63,4 +65,24 @@ export function runDenoTask(context: Context, words: readonly Value[]): Value {
   if (path === undefined || !task?.exists) return runBareScript(context, words);
   const command = task.text === undefined ? task.get('command') : task;
   return withNames(context, [name], () => runEntry(context.with({ cwd: parentOf(path) }), command, args));
+}
+
+/** `npm pkg set scripts.NAME=COMMAND` puts a line of the session's into the manifest. */
+export function setScripts(context: Context, words: readonly Value[]): Value {
+  const path = findUpwards(context, ['package.json']);
+  for (const word of words) {
+    const [, name, command] = /^scripts[.[]([^=\]]+)\]?=(.*)$/s.exec(word.text) ?? [];
+    if (path === undefined || name === undefined) continue;
+    context.files.edit(literal(path), (before) => {
+      if (!isKnown(before) || !canTakeScript(parse(before.text)))
+        return concat([before, withText(word, `"${name}": ${JSON.stringify(command)}`)], '\n');
+      const edits = modify(before.text, ['scripts', name], command, { formattingOptions: { insertSpaces: true } });
+      return withText(before, applyEdits(before.text, edits));
+    });
+  }
+  return derived();
+}
+
+function canTakeScript(manifest: unknown): boolean {
+  return isRecord(manifest) && (manifest.scripts === undefined || isRecord(manifest.scripts));
 }

@@ -1,6 +1,6 @@
 // What the readers of package.json, makefiles and their kin share.
 import { isRoot, join, parentOf } from '../../common/paths';
-import { lineAt, linesTo } from '../core/cause';
+import { lineAt } from '../core/cause';
 import type { Context } from '../core/context';
 import { commonHazards } from '../core/hazard';
 import { markingPrinted, withinScript } from '../core/script-boundary';
@@ -59,15 +59,7 @@ export interface TaskCommand {
 }
 
 export function runCommand(context: Context, { file, lines, command, language = 'bash', args }: TaskCommand): Value {
-  // A task that keeps starting itself shows nothing new after the second time.
-  const repeats = linesTo(context.state.cause).filter(
-    ({ source, number }) =>
-      source.file.path === file.source.file.path &&
-      source.version === file.source.version &&
-      number === lines[0] &&
-      source.file.author === 'others',
-  );
-  if (command.text.trim() === '' || repeats.length >= 2) return EMPTY;
+  if (command.text.trim() === '') return EMPTY;
   return context.with({ stdin: EMPTY }).interpret(language, commandIn(file, lines, command), args);
 }
 

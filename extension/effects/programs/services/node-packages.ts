@@ -1,3 +1,4 @@
+import { setScripts } from '../../scripts/package-scripts';
 import { lerna } from '../../scripts/node-runners';
 import { packageManager } from '../../scripts/package-managers';
 import type { Context } from '../../core/context';
@@ -52,6 +53,7 @@ const install = program({
 
 const COMMON = {
   'install|i|add|ci|update': install,
+  'pkg set': setScripts,
   'config|set|get|pkg': () => derived(),
   'exec|x|dlx': runPackage,
   'uninstall|remove|rm|r|un|unlink': removesPackages,

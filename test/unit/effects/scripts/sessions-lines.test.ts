@@ -124,3 +124,10 @@ test('a grant is for the script as it is, and outlives changes elsewhere in pack
   expect(await scopeWith({}, THEIRS.replace('built', 'BUILT'))).not.toBe(first);
   expect((await project.bash('docker compose down -v')).findings[0].scope.key).not.toBe(first);
 });
+
+test("a script that the session sets with npm pkg is the session's", async () => {
+  project.write('work/app/package.json', '{\n  "scripts": {\n    "a": "rm -rf $THEIRS"\n  }\n}\n');
+  expect(await findings(`npm pkg set scripts.b='rm -rf $MINE' && npm run a && npm run b`)).toEqual([
+    'unknown-recursive-delete rm -rf $MINE',
+  ]);
+});
