@@ -16,10 +16,11 @@ export function findIn({ files }: Context, folder: string, names: readonly strin
   return names.map((name) => join(folder, name)).find((path) => files.locate(literal(path))?.entry?.type === 'file');
 }
 
-/** The working folder and those above it, nearest first. */
-export function foldersUpwards({ cwd }: Pick<Context, 'cwd'>): string[] {
-  if (cwd === undefined) return [];
-  return isRoot(cwd) ? [cwd] : [cwd, ...foldersUpwards({ cwd: parentOf(cwd) })];
+/** The working folder and those above it, nearest first. No project reaches above the home folder. */
+export function foldersUpwards({ cwd, trace }: Context): string[] {
+  const from = (folder: string): string[] =>
+    isRoot(folder) || folder === trace.environment.home ? [folder] : [folder, ...from(parentOf(folder))];
+  return cwd === undefined ? [] : from(cwd);
 }
 
 export function findUpwards(context: Context, names: readonly string[]): string | undefined {
