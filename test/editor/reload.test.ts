@@ -29,7 +29,7 @@ async function reload(workbench = desk.workbench) {
 
 async function showActivityOf(title: string) {
   await desk.showTab('Activity');
-  await desk.choose('All chats', title);
+  await desk.choose('All sessions', title);
 }
 
 test('a pause, a grant, the counters and the records are back after a reload, and Resume and Revoke work', async () => {
@@ -143,7 +143,7 @@ test('a chat is still strict after the Harness restarts, and the log shows the H
   await desk.click('Deny');
   expect(await result).toMatch(/denied/i);
 
-  await showActivityOf('All chats');
+  await showActivityOf('All sessions');
   await textOf(rows()).toMatch(/Harness connected[^]*Harness disconnected[^]*Level set to strict/);
   // The sessions of the Harness that has gone cannot be cancelled.
   await desk.harness.stop();
