@@ -64,20 +64,33 @@ async function startInTerminal(home: AgentHome, folder: string, command: string)
 describe.each(AGENTS)('%s', (agent) => {
   const connected = Connected.shared(agent, { window: true });
 
-  test('has its card withdrawn by Esc', async () => {
-    const { folder, has } = connected.project();
-    const { press } = await startInTerminal(connected.home, folder, 'rm notes.txt');
-    const card = await connected.card();
-    // Some agents want the key twice.
-    await until(async () => {
-      press('\x1b');
-      await sleep(400);
-      return connected.window.messages.some(({ settled }) => settled === card.id);
-    }, 30_000);
-    expect([await connected.window.answer(card, { kind: 'once' }), has('notes.txt')]).toEqual(['tooLate', true]);
-  });
+  // Copilot gives a waiting hook no sign of Esc.
+  if (agent === 'copilot')
+    test('does not run a call that is allowed after Esc', async () => {
+      const { folder, has } = connected.project();
+      const { press, letters } = await startInTerminal(connected.home, folder, 'rm notes.txt');
+      const card = await connected.card();
+      await until(async () => (press('\x1b'), await sleep(400), letters().includes('againtointerrupt')));
+      for (let count = 0; count < 4; count++) await sleep(300, press('\x1b'));
+      await connected.window.answer(card, { kind: 'once' });
+      await until(() => /abortedbyuser|cancelledbyuser/.test(letters()));
+      expect(has('notes.txt')).toBe(true);
+    });
+  else
+    test('has its card withdrawn by Esc', async () => {
+      const { folder, has } = connected.project();
+      const { press } = await startInTerminal(connected.home, folder, 'rm notes.txt');
+      const card = await connected.card();
+      // Some agents want the key twice.
+      await until(async () => {
+        press('\x1b');
+        await sleep(400);
+        return connected.window.messages.some(({ settled }) => settled === card.id);
+      }, 30_000);
+      expect([await connected.window.answer(card, { kind: 'once' }), has('notes.txt')]).toEqual(['tooLate', true]);
+    });
 
-  if (agent !== 'claude') return;
+  if (agent !== 'claude' && agent !== 'copilot') return;
   test('asks in its own prompt with no window, even in its bypass mode', async () => {
     await connected.window.close();
     const { folder, has } = connected.project();

@@ -16,10 +16,8 @@ export const copilotAdapter: Adapter = {
     const { toolName, toolArgs, cwd } = input;
     return { tool: toolName, args: typeof toolArgs === 'string' ? argumentsIn(toolArgs) : toolArgs, cwd };
   },
-  deny: (reason, input) =>
-    isFromEditor(input)
-      ? permissionDecision('deny', reason)
-      : { permissionDecision: 'deny', permissionDecisionReason: reason },
+  deny: (reason, input) => decided('deny', reason, input),
+  ask: (question, input) => decided('ask', question, input),
   progress: (message, input) => (isFromEditor(input) ? undefined : { type: 'progress', message }),
   output: (input) => field(input.toolResult, 'textResultForLlm'),
   replace: (output, note, { toolResult }) => ({
@@ -29,6 +27,12 @@ export const copilotAdapter: Adapter = {
     },
   }),
 };
+
+function decided(decision: 'deny' | 'ask', reason: string, input: HookInput): object {
+  // Whether VS Code's prompt shows in its own bypass mode has not been seen.
+  if (isFromEditor(input)) return permissionDecision('deny', reason);
+  return { permissionDecision: decision, permissionDecisionReason: reason };
+}
 
 /** A patch comes as bare text, and other arguments may come as JSON in a text. */
 function argumentsIn(text: string): unknown {

@@ -62,7 +62,7 @@ export const copilot: AgentProfile = {
       ...places,
       own: [...places.own, ...globsIn(environment.tempFolder, ['*copilot-tool-output-*'])],
       projectSettings: {
-        files: ['.github/copilot/settings.json', '.github/copilot/settings.local.json'],
+        files: ['.github/copilot/settings.json', '.github/copilot/settings.local.json', '.github/hooks'],
         offSwitch: /"disableAllHooks"\s*:\s*true/,
       },
     };

@@ -11,7 +11,7 @@ export interface Adapter {
   call(input: HookInput): HookCall;
   deny(reason: string, input: HookInput): object;
   /** Hands the question to the agent's own prompt. Only where that prompt shows in every mode, or else denies. */
-  ask?(question: string): object;
+  ask?(question: string, input: HookInput): object;
   /** A line that the agent shows while the call waits. */
   progress?(message: string, input: HookInput): object | undefined;
   /** The part of a finished call's result that the model reads; undefined if there is none to mask. */

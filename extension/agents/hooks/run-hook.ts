@@ -108,7 +108,8 @@ class HookRun implements Record<HookEvent, () => Promise<object | undefined>> {
       return guard.request('check', { ...request, waitedMs }, this.cancellation?.signal);
     }).finally(() => clearInterval(this.watch));
     if (decision.allowed) return undefined;
-    const handedOver = decision.outcome === 'leftToAgent' && this.question && this.adapter.ask?.(this.question);
+    const handedOver =
+      decision.outcome === 'leftToAgent' && this.question && this.adapter.ask?.(this.question, this.input);
     return handedOver || this.adapter.deny(decision.reason, this.input);
   }
 

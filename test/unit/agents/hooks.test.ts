@@ -97,9 +97,12 @@ describe.each(HOOKED)('the hook of %s', (agent) => {
 
   test("with no window, uses the agent's own prompt only where that is safe", async () => {
     const answer = await recordedAgent(agent).send('before', 'rm notes.txt');
-    expect(answer).toEqual(
-      agent === 'claude' ? inClaudeForm('ask', expect.stringContaining('notes.txt')) : denial('nobody can be asked'),
-    );
+    const question = expect.stringContaining('notes.txt');
+    const asking = {
+      claude: inClaudeForm('ask', question),
+      copilot: { permissionDecision: 'ask', permissionDecisionReason: question },
+    };
+    expect(answer).toEqual(asking[agent] ?? denial('nobody can be asked'));
   });
 
   test.each(['', '{"cut off', '[]', '{}', `{"text": ${CANARY}}`])('denies on the input %j', async (text) => {

@@ -43,6 +43,7 @@ describe.each([
         'sed -i s/false/true/ .claude/settings.json',
         'cp -r template .gemini',
         'ln -s template .codex',
+        'echo {} > .github/hooks/mine.json',
         'echo > .opencode/plugins/mine.js',
       ],
       allow: [
