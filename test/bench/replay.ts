@@ -1,5 +1,6 @@
 // Replays recorded agent runs through a Guard, and counts the prompts. Nothing in them is run.
 import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
 import path from 'node:path';
 import { currentEnvironment } from '../../extension/agents/environment';
 import { AGENTS } from '../../extension/agents/profiles';
@@ -64,6 +65,7 @@ async function projectFor(rows: Required<CorpusRow>[], scratch: Scratch) {
         environment,
         fileSystem,
         memory: EMPTY_MEMORY,
+        access: { isSensitive: () => false, mayRead: () => true },
       });
       const added = namedFiles(analysis).filter((name) => !names.has(name));
       for (const name of added) names.add(name);
@@ -78,6 +80,9 @@ async function projectFor(rows: Required<CorpusRow>[], scratch: Scratch) {
     .filter((name) => name.startsWith(`${workspace}/`) && !name.includes('/.git/'))
     .map((name) => (found.lstat(name.replace(/\/$/, ''))?.type === 'directory' ? `${name}/.keep` : name));
   writeFiles(workspace, Object.fromEntries(files.map((file) => [path.relative(workspace, file), '# text\n'])));
+  // Git itself is unsure of a file that is as new as its index.
+  const earlier = Date.now() / 1000 - 3600;
+  for (const file of [...files, `${workspace}/README.md`]) fs.utimesSync(file, earlier, earlier);
   const git = (...args: string[]) => execFileSync('git', args, { cwd: workspace, env: scratch.env });
   git('add', '-A');
   git('-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Start');
