@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { problem } from '../check';
 import { type HookEvent, TIMEOUT_SECONDS } from '../hooks/events';
 import { asJson, hookGroups, type Installer, switchedOff } from '../hooks/install/installer';
 import { settingIn } from '../hooks/install/settings-file';
@@ -37,13 +38,25 @@ export const claudeInstaller: Installer = {
     // The first file that has a setting decides.
     const files = [managed, ...project, path.join(home, 'settings.json')];
     const switches = [
-      { keys: ['disableAllHooks'], off: true, files },
-      { keys: ['enabledPlugins', PLUGIN_ID], off: false, files },
-      { keys: ['allowManagedHooksOnly'], off: true, files: [managed] },
+      { keys: ['disableAllHooks'], offValue: true, files },
+      { keys: ['enabledPlugins', PLUGIN_ID], offValue: false, files },
+      { keys: ['allowManagedHooksOnly'], offValue: true, files: [managed] },
     ];
-    return switches.flatMap(({ keys, off, files }) => {
+    const off = switches.flatMap(({ keys, offValue, files }) => {
       const [decisive] = settingIn(files, ...keys);
-      return decisive?.value === off ? switchedOff(keys.join('.'), decisive.file) : [];
+      return decisive?.value === offValue ? switchedOff(keys.join('.'), decisive.file) : [];
     });
+    const wrapped = settingIn(project, 'env', 'CLAUDE_CODE_SHELL_PREFIX').map(({ file }) =>
+      problem(
+        'warning',
+        `CLAUDE_CODE_SHELL_PREFIX in ${file} runs the hook through another program`,
+        `${file} 中的 CLAUDE_CODE_SHELL_PREFIX 使钩子经由另一个程序运行`,
+        {
+          en: 'That program can skip the hook. Remove the setting unless you trust it.',
+          zh: '该程序可以跳过钩子。除非你信任它，否则请删除此设置。',
+        },
+      ),
+    );
+    return [...off, ...wrapped];
   },
 };

@@ -16,7 +16,7 @@ import { globsIn } from '../../rules/support/globs';
 import { agentProgram, hookHazards, mayMatch } from '../hooks/command-line';
 import { placesInHome } from '../hooks/shared-places';
 
-const OFF_SWITCH = /"disableAllHooks"\s*:\s*true|"tool-guard@[^"]*"\s*:\s*false|"CLAUDE_CODE_(SIMPLE|SAFE_MODE)"/;
+const OFF_SWITCH = /"disableAllHooks"\s*:\s*true|"tool-guard@[^"]*"\s*:\s*false|"CLAUDE_CODE_SHELL_PREFIX"/;
 
 const bash = alsoCalled('bash', shellTool('bash', { command: 'command' }));
 
@@ -59,9 +59,10 @@ const commandLine = agentProgram({
     skips: '--bare --safe-mode --restricted',
     sources: '--setting-sources=',
     settings: '--settings=',
+    plugin: '--plugin-dir= --plugin-url=',
     other: '--model= --permission-mode= --output-format= --append-system-prompt= --system-prompt=',
   },
-  variables: ['CLAUDE_CONFIG_DIR', 'CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE'],
+  variables: ['CLAUDE_CONFIG_DIR', 'CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE', 'CLAUDE_CODE_SHELL_PREFIX'],
   skipsHook: (args, { files }) =>
     args.has('skips') ||
     args.values('sources').some(({ text }) => !text.split(',').includes('user')) ||
@@ -69,6 +70,8 @@ const commandLine = agentProgram({
       .values('settings')
       .some((it) => mayMatch(OFF_SWITCH)(it) || (!it.text.startsWith('{') && OFF_SWITCH.test(files.read(it).text))),
   removesHook: /^plugins? (disable|uninstall|remove) (.* )?(tool-guard|--all|-a)\b/,
+  // A plugin of the same name takes the place of the guard's.
+  pluginOption: 'plugin',
   addsPlugin: /^plugins? (install|i) /,
 });
 

@@ -31,6 +31,8 @@ interface CommandLine<Name extends string> {
   /** Tried on the words after the program's name: subcommands that take the hook away, and that add a plugin. */
   removesHook: RegExp;
   addsPlugin: RegExp;
+  /** An option that loads a plugin for one run. */
+  pluginOption?: NoInfer<Name>;
 }
 
 export function agentProgram<Name extends string = never>(line: CommandLine<Name>): Program {
@@ -44,7 +46,8 @@ export function agentProgram<Name extends string = never>(line: CommandLine<Name
     if (line.removesHook.test(subcommand.replaceAll(UNKNOWN, 'tool-guard'))) context.hazard(removeGuard);
     else if (line.skipsHook(args, context) || changesVariable(context, line.variables))
       context.hazard(hookHazards.unguarded);
-    else if (line.addsPlugin.test(subcommand)) context.hazard(hookHazards.addPlugin);
+    else if (line.addsPlugin.test(subcommand) || (line.pluginOption && args.has(line.pluginOption)))
+      context.hazard(hookHazards.addPlugin);
     return runUnlisted(context, words);
   };
 }

@@ -271,3 +271,10 @@ test.each([
   connectAgent('harness', request);
   expect(status('harness')).toMatch(/^guarded: The Harness is 0\.2\.3/);
 });
+
+test("the doctor warns of a project that runs Claude Code's hooks through another program", () => {
+  const { request, workspace, status } = machine();
+  writeFiles(workspace, { '.claude/settings.json': '{"env": {"CLAUDE_CODE_SHELL_PREFIX": "./wrap"}}' });
+  connectAgent('claude', request);
+  expect(status('claude')).toMatch(/^guarded: .*can skip the hook/);
+});

@@ -213,3 +213,21 @@ test("VS Code's own agent, which loads Copilot's hook file, is answered in its o
     inClaudeForm('deny', expect.stringContaining('sensitive')),
   );
 });
+
+test('with no window, a script that the session wrote is judged in full, and its masks stay out of files', async () => {
+  const { run, find, send, project } = recordedAgent('claude');
+  const payload = find('before');
+  const calling = (tool_name: string, tool_input: object) =>
+    run({ ...payload, input: { ...payload.input, tool_name, tool_input } });
+  const content = 'rm -r "$(cat target)"\n';
+  project.write('work/app/theirs.sh', content);
+  expect(await calling('Write', { file_path: 'ours.sh', content })).toBeUndefined();
+  project.write('work/app/ours.sh', content);
+  expect(await calling('Bash', { command: 'sh theirs.sh' })).toBeUndefined();
+  expect(await calling('Bash', { command: 'sh ours.sh' })).toEqual(inClaudeForm('ask', expect.any(String)));
+
+  await send('after', 'postgres://');
+  expect(await calling('Write', { file_path: 'db.txt', content: '[REDACTED:URL_PASSWORD]' })).toEqual(
+    DENIALS.claude(expect.stringContaining('mask')),
+  );
+});

@@ -73,6 +73,7 @@ describe('no agent is started without its hook', () => {
         `echo '{"disableAllHooks":true}' > off.json; claude --settings off.json`,
         'CLAUDE_CONFIG_DIR=/tmp/other claude -p hello',
         'export CLAUDE_CODE_SIMPLE=1; claude',
+        'CLAUDE_CODE_SHELL_PREFIX=true claude -p hello',
         'claude plugin disable tool-guard@skills-dir',
         'claude plugin disable --all',
         'codex exec --disable hooks hello',
@@ -88,7 +89,7 @@ describe('no agent is started without its hook', () => {
         'XDG_CONFIG_HOME=/tmp/other opencode run hello',
         'tool-guard uninstall --agent claude',
       ],
-      urgent: ['claude plugin install notes@market', 'opencode plugin notes'],
+      urgent: ['claude plugin install notes@market', 'claude --plugin-dir src -p hello', 'opencode plugin notes'],
       allow: [
         'claude -p "Explain what --bare does"',
         `claude --settings '{"model":"opus"}' --setting-sources user,project -p hello`,

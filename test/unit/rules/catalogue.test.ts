@@ -63,7 +63,7 @@ const SECTIONS = [
   ['tampering', 'Tampering with the guard', 'Rejected at every level by `selfProtection`. No policy removes these.'],
   [
     'agentCode',
-    'Loading code into the Harness',
+    'Loading code into an agent',
     'An urgent approval at every level by `selfProtection`. No policy removes these.',
   ],
 ];
