@@ -17,7 +17,11 @@ export type ServingGuard = Pick<Guard, 'connect' | 'recordConnection' | 'handOve
 /** A window's end of the bridge: one client, served by the window's Guard once it has proved itself. */
 export class ClientConnection {
   private readonly channel: Channel<WindowMessage>;
-  private readonly deadline = setTimeout(() => this.close(), HANDSHAKE_DEADLINE_MS);
+  /** A greeting that came while a slow call held the thread is read first. */
+  private readonly deadline = setTimeout(
+    () => setImmediate(() => this.channel.trusted || this.close()),
+    HANDSHAKE_DEADLINE_MS,
+  );
   private opened: { info: AgentInfo; connection: GuardConnection } | undefined;
   private readonly requests = new Map<unknown, AbortController>();
   private readonly unsentChanges: SessionChanges = [];

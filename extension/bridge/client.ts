@@ -23,6 +23,7 @@ export class WindowClient implements GuardLink {
   private peer: Partial<AgentPeer> = {};
   private lastId = 0;
   private silentBeats = 0;
+  private lastTouchedAt: number | undefined;
 
   constructor(
     private readonly window: WindowRecord,
@@ -115,9 +116,17 @@ export class WindowClient implements GuardLink {
 
   /** Tells a hung window from a human who is thinking. An idle connection carries nothing. */
   private beat(): void {
+    if (this.silentBeats > 0 && this.isBusy()) this.silentBeats = 0;
     if (this.channel.trusted && this.pending.size === 0) this.silentBeats = 0;
     else if (++this.silentBeats > MAX_SILENT_BEATS) this.close();
     else if (this.channel.trusted) this.send('ping', {}).catch(() => this.close());
+  }
+
+  /** Whether the window has touched its file since the last look. */
+  private isBusy(): boolean {
+    const [before, now] = [this.lastTouchedAt, this.window.touchedAt?.()];
+    this.lastTouchedAt = now;
+    return before !== undefined && now !== before;
   }
 }
 

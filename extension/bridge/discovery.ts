@@ -19,6 +19,10 @@ export interface WindowRecord {
   folders: string[];
   /** Epoch milliseconds. */
   focusedAt: number;
+  /** Not in the file: its path, which whoever reads it adds. */
+  file?: string;
+  /** When the file last changed. A window touches it every second while its Guard is too busy to answer. */
+  touchedAt?(): number | undefined;
 }
 
 export function windowsFolder(guardHome: string): string {
@@ -74,7 +78,19 @@ function readRecord(file: string): WindowRecord | undefined {
       port < 2 ** 16 &&
       Array.isArray(folders) &&
       [version, secret, ...folders].every((it) => typeof it === 'string');
-    return isWellFormed ? record : undefined;
+    return isWellFormed ? { ...record, file, touchedAt } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function touchedAt(this: { file: string }): number | undefined {
+  return modifiedAt(this.file);
+}
+
+export function modifiedAt(path: string): number | undefined {
+  try {
+    return fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs;
   } catch {
     return undefined;
   }

@@ -19,6 +19,8 @@ export interface BridgeOptions {
 }
 
 export interface Bridge {
+  /** The file by which agents find the window. */
+  readonly file: string;
   update(change: { folders?: readonly string[]; focused?: boolean }): void;
   /** Agents take their pending calls to another Guard. */
   close(): void;
@@ -52,6 +54,7 @@ export async function startBridge({ guard, guardHome, folders, version, log }: B
   }
 
   return {
+    file: windowFile(guardHome, record),
     update(change) {
       if (!server.listening || !(change.folders || change.focused)) return;
       if (change.folders) record.folders = [...change.folders];

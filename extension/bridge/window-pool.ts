@@ -1,7 +1,6 @@
-import fs from 'node:fs';
 import type { AgentInfo, AgentPeer, GuardLink } from '../guard/connection';
 import { WindowClient } from './client';
-import { listWindows, rankWindows, type WindowRecord, windowsFolder } from './discovery';
+import { listWindows, modifiedAt, rankWindows, type WindowRecord, windowsFolder } from './discovery';
 import { PROTOCOL_VERSION } from './protocol';
 
 const POLL_MS = 500;
@@ -66,11 +65,7 @@ export class WindowPool {
   }
 
   private folderChangedAt(): number | undefined {
-    try {
-      return fs.statSync(windowsFolder(this.info.environment.guardHome), { throwIfNoEntry: false })?.mtimeMs;
-    } catch {
-      return undefined;
-    }
+    return modifiedAt(windowsFolder(this.info.environment.guardHome));
   }
 
   private retry(): void {

@@ -3,7 +3,7 @@ import type { Clock } from './clock';
 const TICK_MS = 1000;
 
 interface DeadlineEvents {
-  /** `waited` is false if the time was skipped, by sleep or by a clock that was set forward. */
+  /** `waited` is false if time was skipped: by sleep, a clock that was set forward, or a call that held the thread. */
   passed(waited: boolean): void;
   /** The clock was set back, and `at` with it. */
   moved(): void;
@@ -32,7 +32,7 @@ export class Deadline {
     this.cancel();
     const now = this.clock.now();
     const steadyLeft = this.steadyAt - this.clock.steady();
-    if (steadyLeft <= 0 || now >= this.at) return this.events.passed(steadyLeft < TICK_MS);
+    if (steadyLeft <= 0 || now >= this.at) return this.events.passed(Math.abs(steadyLeft) < TICK_MS);
     this.schedule(Math.min(steadyLeft, this.at - now));
     if (this.at - now > steadyLeft + TICK_MS) {
       this.at = Math.round(now + steadyLeft);

@@ -21,6 +21,8 @@ export interface GuardOptions {
   /** Messages are redacted. */
   log(level: 'info' | 'warning' | 'error', message: string): void;
   prompter: Prompter;
+  /** A call whose judging takes longer is rejected. Without it there is no such limit. */
+  timeLimitMs?: number;
   /** What a record's row shows besides the record's own texts, so that a search of the log finds it. */
   searchText?(record: AuditRecord): string;
   /** The calls are only replayed: nothing is written to the disk, and no earlier session is read from it. */

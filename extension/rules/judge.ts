@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isLooserLevel } from '../common/decision';
 import type { Environment } from '../common/environment';
 import { analyze } from '../effects/analyze';
-import type { Analysis, ToolCall } from '../effects/core/call';
+import { type Analysis, type InTime, type ToolCall, WITHOUT_TIME_LIMIT } from '../effects/core/call';
 import type { Effect } from '../effects/core/effect';
 import type { SessionMemory } from '../effects/core/memory';
 import type { FileSystem } from '../effects/disk/file-system';
@@ -27,6 +27,7 @@ export interface Situation extends Agents {
   policy: EffectivePolicy;
   /** No repository is looked at, so every file counts as work. */
   withoutGit?: boolean;
+  inTime?: InTime;
 }
 
 export interface Judgement {
@@ -96,7 +97,7 @@ async function findingsUnder(
   situation: Situation,
   stakes: Stakes,
 ): Promise<Finding[]> {
-  const { agent, agents, environment, memory } = situation;
+  const { agent, agents, environment, memory, inTime = WITHOUT_TIME_LIMIT } = situation;
   const context: RuleContext = {
     agent,
     agents,
@@ -115,6 +116,23 @@ async function findingsUnder(
     }),
     stakes,
   };
+  const checks = inTime(() => firstChecks(context));
+  // Rules never wait. What one wanted to know from git is gathered, and then it judges that effect again.
+  while (checks.some(({ lacksAnswer }) => lacksAnswer)) {
+    await stakes.repositories.askGit();
+    inTime(() => {
+      for (const check of checks.filter(({ lacksAnswer }) => lacksAnswer)) {
+        check.finding = findingOn(check.effect, check.rule, context);
+        check.lacksAnswer = stakes.repositories.takeLack();
+      }
+    });
+  }
+  const findings = checks.flatMap(({ finding }) => finding ?? []);
+  return policy.enable && policy.customRules.length > 0 ? inTime(() => applyCustomRules(findings, context)) : findings;
+}
+
+function firstChecks(context: RuleContext): Check[] {
+  const { policy, analysis, stakes } = context;
   const checks: Check[] = [];
   for (const rule of RULES) {
     if (!isInForce(rule.descriptor, policy)) continue;
@@ -124,16 +142,7 @@ async function findingsUnder(
       if (finding || lacksAnswer) checks.push({ rule, effect, finding, lacksAnswer });
     }
   }
-  // Rules never wait. What one wanted to know from git is gathered, and then it judges that effect again.
-  while (checks.some(({ lacksAnswer }) => lacksAnswer)) {
-    await stakes.repositories.askGit();
-    for (const check of checks.filter(({ lacksAnswer }) => lacksAnswer)) {
-      check.finding = findingOn(check.effect, check.rule, context);
-      check.lacksAnswer = stakes.repositories.takeLack();
-    }
-  }
-  const findings = checks.flatMap(({ finding }) => finding ?? []);
-  return policy.enable ? applyCustomRules(findings, context) : findings;
+  return checks;
 }
 
 interface Check {

@@ -28,7 +28,11 @@ export function withSyntaxTree<T>(grammar: Grammar, text: string, read: (root: S
   if (!parser) throw new GrammarNeeded(() => loadOnce(grammar));
   // Processor time, so that a busy machine does not turn a sound script away.
   const start = process.cpuUsage();
+  // If the time limit interrupts the parser, it is never put back, and the next call loads a sound one.
+  parsers.delete(grammar);
+  loading.delete(grammar);
   const tree = parser.parse(text, null, { progressCallback: () => process.cpuUsage(start).user > MAX_PARSE_MICROS });
+  parsers.set(grammar, parser);
   if (!tree) {
     parser.reset();
     throw new LimitExceeded('work');

@@ -23,6 +23,11 @@ export interface ToolCall {
   agentPort?: number;
 }
 
+/** Does synchronous work, and throws if the call's time runs out. It may start the work over, so that must be harmless. */
+export type InTime = <T>(work: () => T) => T;
+
+export const WITHOUT_TIME_LIMIT: InTime = (work) => work();
+
 export interface Surroundings {
   /** The agent that makes the call. */
   agent: AgentProfile;
@@ -34,6 +39,7 @@ export interface Surroundings {
   access: ScriptAccess;
   /** By exact tool name. */
   mappings?: Readonly<Record<string, ToolMapping>>;
+  inTime?: InTime;
 }
 
 export interface Analysis {

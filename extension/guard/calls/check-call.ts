@@ -14,6 +14,7 @@ import type { Session } from '../sessions/session';
 import { describeOutcome, isAllowed, type Outcome } from './outcome';
 import { redactorFor, shownToolName } from './redactor';
 import { beginCall } from './running-calls';
+import { OutOfTime } from './time-limit';
 
 export interface SessionJudgement {
   analysis: Analysis;
@@ -43,10 +44,9 @@ export async function checkCall(
       return { allowed: true, ...wants };
     }
   } catch (error) {
-    outcome =
-      error instanceof InvalidArguments
-        ? { kind: 'invalid', findings: [], detail: error.message }
-        : { kind: 'fault', findings: [], detail: monitor.lock(error) };
+    if (error instanceof OutOfTime) outcome = { kind: 'outOfTime', findings: [] };
+    else if (error instanceof InvalidArguments) outcome = { kind: 'invalid', findings: [], detail: error.message };
+    else outcome = { kind: 'fault', findings: [], detail: monitor.lock(error) };
   }
   if (outcome.kind === 'cancelled') throwIfHandedOver(signal);
   return { allowed: false, outcome: outcome.kind, reason: record(request, outcome, session) };

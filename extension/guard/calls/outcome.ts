@@ -77,6 +77,13 @@ export const OUTCOMES = {
     remark: { en: 'Invalid arguments', zh: '参数无效' },
     refusal: 'The arguments are not valid:',
   },
+  outOfTime: {
+    decision: 'reject',
+    remark: { en: 'It took too long to check', zh: '检查耗时过长' },
+    refusal:
+      'Tool Guard could not check this call in time, so it did not run. Do not repeat it: split it into smaller calls, ' +
+      'or tell the user.',
+  },
   fault: {
     decision: 'reject',
     remark: { en: 'The guard failed', zh: '防护程序出错' },

@@ -19,6 +19,7 @@ import { MINUTE } from '../clock';
 import type { AgentInfo, AgentPeer, CallReference, CallRequest, Notice } from '../connection';
 import { Deadline } from '../deadline';
 import { LONGEST_GRANT_MINUTES, LONGEST_PAUSE_MINUTES } from '../durations';
+import { timeLimit } from '../calls/time-limit';
 import type { Monitor } from '../monitor';
 import type { GuardOptions } from '../options';
 import { policyView } from '../policy-view';
@@ -160,10 +161,11 @@ export class Session {
 
   /** All that the rules are given besides the call. */
   situation(workspace = this.state.workspace): Situation {
-    const { agents, fileSystem } = this.options;
+    const { agents, fileSystem, timeLimitMs } = this.options;
     const { agent, info } = this.client;
     const policy = this.policy(workspace);
-    return { agent, agents, environment: info.environment, fileSystem, memory: this.state.memory, policy };
+    const inTime = timeLimit(timeLimitMs);
+    return { agent, agents, environment: info.environment, fileSystem, memory: this.state.memory, policy, inTime };
   }
 
   /** Where a path leads that was written in the folder `cwd`. */

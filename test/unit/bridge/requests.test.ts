@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import net from 'node:net';
 import { describe, expect, test, vi } from 'vitest';
 import { WindowGone } from '../../../extension/bridge/client';
@@ -32,7 +33,7 @@ async function relayedPair() {
   const client = clientFor({ ...window.record, port });
   const peer = newPeer();
   await client.open(infoFor(window.guardHome), peer);
-  return { client, peer, relay, guard: window.connections[0] };
+  return { client, peer, relay, bridge: window.bridge, guard: window.connections[0] };
 }
 
 describe('a connected plugin', () => {
@@ -163,6 +164,22 @@ describe('a connected plugin', () => {
     await expect(decision).rejects.toThrow(WindowGone);
     expect(client.closed).toBe(true);
     expect(guard.close).toHaveBeenCalledOnce();
+  });
+
+  test('waits for a silent window for as long as it touches its file', async () => {
+    fakeTimers('setInterval');
+    const { client, relay, bridge } = await relayedPair();
+    relay.frozen = true;
+    const decision = client.request('check', REQUEST, NEVER);
+
+    for (let second = 1; second <= 30; second++) {
+      fs.utimesSync(bridge.file, second, second);
+      vi.advanceTimersByTime(1000);
+    }
+    expect(client.closed).toBe(false);
+
+    vi.advanceTimersByTime(8000);
+    await expect(decision).rejects.toThrow(WindowGone);
   });
 
   test('waits as long as the human thinks, but gives up on a window that hangs', async () => {
