@@ -31,7 +31,8 @@ export function reachOf({ words }: RunEffect): Reach | undefined {
 }
 
 const OUTPUT_OPTION = /^(-o|--?(out|output|log|report|junit)[-\w]*|-\w+profile)$/i;
-const FILE_NAME = /^[\w./@-]*\w\.[a-z]\w{0,5}$/i;
+const RESULT_FILE =
+  /^[\w./@-]+\.(txt|log|out|jsonl?|ya?ml|xml|html?|md|csv|tsv|png|jpe?g|svg|pdf|zip|t?gz|db|sqlite3?)$/i;
 
 /** The words of a run that may name a file for it to create, as in `go build -o app`. */
 export function possibleOutputs({ words, cwd = '' }: RunEffect): string[] {
@@ -39,7 +40,7 @@ export function possibleOutputs({ words, cwd = '' }: RunEffect): string[] {
   const named = words.slice(1).flatMap((word, before) => {
     const equals = word[0] === '-' ? word.indexOf('=') : -1;
     const [option = '', value] = equals < 0 ? [words[before], word] : [word.slice(0, equals), word.slice(equals + 1)];
-    return OUTPUT_OPTION.test(option) || FILE_NAME.test(value) ? value : [];
+    return OUTPUT_OPTION.test(option) || RESULT_FILE.test(value) ? value : [];
   });
   // Without -o, Go names a program after its folder.
   const isGoBuild = words[0] === 'go' && words[1] === 'build';

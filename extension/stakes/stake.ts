@@ -14,7 +14,7 @@ export type Doubt =
 
 /** The real paths that an operation would lose, by kind. A folder of output, or one that is in doubt, stands as one. */
 export interface Stake extends Record<StakeKind, string[]> {
-  /** Set if commits would be left on no branch: their subjects, or none if that is in doubt. */
+  /** Set if commits would be left on no branch: their short ids and subjects, or none if that is in doubt. */
   commits?: string[];
   doubt?: Doubt;
 }

@@ -8,7 +8,7 @@ import { type Selection, selectionOf } from './git/pathspecs';
 import type { Repository } from './git/repository';
 import type { Stakes } from './stakes';
 
-export interface Untracked {
+interface Untracked {
   path: string;
   /** A file, a nested repository, or a folder that is ignored as a whole. */
   entry: Entry;
@@ -45,7 +45,7 @@ export function untrackedIn(repository: Repository, selection: Selection, disk: 
   return isComplete ? [...found.values()] : undefined;
 }
 
-export interface Staged {
+interface Staged {
   path: string;
   state: 'modified' | 'untracked' | 'ignored';
   /** An ignored folder stands for all that it holds. */

@@ -4,7 +4,7 @@ import type { Disk, Entry } from './disk';
 import type { Metadata } from './file-system';
 
 /** Whose data an entry is: made by this call, made by this session and untouched by others, or anybody else's. */
-export type Owner = 'call' | 'session' | 'user';
+type Owner = 'call' | 'session' | 'user';
 
 export const MAX_REMEMBERED_FILES = 500;
 const LOG = /\.log$|\/nohup\.out$/;

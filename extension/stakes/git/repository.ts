@@ -149,7 +149,7 @@ export class Repository {
   }
 
   /**
-   * The subjects of the commits that only `ref` leads to, up to `limit`. The refs in `gone` count for nothing, and the
+   * The short ids and subjects of the commits that only `ref` leads to, up to `limit`. The refs in `gone` count for nothing, and the
    * revision `kept` counts as one more ref.
    */
   commitsOnlyOn(ref: string, gone: readonly string[], kept: string | undefined, limit: number): string[] | undefined {
@@ -162,7 +162,7 @@ export class Repository {
     const lines = this.ask(
       'rev-list',
       `--max-count=${limit}`,
-      '--format=- %s',
+      '--format=- %h %s',
       ref,
       '--not',
       ...others,

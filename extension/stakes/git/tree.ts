@@ -1,6 +1,6 @@
 import type { GitAccess } from './run-git';
 
-export interface StoredFile {
+interface StoredFile {
   object: string;
   size: number;
 }

@@ -31,7 +31,9 @@ async function lossOf(project, command: string): Promise<string> {
     findings.flatMap(({ stake }) => stake ?? []),
     project.workspace,
   );
-  return findings.length === 0 ? 'runs' : lines.map(({ kind, names }) => `${kind}: ${names.join(', ')}`).join('; ');
+  return findings.length === 0
+    ? 'runs'
+    : lines.map(({ kind, names }) => `${kind}: ${names.join(', ').replace(/\b[\da-f]{7} /g, '')}`).join('; ');
 }
 
 describe('in a repository with uncommitted work', () => {

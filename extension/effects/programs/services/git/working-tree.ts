@@ -1,6 +1,6 @@
 import { isWithin } from '../../../../common/paths';
 import type { Context } from '../../../core/context';
-import { derived, hasOrigin, literal, UNKNOWN, type Value, withText } from '../../../core/value';
+import { derived, hasOrigin, literal, UNKNOWN, type Value } from '../../../core/value';
 import { runInShell } from '../../invocation';
 import { program, type Program } from '../../program';
 import { runUnlisted } from '../../unlisted';
@@ -18,7 +18,7 @@ import {
   textsOf,
 } from './losses';
 import { addSubmodule } from './remotes';
-import { exists, hasBranch, isPattern, matchPathspecs, topLevel } from './repository';
+import { exists, hasBranch, isPattern, topLevel } from './repository';
 
 /** Whether the only operand of `git checkout` is a path. A branch of the same name wins. */
 function namesPath(context: Context, operand: Value): boolean {
