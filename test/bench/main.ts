@@ -12,6 +12,7 @@ import { hook } from './hook';
 import { readCorpus, type Row } from './measure';
 import { reload } from './reload';
 import { replay } from './replay';
+import { scripts } from './scripts';
 import { stakes } from './stakes';
 
 const MIN_COMMANDS = 5000;
@@ -37,6 +38,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   reload: () => reload(workspace, scratch),
   masking: () => masking(workspace),
   stakes,
+  scripts,
   harness: () => harness(scratch),
   editor: async () => editor(await needingNoHuman(commands, workspace), workspace, scratch),
   // The project's own cases are chosen to be stopped, so their share says nothing.

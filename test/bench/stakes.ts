@@ -65,7 +65,8 @@ export async function stakes(): Promise<Row[]> {
         met: time <= TARGET_MS,
       });
     }
-    return rows;
+    const copy = median(await timeEach(ROUNDS, () => large.bash('cp -r packages "$(mktemp -d)"')));
+    return [...rows, { measure: 'A copy of 150,000 files, searched for sensitive ones', result: milliseconds(copy) }];
   } finally {
     small.remove();
     large.remove();

@@ -3,7 +3,7 @@ import { followUnreached } from '../core/script-boundary';
 import { consumed } from '../core/secret-flow';
 import { UNKNOWN } from '../core/value';
 import type { Evaluator } from './evaluator';
-import { Call } from './language';
+import { Call } from './code-language';
 import { Scope } from './scope';
 import { isAskedFor, isCalledBack } from './switches';
 import type { CallCode, Code, FunctionCode } from './syntax';

@@ -1,5 +1,5 @@
 import { isKnown, literal, SOME_NAME, UNKNOWN } from '../core/value';
-import { type Action, type Actions, type Call, members } from './language';
+import { type Action, type Actions, type Call, members } from './code-language';
 import { contains } from './operators';
 import { computed, data, ENVIRONMENT, fieldOf, holds, isLibrary, itemsOf, knownText, list, NONE } from './code-value';
 import { oneOf, outcome, SOME_VARIABLE_NAME, string, summary, type CodeValue } from './code-value';

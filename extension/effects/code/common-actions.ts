@@ -2,7 +2,7 @@ import { codeTarget } from '../programs/services/aim';
 import { productionHazards } from '../programs/services/production-hazards';
 import { databaseHazards, isDestructiveSql, isWritingSql } from '../programs/services/sql';
 import { concat, derived, EMPTY, isKnown, literal, unknown, type Value, withText } from '../core/value';
-import { type Action, type Actions, type Call, members } from './language';
+import { type Action, type Actions, type Call, members } from './code-language';
 import { missingUnlessFound } from './existence';
 import { partOf } from './paths';
 import { combinations, computed, data, ENVIRONMENT, isLibrary, library, outcome, summary } from './code-value';

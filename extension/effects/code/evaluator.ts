@@ -4,7 +4,7 @@ import { LimitExceeded } from '../core/limits';
 import { concat, hasOrigin, isKnown, literal, type Origin, type Value } from '../core/value';
 import { Branching, type Test } from './branching';
 import { Calls } from './calls';
-import type { Language } from './language';
+import type { Language } from './code-language';
 import { Members } from './members';
 import { Modules } from './modules';
 import { not, operate } from './operators';

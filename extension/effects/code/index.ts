@@ -5,7 +5,7 @@ import { Evaluator } from './evaluator';
 import { javaScript } from './javascript/library';
 import { importsWritten } from './javascript/imports';
 import { mayDoHarm } from './javascript/scan';
-import type { Language } from './language';
+import type { Language } from './code-language';
 import { ScriptProcess } from './process';
 import { importsOwnModule } from './python/imports';
 import { python } from './python/library';

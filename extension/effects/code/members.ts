@@ -1,7 +1,7 @@
 import { consumed } from '../core/secret-flow';
 import { hasOrigin, isKnown, UNKNOWN, unknown } from '../core/value';
 import type { Evaluator } from './evaluator';
-import { Call } from './language';
+import { Call } from './code-language';
 import {
   computed,
   data,

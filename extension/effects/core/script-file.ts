@@ -112,10 +112,18 @@ export function openScript(trace: Trace, { path, named, entry }: Location, kind:
   const found = mayRead ? disk.textOf(entry, limit) : undefined;
   if (isOnDisk && found) trace.spend(OPENING_COST + found.text.length / 1024);
   if (!found) return authorship === 'whole' ? unknown(...origins) : knownPieces(entry);
-  if (found.text.includes('\0')) return undefined;
+  // As in bash, a NUL in the first line marks a compiled program.
+  if (/^[^\n\0]*\0/.test(found.text)) return undefined;
   // Pieces that the call copied from other people's files are passed over.
   const isCopied = hasOrigin(found, 'file') && found.origins.every(({ kind }) => kind === 'file');
-  return scriptOf(trace, path, isCopied ? withText(found, found.text.replaceAll(UNKNOWN, '')) : found, authorship);
+  // What a program computes earlier in the call cannot be read yet, so it is not passed over as the project's.
+  const isComputed = !isOnDisk && !isCopied && !entry.isByProject;
+  return scriptOf(
+    trace,
+    path,
+    isCopied ? withText(found, found.text.replaceAll(UNKNOWN, '')) : found,
+    isComputed ? 'whole' : authorship,
+  );
 }
 
 export function scriptOf(

@@ -1,6 +1,6 @@
 import { byNames } from '../core/by-names';
 import { decode } from '../code/common-actions';
-import { members } from '../code/language';
+import { members } from '../code/code-language';
 import { absolute, currentFolder, homeFolder, joinAll, joinPaths, matchesIn, partOf } from '../code/paths';
 import type { Context } from '../core/context';
 import { commonHazards } from '../core/hazard';

@@ -6,7 +6,7 @@ import { expand, type MakeScope, splitOutside, valueOf, wordsOf } from './make-t
 import { atLines, type Lines, openTaskFile, runCommand } from './task-file';
 
 /** A line of a makefile, with those that continue it. */
-export interface MakeLine {
+interface MakeLine {
   file: Script;
   lines: Lines;
   text: string;

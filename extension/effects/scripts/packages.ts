@@ -13,7 +13,7 @@ export interface Package {
   manifest: Field;
 }
 
-export interface Monorepo {
+interface Monorepo {
   root: Package;
   /** Without the root. */
   members: Package[];

@@ -50,7 +50,7 @@ export function atLines(context: Context, file: Script, lines: Lines, text: stri
   return context.with({ cause: { ...cause, text, line } });
 }
 
-export interface TaskCommand {
+interface TaskCommand {
   file: Script;
   lines: Lines;
   command: Value;

@@ -71,7 +71,7 @@ test('a script that the session wrote is judged by its text, edits included', as
   await write('tidy.sh', 'echo tidy');
   expect(await decide('bash tidy.sh')).toBe('allow');
   const change = { file_path: 'tidy.sh', old_string: 'echo tidy', new_string: 'rm -rf ~' };
-  await happen('edit', change, () => project.write('work/app/tidy.sh', 'replaced'));
+  await happen('edit', change, () => project.write('work/app/tidy.sh', 'rm -rf ~'));
   expect([await decide('bash tidy.sh'), await decide('./tidy.sh'), await decide('cat tidy.sh')]).toEqual([
     'reject',
     'reject',

@@ -1,6 +1,6 @@
 import { concat, derived, EMPTY, isKnown, literal, type Value } from '../../core/value';
 import * as common from '../common-actions';
-import { type Action, type Actions, type Call, members } from '../language';
+import { type Action, type Actions, type Call, members } from '../code-language';
 import { absolute, joinAll, matches, matchesIn, partOf, relative } from '../paths';
 import { data, fieldOf, itemsOf, library, list, NONE, record } from '../code-value';
 import { string, type CodeValue } from '../code-value';

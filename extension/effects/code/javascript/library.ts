@@ -2,7 +2,7 @@ import { byNames } from '../../core/by-names';
 import { concat, literal, type Value, withText } from '../../core/value';
 import * as collections from '../collections';
 import * as common from '../common-actions';
-import { type Action, type Actions, type Call, type Language, members } from '../language';
+import { type Action, type Actions, type Call, type Language, members } from '../code-language';
 import { absolute, currentFolder, homeFolder, joinAll, partOf, relative } from '../paths';
 import { regexFor } from '../regex';
 import { computed, data, ENVIRONMENT, isLibrary, itemsOf, library, list, outcome, record } from '../code-value';

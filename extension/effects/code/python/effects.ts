@@ -2,7 +2,7 @@ import { commonHazards } from '../../core/hazard';
 import { cloudDelete } from '../../programs/services/storage';
 import { concat, derived, EMPTY, isKnown, literal, unknown, type Value } from '../../core/value';
 import * as common from '../common-actions';
-import { type Action, type Actions, Call, members, method } from '../language';
+import { type Action, type Actions, Call, members, method } from '../code-language';
 import { computed, data, isLibrary, itemsOf, library, list, NONE, PATH, type CodeValue, valuesOf } from '../code-value';
 import { reportMessage } from '../../programs/services/messengers';
 import { hostTarget } from '../../programs/services/targets';

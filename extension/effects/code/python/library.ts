@@ -4,7 +4,7 @@ import { commonHazards } from '../../core/hazard';
 import { concat, EMPTY, hasOrigin, isKnown, literal, unknown, type Value } from '../../core/value';
 import * as collections from '../collections';
 import * as common from '../common-actions';
-import { type Action, type Actions, Call, type Language, members, method } from '../language';
+import { type Action, type Actions, Call, type Language, members, method } from '../code-language';
 import { fill } from '../operators';
 import {
   absolute,

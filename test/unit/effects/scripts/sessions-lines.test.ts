@@ -131,3 +131,10 @@ test("a script that the session sets with npm pkg is the session's", async () =>
     'unknown-recursive-delete rm -rf $MINE',
   ]);
 });
+
+test("what a program makes of a project's file is unknown until it is on the disk", async () => {
+  for (const command of ['tool notes.txt > run.sh; sh run.sh', 'tool build.sh > new; mv new build.sh; sh build.sh'])
+    expect((await findings(command)).join()).toContain('unknown-command');
+  await happen('bash', { command: 'tool notes.txt > run.sh' }, 'run.sh', 'rm -rf "$MINE"\n');
+  expect(await findings('sh run.sh')).toEqual(['unknown-recursive-delete rm -rf "$MINE"']);
+});
