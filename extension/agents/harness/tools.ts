@@ -25,6 +25,16 @@ const stopPlugin: Tool = {
   },
 };
 
+/** The source calls the document `input`. The name that the other file tools use counts too. */
+const readDocument: Tool = {
+  subject: 'input',
+  follow(context, args, call) {
+    const given = ['input', 'file_path'].filter((key) => key in args);
+    if (given.length === 0) context.unknown('arguments');
+    for (const path of given) readTool({ path }).follow(context, args, call);
+  },
+};
+
 const tools: Record<string, Tool> = {
   'read read_image lsp': readTool({ path: 'file_path' }),
   write: writeTool({ path: 'file_path', content: 'content' }),
@@ -36,9 +46,7 @@ const tools: Record<string, Tool> = {
     insert: insertTool({ path: 'path', afterLine: 'insert_line', text: 'new_str' }),
   }),
   apply_patch: patchTool({ patch: 'input' }),
-  [`document_render document_convert document_recalculate office_render office_convert office_recalculate`]: readTool({
-    path: 'input',
-  }),
+  'document_render document_convert document_recalculate office_render office_convert office_recalculate': readDocument,
   glob: listTool({ path: 'path' }),
   grep: searchTool({ path: 'path' }),
 

@@ -136,6 +136,7 @@ describe('the tools of later Harness versions', () => {
     ],
     reject: [
       ['document_convert', { input: '{home}/Documents/taxes.txt', format: 'txt' }],
+      ['document_render', { file_path: '{home}/Documents/taxes.txt' }],
       ['read_mcp_resource', { server: 'files', uri: 'file://{workspace}/.env' }],
       ['plugin_manager', { action: 'set_plugin', target: 'tool-guard', enabled: false }],
     ],
