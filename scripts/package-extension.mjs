@@ -10,6 +10,7 @@ const PAGE = 'dist/extension-page.md';
 export async function packageExtension(vsix) {
   const origin = await execa('git', ['remote', 'get-url', 'origin'], { cwd: ROOT, reject: false });
   fs.writeFileSync(path.join(ROOT, PAGE), extensionPage(ROOT, origin.stdout ?? ''));
+  // vsce scans the package for secrets, and finds secretlint's rules only if they are a dependency of our own.
   const vsce = path.join(ROOT, 'node_modules/@vscode/vsce/vsce');
   const flags = [
     '--no-dependencies',
