@@ -57,7 +57,7 @@ function follow(context: Context, script: Value, state: State): { output: Value;
   const scope: Scope = {
     context,
     process,
-    progress: { repeatedNodes: 0, recordsRead: 0, ruledOut: new Map() },
+    progress: { repeatedNodes: 0, recordsRead: 0, exported: { start: state, marked: new Set() }, ruledOut: new Map() },
     origins: script.origins,
     usesLastWord: /\$\{?_(?!\w)/.test(script.text),
     doubt: 0,

@@ -10,7 +10,7 @@ export function runProgram(step: Step, [name = EMPTY, ...args]: readonly Value[]
   const { stdin } = step;
   const context = step.context.with({ stdin }).withVariableSource(
     (key) => exportedValue(step, key),
-    () => step.keys(),
+    () => step.exportedKeys(),
   );
   const isExpectedToWork = cannotFail(step, name.text, args);
   const output = context.spawn([commandNamed(step, name), ...args.map((word) => withOpenInput(step, word))]);

@@ -49,6 +49,8 @@ interface Progress {
   /** How many commands and lists have been followed inside loops. */
   repeatedNodes: number;
   recordsRead: number;
+  /** The variables that may be exported: those that the shell started with, and those marked since. */
+  exported: { start: State; marked: Set<string> };
   /** Code in loops, with a way to judge it as long as no round has. */
   ruledOut: Map<object, (() => void) | undefined>;
 }

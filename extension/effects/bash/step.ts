@@ -98,7 +98,16 @@ export class Step {
     return keys;
   }
 
+  /** The names that programs may inherit. Unlike `keys`, it does not grow with the shell's own variables. */
+  exportedKeys(): string[] {
+    const { start, marked } = this.scope.progress.exported;
+    const keys = [...new Set([...start.cells.keys(), ...marked])];
+    this.spend(2 + keys.length);
+    return keys;
+  }
+
   bind(key: string, binding: Binding): void {
+    if (binding.attributes.includes('x')) this.scope.progress.exported.marked.add(key);
     this.state = bind(this.state, key, binding);
   }
 

@@ -66,7 +66,7 @@ function namesAt(context: Context, places: readonly Value[], filter: SearchFilte
 /** The folder of which a file is one among all, as `find` lists them when it is given no name to look for. */
 function listedFolder({ files }: Context, name: Value): string | undefined {
   const listings = name.origins.filter((origin) => origin.kind === 'names');
-  const folder = listings.length === 1 && !listings[0]?.filter ? listings[0]?.path : undefined;
+  const folder = listings.length === 1 && !listings[0]?.filter?.include ? listings[0]?.path : undefined;
   const file = folder === undefined ? undefined : files.locate(name)?.path;
   return file?.startsWith(`${folder}/`) ? folder : undefined;
 }
