@@ -4,7 +4,8 @@ import { parseArgs } from 'node:util';
 import esbuild from 'esbuild';
 import { ALIASES, COMMONJS_GLOBALS } from './scripts/run-typescript.mjs';
 import { writeThirdPartyLicenses } from './scripts/third-party-licenses.mjs';
-import { wasmForEsbuild } from './scripts/wasm-loader.mjs';
+import { lazyModules } from './scripts/lazy-modules.mjs';
+import { assetsForEsbuild } from './scripts/loaders.mjs';
 
 const { values, positionals } = parseArgs({ options: { watch: { type: 'boolean' } }, allowPositionals: true });
 
@@ -14,8 +15,8 @@ const shared = {
   sourcemap: values.watch,
   logLevel: 'warning',
   metafile: true,
-  loader: { '.yaml': 'text', '.ttf': 'file' },
-  plugins: [wasmForEsbuild],
+  loader: { '.ttf': 'file' },
+  plugins: [assetsForEsbuild],
 };
 const node = { ...shared, platform: 'node', target: 'node20', format: 'cjs', external: ['vscode'], alias: ALIASES };
 // tree-sitter declares a `require` of its own, which would hide the one that its `import()` is turned into.
@@ -27,7 +28,11 @@ const withOuterRequire = {
     })),
 };
 // For `openBundle`, which compiles a plain script that has no `import()`.
-const cached = { ...node, supported: { 'dynamic-import': false }, plugins: [...node.plugins, withOuterRequire] };
+const cached = {
+  ...node,
+  supported: { 'dynamic-import': false },
+  plugins: [...node.plugins, withOuterRequire, lazyModules],
+};
 
 // A hook starts for every call. It gets a lighter node:net, and Node's modules as they are: for an `import`, esbuild
 // would copy each one property by property.

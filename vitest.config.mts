@@ -1,6 +1,5 @@
-import fs from 'node:fs';
 import { defineConfig } from 'vitest/config';
-import { wasmForVite } from './scripts/wasm-loader.mjs';
+import { assetsForVite } from './scripts/loaders.mjs';
 
 const slow = { testTimeout: 180_000, hookTimeout: 240_000, fileParallelism: false };
 const PACKAGE_SETUP = 'test/support/vscode-package.ts';
@@ -8,14 +7,7 @@ const GLOBAL_SETUP: Record<string, string> = { editor: PACKAGE_SETUP, 'agents-ed
 const END_TO_END = ['harness', 'editor', 'install', 'agents', 'agents-editor'];
 
 export default defineConfig({
-  // The same as the build's loaders.
-  plugins: [
-    wasmForVite,
-    {
-      name: 'yaml-as-text',
-      load: (id) => (id.endsWith('.yaml') ? `export default ${JSON.stringify(fs.readFileSync(id, 'utf8'))}` : null),
-    },
-  ],
+  plugins: [assetsForVite],
   test: {
     server: { deps: { inline: [/\.wasm$/] } },
     projects: [

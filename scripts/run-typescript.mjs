@@ -18,7 +18,7 @@ const ownUrls = {
 export async function runTypeScript(entry) {
   // They may have been installed only a moment ago.
   const { build } = await import('esbuild');
-  const { wasmForEsbuild } = await import('./wasm-loader.mjs');
+  const { assetsForEsbuild } = await import('./loaders.mjs');
   const outfile = path.join(ROOT, '.cache/programs', `${entry.replaceAll('/', '-')}.mjs`);
   await build({
     absWorkingDir: ROOT,
@@ -30,8 +30,7 @@ export async function runTypeScript(entry) {
     external: ['playwright-core', 'cc-safety-net', 'esbuild', 'execa', 'which', 'ws'],
     banner: { js: COMMONJS_GLOBALS },
     alias: ALIASES,
-    loader: { '.yaml': 'text' },
-    plugins: [wasmForEsbuild, ownUrls],
+    plugins: [assetsForEsbuild, ownUrls],
   });
   await import(pathToFileURL(outfile).href);
 }

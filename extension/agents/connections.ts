@@ -8,7 +8,7 @@ import { type Check, type DiagnosisRequest, ok, problem } from './check';
 import { claudeInstaller } from './claude/install';
 import { codexInstaller } from './codex/install';
 import { copilotInstaller } from './copilot/install';
-import { AGENT_HOMES, agentHome, type AgentId } from './environment';
+import { agentHome, type AgentId } from './environment';
 import { geminiInstaller } from './gemini/install';
 import { checkHarness, isHarnessMounted } from './harness/install/checks';
 import { type MountRequest, mountPlugin, refreshMountedPlugin, unmountPlugin } from './harness/install/mount';
@@ -28,8 +28,6 @@ const INSTALLERS: Record<HookedAgent, Installer> = {
   copilot: copilotInstaller,
   opencode: opencodeInstaller,
 };
-
-export const AGENT_IDS = Object.keys(AGENT_HOMES) as AgentId[];
 
 export interface AgentStatus {
   id: AgentId;

@@ -3,8 +3,9 @@ import { probeWindow } from '../bridge/client';
 import { listWindows } from '../bridge/discovery';
 import { PolicyStore } from '../policy/store';
 import { type Check, type DiagnosisRequest, ok, problem } from './check';
-import { AGENT_IDS, agentStatus } from './connections';
+import { agentStatus } from './connections';
 import { checkPolicy } from './doctor-policy';
+import { AGENT_IDS } from './environment';
 import { mountedRequest } from './harness/install/profiles';
 import { BUILT_INS } from './profiles';
 

@@ -33,3 +33,5 @@ export function currentEnvironment(variables: NodeJS.ProcessEnv = process.env): 
 export function agentHome({ home, agentHomes }: Environment, agent: AgentId): string {
   return agentHomes?.[agent] ?? join(home, AGENT_HOMES[agent].usual);
 }
+
+export const AGENT_IDS = Object.keys(AGENT_HOMES) as AgentId[];

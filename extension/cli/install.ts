@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { version } from '../../package.json';
-import { AGENT_IDS, agentName, agentStatus, connectAgent, disconnectAgent } from '../agents/connections';
-import { type AgentId, currentEnvironment } from '../agents/environment';
+import { agentName, agentStatus, connectAgent, disconnectAgent } from '../agents/connections';
+import { AGENT_IDS, type AgentId, currentEnvironment } from '../agents/environment';
 import { realPath } from '../common/environment';
 import { say } from './terminal';
 

@@ -3,6 +3,11 @@ declare module '*.yaml' {
   export default text;
 }
 
+declare module '*.yaml?data' {
+  const value: unknown;
+  export default value;
+}
+
 declare module '*.wasm' {
   /** Brotli-compressed, in base64. */
   const packed: string;

@@ -1,5 +1,4 @@
 import {
-  AGENT_IDS,
   agentStatus,
   connectAgent,
   type ConnectionChange,
@@ -7,7 +6,7 @@ import {
   type InstallRequest,
   refreshAgent,
 } from '../agents/connections';
-import type { AgentId } from '../agents/environment';
+import { AGENT_IDS, type AgentId } from '../agents/environment';
 import type { AgentView } from '../presentation/agents';
 
 /** While calls flood in, the agents' files are read again at most this often. */

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import { AGENT_IDS } from '../agents/connections';
-import { currentEnvironment } from '../agents/environment';
+import { AGENT_IDS, currentEnvironment } from '../agents/environment';
 import { AGENTS, BUILT_INS } from '../agents/profiles';
 import { startBridge } from '../bridge/server';
 import { nodeFileSystem } from '../effects/disk/file-system';

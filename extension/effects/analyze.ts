@@ -22,16 +22,17 @@ const DISPATCH: Dispatch = {
   judgeByName: judgeUnreadScript,
   interpreters: {
     bash: runBash,
-    powershell: runPowerShell,
-    cmd: runCmd,
-    python: runPython,
-    javascript: runJavaScript,
-    perl: runWithoutGrammar('perl'),
-    ruby: runWithoutGrammar('ruby'),
-    php: runWithoutGrammar('php'),
-    lua: runWithoutGrammar('lua'),
-    r: runWithoutGrammar('r'),
-    other: runWithoutGrammar('other'),
+    // These are wrapped so that the build can leave their modules unevaluated until a call needs one.
+    powershell: (...script) => runPowerShell(...script),
+    cmd: (...script) => runCmd(...script),
+    python: (...script) => runPython(...script),
+    javascript: (...script) => runJavaScript(...script),
+    perl: (...script) => runWithoutGrammar('perl')(...script),
+    ruby: (...script) => runWithoutGrammar('ruby')(...script),
+    php: (...script) => runWithoutGrammar('php')(...script),
+    lua: (...script) => runWithoutGrammar('lua')(...script),
+    r: (...script) => runWithoutGrammar('r')(...script),
+    other: (...script) => runWithoutGrammar('other')(...script),
   },
 };
 

@@ -1,5 +1,5 @@
 import { commonHazards, type Hazard } from './core/hazard';
-import { powerShellHazards } from './powershell';
+import { hazards as powerShellHazards } from './powershell/hazards';
 import { families } from './programs/families';
 import { destructiveTool } from './tools/mapped-tool';
 
@@ -8,7 +8,7 @@ export const HAZARDS: readonly Hazard[] = [
   ...new Set([
     ...Object.values(commonHazards),
     ...families.flatMap(({ hazards = {} }) => Object.values(hazards)),
-    ...powerShellHazards,
+    ...Object.values(powerShellHazards),
     destructiveTool,
   ]),
 ];

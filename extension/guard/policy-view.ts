@@ -1,6 +1,6 @@
 import { allowsPause, isEnabled, levelOf } from '../policy/in-force';
+import { valueAt } from '../policy/key-path';
 import type { EffectivePolicy, SwitchableRule } from '../policy/policy';
-import { valueAt } from '../policy/schema-lookup';
 import type { PolicyView } from './snapshot';
 
 export function policyView(workspace: string, effective: EffectivePolicy): PolicyView {

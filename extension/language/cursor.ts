@@ -1,7 +1,7 @@
 import { isMap, isScalar, isSeq } from 'yaml';
 import type { Span } from '../policy/issue';
+import type { KeyPath } from '../policy/key-path';
 import { parseYaml } from '../policy/parse';
-import type { KeyPath } from '../policy/schema-lookup';
 import { refusalOf } from '../policy/syntax';
 
 /** A key or a plain value in a policy's text. For a key, `path` ends in it. */

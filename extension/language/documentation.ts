@@ -1,8 +1,9 @@
 import type { Language } from '../common/localized';
 import type { Hazard } from '../effects/core/hazard';
+import { type KeyPath, keyOf } from '../policy/key-path';
 import { defaultLayer } from '../policy/layers';
 import { DESCRIPTIONS } from '../policy/schema';
-import { type KeyPath, keyOf, schemaAt } from '../policy/schema-lookup';
+import { schemaAt } from '../policy/schema-lookup';
 import { isListEntry } from '../policy/settings';
 
 // All of this Markdown is ours. No text of the policy gets into it.

@@ -13,10 +13,10 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
+import { isObject, type KeyPath } from './key-path';
 import { PolicyFileError } from './layer-file';
 import { parsePolicy, parseYaml } from './parse';
 import type { PolicyPatch } from './schema';
-import { isObject, type KeyPath } from './schema-lookup';
 import { assign, identityOf, patchOf, settingsOf } from './settings';
 import { NOT_UTF8 } from './syntax';
 

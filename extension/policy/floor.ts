@@ -2,10 +2,11 @@
 // And each call is also judged under its rules alone, so that no exception, allow rule or mapping gets past them.
 import type { Localized } from '../common/localized';
 import { type Anchor, anchorSettings, isReadOnlyInside } from './anchor';
+import { keyOf } from './key-path';
 import { loosens, onlyTightens, READ_ONLY } from './loosening';
 import type { EffectivePolicy, Floor, Policy, SwitchableRule } from './policy';
 import type { PolicyPatch } from './schema';
-import { keyOf, keysAt } from './schema-lookup';
+import { keysAt } from './schema-lookup';
 import { identityOf, isListEntry, type Setting, settingsOf } from './settings';
 
 /** Either of these would let through, or leave unrecorded, whatever the managed policy is there for. */

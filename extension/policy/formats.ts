@@ -1,9 +1,8 @@
-import * as z from 'zod/mini';
 import type { Localized } from '../common/localized';
 import type { Format } from './layer-file';
 import { onlyTightens, waitsForTrust } from './loosening';
 import { looksLikePolicy, parsePolicy } from './parse';
-import { type PolicyPatch, policySchema } from './schema';
+import { parseOverrides, parseTrust } from './records-format';
 import { describeSetting, identityOf, type Setting } from './settings';
 import type { BuiltIns } from './validate';
 
@@ -75,8 +74,7 @@ export function misnamedFormat(rightFile: string): Format<never> {
 }
 
 /** The guard's own records by path. They are JSON, of which no part is valid without the rest. */
-function recordsFormat<T>(value: z.ZodMiniType<T>): Format<Record<string, T>> {
-  const schema = z.object({ version: z.literal(1), entries: z.record(z.string(), value) });
+function recordsFormat<T>(parse: (data: unknown) => Record<string, T>): Format<Record<string, T>> {
   const message = {
     en: 'The file is damaged or from a later release. Repair or delete it.',
     zh: '文件已损坏或来自更新的版本，请修复或删除。',
@@ -84,7 +82,7 @@ function recordsFormat<T>(value: z.ZodMiniType<T>): Format<Record<string, T>> {
   return {
     read(text) {
       try {
-        return { content: schema.parse(JSON.parse(text)).entries, diagnostics: [] };
+        return { content: parse(JSON.parse(text)), diagnostics: [] };
       } catch {
         return { diagnostics: [{ severity: 'error', message }] };
       }
@@ -97,7 +95,7 @@ export function recordsText(entries: Record<string, unknown>): string {
 }
 
 /** What the human set for each folder. */
-export const overridesFormat = recordsFormat<PolicyPatch>(policySchema);
+export const overridesFormat = recordsFormat((data) => parseOverrides(data));
 
 /** The fingerprint of what was trusted for each project file. */
-export const trustFormat = recordsFormat(z.string());
+export const trustFormat = recordsFormat((data) => parseTrust(data));

@@ -1,6 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein';
 import type { Localized } from '../common/localized';
-import type { KeyPath } from './schema-lookup';
+import type { KeyPath } from './key-path';
 
 /** An `error` makes the whole policy invalid. A `skipped` entry is left out and the rest applies. */
 type Severity = 'error' | 'skipped' | 'warning';

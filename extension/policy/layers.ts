@@ -1,8 +1,7 @@
-import defaultText from '../../policies/default.yaml';
+import defaultData from '../../policies/default.yaml?data';
 import type { Environment } from '../common/environment';
 import { anchorSettings } from './anchor';
 import { isLocked } from './floor';
-import { parseYaml } from './parse';
 import type { EffectivePolicy, Policy } from './policy';
 import type { PolicyPatch } from './schema';
 import { assign, type Setting, settingsOf } from './settings';
@@ -32,7 +31,7 @@ let builtIn: { policy: Policy; layer: Layer } | undefined;
 /** The built-in file has every key, as a test checks. */
 function defaults(): { policy: Policy; layer: Layer } {
   if (builtIn) return builtIn;
-  const policy = parseYaml(defaultText).toJS() as Policy & PolicyPatch;
+  const policy = structuredClone(defaultData) as Policy & PolicyPatch;
   delete policy.version;
   const layer: Layer = { name: 'default', source: 'default.yaml', settings: settingsOf(policy) };
   // Its one list with entries needs an anchor, so it comes from the layer.

@@ -1,6 +1,6 @@
 import { isLooserLevel, type Level } from '../common/decision';
+import { valueAt } from './key-path';
 import type { CustomRule, Policy } from './policy';
-import { valueAt } from './schema-lookup';
 import { isListEntry, type Setting } from './settings';
 
 /** These switches make an exception when they are on. All others protect when they are on. */

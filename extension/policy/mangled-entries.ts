@@ -1,7 +1,7 @@
 // An entry that was mangled in typing or saving looks right, and matches nothing. Such a policy is invalid.
 import type { Localized } from '../common/localized';
 import type { Issue } from './issue';
-import { isObject, type KeyPath } from './schema-lookup';
+import { isObject, type KeyPath } from './key-path';
 import type { Setting } from './settings';
 
 const ESCAPED: Localized = {

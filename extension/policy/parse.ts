@@ -1,9 +1,10 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseDocument } from 'yaml';
 import { misindentedLine } from './indentation';
 import { type Diagnostic, type Issue, MAX_ISSUES, type Span } from './issue';
+import type { KeyPath } from './key-path';
 import { matchedTexts } from './mangled-entries';
 import { type PolicyPatch, policySchema } from './schema';
-import { type KeyPath, keysAt, typeAt } from './schema-lookup';
+import { keysAt, typeAt } from './schema-lookup';
 import { emptyListsOf, type Setting } from './settings';
 import { ALIAS_BOMB, explainLine, MAX_ALIASES, NOT_UTF8, refusalOf, type SyntaxFault, syntaxFaults } from './syntax';
 import { type BuiltIns, validatePolicy } from './validate';

@@ -1,8 +1,6 @@
 import * as z from 'zod/mini';
+import type { KeyPath } from './key-path';
 import { policySchema } from './schema';
-
-/** Leads from the top of a policy to a value: `['rules', 'network', 'allowedHosts', 0]`. */
-export type KeyPath = readonly (string | number)[];
 
 type Schema = z.core.$ZodType;
 
@@ -40,17 +38,4 @@ export function choicesAt(path: KeyPath): unknown[] {
 export function sectionsWith(key: string, path: KeyPath = []): KeyPath[] {
   const keys = keysAt(path);
   return keys.includes(key) ? [path] : keys.flatMap((child) => sectionsWith(key, [...path, child]));
-}
-
-export function valueAt(data: unknown, path: KeyPath): unknown {
-  return path.reduce((value, key) => (isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined), data);
-}
-
-export function isObject(value: unknown): value is Record<string | number, unknown> {
-  return typeof value === 'object' && value !== null;
-}
-
-/** `rules.network.allowedHosts`, without the positions in lists. */
-export function keyOf(path: KeyPath): string {
-  return path.filter((step) => typeof step === 'string').join('.');
 }

@@ -1,5 +1,5 @@
+import { isObject, type KeyPath, keyOf } from './key-path';
 import type { PolicyPatch } from './schema';
-import { isObject, type KeyPath, keyOf } from './schema-lookup';
 
 /** The smallest thing that a layer can say: one value, one entry of a list, or one tool's mapping. */
 export interface Setting {

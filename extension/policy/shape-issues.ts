@@ -1,7 +1,8 @@
 import type * as z from 'zod/mini';
 import type { Localized } from '../common/localized';
 import { clipValue, type Issue, MAX_ISSUES, nearest, withSuggestion } from './issue';
-import { choicesAt, type KeyPath, keyOf, keysAt, sectionsWith, typeAt } from './schema-lookup';
+import { type KeyPath, keyOf } from './key-path';
+import { choicesAt, keysAt, sectionsWith, typeAt } from './schema-lookup';
 
 // Messages never repeat a value: a project file may be a link to a secret, and the model is shown its errors.
 

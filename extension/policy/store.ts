@@ -7,6 +7,7 @@ import { linkedFolders } from './anchor';
 import { editPolicyText } from './edit';
 import { type Explanation, explanationOf } from './explanation';
 import { managedFormat, misnamedFormat, overridesFormat, policyFormat, recordsText, trustFormat } from './formats';
+import { keyOf, valueAt } from './key-path';
 import { type Format, LayerFile, PolicyFileError, problemsOf, readPolicyText } from './layer-file';
 import type { Layer, Place } from './layers';
 import { managedFolders, MISNAMED_PROJECT_FILES, MISNAMED_USER_FILES, PROJECT_FILE, USER_FILE } from './locations';
@@ -14,11 +15,10 @@ import { parsePolicy } from './parse';
 import type { EffectivePolicy } from './policy';
 import { PolicyFolder } from './policy-folder';
 import type { PolicyPatch } from './schema';
-import { keyOf, valueAt } from './schema-lookup';
 import { patchOf, type Setting, settingsOf } from './settings';
 import { type ProjectLayer, type Resolution, resolveStack, type Stack } from './stack';
 import { fingerprintOf, isTrusted, isWholeContentRecord } from './trust';
-import { type BuiltIns, validatePolicy } from './validate';
+import { type BuiltIns, validatePolicy, type Validation } from './validate';
 
 const PLUGIN_CONFIG = 'plugin config';
 const USER_NAMES = { right: USER_FILE, wrong: MISNAMED_USER_FILES };
@@ -46,6 +46,8 @@ export interface StoreOptions {
   /** For tests. No host takes it from a variable, an option or a file. */
   managedFolder?: string;
 }
+
+const NO_CONFIG: Validation = { patch: {}, settings: [], issues: [] };
 
 /** What is kept for a workspace while it is in use. */
 interface Watched {
@@ -206,7 +208,7 @@ export class PolicyStore {
 
   private stackFor({ workspace, environment, config }: PolicyRequest): Stack {
     const [managed, user] = [this.managedFolder(), this.userFolder()];
-    const plugin = validatePolicy(config, this.options.builtIns);
+    const plugin = config === undefined ? NO_CONFIG : validatePolicy(config, this.options.builtIns);
     const pluginProblems = problemsOf(PLUGIN_CONFIG, plugin.issues);
     const { files, ...projects } = this.projectLayers({ workspace, environment });
     const overrides = this.records(this.overridesFile, overridesFormat);

@@ -8,9 +8,9 @@ import {
   idCheck,
 } from './entry-checks';
 import { type Issue, MAX_ISSUES } from './issue';
+import { isObject, type KeyPath, keyOf, valueAt } from './key-path';
 import { mangledEntries } from './mangled-entries';
 import { type PolicyPatch, policySchema } from './schema';
-import { isObject, type KeyPath, keyOf, valueAt } from './schema-lookup';
 import { patchOf, type Setting, settingsOf } from './settings';
 import { obviousMeaning, shapeIssues } from './shape-issues';
 

@@ -1,5 +1,5 @@
-import { AGENT_IDS, agentName, isAgentFound } from '../../agents/connections';
-import type { AgentId } from '../../agents/environment';
+import { agentName, isAgentFound } from '../../agents/connections';
+import { AGENT_IDS, type AgentId } from '../../agents/environment';
 import type { Environment } from '../../common/environment';
 import type { Localized } from '../../common/localized';
 import { AGENT_STATE_NAMES, type AgentView } from '../../presentation/agents';

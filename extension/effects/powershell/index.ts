@@ -1,14 +1,10 @@
 import type { Context } from '../core/context';
-import type { Hazard } from '../core/hazard';
 import type { ShellState } from '../core/memory';
 import type { Interpreter } from '../core/trace';
 import type { Value } from '../core/value';
-import { hazards } from './hazards';
 import { type SavedShell, Shell } from './shell';
 
 export { runCmd } from './cmd';
-
-export const powerShellHazards: readonly Hazard[] = Object.values(hazards);
 
 export const runPowerShell: Interpreter = (context, script, [name, ...words]) => {
   const shell = new Shell(context);

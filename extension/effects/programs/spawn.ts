@@ -16,9 +16,8 @@ import { noteTypedCommands } from './typed-commands';
 import { languageOfShebang } from './shebang';
 import { runUnlisted } from './unlisted';
 
-const programsWith = memoize(
-  (agents: readonly AgentProfile[]) =>
-    new Map<string, Program>([...families, ...agents].flatMap(({ programs = {} }) => [...byNames(programs)])),
+const programsWith = memoize((agents: readonly AgentProfile[]) =>
+  byNames<Program>(...[...families, ...agents].map(({ programs = {} }) => programs)),
 );
 
 const entriesAlongside = once(() => families.flatMap(({ alongside }) => (alongside ? byNames(alongside) : [])));

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
 import { ALIASES } from '../../../scripts/run-typescript.mjs';
-import { wasmForEsbuild } from '../../../scripts/wasm-loader.mjs';
+import { assetsForEsbuild } from '../../../scripts/loaders.mjs';
 import type { Answer, Card } from '../../../extension/guard/approvals/card';
 import type { AuditRecord } from '../../../extension/guard/audit/record';
 import type { Snapshot } from '../../../extension/guard/snapshot';
@@ -38,7 +38,7 @@ export class Window {
     const outfile = path.join(scratch.root, 'window.cjs');
     if (!fs.existsSync(outfile)) {
       const entryPoints = [path.join(REPOSITORY, 'test/harness/support/window-main.ts')];
-      const loaders = { alias: ALIASES, loader: { '.yaml': 'text' as const }, plugins: [wasmForEsbuild] };
+      const loaders = { alias: ALIASES, plugins: [assetsForEsbuild] };
       await build({ entryPoints, outfile, bundle: true, platform: 'node', ...loaders });
     }
     const window = new Window(fork(outfile, folders, { env: scratch.env, execArgv: [], ...scratch.forkOptions }));

@@ -1,5 +1,6 @@
 import esbuild from 'esbuild';
 import { expect, test } from 'vitest';
+import { assetsForEsbuild } from '../../../scripts/loaders.mjs';
 
 async function importsOf(entry: string) {
   const { metafile } = await esbuild.build({
@@ -9,7 +10,7 @@ async function importsOf(entry: string) {
     metafile: true,
     platform: 'node',
     packages: 'external',
-    loader: { '.yaml': 'empty' },
+    plugins: [assetsForEsbuild],
   });
   const imports = Object.values(metafile.inputs).flatMap(({ imports }) => imports.map(({ path }) => path));
   return [...new Set(imports)].sort();

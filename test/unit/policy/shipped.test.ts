@@ -2,9 +2,10 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { AGENTS } from '../../../extension/agents/profiles';
 import { jsonSchemaText } from '../../../extension/policy/json-schema';
+import { type KeyPath, valueAt } from '../../../extension/policy/key-path';
 import { defaultPolicy } from '../../../extension/policy/layers';
 import { DESCRIPTIONS } from '../../../extension/policy/schema';
-import { type KeyPath, keysAt, schemaAt, valueAt } from '../../../extension/policy/schema-lookup';
+import { keysAt, schemaAt } from '../../../extension/policy/schema-lookup';
 import { reviewPolicy } from '../../../extension/explain/policy-review';
 import { APP_FILE, policyHome } from '../../support/policy-home';
 

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { promisify } from 'node:util';
 import esbuild from 'esbuild';
 import { expect, test } from 'vitest';
+import { assetsForEsbuild } from '../../../scripts/loaders.mjs';
 import { policyHome } from '../../support/policy-home';
 
 const WRITER = `
@@ -20,7 +21,7 @@ test('hosts that write at the same time lose none of their overrides, trust reco
   const { home, read, resolve } = policyHome();
   const outfile = `${home}/writer.cjs`;
   const stdin = { contents: WRITER, resolveDir: process.cwd() };
-  await esbuild.build({ stdin, outfile, bundle: true, platform: 'node', loader: { '.yaml': 'text' } });
+  await esbuild.build({ stdin, outfile, bundle: true, platform: 'node', plugins: [assetsForEsbuild] });
   await Promise.all(['a', 'b', 'c'].map((host) => promisify(execFile)(process.execPath, [outfile, home, host])));
   const { paths, readOnly } = resolve().policy.rules.pathWhitelist;
   const trusted = Object.keys(JSON.parse(read('.tool-guard/trust.json')).entries);

@@ -24,10 +24,10 @@ export function readPatchFile(file: string): PatchFile {
 /** A place with the `config` that the home patch gives the plugin, for a host that no plugin has told. */
 export function mountedRequest(place: Place): PolicyRequest {
   try {
-    return {
-      ...place,
-      config: readPatchFile(patchFileIn(agentHome(place.environment, 'harness'))).guardRows()[0]?.config,
-    };
+    const file = patchFileIn(agentHome(place.environment, 'harness'));
+    const text = readIfThere(file);
+    // Most patches give no config, and so need no parser.
+    return text.includes('config') ? { ...place, config: new PatchFile(file, text).guardRows()[0]?.config } : place;
   } catch {
     // No Harness starts with a broken patch, and the doctor reports it.
     return place;
