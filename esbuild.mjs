@@ -70,6 +70,7 @@ const BUNDLES = {
   },
   extension: { ...node, entryPoints: ['extension/editor/extension.ts'], outfile: 'dist/extension.js' },
   editor: { ...node, entryPoints: ['extension/editor/start.ts'], outfile: 'dist/editor.js' },
+  window: { ...node, entryPoints: ['extension/window/main.ts'], outfile: 'dist/window.js' },
   notifier: { ...node, entryPoints: ['node-notifier'], outfile: 'dist/notifier/index.js' },
   'language-client': {
     ...node,

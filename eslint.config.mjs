@@ -5,6 +5,7 @@ import tseslint from 'typescript-eslint';
 /** Imports go down this list. The folders of one layer do not import each other. */
 const LAYERS = [
   ['editor', 'cli', 'language'],
+  ['window'],
   ['agents'],
   ['presentation'],
   ['bridge'],

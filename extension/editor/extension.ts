@@ -1,7 +1,9 @@
-// The entry point. It stays small: the guard is a bundle of its own, loaded just after activation.
+// The entry point. It stays small: the rest is a bundle of its own, loaded just after activation.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type * as Editor from './start';
+
+let editor: typeof Editor | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const begunAt = performance.now();
@@ -20,12 +22,16 @@ export function activate(context: vscode.ExtensionContext): void {
   const started = nextTurn().then(async () => {
     standIns.dispose();
     // eslint-disable-next-line @typescript-eslint/no-require-imports -- `import()` would not be given the `vscode` module.
-    const { start } = require(context.asAbsolutePath('dist/editor.js')) as typeof Editor;
-    await start(context, log);
+    editor = require(context.asAbsolutePath('dist/editor.js')) as typeof Editor;
+    await editor.start(context, log);
     log.info(`Ready for calls after ${elapsed()} ms.`);
   });
   started.catch((error: Error) => {
     log.error(error);
     log.show(true);
   });
+}
+
+export async function deactivate(): Promise<void> {
+  await editor?.stop();
 }

@@ -1,32 +1,25 @@
 import * as vscode from 'vscode';
 import { AGENT_IDS, currentEnvironment } from '../agents/environment';
-import { AGENTS, BUILT_INS } from '../agents/profiles';
-import { startBridge } from '../bridge/server';
-import { nodeFileSystem } from '../effects/disk/file-system';
-import { systemClock } from '../guard/clock';
-import { Guard, type GuardOptions } from '../guard/guard';
-import { PolicyStore } from '../policy/store';
-import { searchText } from '../presentation/record-view';
-import { AgentSetups } from './agent-setups';
+import { join } from '../common/paths';
+import { USER_FILE } from '../policy/locations';
 import { Prompts } from './approvals/prompts';
-import { namerFor } from './chats';
 import { connect, disconnect, pickAndConnect, pickAndDisconnect } from './commands/agents';
-import { doctor } from './commands/doctor';
-import { explainCommand } from './commands/explain';
 import { clearLog, exportLog, forgetAnswers, openEarlierLog } from './commands/log';
 import { registerCommands } from './commands/register';
+import { doctor, explainCommand } from './commands/reports';
 import { reviewPending } from './commands/review';
 import { addWhitelistFolder, allowForAWhile, pauseForAWhile, setLevel } from './commands/settings';
 import { Documents } from './documents';
-import { Feed, windowFolders } from './feed';
-import { language } from './localize';
+import { windowFolders } from './folders';
+import { GuardThread, type RemoteGuard } from './guard-thread';
+import { language, localize } from './localize';
 import { notifyOfBlocks } from './notifications/blocks';
 import { DesktopNotifier } from './notifications/desktop';
-import { errorText, reportingErrors } from './notifications/messages';
+import { reportingErrors } from './notifications/messages';
+import { notifyOfStops } from './notifications/stops';
 import { Toasts } from './notifications/toasts';
 import { PanelActions } from './panel/actions';
 import { Dashboard } from './panel/dashboard';
-import { StateBuilder } from './panel/state-builder';
 import { createProjectPolicy, openUserPolicy, showEffectivePolicy } from './policy/files';
 import { startLanguageSupportOnDemand } from './policy/language-support';
 import { resetOverrides } from './policy/overrides';
@@ -34,100 +27,86 @@ import { exportRules, importRules } from './policy/rule-sets';
 import { TrustPrompts } from './policy/trust';
 import { showStatus } from './status-bar';
 
+let thread: GuardThread | undefined;
+
 /** Puts the extension together. Settles once agents can reach this window. */
 export async function start(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): Promise<void> {
   const environment = currentEnvironment();
-  const policies = new PolicyStore(environment.guardHome, { watch: true, builtIns: BUILT_INS });
-  const nameOf = namerFor({ sessions: [] });
-  const guard = new Guard({
-    agents: AGENTS,
-    clock: systemClock,
-    fileSystem: nodeFileSystem,
-    policies,
-    environment,
-    language,
-    log: logTo(log),
-    searchText: (record) => searchText(record, nameOf, language),
-    prompter: { place: 'editor', ask: (card, signal) => prompts.ask(card, signal) },
-  });
+  const { home } = environment;
+  const userFile = join(environment.guardHome, USER_FILE);
   const version: string = context.extension.packageJSON.version;
-  const setups = new AgentSetups({ environment, version, builtFolder: context.asAbsolutePath('dist') }, windowFolders);
-  const feed = new Feed(guard, policies, setups);
+  const builtFolder = context.asAbsolutePath('dist');
+  thread = new GuardThread(
+    () => ({ environment, language, version, builtFolder, folders: windowFolders() }),
+    (card) => prompts.ask(card),
+    localize({ en: 'The guard has stopped in this window.', zh: '此窗口中的防护已停止。' }),
+  );
+  const { guard } = thread;
   const documents = new Documents();
   const desktop = new DesktopNotifier(context.asAbsolutePath('media/icon.png'), log);
   const toasts = new Toasts();
-  const prompts: Prompts = new Prompts(guard, toasts, desktop, documents, log);
-  const actions = new PanelActions(guard, policies, environment, feed, prompts, documents);
-  const state = new StateBuilder(guard, policies, environment);
-  const dashboard = new Dashboard(feed, state, actions, context.extensionUri, log);
-  const { controls } = guard;
-  const trust = new TrustPrompts(policies, environment, controls, documents, context.workspaceState);
+  const prompts: Prompts = new Prompts(thread, toasts, desktop, documents, log);
+  const actions = new PanelActions(guard, environment, prompts, documents);
+  const dashboard = new Dashboard(thread, actions, context.extensionUri, log);
+  const trust = new TrustPrompts(thread, documents, context.workspaceState);
   const commands = {
     showDashboard: () => dashboard.show(),
-    reviewPending: () => reviewPending(feed, prompts),
-    setLevel: () => setLevel(controls, feed),
-    pause: () => pauseForAWhile(controls, feed),
-    resume: () => controls.resume(),
-    allowForAWhile: () => allowForAWhile(controls, feed),
-    addWhitelistFolder: () => addWhitelistFolder(controls, feed, environment),
-    explainCommand: () => explainCommand(guard, feed, policies, environment, documents),
-    exportLog: () => exportLog(guard, environment.home, dashboard.logFilter),
+    reviewPending: () => reviewPending(guard, prompts),
+    setLevel: () => setLevel(guard),
+    pause: () => pauseForAWhile(guard),
+    resume: () => guard.controls.resume(),
+    allowForAWhile: () => allowForAWhile(guard),
+    addWhitelistFolder: () => addWhitelistFolder(guard, environment),
+    explainCommand: () => explainCommand(guard, home, documents),
+    exportLog: () => exportLog(guard, home, dashboard.logFilter),
     openEarlierLog: () => openEarlierLog(guard, dashboard),
     clearLog: () => clearLog(guard),
     forgetAnswers: () => forgetAnswers(guard),
-    connectAgent: () => pickAndConnect(setups, feed, environment),
-    disconnectAgent: () => pickAndDisconnect(setups, feed),
-    connectHarness: () => connect(setups, feed, 'harness'),
-    disconnectHarness: () => disconnect(setups, feed, 'harness'),
-    doctor: () => doctor(policies, environment, version, documents),
+    connectAgent: () => pickAndConnect(guard),
+    disconnectAgent: () => pickAndDisconnect(guard),
+    connectHarness: () => connect(guard, 'harness'),
+    disconnectHarness: () => disconnect(guard, 'harness'),
+    doctor: () => doctor(guard, documents),
     showOutput: () => log.show(),
-    showEffectivePolicy: () => showEffectivePolicy(policies, environment, documents),
-    createProjectPolicy: () => createProjectPolicy(feed),
-    openUserPolicy: () => openUserPolicy(policies, environment),
+    showEffectivePolicy: () => showEffectivePolicy(guard, home, documents),
+    createProjectPolicy: () => createProjectPolicy(guard),
+    openUserPolicy: () => openUserPolicy(userFile),
     trustProjectPolicy: (folder: unknown) => trust.reviewOnRequest(folder),
-    importRules: () => importRules(policies, environment, controls, documents),
-    exportRules: () => exportRules(policies, environment),
-    resetOverrides: (...named: unknown[]) => resetOverrides(policies, environment, controls, named),
+    importRules: () => importRules(guard, userFile, documents),
+    exportRules: () => exportRules(guard, home),
+    resetOverrides: (...named: unknown[]) => resetOverrides(guard, named),
   };
 
   context.subscriptions.push(
-    feed,
+    thread.on('log', (level, message) => log[level === 'warning' ? 'warn' : level](message)),
+    reportWindowChanges(guard, log),
     documents,
+    prompts,
     dashboard,
-    showStatus(feed),
-    notifyOfBlocks(guard, dashboard, toasts, desktop, log),
+    showStatus(thread),
+    notifyOfBlocks(thread, dashboard, toasts, desktop, log),
+    notifyOfStops(thread, log),
     trust.watch(log),
     ...registerCommands(commands, log),
   );
-  startLanguageSupportOnDemand(context, policies.userFile);
-
-  try {
-    context.subscriptions.push(await openBridge(guard, feed, environment.guardHome, version, log));
-  } catch (error) {
-    log.error(`The bridge could not start: ${errorText(error)}`);
-    dashboard.showBridgeProblem(errorText(error));
-  }
-  // After the bridge, so that a closing window hands its pending calls back instead of denying them.
-  context.subscriptions.push(guard, policies);
-  for (const id of AGENT_IDS) void reportingErrors(log, () => setups.upgrade(id));
-  feed.requestUpdate();
+  const started = thread.start();
+  startLanguageSupportOnDemand(context, userFile);
+  await started;
+  for (const id of AGENT_IDS) void reportingErrors(log, () => guard.setups.upgrade(id));
+  void reportingErrors(log, () => guard.policies.upgradeTrust());
 }
 
-function logTo(log: vscode.LogOutputChannel): GuardOptions['log'] {
-  return (level, message) => log[level === 'warning' ? 'warn' : level](message);
+export async function stop(): Promise<void> {
+  await thread?.close();
 }
 
-async function openBridge(
-  guard: Guard,
-  feed: Feed,
-  guardHome: string,
-  version: string,
-  log: vscode.LogOutputChannel,
-): Promise<vscode.Disposable> {
-  const bridge = await startBridge({ guard, guardHome, folders: feed.folders, version, log: logTo(log) });
+function reportWindowChanges(guard: RemoteGuard, log: vscode.LogOutputChannel): vscode.Disposable {
+  const report = (change: Parameters<RemoteGuard['window']['update']>[0]): void =>
+    void guard.window.update(change).catch((error: Error) => log.warn(error.message));
   return vscode.Disposable.from(
-    { dispose: () => bridge.close() },
-    vscode.window.onDidChangeWindowState(({ focused }) => bridge.update({ focused })),
-    vscode.workspace.onDidChangeWorkspaceFolders(() => bridge.update({ folders: feed.folders })),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => report({ folders: windowFolders() })),
+    // The human may have changed an agent's settings, here or in another program.
+    vscode.window.onDidChangeWindowState(({ focused }) => focused && report({ focused })),
+    vscode.workspace.onDidSaveTextDocument(() => report({})),
   );
 }

@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
-import type { Feed } from './feed';
+import type { GuardThread } from './guard-thread';
 import { localize } from './localize';
-import { type Status, statusOf } from '../presentation/status';
+import type { Status } from '../presentation/status';
 import { rulesOffSentence, statusLine } from '../presentation/status-line';
-import { policyProblems } from '../presentation/views';
 
 const ICONS: Record<Status['mode'], string> = {
   guarding: 'shield',
@@ -13,16 +12,16 @@ const ICONS: Record<Status['mode'], string> = {
   disconnected: 'debug-disconnect',
 };
 
-export function showStatus(feed: Feed): vscode.Disposable {
+const RESTARTING = { en: 'Guard: restarting', zh: '防护：正在重启' };
+const STOPPED = { en: 'Guard: stopped', zh: '防护：已停止' };
+
+export function showStatus(thread: GuardThread): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Right, 100);
   item.name = 'Tool Guard';
   item.command = 'toolGuard.showDashboard';
   let wasConnected = false;
-  const subscription = feed.onUpdate((snapshot) => {
-    const status = statusOf(snapshot, feed.agents(snapshot));
-    const pending = snapshot.cards.length;
+  const changes = thread.on('changed', ({ status, pending, hasPolicyError }) => {
     const text = localize(statusLine(status, pending, Date.now()));
-    const hasPolicyError = policyProblems(snapshot).some(({ severity }) => severity === 'error');
     const isWarning =
       pending > 0 || hasPolicyError || status.pausedUntil || status.mode === 'off' || status.unguarded.length > 0;
     const color = status.mode === 'locked' ? 'errorBackground' : isWarning && 'warningBackground';
@@ -44,5 +43,13 @@ export function showStatus(feed: Feed): vscode.Disposable {
       void vscode.commands.executeCommand('setContext', 'toolGuard.connected', true);
     }
   });
-  return vscode.Disposable.from(item, subscription);
+  const stops = thread.on('stopped', (_, isFinal) => {
+    const text = localize(isFinal ? STOPPED : RESTARTING);
+    item.text = `$(error) ${text}`;
+    item.accessibilityInformation = { label: text, role: 'button' };
+    item.backgroundColor = new vscode.ThemeColor('statusBarItem.errorBackground');
+    item.tooltip = undefined;
+    item.show();
+  });
+  return vscode.Disposable.from(item, changes, stops);
 }

@@ -2,7 +2,7 @@ import { judgeUnreadScript } from './scripts/task-names';
 import { isRecord, textField } from '../common/values';
 import { runBash } from './bash';
 import type { AgentProfile } from './core/agent';
-import type { Analysis, Surroundings, ToolCall } from './core/call';
+import { type Analysis, type Surroundings, type ToolCall, WITHOUT_TIME_LIMIT } from './core/call';
 import { runJavaScript, runPython, runWithoutGrammar } from './code';
 import { Context } from './core/context';
 import { Disk } from './disk/disk';
@@ -38,9 +38,10 @@ const DISPATCH: Dispatch = {
 
 /** Works out what a call would do, without running any of it. It waits only the first time a grammar is needed. */
 export async function analyze(call: ToolCall, surroundings: Surroundings): Promise<Analysis> {
+  const { inTime = WITHOUT_TIME_LIMIT } = surroundings;
   for (;;) {
     try {
-      return analyzeNow(call, surroundings);
+      return inTime(() => analyzeNow(call, surroundings));
     } catch (error) {
       if (!(error instanceof GrammarNeeded)) throw error;
       await error.load();

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { REPOSITORY, type Scratch, until } from '../../sandbox/scratch';
 import { packageExtension } from '../../scripts/package-extension.mjs';
 import { startCodeServer } from '../../sandbox/code-server';
@@ -10,6 +11,12 @@ import { connectAsPlugin } from './plugin-client';
 const SESSIONS = 50;
 const CALLS = 100_000;
 const STAGES = 5;
+const MIB = 2 ** 20;
+
+interface Reading {
+  longestStall: number;
+  heapMegabytes: number;
+}
 
 /** The installed `.vsix` in real VS Code. `commands` must be ones that need no human. */
 export async function editor(commands: string[], workspace: string, scratch: Scratch): Promise<Row[]> {
@@ -28,13 +35,62 @@ export async function editor(commands: string[], workspace: string, scratch: Scr
     await workbench.panel.getByText('No Harness connected').first().waitFor();
     await workbench.panel.getByRole('tab', { name: 'Activity' }).click();
     const port = await until(() => fs.existsSync(portFile) && fs.readFileSync(portFile, 'utf8'));
-    const rows = [started, ...(await load(commands, workspace, `http://127.0.0.1:${port}/`))];
+    const probe = async () => (await fetch(`http://127.0.0.1:${port}/`)).json() as Promise<Reading>;
+    const rows = [started, ...(await load(commands, workspace, probe))];
     await workbench.screenshot('load');
+    rows.push(...(await largeCalls(workbench, workspace, probe)));
     await workbench.close();
     return rows;
   } finally {
     await server.stop();
   }
+}
+
+/** Single calls at the limits. Each is made as it is, and again so that it would change `notes.txt`, which asks. */
+function callsAtTheLimits(): Record<string, (asks: boolean) => [tool: string, args: unknown]> {
+  const bash = (command: string) => (asks: boolean) =>
+    ['bash', { command: (asks ? 'rm notes.txt\n' : '') + command }] as [string, unknown];
+  const script = Array.from({ length: 5000 }, (_, line) => `mkdir -p out/${line} && echo "$PWD" > out/${line}/name`);
+  return {
+    'a 1 MiB command': bash(`echo ${'some words '.repeat(MIB / 11 - 10)}`),
+    'a 5,000-line script': bash(script.join('\n')),
+    'malformed JavaScript': bash(`node -e '${'if (a { [b, => `${ '.repeat(500)}'`),
+    'a 20 MB write': (asks) => [
+      'write',
+      { file_path: asks ? 'notes.txt' : 'new.txt', content: 'some text\n'.repeat(2e6) },
+    ],
+  };
+}
+
+async function largeCalls(workbench: Workbench, workspace: string, probe: () => Promise<Reading>): Promise<Row[]> {
+  const plugin = await connectAsPlugin(workspace);
+  const card = workbench.panel.locator('.card');
+  fs.writeFileSync(path.join(workspace, 'notes.txt'), 'Work that is not committed.');
+  const rows = [];
+  for (const [name, callOf] of Object.entries(callsAtTheLimits())) {
+    for (const asks of [false, true]) {
+      await probe();
+      let isDecided = false;
+      const decision = plugin.decide(...callOf(asks), 'large').finally(() => (isDecided = true));
+      while (!isDecided && !(await card.isVisible())) await sleep(100);
+      const hasCard = !isDecided;
+      if (hasCard) await card.getByRole('button', { name: 'Deny', exact: true }).click();
+      const { allowed } = await decision;
+      if (asks && !hasCard) throw new Error(`No card was opened by ${name}.`);
+      await card.waitFor({ state: 'detached' });
+      // The panel draws the call's record a moment later.
+      await sleep(1000);
+      const { longestStall } = await probe();
+      rows.push({
+        measure: `Longest hold of the extension host by ${name}${asks ? ' that also changes a file' : ''}`,
+        result: `${milliseconds(longestStall)} (${hasCard ? 'with a card' : allowed ? 'allowed' : 'rejected'})`,
+        target: 'at most 50 ms',
+        met: longestStall <= 50,
+      });
+    }
+  }
+  plugin.close();
+  return rows;
 }
 
 /** As VS Code reports it, loading the code included. */
@@ -52,9 +108,8 @@ async function activation(workbench: Workbench, profile: string): Promise<Row> {
   return { measure: 'Extension activation', result, target: 'at most 100 ms', met: activated <= 100 };
 }
 
-async function load(commands: string[], workspace: string, probeUrl: string): Promise<Row[]> {
+async function load(commands: string[], workspace: string, probe: () => Promise<Reading>): Promise<Row[]> {
   const plugin = await connectAsPlugin(workspace);
-  const probe = async () => (await fetch(probeUrl)).json() as Promise<{ longestStall: number; heapMegabytes: number }>;
   const readings = [];
   let sent = 0;
   let answered = 0;

@@ -23,6 +23,9 @@ export async function connectAsPlugin(workspace: string) {
       await client.request('check', request, signal);
       return ((await client.request('runTool', request)) as any).totalChecked - 1;
     },
+    /** Gives the decision on any call. Nothing runs it. */
+    decide: (tool: string, args: unknown, sessionId: string) =>
+      client.request('check', { sessionId, callId: String(++calls), turnIndex: 1, tool, args, workspace }, signal),
     /** Gives the milliseconds to the verdict. The outcome follows, as it does once a tool has run. */
     async check(command: string, sessionId = 'bench') {
       const call = { sessionId, callId: String(++calls) };

@@ -1,10 +1,7 @@
-import { agentName, isAgentFound } from '../../agents/connections';
-import { AGENT_IDS, type AgentId } from '../../agents/environment';
-import type { Environment } from '../../common/environment';
+import type { AgentId } from '../../agents/environment';
 import type { Localized } from '../../common/localized';
 import { AGENT_STATE_NAMES, type AgentView } from '../../presentation/agents';
-import type { AgentSetups } from '../agent-setups';
-import type { Feed } from '../feed';
+import type { RemoteGuard } from '../guard-thread';
 import { localize } from '../localize';
 import { confirm, inform, warn } from '../notifications/messages';
 import { pick } from './pick';
@@ -12,23 +9,23 @@ import { pick } from './pick';
 const NOT_FOUND: Localized = { en: 'Not found on this machine', zh: '未在本机找到' };
 
 /** The agents that seem to be on this machine come first. Another can be connected ahead of its installation. */
-export async function pickAndConnect(setups: AgentSetups, feed: Feed, environment: Environment): Promise<void> {
-  const options = AGENT_IDS.map((value) => {
-    const { name, state } = setups.viewOf(value);
-    const isFound = state !== 'notConnected' || isAgentFound(value, environment);
-    return { value, isFound, label: name, description: localize(isFound ? AGENT_STATE_NAMES[state] : NOT_FOUND) };
-  });
+export async function pickAndConnect(guard: RemoteGuard): Promise<void> {
+  const options = (await guard.setups.all()).map(({ id, name, state, isFound }) => ({
+    value: id,
+    isFound,
+    label: name,
+    description: localize(isFound ? AGENT_STATE_NAMES[state] : NOT_FOUND),
+  }));
   const id = await pick(
     { en: 'Which agent should be guarded?', zh: '要保护哪个智能体？' },
     options.toSorted((a, b) => Number(b.isFound) - Number(a.isFound)),
   );
-  if (id) connect(setups, feed, id);
+  if (id) await connect(guard, id);
 }
 
-export function connect(setups: AgentSetups, feed: Feed, id: AgentId): void {
-  const { changed } = setups.connect(id);
-  feed.requestUpdate();
-  const view = setups.viewOf(id);
+export async function connect(guard: RemoteGuard, id: AgentId): Promise<void> {
+  const { changed } = await guard.setups.connect(id);
+  const view = await guard.setups.viewOf(id);
   if (!view.problem) return inform(connectedText(view, changed));
   const { summary, fix = { en: '', zh: '' } } = view.problem;
   warn({ en: `${summary.en}. ${fix.en}`, zh: `${summary.zh}。${fix.zh}` });
@@ -45,26 +42,25 @@ function connectedText({ name, isPlugin }: AgentView, changed: boolean): Localiz
       };
 }
 
-export async function pickAndDisconnect(setups: AgentSetups, feed: Feed): Promise<void> {
-  const connected = AGENT_IDS.filter((id) => setups.viewOf(id).state !== 'notConnected');
+export async function pickAndDisconnect(guard: RemoteGuard): Promise<void> {
+  const connected = (await guard.setups.all()).filter(({ state }) => state !== 'notConnected');
   if (connected.length === 0) return inform({ en: 'No agent is connected.', zh: '没有已连接的智能体。' });
   const id = await pick(
     { en: 'Which agent should no longer be guarded?', zh: '不再保护哪个智能体？' },
-    connected.map((value) => ({ value, label: agentName(value) })),
+    connected.map(({ id, name }) => ({ value: id, label: name })),
   );
-  if (id) await disconnect(setups, feed, id);
+  if (id) await disconnect(guard, id);
 }
 
-export async function disconnect(setups: AgentSetups, feed: Feed, id: AgentId): Promise<void> {
-  const { name, isPlugin } = setups.viewOf(id);
+export async function disconnect(guard: RemoteGuard, id: AgentId): Promise<void> {
+  const { name, isPlugin } = await guard.setups.viewOf(id);
   const isSure = await confirm(
     { en: `Disconnect ${name}?`, zh: `断开 ${name}？` },
     localize({ en: 'None of its tool calls will be checked any more.', zh: '它的工具调用将不再接受任何检查。' }),
     { no: { en: 'Stay Connected', zh: '保持连接' }, yes: { en: 'Disconnect', zh: '断开' } },
   );
   if (!isSure) return;
-  const removals = setups.disconnect(id).leftToDo?.join('; ');
-  feed.requestUpdate();
+  const removals = (await guard.setups.disconnect(id)).leftToDo?.join('; ');
   if (removals) {
     return warn({
       en: `The guard is still installed as a package. To remove that too, run: ${removals}`,

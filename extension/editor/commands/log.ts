@@ -1,20 +1,17 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { exportRecords, withDroppedNote } from '../../guard/audit/export';
-import { language, localize } from '../localize';
+import { localize } from '../localize';
 import { confirm, inform } from '../notifications/messages';
 import type { Dashboard } from '../panel/dashboard';
 import type { LogQuery } from '../../presentation/intent';
-import type { Guard } from '../../guard/guard';
-import { auditQuery } from '../../presentation/record-view';
+import type { RemoteGuard } from '../guard-thread';
 import { counted } from '../../presentation/format';
 import { pick } from './pick';
 
-export async function exportLog(guard: Guard, home: string, filter: LogQuery): Promise<void> {
-  const page = await guard.audit.query(auditQuery(filter));
-  const { records } = page;
-  if (records.length === 0) return inform({ en: 'There are no records to export.', zh: '没有可导出的记录。' });
-  const count = counted(records.length, 'record', '条记录');
+export async function exportLog(guard: RemoteGuard, home: string, filter: LogQuery): Promise<void> {
+  const total = await guard.reports.countRecords(filter);
+  if (total === 0) return inform({ en: 'There are no records to export.', zh: '没有可导出的记录。' });
+  const count = counted(total, 'record', '条记录');
   const format = await pick<'csv' | 'json'>({ en: `Export ${count.en} as`, zh: `将 ${count.zh}导出为` }, [
     { value: 'csv', label: 'CSV', description: localize({ en: 'for a spreadsheet', zh: '用于电子表格' }) },
     { value: 'json', label: 'JSON', description: localize({ en: 'for a program', zh: '用于程序处理' }) },
@@ -27,11 +24,14 @@ export async function exportLog(guard: Guard, home: string, filter: LogQuery): P
     filters: { [format.toUpperCase()]: [format] },
   });
   if (!file) return;
-  await vscode.workspace.fs.writeFile(file, Buffer.from(exportRecords(withDroppedNote(page, language), format)));
-  inform({ en: `Exported ${count.en} to ${file.fsPath}.`, zh: `已将 ${count.zh}导出到 ${file.fsPath}。` });
+  // Calls may have come while the dialogs were open.
+  const log = await guard.reports.exportedLog(filter, format);
+  await vscode.workspace.fs.writeFile(file, log.bytes);
+  const exported = counted(log.count, 'record', '条记录');
+  inform({ en: `Exported ${exported.en} to ${file.fsPath}.`, zh: `已将 ${exported.zh}导出到 ${file.fsPath}。` });
 }
 
-export async function openEarlierLog(guard: Guard, dashboard: Dashboard): Promise<void> {
+export async function openEarlierLog(guard: RemoteGuard, dashboard: Dashboard): Promise<void> {
   const days = await guard.audit.keptDays();
   if (days.length === 0) {
     return inform({
@@ -48,7 +48,7 @@ export async function openEarlierLog(guard: Guard, dashboard: Dashboard): Promis
 
 const KEEP = { en: 'Keep', zh: '保留' };
 
-export async function clearLog(guard: Guard): Promise<void> {
+export async function clearLog(guard: RemoteGuard): Promise<void> {
   const isSure = await confirm(
     { en: "Clear this window's log?", zh: '清空此窗口的日志？' },
     localize({
@@ -57,10 +57,10 @@ export async function clearLog(guard: Guard): Promise<void> {
     }),
     { no: KEEP, yes: { en: 'Clear Log', zh: '清空日志' } },
   );
-  if (isSure) guard.controls.clearLog();
+  if (isSure) await guard.controls.clearLog();
 }
 
-export async function forgetAnswers(guard: Guard): Promise<void> {
+export async function forgetAnswers(guard: RemoteGuard): Promise<void> {
   const isSure = await confirm(
     { en: 'Forget your past answers?', zh: '清除已记住的审批记录？' },
     localize({
@@ -69,5 +69,5 @@ export async function forgetAnswers(guard: Guard): Promise<void> {
     }),
     { no: KEEP, yes: { en: 'Forget', zh: '清除' } },
   );
-  if (isSure) guard.learning.clear();
+  if (isSure) await guard.learning.clear();
 }

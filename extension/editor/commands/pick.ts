@@ -4,7 +4,7 @@ import { baseName } from '../../common/paths';
 import type { PolicyView } from '../../guard/snapshot';
 import { localize } from '../localize';
 import { inform } from '../notifications/messages';
-import type { Feed } from '../feed';
+import type { RemoteGuard } from '../guard-thread';
 import { folderViews } from '../../presentation/views';
 import { minutesText } from '../../presentation/format';
 import { MINUTE_CHOICES } from '../../presentation/names';
@@ -33,8 +33,8 @@ export function pickMinutes(question: Localized): Promise<number | undefined> {
 }
 
 /** Asks only if there is more than one. */
-export async function pickFolder(feed: Feed): Promise<PolicyView | undefined> {
-  const views = folderViews(feed.snapshot());
+export async function pickFolder(guard: RemoteGuard): Promise<PolicyView | undefined> {
+  const views = folderViews(await guard.views.snapshot());
   if (views.length === 0)
     inform({
       en: 'Open a folder first: settings are kept for each folder.',

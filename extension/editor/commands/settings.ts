@@ -3,21 +3,18 @@ import { LEVELS, type Level } from '../../common/decision';
 import { type Environment, realPath } from '../../common/environment';
 import { isWithin, parentOf } from '../../common/paths';
 import { oneLine } from '../../common/visible';
-import type { Controls, Target } from '../../guard/controls';
+import type { Target } from '../../guard/controls';
 import type { PolicyView } from '../../guard/snapshot';
 import { language, localize } from '../localize';
 import { confirm, inform, warn } from '../notifications/messages';
-import type { Feed } from '../feed';
-import { lockMessage } from '../../policy/floor';
+import type { RemoteGuard } from '../guard-thread';
 import { isLevelLocked, lockNote } from '../../presentation/locks';
-import { statusOf } from '../../presentation/status';
-import { folderViews, liveSessions } from '../../presentation/views';
-import { RULE_DESCRIPTORS } from '../../rules/all-rules';
+import { liveSessions } from '../../presentation/views';
 import { LEVEL_WORDS } from '../../presentation/names';
 import { pick, pickFolder, pickMinutes } from './pick';
 
-export async function setLevel(controls: Controls, feed: Feed): Promise<void> {
-  const view = await pickFolder(feed);
+export async function setLevel(guard: RemoteGuard): Promise<void> {
+  const view = await pickFolder(guard);
   if (!view) return;
   const level = await pick(
     { en: 'Choose a security level', zh: '选择安全级别' },
@@ -29,7 +26,7 @@ export async function setLevel(controls: Controls, feed: Feed): Promise<void> {
       detail: localize(LEVEL_WORDS[value].description),
     })),
   );
-  if (level) await controls.change({ folder: view.workspace }, { setting: 'level', level });
+  if (level) await guard.controls.change({ folder: view.workspace }, { setting: 'level', level });
 }
 
 function levelRemark(view: PolicyView, level: Level): string | undefined {
@@ -37,24 +34,15 @@ function levelRemark(view: PolicyView, level: Level): string | undefined {
   return isLevelLocked(view, level) ? lockNote(view, 'securityLevel')?.[language] : undefined;
 }
 
-const STRICT_REFUSES = { en: 'The guard cannot be paused at the strict level.', zh: '严格级别下不能暂停防护。' };
-const POLICY_REFUSES = { en: 'The policy says allowPause: false.', zh: '策略中设置了 allowPause: false。' };
-
-export async function pauseForAWhile(controls: Controls, feed: Feed): Promise<void> {
-  const snapshot = feed.snapshot();
-  const { canPause, level } = statusOf(snapshot);
-  if (!canPause) {
-    const lock = folderViews(snapshot)
-      .flatMap(({ locks }) => locks)
-      .find(({ key }) => key === 'allowPause');
-    return warn(level === 'strict' ? STRICT_REFUSES : lock ? lockMessage(lock.key, lock.file) : POLICY_REFUSES);
-  }
+export async function pauseForAWhile(guard: RemoteGuard): Promise<void> {
+  const refusal = await guard.views.pauseRefusal();
+  if (refusal) return warn(refusal);
   const minutes = await pickMinutes({ en: 'Let every call through for how long?', zh: '放行所有调用多长时间？' });
-  if (minutes) pause(controls, minutes);
+  if (minutes) await pause(guard, minutes);
 }
 
-export function pause(controls: Controls, minutes?: number, sessionKey?: string): void {
-  if (controls.pause(minutes, sessionKey).refused > 0) {
+export async function pause(guard: RemoteGuard, minutes?: number, sessionKey?: string): Promise<void> {
+  if ((await guard.controls.pause(minutes, sessionKey)).refused > 0) {
     inform({
       en: 'Sessions at the strict level, or whose policy forbids a pause, stay guarded.',
       zh: '处于严格级别或策略禁止暂停的会话仍受防护。',
@@ -62,8 +50,8 @@ export function pause(controls: Controls, minutes?: number, sessionKey?: string)
   }
 }
 
-export async function allowForAWhile(controls: Controls, feed: Feed): Promise<void> {
-  if (liveSessions(feed.snapshot()).length === 0) {
+export async function allowForAWhile(guard: RemoteGuard): Promise<void> {
+  if (liveSessions(await guard.views.snapshot()).length === 0) {
     return inform({
       en: 'A grant belongs to a session, and none is running.',
       zh: '授权属于会话，但目前没有正在运行的会话。',
@@ -74,23 +62,18 @@ export async function allowForAWhile(controls: Controls, feed: Feed): Promise<vo
       en: 'Which rule should stop asking? What it rejects stays rejected',
       zh: '让哪条规则不再询问？它拦截的操作仍会被拦截',
     },
-    RULE_DESCRIPTORS.filter(({ grantable }) => grantable).map(({ name, title, description }) => ({
+    (await guard.views.grantableRules()).map(({ name, title, description }) => ({
       value: name,
       label: localize(title),
       description: localize(description),
     })),
   );
   const minutes = rule && (await pickMinutes({ en: 'For how long?', zh: '持续多长时间？' }));
-  if (rule && minutes) controls.grantRule(rule, minutes);
+  if (rule && minutes) await guard.controls.grantRule(rule, minutes);
 }
 
-export async function addWhitelistFolder(
-  controls: Controls,
-  feed: Feed,
-  environment: Environment,
-  given?: Target,
-): Promise<void> {
-  const view = given ? undefined : await pickFolder(feed);
+export async function addWhitelistFolder(guard: RemoteGuard, environment: Environment, given?: Target): Promise<void> {
+  const view = given ? undefined : await pickFolder(guard);
   const target = given ?? (view && { folder: view.workspace });
   if (!target) return;
   const [folder] =
@@ -104,7 +87,7 @@ export async function addWhitelistFolder(
   if (!folder) return;
   const path = realPath(folder.fsPath);
   if (isWithin(environment.home, path, environment.platform) && !(await confirmOpeningHome(path))) return;
-  await controls.change(target, { setting: 'whitelist', path, listed: true });
+  await guard.controls.change(target, { setting: 'whitelist', path, listed: true });
   inform({ en: `The agent may now work in ${path}.`, zh: `智能体现在可以在 ${path} 中工作。` });
 }
 

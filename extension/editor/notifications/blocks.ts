@@ -1,12 +1,10 @@
 import * as vscode from 'vscode';
 import type { Localized } from '../../common/localized';
-import type { AuditRecord } from '../../guard/audit/record';
-import type { Guard } from '../../guard/guard';
+import type { Block } from '../../window/channel';
+import type { GuardThread } from '../guard-thread';
 import { localize } from '../localize';
 import type { Dashboard } from '../panel/dashboard';
-import { throttle } from '../throttle';
-import { chatOf } from '../../presentation/chat-names';
-import { namerFor } from '../chats';
+import { throttle } from '../../window/throttle';
 import { truncate } from '../../presentation/format';
 import { plainText } from '../../presentation/plain-text';
 import type { DesktopNotifier } from './desktop';
@@ -18,22 +16,23 @@ const BURST_MS = 12_000;
 
 /** The first block is told at once, and those that follow it closely are told together. */
 export function notifyOfBlocks(
-  guard: Guard,
+  thread: GuardThread,
   dashboard: Dashboard,
   toasts: Toasts,
   desktop: DesktopNotifier,
   log: vscode.LogOutputChannel,
 ): vscode.Disposable {
+  const { guard } = thread;
   // Of a burst, a read that the human can allow is told rather than what followed it.
-  let burst: { count: number; sample: AuditRecord } | undefined;
+  let burst: { count: number; sample: Block } | undefined;
   const notifier = throttle(BURST_MS, () => {
     const told = burst;
     burst = undefined;
     if (told) void reportingErrors(log, () => tell(told.sample, told.count));
   });
 
-  async function tell(record: AuditRecord, count: number): Promise<void> {
-    const chat = namerFor(guard.snapshot([]))(chatOf(record));
+  async function tell(record: Block, count: number): Promise<void> {
+    const chat = await guard.views.chatName(record);
     const show = {
       title: localize({ en: 'Show Blocks', zh: '查看拦截记录' }),
       press: () => dashboard.showLog({ blocked: true }),
@@ -45,8 +44,8 @@ export function notifyOfBlocks(
     };
     const open = {
       title: localize({ en: 'Allow Reading', zh: '允许读取' }),
-      press: () => {
-        guard.controls.openForReading(record);
+      press: async () => {
+        await guard.controls.openForReading({ ...record, args: null });
         inform({
           en: `${chat} may now read in ${folder}. Ask it to try again.`,
           zh: `${chat} 现在可以读取 ${folder} 中的文件，请让它重试。`,
@@ -58,7 +57,7 @@ export function notifyOfBlocks(
     await pressed?.press();
   }
 
-  const unsubscribe = guard.onBlock((record) => {
+  const subscription = thread.on('blocked', (record) => {
     // The human knows what they have just denied or cancelled.
     if (record.decision === 'approve_deny' || record.cancelled) return;
     if (record.dangerous) desktop.show({ en: 'A dangerous call was blocked.', zh: '已拦截一次危险调用。' });
@@ -69,10 +68,10 @@ export function notifyOfBlocks(
     };
     notifier.request();
   });
-  return vscode.Disposable.from(notifier, { dispose: unsubscribe });
+  return vscode.Disposable.from(notifier, subscription);
 }
 
-function blockText({ toolName, reason }: AuditRecord, chat: string, count: number): Localized {
+function blockText({ toolName, reason }: Block, chat: string, count: number): Localized {
   const cause = truncate(reason, 300);
   return count === 1
     ? { en: `Blocked ${toolName} in ${chat}: ${cause}`, zh: `已拦截 ${chat} 的 ${toolName}：${cause}` }

@@ -2,7 +2,6 @@
 import * as vscode from 'vscode';
 import type { Localized } from '../../common/localized';
 import { oneLine } from '../../common/visible';
-import { describeError } from '../../policy/layer-file';
 import { localize } from '../localize';
 import { plainText } from '../../presentation/plain-text';
 
@@ -27,7 +26,7 @@ export async function confirm(
 }
 
 export function errorText(error: unknown): string {
-  return localize(describeError(error));
+  return error instanceof Error ? error.message : String(error);
 }
 
 /** Runs what the human asked for, and tells them if it fails. */

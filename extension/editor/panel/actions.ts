@@ -4,13 +4,10 @@ import { agentHome } from '../../agents/environment';
 import { baseName, parentOf } from '../../common/paths';
 import type { Prompts } from '../approvals/prompts';
 import { addWhitelistFolder, pause } from '../commands/settings';
-import { dropOverrides } from '../policy/overrides';
 import { localize } from '../localize';
 import type { Environment } from '../../common/environment';
-import type { Guard } from '../../guard/guard';
-import type { PolicyStore } from '../../policy/store';
 import type { Documents } from '../documents';
-import type { Feed } from '../feed';
+import type { RemoteGuard } from '../guard-thread';
 import { policyProblems } from '../../presentation/views';
 import type { Intent } from '../../presentation/intent';
 
@@ -20,31 +17,29 @@ type Action = Exclude<Intent, { type: 'ready' | 'showTab' | 'queryLog' }>;
 /** Does what the page asks for. */
 export class PanelActions {
   constructor(
-    private readonly guard: Guard,
-    private readonly policies: PolicyStore,
+    private readonly guard: RemoteGuard,
     private readonly environment: Environment,
-    private readonly feed: Feed,
     private readonly prompts: Prompts,
     private readonly documents: Documents,
   ) {}
 
   async perform(action: Action): Promise<void> {
-    const { guard, policies, environment, feed, prompts, documents } = this;
+    const { guard, environment, prompts, documents } = this;
     switch (action.type) {
       case 'answer':
         return prompts.answer(action.cardId, action.answer);
       case 'showDiff':
         return prompts.showDiff(action.cardId);
       case 'showScript':
-        return showScript(feed, action.cardId, action.chain);
+        return showScript(guard, action.cardId, action.chain);
       case 'change':
         return guard.controls.change(action.target, action.change);
       case 'addFolder':
-        return addWhitelistFolder(guard.controls, feed, environment, action.target);
+        return addWhitelistFolder(guard, environment, action.target);
       case 'resetOverride':
-        return dropOverrides(policies, guard.controls, action.folder, action.key);
+        return guard.policies.dropOverrides(action.folder, action.key);
       case 'pause':
-        return pause(guard.controls, undefined, action.sessionKey);
+        return pause(guard, undefined, action.sessionKey);
       case 'resume':
         return guard.controls.resume(action.sessionKey);
       case 'revoke':
@@ -58,14 +53,14 @@ export class PanelActions {
       case 'reviewTrust':
         return void (await vscode.commands.executeCommand('toolGuard.trustProjectPolicy', parentOf(action.file)));
       case 'openProblem':
-        return openProblem(feed, environment, action.file);
+        return openProblem(guard, environment, action.file);
       case 'command':
         await vscode.commands.executeCommand(`toolGuard.${action.command}`);
     }
   }
 }
 
-async function showSuggestion(guard: Guard, documents: Documents, id: string): Promise<void> {
+async function showSuggestion(guard: RemoteGuard, documents: Documents, id: string): Promise<void> {
   const suggestion = (await guard.learning.suggestions()).find((candidate) => candidate.id === id);
   if (!suggestion) return;
   const name = baseName(suggestion.file);
@@ -76,16 +71,16 @@ async function showSuggestion(guard: Guard, documents: Documents, id: string): P
   );
 }
 
-async function openProblem(feed: Feed, environment: Environment, file: string): Promise<void> {
-  const problem = policyProblems(feed.snapshot()).find((candidate) => candidate.file === file);
+async function openProblem(guard: RemoteGuard, environment: Environment, file: string): Promise<void> {
+  const problem = policyProblems(await guard.views.snapshot()).find((candidate) => candidate.file === file);
   if (!problem) return;
   // The plugin's config is the one layer that is not a file of its own.
   const source = path.isAbsolute(file) ? file : path.join(agentHome(environment, 'harness'), 'cordis.patch.yml');
   await openAtLine(source, problem.line);
 }
 
-async function showScript(feed: Feed, cardId: string, index: number): Promise<void> {
-  const chain = feed.snapshot().cards.find(({ id }) => id === cardId)?.chains?.[index];
+async function showScript(guard: RemoteGuard, cardId: string, index: number): Promise<void> {
+  const chain = (await guard.views.snapshot()).cards.find(({ id }) => id === cardId)?.chains?.[index];
   if (chain) await openAtLine(chain.path, chain.line);
 }
 

@@ -1,12 +1,11 @@
 import * as vscode from 'vscode';
-import type { Snapshot } from '../../guard/snapshot';
-import type { Feed } from '../feed';
+import type { GuardThread } from '../guard-thread';
 import { localize } from '../localize';
 import { reportingErrors } from '../notifications/messages';
 import type { PanelActions } from './actions';
-import { type LogQuery, intentSchema } from '../../presentation/intent';
-import { pageHtml } from './page';
-import type { StateBuilder } from './state-builder';
+import type { LogQuery } from '../../presentation/intent';
+import type { Tab } from '../../presentation/panel-state';
+import { pageHtml, STOPPED_HTML } from './page';
 
 const VIEW_ID = 'toolGuard.dashboard';
 
@@ -14,26 +13,32 @@ const VIEW_ID = 'toolGuard.dashboard';
 export class Dashboard implements vscode.WebviewViewProvider, vscode.Disposable {
   private readonly subscriptions: vscode.Disposable;
   private view: vscode.WebviewView | undefined;
-  private unsent: Snapshot | undefined;
+  private tab: Tab = 'overview';
+  private query: LogQuery = {};
+  private pending = 0;
+  private hasStopped = false;
+  private isOutdated = false;
   private isSending = false;
 
   constructor(
-    private readonly feed: Feed,
-    private readonly state: StateBuilder,
+    private readonly thread: GuardThread,
     private readonly actions: PanelActions,
     private readonly extensionUri: vscode.Uri,
     private readonly log: vscode.LogOutputChannel,
   ) {
     this.subscriptions = vscode.Disposable.from(
       vscode.window.registerWebviewViewProvider(VIEW_ID, this),
-      state,
-      feed.onUpdate((snapshot) => this.update(snapshot)),
+      thread.on('changed', ({ pending }) => {
+        this.pending = pending;
+        this.update();
+      }),
+      thread.on('stopped', (_, isFinal) => isFinal && this.showStopped()),
     );
   }
 
   /** The filters of the Activity tab, while it shows. */
   get logFilter(): LogQuery {
-    return this.view?.visible && this.state.tab === 'activity' ? { ...this.state.query, offset: 0 } : {};
+    return this.view?.visible && this.tab === 'activity' ? { ...this.query, offset: 0 } : {};
   }
 
   resolveWebviewView(view: vscode.WebviewView): void {
@@ -43,6 +48,7 @@ export class Dashboard implements vscode.WebviewViewProvider, vscode.Disposable 
     view.webview.html = pageHtml(view.webview, folder);
     view.webview.onDidReceiveMessage((message) => reportingErrors(this.log, () => this.receive(message)));
     view.onDidDispose(() => (this.view = undefined));
+    if (this.hasStopped) this.showStopped();
   }
 
   async show(): Promise<void> {
@@ -54,24 +60,19 @@ export class Dashboard implements vscode.WebviewViewProvider, vscode.Disposable 
     await this.show();
   }
 
-  showBridgeProblem(cause: string): void {
-    this.state.bridgeProblem = cause;
-    this.update();
-  }
-
   dispose(): void {
     this.subscriptions.dispose();
   }
 
   private async receive(message: unknown): Promise<void> {
-    const intent = intentSchema.parse(message);
+    const intent = await this.thread.guard.panel.readIntent(message);
     switch (intent.type) {
       case 'showTab':
-        this.state.tab = intent.tab;
+        this.tab = intent.tab;
         break;
       case 'queryLog':
-        this.state.tab = 'activity';
-        this.state.query = intent.query;
+        this.tab = 'activity';
+        this.query = intent.query;
         break;
       case 'ready':
         break;
@@ -81,24 +82,30 @@ export class Dashboard implements vscode.WebviewViewProvider, vscode.Disposable 
     this.update();
   }
 
-  private update(snapshot = this.feed.snapshot()): void {
+  /** Nothing that the page has shown is in force here any more. */
+  private showStopped(): void {
+    this.hasStopped = true;
+    this.pending = 0;
+    if (this.view) this.view.webview.html = STOPPED_HTML;
+    this.update();
+  }
+
+  private update(): void {
     if (!this.view) return;
-    const value = snapshot.cards.length;
+    const value = this.pending;
     // An undefined badge would leave the old number showing.
     this.view.badge = { value, tooltip: localize({ en: `${value} waiting for approval`, zh: `${value} 项待审批` }) };
-    this.unsent = snapshot;
+    this.isOutdated = !this.hasStopped;
     if (!this.isSending) void this.send();
   }
 
   /** One state at a time, so that a slow query neither piles up nor arrives after a newer one. */
   private async send(): Promise<void> {
     this.isSending = true;
-    while (this.unsent && this.view?.visible) {
-      const { unsent, view } = this;
-      this.unsent = undefined;
-      await reportingErrors(this.log, async () =>
-        view.webview.postMessage(await this.state.build(unsent, this.feed.agents(unsent))),
-      );
+    while (this.isOutdated && this.view?.visible) {
+      const { view, thread, tab, query } = this;
+      this.isOutdated = false;
+      await reportingErrors(this.log, async () => view.webview.postMessage(await thread.guard.panel.state(tab, query)));
     }
     this.isSending = false;
   }

@@ -1,12 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 import { language, localize } from '../localize';
+import { STOPPED_FOR_GOOD } from '../notifications/stops';
 
 /** The page's script takes this away, so it is seen only if that fails. */
 const NOT_LOADED = {
   en: 'The dashboard has not loaded. Calls are still checked, and approvals come as notifications. Reload the window to try again.',
   zh: '面板未能加载。调用仍会被检查，审批将以通知的形式出现。可重新加载窗口后再试。',
 };
+
+export const STOPPED_HTML = `<!doctype html>
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'" />
+<p role="alert">${localize(STOPPED_FOR_GOOD)}</p>`;
 
 /** The panel's empty page. It may run its one script, and reach nothing but the extension's own files. */
 export function pageHtml(webview: vscode.Webview, folder: vscode.Uri): string {

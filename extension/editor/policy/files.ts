@@ -3,16 +3,12 @@ import * as vscode from 'vscode';
 import personal from '../../../policies/personal.yaml';
 import production from '../../../policies/production.yaml';
 import team from '../../../policies/team.yaml';
-import { join } from '../../common/paths';
-import { mountedRequest } from '../../agents/harness/install/profiles';
-import { describeExplanation } from '../../policy/report';
+import { join, parentOf } from '../../common/paths';
 import { PROJECT_FILE } from '../../policy/locations';
-import { language, localize } from '../localize';
+import { localize } from '../localize';
 import { pick, pickFolder } from '../commands/pick';
-import type { Environment } from '../../common/environment';
-import type { PolicyStore } from '../../policy/store';
 import type { Documents } from '../documents';
-import type { Feed } from '../feed';
+import type { RemoteGuard } from '../guard-thread';
 import { pickWorkspace } from './folders';
 
 const TEMPLATES = [
@@ -45,8 +41,8 @@ async function open(file: string): Promise<void> {
   await vscode.window.showTextDocument(vscode.Uri.file(file), { preview: false });
 }
 
-export async function createProjectPolicy(feed: Feed): Promise<void> {
-  const folder = (await pickFolder(feed))?.workspace;
+export async function createProjectPolicy(guard: RemoteGuard): Promise<void> {
+  const folder = (await pickFolder(guard))?.workspace;
   if (!folder) return;
   const file = join(folder, PROJECT_FILE);
   if (!fs.existsSync(file)) {
@@ -62,20 +58,15 @@ export async function createProjectPolicy(feed: Feed): Promise<void> {
   await open(file);
 }
 
-export async function openUserPolicy(policies: PolicyStore, environment: Environment): Promise<void> {
-  fs.mkdirSync(environment.guardHome, { recursive: true, mode: 0o700 });
-  if (!fs.existsSync(policies.userFile))
-    fs.writeFileSync(policies.userFile, localize(NEW_USER_POLICY), { flag: 'wx', mode: 0o600 });
-  await open(policies.userFile);
+export async function openUserPolicy(file: string): Promise<void> {
+  fs.mkdirSync(parentOf(file), { recursive: true, mode: 0o700 });
+  if (!fs.existsSync(file)) fs.writeFileSync(file, localize(NEW_USER_POLICY), { flag: 'wx', mode: 0o600 });
+  await open(file);
 }
 
-export async function showEffectivePolicy(
-  policies: PolicyStore,
-  environment: Environment,
-  documents: Documents,
-): Promise<void> {
-  const workspace = await pickWorkspace(environment.home);
+export async function showEffectivePolicy(guard: RemoteGuard, home: string, documents: Documents): Promise<void> {
+  const workspace = await pickWorkspace(home);
   if (!workspace) return;
-  const text = describeExplanation(policies.explain(mountedRequest({ workspace, environment })), workspace, language);
+  const text = await guard.policies.describe(workspace);
   await documents.show(localize({ en: 'Effective Policy.yaml', zh: '生效策略.yaml' }), text);
 }

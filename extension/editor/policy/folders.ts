@@ -1,6 +1,6 @@
 import { baseName } from '../../common/paths';
 import { pick } from '../commands/pick';
-import { windowFolders } from '../feed';
+import { windowFolders } from '../folders';
 
 /** Asks only if there is a choice. */
 export async function pickAmong(folders: readonly string[]): Promise<string | undefined> {

@@ -1,33 +1,25 @@
 import * as vscode from 'vscode';
 import writeFileAtomic from 'write-file-atomic';
-import { BUILT_INS } from '../../agents/profiles';
-import { type Environment, realPath } from '../../common/environment';
+import { realPath } from '../../common/environment';
 import { join } from '../../common/paths';
-import { mountedRequest } from '../../agents/harness/install/profiles';
-import { readPolicyText } from '../../policy/layer-file';
-import { loosenedBetween, readRuleSet, ruleSetText } from '../../policy/rule-set';
-import { describeSetting, type Setting } from '../../policy/settings';
 import { plainText } from '../../presentation/plain-text';
 import { localize } from '../localize';
 import { inform } from '../notifications/messages';
-import type { Controls } from '../../guard/controls';
-import type { PolicyStore } from '../../policy/store';
+import type { RemoteGuard } from '../guard-thread';
 import type { Documents } from '../documents';
 import { pickWorkspace } from './folders';
 import { confirmWhileReading, ROOM_FOR_QUESTION } from './question';
 
-/** All that is in force for a folder and differs from the defaults, in the format of a policy file. */
-export async function exportRules(policies: PolicyStore, environment: Environment): Promise<void> {
-  const workspace = await pickWorkspace(environment.home);
+export async function exportRules(guard: RemoteGuard, home: string): Promise<void> {
+  const workspace = await pickWorkspace(home);
   if (!workspace) return;
-  const explanation = policies.explain(mountedRequest({ workspace, environment }));
-  const text = ruleSetText(explanation);
+  const { text, waitsForTrust } = await guard.policies.ruleSet(workspace);
   const defaultUri = vscode.Uri.file(join(workspace, 'tool-guard-rules.json'));
   const title = localize({ en: 'Export Rules', zh: '导出规则' });
   const target = await vscode.window.showSaveDialog({ defaultUri, title, filters: { JSON: ['json'] } });
   if (!target) return;
   await writeFileAtomic(target.fsPath, text);
-  const leftOut = explanation.untrusted?.needTrust.length
+  const leftOut = waitsForTrust
     ? { en: ' The settings that wait for trust were left out.', zh: '等待信任的设置未包含在内。' }
     : { en: '', zh: '' };
   inform({
@@ -36,13 +28,13 @@ export async function exportRules(policies: PolicyStore, environment: Environmen
   });
 }
 
-function confirmImport(loosened: readonly Setting[], hasUnsavedEdits: boolean): Promise<boolean> {
+function confirmImport(loosened: readonly string[], hasUnsavedEdits: boolean): Promise<boolean> {
   const count = loosened.length;
   const accept = {
     label: localize({ en: 'Import', zh: '导入' }),
     description:
       count > 0 ? localize({ en: `Settings that loosen the guard: ${count}`, zh: `放宽防护的设置：${count} 项` }) : '',
-    detail: plainText(loosened.map(describeSetting).join('; ')) || undefined,
+    detail: plainText(loosened.join('; ')) || undefined,
   };
   const title = hasUnsavedEdits
     ? {
@@ -67,9 +59,8 @@ async function replaceAndSave(document: vscode.TextDocument, text: string): Prom
 }
 
 export async function importRules(
-  policies: PolicyStore,
-  environment: Environment,
-  controls: Controls,
+  { policies, controls }: RemoteGuard,
+  userFile: string,
   documents: Documents,
 ): Promise<void> {
   const title = localize({ en: 'Import Rules', zh: '导入规则' });
@@ -80,26 +71,24 @@ export async function importRules(
       filters: { [localize({ en: 'Rule sets', zh: '规则集' })]: ['json', 'yaml', 'yml'] },
     })) ?? [];
   if (!source) return;
-  const patch = readRuleSet(source.fsPath, BUILT_INS);
-  const edited = unsavedDocument(policies.userFile);
-  const { before, after } = policies.previewUserPolicy(patch, edited?.getText());
-  if (before === after)
+  const edited = unsavedDocument(userFile);
+  const preview = await policies.previewImport(source.fsPath, edited?.getText());
+  if (!preview)
     return inform({ en: 'Your policy already has all of these rules.', zh: '你的策略已包含所有这些规则。' });
-  const saved = readPolicyText(policies.userFile) ?? '';
+  const { patch, saved, after, loosened } = preview;
   await documents.compare('policy.yaml', title, {
     before: ROOM_FOR_QUESTION + saved,
     after: ROOM_FOR_QUESTION + after,
   });
-  const loosened = loosenedBetween(saved, after, { workspace: join(environment.home, 'any-project'), environment });
   if (!(await confirmImport(loosened, edited !== undefined))) return;
   // The human may have typed or saved while the question was open.
-  const document = unsavedDocument(policies.userFile);
-  if (document) await replaceAndSave(document, policies.previewUserPolicy(patch, document.getText()).after);
-  else policies.editUserPolicy(patch);
-  const looser = loosened.map(describeSetting).join('; ');
-  controls.recordChange({
+  const document = unsavedDocument(userFile);
+  if (document) await replaceAndSave(document, await policies.patched(document.getText(), patch));
+  else await policies.editUserPolicy(patch);
+  const looser = loosened.join('; ');
+  await controls.recordChange({
     en: `Imported rules from ${source.fsPath}${looser && `, which loosen the guard with ${looser}`}`,
     zh: `已从 ${source.fsPath} 导入规则${looser && `，其中放宽防护的有 ${looser}`}`,
   });
-  await vscode.window.showTextDocument(document?.uri ?? vscode.Uri.file(policies.userFile));
+  await vscode.window.showTextDocument(document?.uri ?? vscode.Uri.file(userFile));
 }

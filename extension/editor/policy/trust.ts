@@ -1,22 +1,13 @@
 import * as vscode from 'vscode';
-import { type Environment, realPath } from '../../common/environment';
+import { realPath } from '../../common/environment';
 import { baseName, parentOf } from '../../common/paths';
-import { mountedRequest } from '../../agents/harness/install/profiles';
-import {
-  NOTHING_TO_TRUST,
-  TRUST_QUESTION,
-  trustRecord,
-  trustReview,
-  trustWouldMatter,
-} from '../../explain/trust-review';
-import type { UntrustedFile } from '../../policy/explanation';
+import { NOTHING_TO_TRUST, TRUST_QUESTION } from '../../presentation/trust-texts';
 import { PROJECT_FILE } from '../../policy/locations';
-import { fingerprintOf } from '../../policy/trust';
 import { localize } from '../localize';
-import { windowFolders } from '../feed';
+import { windowFolders } from '../folders';
 import { confirm, inform, reportingErrors } from '../notifications/messages';
-import type { Controls } from '../../guard/controls';
-import type { PolicyStore } from '../../policy/store';
+import type { TrustOffer } from '../../window/policy-actions';
+import type { GuardThread } from '../guard-thread';
 import type { Documents } from '../documents';
 import { plainText } from '../../presentation/plain-text';
 import { pickAmong } from './folders';
@@ -43,21 +34,15 @@ function workspacesInSight(): string[] {
 /** Asks the human whether a project's policy may loosen the guard. */
 export class TrustPrompts {
   constructor(
-    private readonly policies: PolicyStore,
-    private readonly environment: Environment,
-    private readonly controls: Controls,
+    private readonly thread: GuardThread,
     private readonly documents: Documents,
     /** Remembers what the human has declined. */
     private readonly answers: vscode.Memento,
   ) {}
 
   /** By folder. */
-  private untrustedFiles(): Map<string, UntrustedFile> {
-    const { policies, environment } = this;
-    const files = workspacesInSight().flatMap(
-      (workspace) => policies.explain(mountedRequest({ workspace, environment })).untrusted ?? [],
-    );
-    return new Map(files.map((untrusted) => [parentOf(untrusted.file), untrusted]));
+  private untrustedFiles(): Promise<Map<string, TrustOffer>> {
+    return this.thread.guard.policies.trustOffers(workspacesInSight());
   }
 
   private async reviewInEditor(text: string): Promise<boolean> {
@@ -69,16 +54,15 @@ export class TrustPrompts {
   }
 
   /** Trust goes to the content that was shown, whatever the file holds by the time of the answer. */
-  private async review(untrusted: UntrustedFile): Promise<void> {
-    const { file, content } = untrusted;
-    const detail = localize(trustReview(untrusted, this.environment));
+  private async review(untrusted: TrustOffer): Promise<void> {
+    const { file, fingerprint, review } = untrusted;
+    const detail = localize(review);
     const isTrusted =
       detail.split('\n').length > MODAL_LINES || detail.length > MODAL_CHARACTERS
         ? await this.reviewInEditor(detail)
         : await confirm(TRUST_QUESTION, detail, { no: KEEP, yes: TRUST });
-    if (!isTrusted) return this.answers.update(`declined ${file}`, fingerprintOf(untrusted));
-    this.policies.trust(file, content);
-    this.controls.recordChange(trustRecord(untrusted), parentOf(file));
+    if (!isTrusted) return this.answers.update(`declined ${file}`, fingerprint);
+    await this.thread.guard.policies.trust(untrusted);
   }
 
   /** A quick fix names the file's folder. */
@@ -89,13 +73,13 @@ export class TrustPrompts {
         zh: '受限模式下无法信任策略，请先信任此工作区。',
       });
     }
-    const files = new Map([...this.untrustedFiles()].filter(([, untrusted]) => trustWouldMatter(untrusted)));
+    const files = await this.untrustedFiles();
     if (files.size === 0) return inform(NOTHING_TO_TRUST);
     const untrusted = files.get(String(namedFolder)) ?? files.get((await pickAmong([...files.keys()])) ?? '');
     if (untrusted) await this.review(untrusted);
   }
 
-  private async offerReview(untrusted: UntrustedFile): Promise<void> {
+  private async offerReview(untrusted: TrustOffer): Promise<void> {
     const project = baseName(parentOf(untrusted.file));
     const message = localize({
       en: `The Tool Guard policy of ${project} has settings that count only once you trust it. Until then it can only tighten the guard.`,
@@ -103,36 +87,29 @@ export class TrustPrompts {
     });
     if (!(await vscode.window.showWarningMessage(plainText(message), localize({ en: 'Review', zh: '查看' })))) return;
     // The toast may be older than the file.
-    const current = this.untrustedFiles().get(parentOf(untrusted.file));
+    const current = (await this.untrustedFiles()).get(parentOf(untrusted.file));
     if (current) await this.review(current);
   }
 
   /** Offers a review once for each set of loosening settings, and never in Restricted Mode. */
   watch(log: vscode.LogOutputChannel): vscode.Disposable {
-    const { policies, environment } = this;
     const offered = new Map<string, string>();
 
-    const look = (): void => {
+    const offerNew = async (): Promise<void> => {
+      const files = await this.untrustedFiles();
       if (!vscode.workspace.isTrusted) return;
-      for (const untrusted of this.untrustedFiles().values()) {
-        const digest = fingerprintOf(untrusted);
-        const isKnown = [offered.get(untrusted.file), this.answers.get(`declined ${untrusted.file}`)].includes(digest);
-        if (isKnown || untrusted.needTrust.length === 0) continue;
-        offered.set(untrusted.file, digest);
+      for (const untrusted of files.values()) {
+        const { file, fingerprint, needTrust } = untrusted;
+        const isKnown = [offered.get(file), this.answers.get(`declined ${file}`)].includes(fingerprint);
+        if (isKnown || needTrust.length === 0) continue;
+        offered.set(file, fingerprint);
         void reportingErrors(log, () => this.offerReview(untrusted));
       }
     };
+    const look = (): void => void offerNew().catch((error: Error) => log.warn(error.message));
 
-    const afterActivation = setTimeout(() => {
-      look();
-      void reportingErrors(log, () => {
-        for (const workspace of windowFolders()) policies.upgradeTrust({ workspace, environment });
-      });
-    });
     return vscode.Disposable.from(
-      { dispose: policies.keepWatching(workspacesInSight) },
-      { dispose: () => clearTimeout(afterActivation) },
-      { dispose: policies.onChange(look) },
+      this.thread.on('policiesChanged', look),
       vscode.workspace.onDidGrantWorkspaceTrust(look),
       vscode.workspace.onDidChangeWorkspaceFolders(look),
       vscode.workspace.onDidOpenTextDocument(({ uri }) => baseName(uri.path) === PROJECT_FILE && look()),

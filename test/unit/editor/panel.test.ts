@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { intentSchema } from '../../../extension/presentation/intent';
-import { suggestionView } from '../../../extension/editor/panel/suggestion-view';
-import { throttle } from '../../../extension/editor/throttle';
+import { suggestionView } from '../../../extension/window/suggestion-view';
+import { throttle } from '../../../extension/window/throttle';
 import { countdownText, extentText, subjectOf } from '../../../extension/presentation/format';
 
 afterEach(() => void vi.useRealTimers());

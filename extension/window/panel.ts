@@ -1,16 +1,13 @@
-import type { Snapshot } from '../../guard/snapshot';
-import type { Environment } from '../../common/environment';
-import type { Guard } from '../../guard/guard';
-import type { PolicyStore } from '../../policy/store';
-import type { AgentView } from '../../presentation/agents';
-import { cardView } from '../../presentation/card-view';
-import { auditQuery, recordView } from '../../presentation/record-view';
-import { ruleSwitches } from '../../presentation/rule-names';
-import { statusOf } from '../../presentation/status';
-import { folderViews } from '../../presentation/views';
-import { namerFor } from '../chats';
-import { language } from '../localize';
-import type { LogQuery } from '../../presentation/intent';
+import type { Snapshot } from '../guard/snapshot';
+import type { Guard } from '../guard/guard';
+import type { PolicyStore } from '../policy/store';
+import { cardView } from '../presentation/card-view';
+import { auditQuery, recordView } from '../presentation/record-view';
+import { ruleSwitches } from '../presentation/rule-names';
+import { statusOf } from '../presentation/status';
+import { folderViews } from '../presentation/views';
+import { namerFor } from './chats';
+import { type Intent, intentSchema, type LogQuery } from '../presentation/intent';
 import {
   LOG_PAGE_SIZE,
   type LogView,
@@ -18,8 +15,10 @@ import {
   type PanelState,
   type SuggestionView,
   type Tab,
-} from '../../presentation/panel-state';
+} from '../presentation/panel-state';
+import type { WindowSetup } from './channel';
 import { suggestionView } from './suggestion-view';
+import type { Views } from './views';
 
 const MOST_BLOCKS = 5;
 
@@ -34,31 +33,36 @@ function latest<T>(): (key: unknown, compute: () => Promise<T>) => Promise<T> {
 }
 
 /** Gathers what the page draws. What is costly is fetched only for the tab that shows it, and only if it has changed. */
-export class StateBuilder {
-  tab: Tab = 'overview';
-  query: LogQuery = {};
+export class Panel {
   bridgeProblem: string | undefined;
   private policyRevision = 0;
   private readonly latestLog = latest<LogView>();
   private readonly latestSuggestions = latest<SuggestionView[]>();
   private readonly latestMasks = latest<Mask[]>();
 
-  readonly dispose: () => void;
-
   constructor(
     private readonly guard: Guard,
     private readonly policies: PolicyStore,
-    private readonly environment: Environment,
+    private readonly views: Views,
+    private readonly setup: WindowSetup,
   ) {
-    this.dispose = policies.onChange(() => this.policyRevision++);
+    policies.onChange(() => this.policyRevision++);
   }
 
-  async build(snapshot: Snapshot, agents: AgentView[]): Promise<PanelState> {
-    const { tab, bridgeProblem } = this;
+  /** Throws if the page asks for something that it may not. */
+  readIntent(message: unknown): Intent {
+    return intentSchema.parse(message);
+  }
+
+  async state(tab: Tab, query: LogQuery): Promise<PanelState> {
+    const { views, bridgeProblem } = this;
+    const { language } = this.setup;
+    const snapshot = views.snapshot();
+    const agents = views.agents(snapshot);
     const [suggestions, masks, log] = await Promise.all([
       tab === 'overview' ? this.suggestions(snapshot) : [],
       tab === 'rules' ? this.masks(snapshot) : [],
-      tab === 'activity' ? this.log(snapshot) : undefined,
+      tab === 'activity' ? this.log(snapshot, query) : undefined,
     ]);
     const { cards, recentBlocks, ...rest } = snapshot;
     const nameOf = namerFor(snapshot);
@@ -86,7 +90,8 @@ export class StateBuilder {
   }
 
   private masks(snapshot: Snapshot): Promise<Mask[]> {
-    const { policies, environment } = this;
+    const { policies } = this;
+    const { environment } = this.setup;
     const workspaces = folderViews(snapshot).map(({ workspace }) => workspace);
     return this.latestMasks([workspaces, this.policyRevision], async () =>
       workspaces.flatMap((workspace) =>
@@ -102,8 +107,8 @@ export class StateBuilder {
     );
   }
 
-  private log(snapshot: Snapshot): Promise<LogView> {
-    const { query } = this;
+  private log(snapshot: Snapshot, query: LogQuery): Promise<LogView> {
+    const { language } = this.setup;
     const { audit } = this.guard;
     // Only the first page of the window's own log follows new calls.
     const isLive = !query.offset && !query.day;

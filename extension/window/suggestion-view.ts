@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
-import type { Suggestion } from '../../guard/learning/suggestion';
-import type { SuggestionView } from '../../presentation/panel-state';
+import type { Suggestion } from '../guard/learning/suggestion';
+import type { SuggestionView } from '../presentation/panel-state';
 
 export function suggestionView({ before, after, ...suggestion }: Suggestion): SuggestionView {
   const { hunks } = structuredPatch('', '', before, after, '', '', { context: 1, stripTrailingCr: true });
