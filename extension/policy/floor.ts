@@ -65,7 +65,9 @@ function keepOnly(policy: Policy, rule: SwitchableRule, anchored: readonly Setti
     const path = ['rules', rule, name];
     const key = keyOf(path);
     const own = anchored.filter((setting) => setting.key === key).map((setting) => setting.value);
-    if (Array.isArray(value)) section[name] = own;
+    // The first exception takes out the files that are sensitive unless committed, which no list names.
+    if (key === 'rules.sensitiveFiles.patterns') section[name] = ['!**/*', ...own];
+    else if (Array.isArray(value)) section[name] = own;
     else if (name !== 'enabled' && own.length === 0 && name.startsWith('require')) section[name] = false;
   }
 }

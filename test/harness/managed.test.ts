@@ -60,6 +60,7 @@ test("another agent's hook follows it too", async () => {
   const input = JSON.stringify(event);
   const { all } = await execa(process.execPath, [path.join(dist, 'hook.cjs'), 'claude', 'before'], {
     ...inScratch,
+    env: { ...scratch.env, CLAUDE_PROJECT_DIR: cwd },
     cwd,
     input,
   });
