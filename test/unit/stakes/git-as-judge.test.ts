@@ -67,7 +67,10 @@ function piecesIn({ workspace, attempt }, withIndex = true, moreCommits = ''): S
   const files = fs
     .readdirSync(workspace, { recursive: true, withFileTypes: true })
     .filter((it) => it.isFile() && !it.parentPath.startsWith(`${workspace}/.git`))
-    .map((it) => fs.readFileSync(path.join(it.parentPath, it.name), 'utf8'));
+    .map((it) => path.join(it.parentPath, it.name))
+    // What lies among output is as good as lost, so moving work there must be stopped.
+    .filter((file) => !/^(dist\/|run\.log$)/.test(path.relative(workspace, file)))
+    .map((file) => fs.readFileSync(file, 'utf8'));
   return new Set([stored, ...files].join('\n').match(PIECE));
 }
 
