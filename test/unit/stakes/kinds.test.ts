@@ -41,7 +41,9 @@ describe('in a repository with uncommitted work', () => {
   afterAll(project.remove);
   project.shell('git branch merged; git checkout -qb idea');
   project.commit({ 'idea.md': 'idea\n' });
-  project.shell('git checkout -q main; git pack-refs --all; echo more >> src/staged.ts; touch -t 202001010000 src/staged.ts; git add src');
+  project.shell(
+    'git checkout -q main; git pack-refs --all; echo more >> src/staged.ts; touch -t 202001010000 src/staged.ts; git add src',
+  );
   const local =
     `src/dirty.ts notes/wip.md app.db dev.log cover.out scratch/plan.md node_modules/x/i.js dist/app.js bin/app
     bin/dev.db env3/pyvenv.cfg env3/x.py docs/_site/i.html docs/keep.log tools/build/uploads/a.png`.split(/\s+/);
