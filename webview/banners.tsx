@@ -45,7 +45,7 @@ export function Banners({ state: { snapshot, status, bridgeProblem, agents } }: 
           <Problem key={index} problem={problem} />
         ))}
       {agents.map(({ id, problem }) => problem && <Unguarded key={id} problem={problem} />)}
-      {!status.isConnected && !bridgeProblem && <NotConnected agents={agents} />}
+      {!status.isConnected && status.unguarded.length === 0 && !bridgeProblem && <NotConnected agents={agents} />}
     </>
   );
 }
