@@ -27,11 +27,21 @@ const withOuterRequire = {
       contents: fs.readFileSync(path, 'utf8').replace('var require = createRequire(', 'void createRequire('),
     })),
 };
+// esbuild escapes strings but not regular expressions, and one wide character makes Node decode the whole file slowly.
+const asciiOnly = {
+  name: 'ascii-only',
+  setup: ({ onEnd, initialOptions: { outfile } }) =>
+    onEnd(({ errors }) => {
+      const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+      if (errors.length === 0)
+        fs.writeFileSync(outfile, fs.readFileSync(outfile, 'utf8').replace(/[\x80-\uffff]/g, escape));
+    }),
+};
 // For `openBundle`, which compiles a plain script that has no `import()`.
 const cached = {
   ...node,
   supported: { 'dynamic-import': false },
-  plugins: [...node.plugins, withOuterRequire, lazyModules],
+  plugins: [...node.plugins, withOuterRequire, lazyModules, asciiOnly],
 };
 
 // A hook starts for every call. It gets a lighter node:net, and Node's modules as they are: for an `import`, esbuild

@@ -3,8 +3,8 @@
 import path from 'node:path';
 import { ROOT } from './run.mjs';
 
-const PACKAGES =
-  /^(node:)?(child_process|crypto|fs\/promises|net|readline(\/promises)?|zlib)$|^(re2js|smol-toml|yaml|write-file-atomic)$/;
+const PACKAGES = ['jsonc-parser', 'lru-cache', 'node:child_process', 're2js', 'smol-toml', 'write-file-atomic', 'yaml'];
+const SOURCES = path.join(ROOT, 'extension');
 
 /** Under extension/, without the ending. */
 const OWN_MODULES = [
@@ -22,9 +22,10 @@ const OWN_MODULES = [
   'policy/parse',
   'policy/records-format',
   'policy/report',
+  'policy/schema-lookup',
   'policy/validate',
   'secrets/program-arguments',
-].map((name) => path.join(ROOT, 'extension', name));
+].map((name) => path.join(SOURCES, name));
 
 /** esbuild copies a module's own properties when it is imported, so the exports come from the prototype. */
 function standIn(target) {
@@ -38,7 +39,10 @@ export const lazyModules = {
   setup(build) {
     build.onResolve({ filter: /./, namespace: 'file' }, ({ path: name, resolveDir }) => {
       const target = name.startsWith('.') ? path.join(resolveDir, name) : name;
-      return PACKAGES.test(target) || OWN_MODULES.includes(target) ? { path: target, namespace: 'lazy' } : undefined;
+      // Libraries keep Node's real modules, because some of them list or patch their exports.
+      const isOurNodeImport = name.startsWith('node:') && resolveDir.startsWith(SOURCES);
+      const isLazy = isOurNodeImport || PACKAGES.includes(target) || OWN_MODULES.includes(target);
+      return isLazy ? { path: target, namespace: 'lazy' } : undefined;
     });
     build.onLoad({ filter: /./, namespace: 'lazy' }, ({ path: target }) => ({
       contents: standIn(target),

@@ -25,9 +25,9 @@ export interface Anchor {
 }
 
 /** The real path, as far as the path exists and may be looked at. */
-function followLinks(path: string, { platform }: Environment): string {
-  // From the top, so that a long path that does not exist costs no more than a short one.
-  let end = path.indexOf('/', 1);
+function followLinks(path: string, { platform, home }: Environment): string {
+  // From the top, so that a long path that does not exist costs no more than a short one. Home is a real path.
+  let end = path.indexOf('/', path.startsWith(`${home}/`) ? home.length + 1 : 1);
   let existing = '';
   while (existing !== path && fs.existsSync(end < 0 ? path : path.slice(0, end + 1))) {
     existing = end < 0 ? path : path.slice(0, end + 1);
