@@ -142,6 +142,8 @@ function commitsLost(
   if (ref.startsWith('refs/heads/')) {
     const refs = repository.refs();
     if (!refs) return doubt('noGit');
+    // Naming the first branch, as `git branch -M main` does, is the one thing that is expected before any commit.
+    if (refs.size === 0 && to !== 'HEAD') return doubt('noCommit');
     if (!refs.has(ref)) return emptyStake();
   }
   const others = analysis.effects.flatMap((it) =>

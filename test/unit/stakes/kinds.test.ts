@@ -188,6 +188,15 @@ describe("whatever form git's records have", () => {
     expect(await lossOf(project, 'git stash push -m wip')).toBe('work: README.md');
   });
 
+  test('before the first commit, a branch may be named but not deleted', async () => {
+    const project = ownProject();
+    project.shell('git update-ref -d HEAD');
+    expect([await lossOf(project, 'git branch -M trunk'), await lossOf(project, 'git branch -D topic')]).toEqual([
+      'runs',
+      'commits: ',
+    ]);
+  });
+
   test("the user's own ignore file counts", async () => {
     const project = ownProject();
     project.write('.config/git/ignore', '.DS_Store\n');
