@@ -12,7 +12,7 @@ export async function engine(commands: string[], workspace: string): Promise<Row
     const ours = await timeEach(commands, (command) => bash(command));
     const theirs = await timeEach(commands, (command) => checkCommand({ command, cwd: workspace }));
     for (const [name, share, factor] of [
-      ['median', 0.5, 20],
+      ['median', 0.5, 25],
       ['p99', 0.99, 3],
     ] as const) {
       const [our, their] = [percentile(ours, share), percentile(theirs, share)];

@@ -14,6 +14,7 @@ import { reload } from './reload';
 import { replay } from './replay';
 import { scripts } from './scripts';
 import { stakes } from './stakes';
+import { start } from './start';
 
 const MIN_COMMANDS = 5000;
 const OWN_CASES = path.join(REPOSITORY, 'test/cases/shell.jsonl');
@@ -33,6 +34,7 @@ const commands = Array.from(
 
 const PARTS: Record<string, () => Promise<Row[]>> = {
   engine: () => engine(commands, workspace),
+  start: () => start(workspace, scratch),
   bridge: async () => bridge(await needingNoHuman(commands, workspace), workspace, scratch),
   hook: async () => hook(await needingNoHuman(commands, workspace), workspace, scratch),
   reload: () => reload(workspace, scratch),

@@ -75,7 +75,7 @@ function row(entry: Hazard) {
   return `| \`${entry.id}\` | ${entry.summary.en} | ${tool === 'bash' ? code : `${tool}: ${code}`} |`;
 }
 
-test('docs/rules.md lists the built-in entries (`npx vitest run -u catalogue` rewrites it)', async () => {
+test('docs/rules.md lists the built-in entries (`npx vitest run catalogue -u` rewrites it)', async () => {
   const sections = SECTIONS.map(([kind, title, verdict]) => {
     const rows = BUILT_INS.entries.filter((entry) => entry.class === kind).map(row);
     return [`## ${title}`, '', verdict, '', '| Id | What it does | Example |', '| --- | --- | --- |', ...rows].join(
