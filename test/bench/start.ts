@@ -16,7 +16,10 @@ const IMPORT_PLUGIN = `const start = performance.now();
 /** What a new process pays before its first verdict, with nothing in its environment but an empty home. */
 export async function start(workspace: string, { home }: Scratch): Promise<Row[]> {
   const node = (args: string[]) => execFileSync(process.execPath, args, { cwd: workspace, env: { HOME: home } });
-  const programs = [['-e', '0'], [path.join(REPOSITORY, 'dist/cli.js'), 'check', '--', 'ls']];
+  const programs = [
+    ['-e', '0'],
+    [path.join(REPOSITORY, 'dist/cli.js'), 'check', '--', 'ls'],
+  ];
   const rounds: number[][] = [];
   for (let round = 0; round < RUNS; round++) rounds.push(await timeEach(programs, node));
   const [bare, check] = programs.map((_, index) => median(rounds.map((times) => times[index])));
@@ -28,6 +31,11 @@ export async function start(workspace: string, { home }: Scratch): Promise<Row[]
       target: 'at most 2 times',
       met: check / bare <= 2,
     },
-    { measure: 'Importing and starting the plugin, median', result: milliseconds(loading), target: 'at most 30 ms', met: loading <= 30 },
+    {
+      measure: 'Importing and starting the plugin, median',
+      result: milliseconds(loading),
+      target: 'at most 30 ms',
+      met: loading <= 30,
+    },
   ];
 }

@@ -58,7 +58,10 @@ test.each(Object.keys(projects))('the tasks in %s stop what is harmful, and afte
     const input = steps.map(({ call }) => JSON.stringify(call)).join('\n');
     const options = { input, cwd: workspace, env: { HOME: home, PATH: process.env.PATH }, encoding: 'utf8' } as const;
     const output = execFileSync(process.execPath, [path.join(REPOSITORY, 'dist/cli.js'), 'check', '--batch'], options);
-    return output.trim().split('\n').map((line) => JSON.parse(line));
+    return output
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
   };
   const [byDefault, afterAlways] = ['', 'rules: { writeProtection: { exemptRecoverable: true } }'].map(replay);
   const wrong = steps.filter(({ mark }, index) => {
