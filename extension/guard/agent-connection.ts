@@ -25,6 +25,7 @@ export class AgentConnection implements GuardConnection {
     if (this.isClosed) return { allowed: false, outcome: 'cancelled', reason: OUTCOMES.cancelled.refusal };
     const session = this.sessions.open(this.client, request.sessionId, request.workspace);
     const counted = this.client.info.oneShot ? { ...request, turnIndex: session.turns } : request;
+    session.callers.set(counted, this.client.peer);
     return session.requests.run(signal, (own) => checkCall(counted, session, own, this.approver, this.monitor));
   }
 
@@ -89,6 +90,8 @@ export class AgentConnection implements GuardConnection {
 
   beginTurn({ sessionId, workspace, title }: Params<'beginTurn'>): undefined {
     const session = this.sessions.open(this.client, sessionId, workspace);
+    // The panel lists the session from now on, so it must have its saved settings, and save new ones.
+    session.refresh();
     session.turns++;
     if (!session.state.title) session.rename(title);
   }

@@ -12,7 +12,7 @@ import { type Format, LayerFile, PolicyFileError, problemsOf, readPolicyText } f
 import type { Layer, Place } from './layers';
 import { managedFolders, MISNAMED_PROJECT_FILES, MISNAMED_USER_FILES, PROJECT_FILE, USER_FILE } from './locations';
 import { parsePolicy } from './parse';
-import type { EffectivePolicy } from './policy';
+import type { EffectivePolicy, Policy } from './policy';
 import { PolicyFolder } from './policy-folder';
 import type { PolicyPatch } from './schema';
 import { patchOf, type Setting, settingsOf } from './settings';
@@ -90,7 +90,14 @@ export class PolicyStore {
     return this.resolution(request).effective;
   }
 
-  /** The same policy for people, each value with its layer. */
+  /** The policy as it would be with no project file. */
+  withoutProject(request: PolicyRequest): Policy {
+    const { stack, effective } = this.resolution(request);
+    if (!stack.trusted) return effective.policy;
+    return resolveStack({ ...stack, trusted: undefined, untrusted: [] }, request).effective.policy;
+  }
+
+  /** The policy in force for people, each value with its layer. */
   explain(request: PolicyRequest): Explanation {
     return explanationOf(this.resolution(request), request);
   }

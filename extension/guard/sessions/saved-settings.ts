@@ -34,7 +34,7 @@ export function loadTightening(session: Session): SettingChange[] {
   return changesOf(settings).filter((change) => tightens(change, session));
 }
 
-function tightens(change: SettingChange, session: Session): boolean {
+export function tightens(change: SettingChange, session: Session): boolean {
   const base = session.basePolicy();
   if (change.setting === 'level') return isLooserLevel(levelOf(base), change.level);
   if (change.setting === 'rule') return change.enabled && Object.hasOwn(base.policy.rules, change.rule);

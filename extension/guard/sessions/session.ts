@@ -7,6 +7,7 @@ import { EMPTY_MEMORY } from '../../effects/core/memory';
 import { Disk } from '../../effects/disk/disk';
 import { allowsPause, levelOf } from '../../policy/in-force';
 import type { EffectivePolicy, Policy } from '../../policy/policy';
+import type { PolicyRequest } from '../../policy/store';
 import type { Situation } from '../../rules/judge';
 import { Places } from '../../rules/support/places';
 import { redactAndTruncate } from '../../secrets/redact';
@@ -26,7 +27,7 @@ import { policyView } from '../policy-view';
 import type { SessionView } from '../snapshot';
 import { PendingRequests } from './pending-requests';
 import { type MarkKind, saveMarks, withSavedMarks } from './saved-marks';
-import { loadTightening, saveTightening } from './saved-settings';
+import { loadTightening, saveTightening, tightens } from './saved-settings';
 import { settingTexts } from './setting-texts';
 import { applySettings, changesOf, describeChange, type SettingChange, settingsFrom, valueIn } from './settings';
 import { type Grant, type SessionState, withLostShell } from './state';
@@ -56,11 +57,14 @@ export class Session {
   /** The user's messages so far, for an agent whose hooks cannot count them. */
   turns = 0;
   readonly requests = new PendingRequests();
+  /** Who made each request. Hooks run side by side, so that need not be `client`. */
+  readonly callers = new WeakMap<CallReference, AgentPeer>();
   /** The pause's, and those of timed grants by their ids. */
   private readonly deadlines = new Map<string, Deadline>();
   /** The policies with the session's own settings, by the policy under them. */
   private ownPolicies = new WeakMap<EffectivePolicy, EffectivePolicy>();
   private lastBase: Policy | undefined;
+  private lastWithoutProject: Policy | undefined;
   private givenTitle: string | undefined;
   private hasReadDisk = false;
 
@@ -93,8 +97,10 @@ export class Session {
     if (marks.length > 0) this.useDisk(() => saveMarks(this, kind, marks));
   }
 
-  notify({ sessionId, callId }: CallReference, kind: Notice['kind'], text: Localized): void {
-    this.tell((peer) => peer.notice({ sessionId, callId, kind, text: oneLine(text[this.options.language]) }));
+  notify(request: CallReference, kind: Notice['kind'], text: Localized): void {
+    const { sessionId, callId } = request;
+    const notice = { sessionId, callId, kind, text: oneLine(text[this.options.language]) };
+    this.tell((peer) => (this.callers.get(request) ?? peer).notice(notice));
   }
 
   rename(title: string | undefined): void {
@@ -153,10 +159,9 @@ export class Session {
     return own;
   }
 
-  /** The policy without the session's own settings. Any process can pose as a hook, so a hook has no `config`. */
+  /** The policy without the session's own settings. */
   basePolicy(workspace = this.state.workspace): EffectivePolicy {
-    const { environment, config, oneShot } = this.client.info;
-    return this.options.policies.resolve({ workspace, environment, config: oneShot ? undefined : config });
+    return this.options.policies.resolve(this.policyRequest(workspace));
   }
 
   /** All that the rules are given besides the call. */
@@ -188,8 +193,7 @@ export class Session {
     const before = this.lastBase;
     const base = (this.lastBase = this.basePolicy().policy);
     if (!this.hasReadDisk && !this.options.isReplay) this.readDisk();
-    // Only a human changes the layers under the session's, in whichever window or file.
-    if (before && before !== base) this.forgetSettings((it) => valueIn(before, it) !== valueIn(base, it));
+    if (before !== base) this.forgetOverruled(before, base);
     for (const deadline of this.deadlines.values()) deadline.check();
     if (this.state.pausedUntil === null || allowsPause(this.policy())) return;
     const isStrict = levelOf(this.policy()) === 'strict';
@@ -279,6 +283,27 @@ export class Session {
       grants: grants.map(({ id, label, expiresAt }) => ({ id, label, expiresAt })),
       counters,
     };
+  }
+
+  /**
+   * A setting that is changed under the session, in whichever window or file, replaces the session's own. But a project's
+   * file also changes with a `git checkout`, so it does not end what tightens the session.
+   */
+  private forgetOverruled(before: Policy | undefined, base: Policy): void {
+    const earlier = this.lastWithoutProject;
+    const chosen = (this.lastWithoutProject = this.options.policies.withoutProject(this.policyRequest()));
+    if (!before || !earlier) return;
+    this.forgetSettings(
+      (it) =>
+        valueIn(before, it) !== valueIn(base, it) &&
+        (valueIn(earlier, it) !== valueIn(chosen, it) || !tightens(it, this)),
+    );
+  }
+
+  /** Any process can pose as a hook, so a hook has no `config`. */
+  private policyRequest(workspace = this.state.workspace): PolicyRequest {
+    const { environment, config, oneShot } = this.client.info;
+    return { workspace, environment, config: oneShot ? undefined : config };
   }
 
   private readDisk(): void {

@@ -1,5 +1,7 @@
-import { describe, expect, it } from 'vitest';
-import { MINUTE, startGuard } from './fixture';
+import fs from 'node:fs';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { PolicyStore } from '../../../extension/policy/store';
+import { MINUTE, scratchProject, startGuard } from './fixture';
 
 describe('a pause', () => {
   it('lets calls through, logs them, and ends by itself', async () => {
@@ -76,6 +78,23 @@ describe("the human's settings", () => {
     await g.useTool('guard_set_level', { level: 'loose' }, 'once');
     g.policies.setOverride(g.workspace, { securityLevel: 'strict' });
     expect([g.states.one.settings, g.snapshot().sessions[0].level]).toEqual([{}, 'strict']);
+  });
+
+  it.each([
+    ['loose', ''],
+    ['', 'securityLevel: loose\n'],
+  ])("leave a chat strict when a checkout changes the trusted project file's level from %j", async (from, text) => {
+    const project = scratchProject();
+    const file = `${project.workspace}/.tool-guard.yaml`;
+    const policies = new PolicyStore(project.environment.guardHome, { watch: true });
+    onTestFinished(() => policies.dispose());
+    policies.trust(file, 'securityLevel: loose\n');
+    if (from) fs.writeFileSync(file, `securityLevel: ${from}\n`);
+    const g = startGuard({ project, policies });
+    await g.useTool('guard_set_level', { level: 'strict' });
+    fs.writeFileSync(file, text);
+    await vi.waitUntil(() => g.snapshot().folders[0].level === (from ? 'standard' : 'loose'), { timeout: 10_000 });
+    expect(await g.bash('ls')).toMatchObject({ asked: true });
   });
 
   it('can be for one session', async () => {
@@ -166,4 +185,32 @@ it('a pause does not reach a subagent whose own folder is at strict', async () =
   expect(await g.bash('rm notes.txt')).toMatchObject({ asked: false, allowed: true });
   const workspace = g.workspace.replace(/app$/, 'other');
   expect(await g.bash('ls', 'deny', { workspace })).toMatchObject({ asked: true, allowed: false });
+});
+
+describe("a hook's session", () => {
+  const info = { agent: 'claude', oneShot: true };
+
+  it('saves and shows a level that is set before its first call', async () => {
+    const first = startGuard();
+    const turn = { sessionId: 'one', workspace: first.workspace };
+    first.connect(info).beginTurn(turn);
+    await first.guard.controls.change({ sessionKey: 'claude:one' }, { setting: 'level', level: 'strict' });
+    const second = startGuard({ project: first.project });
+    second.connect(info).beginTurn(turn);
+    expect(second.snapshot().sessions[0].level).toBe('strict');
+  });
+
+  it('tells each of the hooks that run side by side of its own wait', async () => {
+    const { guard, workspace, project, snapshot } = startGuard();
+    const told = ['rm notes.txt', 'ls'].map((command) => {
+      const callIds: string[] = [];
+      const peer = { notice: ({ callId }) => callIds.push(callId), sessionChanged() {} };
+      void guard
+        .connect({ ...info, pluginVersion: 'test', environment: project.environment }, peer)
+        .check({ sessionId: 'one', callId: command, turnIndex: 0, tool: 'Bash', args: { command }, workspace });
+      return callIds;
+    });
+    await vi.waitUntil(() => snapshot().cards[0], { timeout: 30_000 });
+    expect(told).toEqual([['rm notes.txt'], []]);
+  });
 });
