@@ -5,6 +5,8 @@ import type { Patch } from './patch';
 
 export const PROTOCOL_VERSION = 2;
 export const LOOPBACK = '127.0.0.1';
+/** How long a window may take to reload. */
+export const RELOAD_MS = 30_000;
 
 /** In order. Each patches a session's state as this connection last reported it; that of a session that left is null. */
 export type SessionChanges = [sessionId: string, patch: Patch][];

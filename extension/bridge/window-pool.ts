@@ -1,12 +1,10 @@
 import type { AgentInfo, AgentPeer, GuardLink } from '../guard/connection';
 import { WindowClient } from './client';
 import { listWindows, modifiedAt, rankWindows, type WindowRecord, windowsFolder } from './discovery';
-import { PROTOCOL_VERSION } from './protocol';
+import { PROTOCOL_VERSION, RELOAD_MS } from './protocol';
 
 const POLL_MS = 500;
 const MAX_POLLS_BETWEEN_ATTEMPTS = 60;
-/** How long a window may take to reload. */
-const RELOAD_MS = 30_000;
 
 interface PoolEvents {
   peerFor(link: GuardLink): AgentPeer;

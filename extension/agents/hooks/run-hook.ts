@@ -9,11 +9,8 @@ import { currentEnvironment } from '../environment';
 import { type Adapter, emptied, type HookInput } from './adapter';
 import { ADAPTERS } from './adapters';
 import { type HookedAgent, type HookEvent, PATIENCE, TIMEOUT_SECONDS } from './events';
-import { WindowFinder } from './windows';
+import { POLL_MS, WindowFinder } from './windows';
 
-/** How long a waiting call looks out for its window to come back from a reload. */
-const RELOAD_MS = 15_000;
-const POLL_MS = 250;
 /** The Guard's own deadline comes this much before the hook's, so that its record and reason are the ones given. */
 const MARGIN_MS = 5000;
 const LONGEST_TITLE = 2000;
@@ -67,7 +64,6 @@ class HookRun implements Record<HookEvent, () => Promise<object | undefined>> {
   private readonly windows: WindowFinder;
   private readonly cancellation: AbortController | undefined;
   private watch: NodeJS.Timeout | undefined;
-  private isWaiting = false;
   /** For the agent's own prompt. */
   private question: string | undefined;
 
@@ -87,9 +83,7 @@ class HookRun implements Record<HookEvent, () => Promise<object | undefined>> {
     };
     this.title = title;
     this.cancellation = adapter.watchForCancel && new AbortController();
-    this.windows = new WindowFinder(this.info, this.session, ({ kind, text }) => {
-      if (kind !== 'waiting' || this.isWaiting) return;
-      this.isWaiting = true;
+    this.windows = new WindowFinder(this.info, this.session, (text) => {
       const isCancelled = adapter.watchForCancel?.(input);
       if (isCancelled) this.watch = setInterval(() => isCancelled() && this.cancellation?.abort(), POLL_MS);
       host.onWaiting(adapter.progress?.(text, input));
@@ -104,7 +98,7 @@ class HookRun implements Record<HookEvent, () => Promise<object | undefined>> {
   async before(): Promise<object | undefined> {
     const request = { ...this.call(), turnIndex: 0, title: this.title, deadlineMs: this.patienceMs - MARGIN_MS };
     const decision = await this.withGuard((guard) => {
-      const waitedMs = this.isWaiting ? Date.now() - this.startedAt : undefined;
+      const waitedMs = this.windows.isWaiting ? Date.now() - this.startedAt : undefined;
       return guard.request('check', { ...request, waitedMs }, this.cancellation?.signal);
     }).finally(() => clearInterval(this.watch));
     if (decision.allowed) return undefined;
@@ -161,11 +155,7 @@ class HookRun implements Record<HookEvent, () => Promise<object | undefined>> {
 
   /** Asks a window, or else a Guard of this process's own. */
   private async withGuard<T>(work: (guard: GuardLink) => Promise<T>): Promise<T> {
-    let done = await this.windows.use(work);
-    for (let waited = 0; !done && this.isWaiting && waited < RELOAD_MS; waited += POLL_MS) {
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-      done = await this.windows.use(work);
-    }
+    const done = await this.windows.use(work);
     if (done) return done.answer;
     const { hookGuard } = await this.host.loadEngine();
     const guard = hookGuard(
