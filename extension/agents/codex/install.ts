@@ -35,11 +35,15 @@ export const codexInstaller: Installer = {
     const records = new Map<string, unknown>();
     for (const [name, event] of Object.entries(EVENTS)) {
       const groups = groupsOf(hooksFile, text, name);
-      const at = groups.some(isOurs) ? groups.findIndex(isOurs) : groups.length;
-      const group = { hooks: [entryFor(event, hook)] };
-      if (JSON.stringify(groups[at]) !== JSON.stringify(group))
-        text = withJsonValue(text, ['hooks', name, at < groups.length ? at : -1], group);
-      records.set(trustKey(hooksFile, name, at), { trusted_hash: trustHash(name, entryFor(event, hook)) });
+      const entry = entryFor(event, hook);
+      const [at = groups.length, index = 0] = placeOfOurs(groups) ?? [];
+      const entries = entriesIn(groups[at]);
+      const [place, old, wanted] =
+        entries.length > 1
+          ? [[at, 'hooks', index], entries[index], entry]
+          : [[at < groups.length ? at : -1], groups[at], { hooks: [entry] }];
+      if (JSON.stringify(old) !== JSON.stringify(wanted)) text = withJsonValue(text, ['hooks', name, ...place], wanted);
+      records.set(trustKey(hooksFile, name, at, index), { trusted_hash: trustHash(name, entry) });
     }
     return { [configFile]: withTrust(configFile, textOf(configFile), records), [hooksFile]: text };
   },
@@ -52,19 +56,26 @@ export const codexInstaller: Installer = {
     let text = original;
     for (const name of Object.keys(EVENTS)) {
       const groups = groupsOf(hooksFile, text, name);
-      const at = groups.findIndex(isOurs);
-      if (at < 0) continue;
-      text = withJsonValue(text, groups.length === 1 ? ['hooks', name] : ['hooks', name, at], undefined);
-      // The user's later hooks move up, and their trust moves with them.
-      const keysOf = (group: number, position: number): string[] =>
-        entriesIn(groups[group]).map((_, index) => trustKey(hooksFile, name, position, index));
-      for (let group = at; group < groups.length; group++)
-        for (const key of keysOf(group, group)) records.set(key, undefined);
-      for (let group = at + 1; group < groups.length; group++) {
-        keysOf(group, group - 1).forEach((key, index) =>
-          records.set(key, field(state, trustKey(hooksFile, name, group, index))),
-        );
+      const placed = groups.map((group, at) =>
+        entriesIn(group).map((entry, index) => ({ entry, at, index, key: trustKey(hooksFile, name, at, index) })),
+      );
+      for (const { at, index } of placed
+        .flat()
+        .filter(({ entry }) => isOurs(entry))
+        .reverse()) {
+        const left = groupsOf(hooksFile, text, name);
+        const place = entriesIn(left[at]).length > 1 ? [at, 'hooks', index] : left.length > 1 ? [at] : [];
+        text = withJsonValue(text, ['hooks', name, ...place], undefined);
       }
+      // The user's later hooks move up, and their trust moves with them.
+      for (const { key } of placed.flat()) records.set(key, undefined);
+      placed
+        .filter((group) => group.length === 0 || !group.every(({ entry }) => isOurs(entry)))
+        .forEach((group, at) =>
+          group
+            .filter(({ entry }) => !isOurs(entry))
+            .forEach(({ key }, index) => records.set(trustKey(hooksFile, name, at, index), field(state, key))),
+        );
     }
     const isBare = text !== original && text.replace(/\s/g, '') === '{"hooks":{}}';
     return { [hooksFile]: isBare ? '' : text, [configFile]: withTrust(configFile, textOf(configFile), records) };
@@ -108,9 +119,18 @@ function entriesIn(group: unknown): unknown[] {
   return [field(group, 'hooks') ?? []].flat();
 }
 
-function isOurs(group: unknown): boolean {
-  const entries = entriesIn(group);
-  return entries.length === 1 && /tool-guard[/\\]run/.test(String(field(entries[0], 'command')));
+function isOurs(entry: unknown): boolean {
+  return /[/\\]tool-guard[/\\]run('|\.cmd") /.test(String(field(entry, 'command')));
+}
+
+/** The group and the index of the guard's entry. A group that it shares counts only if no matcher narrows it. */
+function placeOfOurs(groups: readonly unknown[]): [number, number] | undefined {
+  for (const [at, group] of groups.entries()) {
+    const entries = entriesIn(group);
+    const index = entries.findIndex(isOurs);
+    if (index >= 0 && (entries.length === 1 || field(group, 'matcher') === undefined)) return [at, index];
+  }
+  return undefined;
 }
 
 /** Codex drops the whole file for a comment, or for one hook of a type that it does not know. */
@@ -132,9 +152,9 @@ function checkTrust(hooksFile: string, configFile: string): Check[] {
   const state = valueAt(parseSettings(configFile), ['hooks', 'state']);
   const isTrusted = (name: string): boolean => {
     const groups = groupsOf(hooksFile, textOf(hooksFile), name);
-    const at = groups.findIndex(isOurs);
-    const record = field(state, trustKey(hooksFile, name, at));
-    const hash = trustHash(name, entriesIn(groups[at])[0] ?? {});
+    const [at = -1, index = 0] = placeOfOurs(groups) ?? [];
+    const record = field(state, trustKey(hooksFile, name, at, index));
+    const hash = trustHash(name, entriesIn(groups[at])[index] ?? {});
     return (
       field(record, 'trusted_hash') === hash &&
       field(record, 'enabled') !== false &&

@@ -185,6 +185,34 @@ describe("Codex's own files", () => {
     });
   });
 
+  test("lose only the guard's entries when the user has added a hook to its group, or has copied it", () => {
+    const { request, environment, home, read, status } = machine();
+    connectAgent('codex', request);
+    const settings = parse(read('.codex/hooks.json'));
+    settings.hooks.PreToolUse[0].hooks.push(...mine.hooks);
+    settings.hooks.PostToolUse.push(settings.hooks.PostToolUse[0]);
+    const key = (index: number) => `${home}/.codex/hooks.json:pre_tool_use:0:${index}`;
+    const config = `${read('.codex/config.toml')}\n[hooks.state.${JSON.stringify(key(1))}]\ntrusted_hash = "sha256:mine"\n`;
+    writeFiles(home, { '.codex/hooks.json': JSON.stringify(settings), '.codex/config.toml': config });
+    expect([status('codex'), connectAgent('codex', request).changed]).toEqual(['guarded', false]);
+    disconnectAgent('codex', environment);
+    expect(parse(read('.codex/hooks.json'))).toEqual({ hooks: { PreToolUse: [mine] } });
+    expect(parseToml(read('.codex/config.toml'))).toEqual({
+      hooks: { state: { [key(0)]: { trusted_hash: 'sha256:mine' } } },
+    });
+  });
+
+  test("keep a user's hook whose path is like the guard's", () => {
+    const alike = { hooks: [{ type: 'command', command: 'sh ~/src/tool-guard/run-lint.sh' }] };
+    const { request, environment, read, status } = machine({
+      '.codex/hooks.json': JSON.stringify({ hooks: { PreToolUse: [alike] } }),
+    });
+    connectAgent('codex', request);
+    disconnectAgent('codex', environment);
+    expect(parse(read('.codex/hooks.json'))).toEqual({ hooks: { PreToolUse: [alike] } });
+    expect(status('codex')).toMatch(/^notConnected/);
+  });
+
   test.each([
     ['hooks.json', '{"hooks": {\n"Stop" []}}', /hooks\.json.*line 2/],
     ['hooks.json', '{"hooks": {"PreToolUse": {}}}', /hooks\.PreToolUse is not a list/],
@@ -277,4 +305,16 @@ test("the doctor warns of a project that runs Claude Code's hooks through anothe
   writeFiles(workspace, { '.claude/settings.json': '{"env": {"CLAUDE_CODE_SHELL_PREFIX": "./wrap"}}' });
   connectAgent('claude', request);
   expect(status('claude')).toMatch(/^guarded: .*can skip the hook/);
+});
+
+test.each(['claude', 'gemini', 'copilot'] as const)('%s is unguarded while its own hook file is damaged', (agent) => {
+  const { request, status } = machine();
+  const { file } = connectAgent(agent, request);
+  const whole = fs.readFileSync(file, 'utf8');
+  for (const damaged of [whole.slice(0, -5), whole.replace(' before ', ' end ')]) {
+    fs.writeFileSync(file, damaged);
+    expect(status(agent)).toMatch(/^unguarded: .*changed or damaged/);
+  }
+  connectAgent(agent, request);
+  expect(status(agent)).toBe('guarded');
 });

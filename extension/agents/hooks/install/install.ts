@@ -10,6 +10,7 @@ import { type Check, type DiagnosisRequest, problem } from '../../check';
 import { agentHome } from '../../environment';
 import { compareVersions } from '../../harness/install/mount';
 import { copyRuntime, ENGINE_FILE } from '../../runtime';
+import type { HookEvent } from '../events';
 import { asJson, type InstalledHook, type Installer } from './installer';
 import { findNodes, HOOK_FILE, hookCommand, runScriptIn, runScriptText } from './run-script';
 import { settingIn, textOf } from './settings-file';
@@ -102,6 +103,8 @@ export class HookInstallation {
     const { receipt, registration } = this;
     if (!this.isRegistered)
       return fault('error', `${registration} does not name the hook`, `${registration} 中没有登记钩子`);
+    if (!this.isOwnRegistrationWhole)
+      return fault('error', `${registration} has been changed or damaged`, `${registration} 已被更改或损坏`);
     const needed = [this.hook.runScript, ...[...CODE_FILES, RECEIPT_FILE].map((name) => path.join(this.folder, name))];
     const missing = [...needed, ...(receipt?.files ?? []).map((name) => path.join(this.hook.home, name))].find(
       (file) => !fs.existsSync(file),
@@ -150,7 +153,16 @@ export class HookInstallation {
   }
 
   private get isRegistered(): boolean {
-    return /tool-guard(\/|\\+)run/.test(textOf(this.registration));
+    return /tool-guard(\/|\\+)run(\.cmd)?\\?['"]/.test(textOf(this.registration));
+  }
+
+  /** A file that the guard shares with the user is for the installer's `obstacles` to check. */
+  private get isOwnRegistrationWhole(): boolean {
+    if (this.installer.register || !this.registration.endsWith('.json')) return true;
+    const hooks = JSON.stringify(settingIn([this.registration], 'hooks')[0]?.value ?? {});
+    // What follows a failure may be worded otherwise by the release that installed it.
+    const startOf = (event: HookEvent): string => this.hook.command(event).replace(/ \|\| .*/, '');
+    return (['before', 'after'] as const).every((event) => hooks.includes(JSON.stringify(startOf(event)).slice(0, -1)));
   }
 
   private get receipt(): Receipt | undefined {
