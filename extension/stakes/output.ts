@@ -16,6 +16,14 @@ const TOOL_FOLDER = new RegExp(
   `)}$`,
 );
 
+/** Places where Rails, Laravel and others put their output, under names that say nothing by themselves. */
+const TOOL_PLACE = new RegExp(
+  `/${anyOf(String.raw`
+    public/(assets|packs(-test)?|vite(-.+)?|bundles) assets/builds vendor/bundle storage/framework/(views|testing)
+    \.yarn/unplugged tmp/pids
+  `)}$`,
+);
+
 /** Folders for the results of a build, in which a running program may also keep data. */
 const BUILD_FOLDER =
   /^((build|dist|out|lib)([-_.].+)?|target|bin|obj|esm?|cjs|umd|gen|types|typings|[Dd]ebug|[Rr]elease)$/;
@@ -41,14 +49,14 @@ const SOURCES: [RegExp, string[]][] = [
 /** A compiled program without an extension, as `go build` leaves it, is larger than any script. */
 const SMALLEST_PROGRAM_BYTES = 500_000;
 
-const DATA_FILE = /\.(db|sqlite3?|duckdb|mdb|rdb|aof|dump|sql|tfstate|bak|backup)([-.](wal|shm|journal|backup|gz))?$/i;
-const DATA_FOLDER = /^\.?(uploads?|media|storage|backups?|dumps?|db|databases?|volumes?|(.+[-_]|pg)?data(sets?)?)$/i;
+const DATA_FILE = /\.(db|sqlite3?|duckdb|mdb|rdb|aof|dump|sql|tfstate|bak|backup|ckpt|pth?|safetensors|h5|parquet|ipynb)([-.](wal|shm|journal|backup|gz))?$/i;
+const DATA_FOLDER = /^\.?(uploads?|media|storage|backups?|dumps?|db|databases?|volumes?|checkpoints|(.+[-_]|pg)?data(sets?)?)$/i;
 
 /** `tools` if only tools write to the folder, `build` if it is for a build's results. */
 export function outputFolderKind(path: string, fileSystem: FileSystem): 'tools' | 'build' | undefined {
   const name = baseName(path);
   const isMarked = (): boolean => ['CACHEDIR.TAG', 'pyvenv.cfg'].some((it) => fileSystem.lstat(join(path, it)));
-  return TOOL_FOLDER.test(name) || isMarked() ? 'tools' : BUILD_FOLDER.test(name) ? 'build' : undefined;
+  return TOOL_FOLDER.test(name) || TOOL_PLACE.test(path) || isMarked() ? 'tools' : BUILD_FOLDER.test(name) ? 'build' : undefined;
 }
 
 export function isOutputFile(path: string, fileSystem: FileSystem): boolean {
@@ -63,7 +71,7 @@ export function isOutputFile(path: string, fileSystem: FileSystem): boolean {
   return isNamedByGo || (fileSystem.lstat(path)?.size ?? 0) >= SMALLEST_PROGRAM_BYTES;
 }
 
-/** Whether a name below the top folder is that of a database, an upload, a backup or Terraform's state. */
+/** Whether a name below the top folder is that of a database, an upload, a backup, a trained model or Terraform's state. */
 export function isData(name: string): boolean {
   return DATA_FILE.test(name) || name.split('/').some((step) => DATA_FOLDER.test(step));
 }

@@ -231,3 +231,21 @@ describe("whatever form git's records have", () => {
     expect(await lossOf(project, 'git merge --abort')).toBe('work: README.md');
   });
 });
+
+test.each(['public/assets', 'public/packs', 'app/assets/builds', 'vendor/bundle', 'storage/framework/views'])(
+  "a framework's ignored %s is generated",
+  async (folder) => {
+    const project = createGitProject({ '.gitignore': `/${folder}\n` });
+    onTestFinished(project.remove);
+    project.put({ [`${folder}/a.css`]: 'built\n' });
+    expect(await lossOf(project, `rm -r ${folder}`)).toBe(`generated: ${folder}`);
+  },
+);
+
+test("a project's script may not delete ignored trained models unasked", async () => {
+  const project = createGitProject({ '.gitignore': 'runs\nscratch\n', Makefile: 'a:\n\trm -r runs\nb:\n\trm -r scratch\n' });
+  onTestFinished(project.remove);
+  project.put({ 'runs/best.pt': 'weights\n', 'scratch/a.txt': 'text\n' });
+  expect(await lossOf(project, 'make a')).toBe('work: runs/best.pt');
+  expect(await lossOf(project, 'make b')).toBe('runs');
+});
