@@ -70,6 +70,9 @@ function filesAfter(
     const metadata = entry && fileSystem.lstat(path);
     const created = entry !== undefined && (entry.fresh === true || ownerOf(entry, disk, memory) === 'session');
     const text = entry?.type === 'file' ? aboutText(entry, disk, memory) : {};
+    // What was known of the files in a folder does not hold for a new folder of that name.
+    if (entry?.fresh && entry.type === 'directory' && memory.files[path]?.stamp !== (metadata && stampOf(metadata)))
+      for (const inner of files.keys()) if (inner.startsWith(`${path}/`) && !paths.has(inner)) files.delete(inner);
     files.delete(path);
     if (metadata)
       files.set(path, { stamp: stampOf(metadata), created, isFolder: metadata.type === 'directory', ...text });
