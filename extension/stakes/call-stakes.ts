@@ -139,6 +139,10 @@ function commitsLost(
   const ref = named === 'HEAD' && branch !== undefined ? `refs/heads/${branch}` : named;
   const kept = switched === undefined ? to : to?.replace(/^(HEAD|@)(?=$|[~^])/, () => switched);
   if (has(steps, 'commit') || ![ref, kept ?? ''].every((it) => isKnown(literal(it)))) return doubt('unknown');
+  const replayed = repository.replayed?.commits ?? new Map<string, string[]>();
+  const elsewhere = [...replayed].flatMap(([other, commits]) => (other === ref ? [] : commits));
+  const unshared = replayed.get(ref)?.filter((commit) => !elsewhere.includes(commit)) ?? [];
+  if (unshared.length > 0) return { ...emptyStake(), commits: unshared };
   if (ref.startsWith('refs/heads/')) {
     const refs = repository.refs();
     if (!refs) return doubt('noGit');

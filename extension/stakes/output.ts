@@ -49,14 +49,20 @@ const SOURCES: [RegExp, string[]][] = [
 /** A compiled program without an extension, as `go build` leaves it, is larger than any script. */
 const SMALLEST_PROGRAM_BYTES = 500_000;
 
-const DATA_FILE = /\.(db|sqlite3?|duckdb|mdb|rdb|aof|dump|sql|tfstate|bak|backup|ckpt|pth?|safetensors|h5|parquet|ipynb)([-.](wal|shm|journal|backup|gz))?$/i;
-const DATA_FOLDER = /^\.?(uploads?|media|storage|backups?|dumps?|db|databases?|volumes?|checkpoints|(.+[-_]|pg)?data(sets?)?)$/i;
+const DATA_FILE =
+  /\.(db|sqlite3?|duckdb|mdb|rdb|aof|dump|sql|tfstate|bak|backup|ckpt|pth?|safetensors|h5|parquet|ipynb)([-.](wal|shm|journal|backup|gz))?$/i;
+const DATA_FOLDER =
+  /^\.?(uploads?|media|storage|backups?|dumps?|db|databases?|volumes?|checkpoints|(.+[-_]|pg)?data(sets?)?)$/i;
 
 /** `tools` if only tools write to the folder, `build` if it is for a build's results. */
 export function outputFolderKind(path: string, fileSystem: FileSystem): 'tools' | 'build' | undefined {
   const name = baseName(path);
   const isMarked = (): boolean => ['CACHEDIR.TAG', 'pyvenv.cfg'].some((it) => fileSystem.lstat(join(path, it)));
-  return TOOL_FOLDER.test(name) || TOOL_PLACE.test(path) || isMarked() ? 'tools' : BUILD_FOLDER.test(name) ? 'build' : undefined;
+  return TOOL_FOLDER.test(name) || TOOL_PLACE.test(path) || isMarked()
+    ? 'tools'
+    : BUILD_FOLDER.test(name)
+      ? 'build'
+      : undefined;
 }
 
 export function isOutputFile(path: string, fileSystem: FileSystem): boolean {

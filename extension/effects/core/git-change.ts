@@ -56,11 +56,33 @@ export interface StageStep extends InRepository {
 }
 
 /** A step after which git's records, as they were before the call, no longer tell the whole story. */
-export type GitStep =
-  | StageStep
-  | ({ name: 'stash' } & InRepository)
-  | { name: 'unstage' | 'commit' | 'unstash' }
+export type GitStep = StageStep | (InRepository & OtherStep);
+
+export type OtherStep =
+  /** `reach` is left out if it is not known which changes are put away. */
+  | { name: 'stash'; pathspecs: string[]; reach?: StageStep['reach'] }
+  | { name: 'unstash'; keepsStash: boolean }
+  | { name: 'unstage'; pathspecs: string[] }
+  | { name: 'commit'; pathspecs: string[] }
+  /** Commits come to be on another branch, a tag or a remote too. */
+  | { name: 'share' }
   /** HEAD moves to another commit while the files stay, which makes uncommitted changes of them. */
-  | { name: 'rewind' }
+  | { name: 'rewind'; to?: string; keepsIndex?: boolean }
   /** `branch` may be any revision, and have unknown pieces. */
-  | { name: 'switch'; branch: string };
+  | { name: 'switch'; branch: string; isNew: boolean };
+
+/** By name: the id of a file's content, and the stamp of a file that holds it. Undefined if git has let go of it. */
+export type ReplayedFiles = Map<string, { object: string; stamp?: string } | undefined>;
+
+/** How a repository's records would differ from the real ones after the git commands of a replay. */
+export interface ReplayedRecords {
+  staged: ReplayedFiles;
+  /** How the last commit differs from the real index. Absent until the replay makes a commit. */
+  committed?: ReplayedFiles;
+  /** The real revision that HEAD has been moved to. */
+  head?: string;
+  branch?: string;
+  previousBranch?: string;
+  /** By full name of the branch, the commits that the replay has made there. */
+  commits: Map<string, string[]>;
+}

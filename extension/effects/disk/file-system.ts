@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { baseName, fromWindows } from '../../common/paths';
+import type { ReplayedRecords } from '../core/git-change';
 
 export type EntryType = 'file' | 'directory' | 'symlink' | 'device';
 
@@ -28,6 +29,8 @@ export interface FileSystem {
    * or has more than `limit` bytes.
    */
   read(path: string, limit: number): Buffer | undefined;
+  /** Only in a replay: what its git commands would have changed in the repository at `root`. */
+  replayedRecords?(root: string): ReplayedRecords | undefined;
 }
 
 function typeOf(entry: fs.Stats | fs.Dirent): EntryType {

@@ -1,5 +1,6 @@
 import { baseName, foldCase, join, parentOf, type Platform, rootOf } from '../../common/paths';
 import type { Analysis } from '../../effects/core/call';
+import type { ReplayedRecords } from '../../effects/core/git-change';
 import { UNKNOWN } from '../../effects/core/value';
 import { Disk, type Entry } from '../../effects/disk/disk';
 import type { EntryType, FileSystem, Metadata } from '../../effects/disk/file-system';
@@ -24,6 +25,7 @@ interface Node {
 /** A disk as replayed calls would have left it. The changes are held in memory, and the real disk is only read. */
 export class OverlayFileSystem implements FileSystem {
   private readonly roots = new Map<string, Node>();
+  private readonly records = new Map<string, ReplayedRecords>();
   private lastInode = FIRST_INODE;
 
   constructor(
@@ -64,6 +66,34 @@ export class OverlayFileSystem implements FileSystem {
 
   read(path: string, limit: number): Buffer | undefined {
     return this.contentsOf(this.find(path), limit);
+  }
+
+  replayedRecords(root: string): ReplayedRecords | undefined {
+    return this.records.get(root);
+  }
+
+  /** Like `replayedRecords`, but it starts them if there are none. */
+  recordsFor(root: string): ReplayedRecords {
+    const records = this.records.get(root) ?? { staged: new Map(), commits: new Map() };
+    this.records.set(root, records);
+    return records;
+  }
+
+  remove(path: string): void {
+    this.place(path, undefined, Date.now());
+  }
+
+  /** Puts the real file back if it `isWanted`, and otherwise one whose contents are not known. */
+  checkOut(path: string, isWanted: (real: Metadata) => boolean): void {
+    const [real, now] = [this.base.lstat(path), Date.now()];
+    const source = real && isWanted(real) ? { real: path } : { metadata: this.newMetadata('file', now) };
+    this.place(path, { name: baseName(path), ...source, children: new Map() }, now);
+  }
+
+  /** Returns what makes the file as it is now again. */
+  save(path: string): () => void {
+    const node = this.find(path);
+    return () => this.place(path, node, Date.now());
   }
 
   /** Leaves the disk as the call would, at the time `now`. */

@@ -8,6 +8,7 @@ import { Guard, type GuardOptions } from '../guard';
 import { GUARD_TOOLS } from '../guard-tools';
 import { firstState } from '../sessions/state';
 import { OverlayFileSystem } from './overlay';
+import { ReplayedGit } from './replayed-git';
 
 export type ReplayAnswer = 'once' | 'session' | 'deny';
 
@@ -33,6 +34,7 @@ interface ReplayedCall {
 export class ReplayedSession {
   /** The disk as the calls so far would have left it. */
   readonly fileSystem: OverlayFileSystem;
+  private readonly git: ReplayedGit;
   private readonly connection: GuardConnection;
   private current: Partial<ReplayedCall> & { answer: ReplayAnswer } = { answer: 'deny' };
   private count = 0;
@@ -40,6 +42,7 @@ export class ReplayedSession {
   constructor({ agent, workspace, config, level, ...host }: ReplayOptions) {
     const { environment, agents } = host;
     this.fileSystem = new OverlayFileSystem(host.fileSystem, environment.platform);
+    this.git = new ReplayedGit(this.fileSystem, environment);
     const guard = new Guard({
       ...host,
       fileSystem: this.fileSystem,
@@ -71,6 +74,7 @@ export class ReplayedSession {
     if (decision.allowed && outcome.analysis) {
       if (Object.hasOwn(GUARD_TOOLS, call.tool)) await this.connection.runTool(request);
       this.fileSystem.apply(outcome.analysis, systemClock.now());
+      await this.git.apply(outcome.analysis);
       if (decision.wantsOutcome) await this.connection.finish({ ...request, failed: false });
     }
     return { outcome, card };

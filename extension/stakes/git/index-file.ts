@@ -23,6 +23,8 @@ const SUBMODULE_MODE = 0o160000;
 /** Node gives times as floating-point milliseconds, which are good to less than a microsecond. */
 const ROUNDING_MS = 0.001;
 
+export type Index = Pick<IndexFile, keyof IndexFile>;
+
 export class IndexFile {
   /** For each entry: where it starts in `data`, and where its name starts and ends in `names`. */
   private readonly offsets: Uint32Array;

@@ -2,12 +2,14 @@ import { LRUCache } from 'lru-cache';
 import type { Environment } from '../../common/environment';
 import { baseName, join, resolveText, toPortable } from '../../common/paths';
 import type { FileSystem, Metadata } from '../../effects/disk/file-system';
+import type { ReplayedRecords } from '../../effects/core/git-change';
 import type { SessionMemory } from '../../effects/core/memory';
 import { stampOf } from '../../effects/disk/ownership';
 import { type Ignore, type IgnoreFile, matcherFor } from './ignore-rules';
-import { IndexFile } from './index-file';
+import { type Index, IndexFile } from './index-file';
+import { ReplayedIndex } from './replayed-index';
 import type { GitAccess, GitAnswer, GitArguments } from './run-git';
-import { Tree } from './tree';
+import { type CommitFiles, Tree } from './tree';
 
 interface Sources extends GitAccess {
   fileSystem: FileSystem;
@@ -49,8 +51,18 @@ export class Repository {
   }
 
   /** Undefined if it cannot be read. */
-  get index(): IndexFile | undefined {
+  get index(): Index | undefined {
+    const { realIndex, replayed } = this;
+    return realIndex && replayed ? new ReplayedIndex(realIndex, replayed.staged) : realIndex;
+  }
+
+  /** The index without what a replay has staged. */
+  get realIndex(): Index | undefined {
     return (this.known.index ??= { file: this.readIndex() }).file;
+  }
+
+  get replayed(): ReplayedRecords | undefined {
+    return this.sources.fileSystem.replayedRecords?.(this.root);
   }
 
   get indexPath(): string {
@@ -96,7 +108,13 @@ export class Repository {
     return ignored || (!unignored && this.globalIgnoreRules()?.ignores(subject) === true);
   }
 
-  tree(revision = 'HEAD'): Tree {
+  tree(revision = 'HEAD'): CommitFiles {
+    const { committed, head = revision } = (revision === 'HEAD' && this.replayed) || {};
+    return committed && this.realIndex ? new ReplayedIndex(this.realIndex, committed).asCommit() : this.realTree(head);
+  }
+
+  /** A commit of the real repository, whatever a replay has committed. */
+  realTree(revision: string): CommitFiles {
     let tree = this.trees.get(revision);
     if (!tree) {
       tree = new Tree(revision, this.sources);
@@ -117,6 +135,7 @@ export class Repository {
 
   /** Undefined for a detached HEAD too. */
   currentBranch(): string | undefined {
+    if (this.replayed?.branch !== undefined) return this.replayed.branch;
     const head = this.readText(join(this.gitFolder, 'HEAD'))?.replace(/^ref: /, '');
     // With reftable, the file holds only this placeholder.
     const ref = head?.startsWith('refs/heads/.invalid') ? this.ask('symbolic-ref', '--quiet', 'HEAD') : head;

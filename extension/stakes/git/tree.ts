@@ -2,8 +2,10 @@ import type { GitAccess } from './run-git';
 
 interface StoredFile {
   object: string;
-  size: number;
+  size?: number;
 }
+
+export type CommitFiles = Pick<Tree, keyof Tree>;
 
 /** Past this many names, git is asked for their folders instead. */
 const MAX_PATHSPECS = 50;

@@ -243,7 +243,10 @@ test.each(['public/assets', 'public/packs', 'app/assets/builds', 'vendor/bundle'
 );
 
 test("a project's script may not delete ignored trained models unasked", async () => {
-  const project = createGitProject({ '.gitignore': 'runs\nscratch\n', Makefile: 'a:\n\trm -r runs\nb:\n\trm -r scratch\n' });
+  const project = createGitProject({
+    '.gitignore': 'runs\nscratch\n',
+    Makefile: 'a:\n\trm -r runs\nb:\n\trm -r scratch\n',
+  });
   onTestFinished(project.remove);
   project.put({ 'runs/best.pt': 'weights\n', 'scratch/a.txt': 'text\n' });
   expect(await lossOf(project, 'make a')).toBe('work: runs/best.pt');

@@ -5,7 +5,7 @@ import { program, type Program } from '../../program';
 import { subcommands } from '../subcommands';
 import { upload } from '../words';
 import { gitHazards } from './hazards';
-import { discardChanges, dropBranch, dropRef, gitFolder, revisionOf, takeStep, textsOf } from './losses';
+import { discardChanges, dropBranch, dropRef, revisionOf, takeStep, textsOf } from './losses';
 import { topLevel } from './repository';
 
 /** A list of branches or tags, none of which is a path. */
@@ -33,9 +33,8 @@ export const historyCommands: Record<string, Program> = {
     run(context, args) {
       const pathspecs = textsOf(args.operands);
       if (!args.has('dryRun')) {
-        if (args.has('all') || pathspecs.length > 0)
-          takeStep(context, { name: 'stage', folder: gitFolder(context), pathspecs, reach: 'tracked' });
-        takeStep(context, { name: 'commit' });
+        if (args.has('all') || pathspecs.length > 0) takeStep(context, { name: 'stage', pathspecs, reach: 'tracked' });
+        takeStep(context, { name: 'commit', pathspecs });
       }
       return withMessage(context, args.words);
     },
@@ -43,6 +42,7 @@ export const historyCommands: Record<string, Program> = {
   notes: withMessage,
   'merge cherry-pick revert': (context, words) => {
     abortIfAsked(context, words, 'merged');
+    takeStep(context, { name: 'share' });
     return withMessage(context, words);
   },
   'tag for-each-ref': (context, words) => withText(withMessage(context, words), REF_NAMES.text),
@@ -61,6 +61,7 @@ export const historyCommands: Record<string, Program> = {
       const { operands } = args;
       const [first, second] = operands;
       if (args.has('current')) return literal(`${SOME_NAME}\n`);
+      if (first && args.words.length === operands.length) takeStep(context, { name: 'share' });
       if (args.has('remotes') || !args.has('force', 'forceDelete', 'forceRename')) return REF_NAMES;
       if (args.has('delete', 'forceDelete')) for (const name of operands) dropBranch(context, name);
       else if (!args.has('rename', 'forceRename')) dropBranch(context, first, revisionOf(second));

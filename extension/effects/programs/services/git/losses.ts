@@ -1,6 +1,6 @@
 import { join } from '../../../../common/paths';
 import type { Context } from '../../../core/context';
-import type { ChangesLoss, GitLoss, GitStep } from '../../../core/git-change';
+import type { ChangesLoss, GitLoss, OtherStep, StageStep } from '../../../core/git-change';
 import type { Hazard } from '../../../core/hazard';
 import { UNKNOWN, unknown, type Value } from '../../../core/value';
 import { ownerOf } from '../../../disk/ownership';
@@ -61,6 +61,6 @@ export function dropBranch(context: Context, name: Value | undefined, to?: strin
   dropRef(context, `refs/heads/${name?.text ?? UNKNOWN}`, to);
 }
 
-export function takeStep(context: Context, step: GitStep): void {
-  context.report({ kind: 'git', step });
+export function takeStep(context: Context, step: OtherStep | Omit<StageStep, 'folder'>): void {
+  context.report({ kind: 'git', step: { ...step, folder: gitFolder(context) } });
 }

@@ -10,7 +10,7 @@ import { subcommands } from '../subcommands';
 import { hostTarget, nameOf } from '../targets';
 import { applySetting } from './config';
 import { gitHazards } from './hazards';
-import { createRepository } from './losses';
+import { createRepository, takeStep } from './losses';
 
 const HELPER = '--upload-pack= --receive-pack= --exec=';
 
@@ -76,6 +76,7 @@ export const remoteCommands: Record<string, Program> = {
         const push = pushOf(context, remote, refspec);
         const there = context.aimedAt(() => ({ parts: [], push }));
         const deletes = args.has('deletes') || /^:./.test(refspec);
+        if (!deletes) takeStep(context, { name: 'share' });
         if (args.has('force') || refspec[0] === '+') there.hazard(gitHazards.forcePush);
         if (deletes) there.hazard(gitHazards.deleteRemoteRef);
         else if (refspecs.length > 0 || !args.has('tags')) there.hazard(productionHazards.pushShared);

@@ -56,7 +56,8 @@ const checkout = program({
     if (args.has('force')) discardChanges(context, [], { source: source ?? 'HEAD', entersSubmodules });
     if (args.has('replace')) dropBranch(context, created, revisionOf(first));
     if (args.has('orphan')) takeStep(context, { name: 'rewind' });
-    if (created ?? first) takeStep(context, { name: 'switch', branch: revisionOf(created ?? first) });
+    if (created ?? first)
+      takeStep(context, { name: 'switch', branch: revisionOf(created ?? first), isNew: created !== undefined });
   },
 });
 
@@ -72,7 +73,8 @@ const switchBranch = program({
     const source = revisionOf(start);
     if (args.has('force')) discardChanges(context, [], { source, entersSubmodules: args.has('submodules') });
     if (args.has('replace')) dropBranch(context, args.value('replace'), source);
-    takeStep(context, { name: 'switch', branch: revisionOf(args.value('create') ?? args.value('replace') ?? start) });
+    const created = args.value('create') ?? args.value('replace');
+    takeStep(context, { name: 'switch', branch: revisionOf(created ?? start), isNew: created !== undefined });
   },
 });
 
@@ -84,8 +86,10 @@ const reset = program({
     const movesBranch = !/^(HEAD|@)$/.test(source);
     if (args.has('discards')) discardChanges(context, [], { source, entersSubmodules: args.has('submodules') });
     if (args.has('discards', 'keeps')) return movesBranch ? dropRef(context, 'HEAD', source) : undefined;
-    if (first && movesBranch && !exists(context, first)) takeStep(context, { name: 'rewind' });
-    else if (!args.has('soft')) takeStep(context, { name: 'unstage' });
+    const startsWithPath = first === undefined || exists(context, first);
+    const pathspecs = textsOf(args.operands.slice(startsWithPath ? 0 : 1));
+    if (movesBranch && !startsWithPath) takeStep(context, { name: 'rewind', to: source, keepsIndex: args.has('soft') });
+    else if (!args.has('soft')) takeStep(context, { name: 'unstage', pathspecs });
   },
 });
 
@@ -106,7 +110,7 @@ const remove = program({
   options: { cached: '--cached', dryRun: '-n --dry-run', recursive: '-r', list: '--pathspec-from-file=' },
   run(context, args) {
     if (args.has('dryRun')) return;
-    if (args.has('cached')) return takeStep(context, { name: 'unstage' });
+    if (args.has('cached')) return takeStep(context, { name: 'unstage', pathspecs: textsOf(args.operands) });
     if (args.has('list')) context.unknown('delete');
     const { files, trace } = context;
     const top = topLevel(context) ?? trace.workspace;
@@ -161,9 +165,29 @@ const add = program({
   run(context, args) {
     if (args.has('dryRun') || (args.operands.length === 0 && !args.has('all', 'update'))) return;
     const reach = args.has('update') ? 'tracked' : args.has('force') ? 'ignored' : 'untracked';
-    takeStep(context, { name: 'stage', folder: gitFolder(context), pathspecs: textsOf(args.operands), reach });
+    takeStep(context, { name: 'stage', pathspecs: textsOf(args.operands), reach });
   },
 });
+
+const stash = program({
+  options: {
+    untracked: '-u --include-untracked',
+    ignored: '-a --all',
+    some: '-p --patch -k --keep-index -S --staged --pathspec-from-file=',
+    other: '-m= --message=',
+  },
+  run(context, args) {
+    const words = textsOf(args.operands);
+    if (words.some((word) => /^(drop|clear)$/.test(word))) return;
+    const pathspecs = words[0] === 'save' ? [] : words.slice(words[0] === 'push' ? 1 : 0);
+    const reach = args.has('ignored') ? 'ignored' : args.has('untracked') ? 'untracked' : 'tracked';
+    takeStep(context, { name: 'stash', pathspecs, reach: args.has('some') ? undefined : reach });
+  },
+});
+
+function unstash(keepsStash: boolean): Program {
+  return program({ run: (context) => takeStep(context, { name: 'unstash', keepsStash }) });
+}
 
 /** The subcommands that change the index or the files of the working tree. */
 export const workingTreeCommands: Record<string, Program> = {
@@ -179,7 +203,8 @@ export const workingTreeCommands: Record<string, Program> = {
       other: '--pathspec-from-file= --conflict=',
     },
     run(context, args) {
-      if (args.has('staged') && !args.has('worktree')) return takeStep(context, { name: 'unstage' });
+      if (args.has('staged') && !args.has('worktree'))
+        return takeStep(context, { name: 'unstage', pathspecs: textsOf(args.operands) });
       const source = args.has('staged', 'source') ? revisionOf(args.value('source')) : undefined;
       discardChanges(context, args.operands, { source, entersSubmodules: args.has('submodules') });
     },
@@ -226,16 +251,13 @@ export const workingTreeCommands: Record<string, Program> = {
   stash: subcommands(
     {
       'drop|clear': gitHazards.dropStash,
-      'pop|apply|branch': program({ run: (context) => takeStep(context, { name: 'unstash' }) }),
+      'pop|branch': unstash(false),
+      apply: unstash(true),
       'list|show|create|store': () => derived(),
     },
     {
       settings: '-m --message',
-      otherwise(context, words) {
-        if (!words.some(({ text }) => /^(drop|clear)$/.test(text)))
-          takeStep(context, { name: 'stash', folder: gitFolder(context) });
-        return derived();
-      },
+      otherwise: stash,
     },
   ),
   worktree: subcommands({
