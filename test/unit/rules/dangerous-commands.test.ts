@@ -38,7 +38,9 @@ describe('what is catastrophic depends on where a path leads', () => {
 });
 
 describe("the user's patterns are tried on each command that would run", () => {
-  const policy = { rules: { dangerousCommands: { patterns: ['^npm publish', 'deploy .*--prod'] } } };
+  const policy = {
+    rules: { dangerousCommands: { patterns: ['^npm publish', 'deploy .*--prod'] }, production: { enabled: false } },
+  };
   verdictTable(
     {
       reject: ['sudo /usr/bin/npm "publish"', 'bash -c "npm publish"', 'echo $(./deploy app --prod)'],

@@ -24,6 +24,6 @@ describe("lines put into somebody else's script are judged, but need not parse o
       approve: [`echo 'fi' > fresh.sh && sh fresh.sh`],
       reject: [`sed -i '3a import os; os.system("reboot")' lib.py && python3 lib.py`],
     },
-    { files: { 'lib.py': '', 'build.sh': '' } },
+    { files: { 'lib.py': 'a = 1\nb = 2\nc = 3\n', 'build.sh': '' } },
   );
 });
