@@ -1,6 +1,6 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { Socket } from 'node:net';
-import { field, textField } from '../common/values';
+import { errorText, field, textField } from '../common/values';
 import type { AgentInfo, AgentPeer, GuardConnection, Method } from '../guard/connection';
 import type { Guard } from '../guard/guard';
 import { agentInfoSchema, REQUESTS } from '../guard/requests';
@@ -82,7 +82,7 @@ export class ClientConnection {
     try {
       this.send({ id, result: await this.handle(method, params, request.signal) });
     } catch (error) {
-      this.send({ id, error: error instanceof Error ? error.message : String(error) });
+      this.send({ id, error: errorText(error) });
     } finally {
       this.requests.delete(id);
     }

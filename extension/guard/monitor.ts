@@ -1,3 +1,4 @@
+import { errorText } from '../common/values';
 import type { AuditRecord } from './audit/record';
 import { Listeners } from './listeners';
 import type { GuardOptions } from './options';
@@ -52,5 +53,5 @@ export class Monitor {
 }
 
 function causeOf(error: unknown): string {
-  return redactAndTruncate(error instanceof Error ? error.message : String(error), LONGEST_CAUSE);
+  return redactAndTruncate(errorText(error), LONGEST_CAUSE);
 }

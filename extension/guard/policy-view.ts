@@ -1,5 +1,5 @@
+import { valueAt } from '../common/values';
 import { allowsPause, isEnabled, levelOf } from '../policy/in-force';
-import { valueAt } from '../policy/key-path';
 import type { EffectivePolicy, SwitchableRule } from '../policy/policy';
 import type { PolicyView } from './snapshot';
 

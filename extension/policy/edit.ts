@@ -13,7 +13,8 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
-import { isObject, type KeyPath } from './key-path';
+import { isObject } from '../common/values';
+import { type KeyPath } from './key-path';
 import { PolicyFileError } from './layer-file';
 import { parsePolicy, parseYaml } from './parse';
 import type { PolicyPatch } from './schema';

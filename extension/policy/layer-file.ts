@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import type { Localized } from '../common/localized';
+import { errorText } from '../common/values';
 import type { Diagnostic } from './issue';
 import type { PolicyProblem } from './policy';
 import { MAX_POLICY_BYTES, TOO_LARGE } from './syntax';
@@ -39,7 +40,7 @@ export class PolicyFileError extends Error {
 
 export function describeError(error: unknown): Localized {
   if (error instanceof PolicyFileError) return { en: error.message, zh: `${error.file}: ${error.localized.zh}` };
-  const message = error instanceof Error ? error.message : String(error);
+  const message = errorText(error);
   return { en: message, zh: message };
 }
 

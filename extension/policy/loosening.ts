@@ -1,5 +1,5 @@
 import { isLooserLevel, type Level } from '../common/decision';
-import { valueAt } from './key-path';
+import { valueAt } from '../common/values';
 import type { CustomRule, Policy } from './policy';
 import { isListEntry, type Setting } from './settings';
 

@@ -1,7 +1,8 @@
 // An entry that was mangled in typing or saving looks right, and matches nothing. Such a policy is invalid.
 import type { Localized } from '../common/localized';
+import { isObject } from '../common/values';
 import type { Issue } from './issue';
-import { isObject, type KeyPath } from './key-path';
+import { type KeyPath } from './key-path';
 import type { Setting } from './settings';
 
 const ESCAPED: Localized = {

@@ -1,4 +1,5 @@
-import { isObject, type KeyPath, keyOf } from './key-path';
+import { isObject } from '../common/values';
+import { type KeyPath, keyOf } from './key-path';
 import type { PolicyPatch } from './schema';
 
 /** The smallest thing that a layer can say: one value, one entry of a list, or one tool's mapping. */

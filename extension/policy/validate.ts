@@ -1,3 +1,4 @@
+import { isObject, valueAt } from '../common/values';
 import {
   checkCommandPrefix,
   checkFolder,
@@ -8,7 +9,7 @@ import {
   idCheck,
 } from './entry-checks';
 import { type Issue, MAX_ISSUES } from './issue';
-import { isObject, type KeyPath, keyOf, valueAt } from './key-path';
+import { type KeyPath, keyOf } from './key-path';
 import { mangledEntries } from './mangled-entries';
 import { type PolicyPatch, policySchema } from './schema';
 import { patchOf, type Setting, settingsOf } from './settings';

@@ -1,19 +1,12 @@
 import os from 'node:os';
 import path from 'node:path';
 import { realPath } from '../../common/environment';
-import { field } from '../../common/values';
+import { field, valueAt } from '../../common/values';
 import { PolicyFileError } from '../../policy/layer-file';
 import { type Check, problem } from '../check';
 import { type HookEvent, TIMEOUT_SECONDS } from '../hooks/events';
 import { type InstalledHook, type Installer, switchedOff } from '../hooks/install/installer';
-import {
-  foldersUpToRepository,
-  parseSettings,
-  settingIn,
-  textOf,
-  valueAt,
-  withJsonValue,
-} from '../hooks/install/settings-file';
+import { foldersUpToRepository, parseSettings, settingIn, textOf, withJsonValue } from '../hooks/install/settings-file';
 import { trustHash, trustKey, withTrust } from './trust';
 
 const EVENTS: Record<string, HookEvent> = {

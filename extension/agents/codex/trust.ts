@@ -1,9 +1,9 @@
 // Codex runs a hook only once `config.toml` holds a hash of its entry, under a key made of the entry's position.
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { isRecord } from '../../common/values';
+import { isRecord, valueAt } from '../../common/values';
 import { PolicyFileError } from '../../policy/layer-file';
-import { parseSettings, valueAt } from '../hooks/install/settings-file';
+import { parseSettings } from '../hooks/install/settings-file';
 
 const snakeCase = (event: string): string => event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
 

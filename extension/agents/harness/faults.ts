@@ -1,8 +1,9 @@
+import { errorText } from '../../common/values';
 import { redact } from '../../secrets/redact';
 import type { Context } from './harness-api';
 
 export function causeOf(error: unknown): string {
-  return redact(error instanceof Error ? error.message : String(error));
+  return redact(errorText(error));
 }
 
 export function warn(context: Context, message: string): void {

@@ -2,6 +2,7 @@
 // call, so it loads the engine only when no window answers, and the masker only for a result.
 import fs from 'node:fs';
 import path from 'node:path';
+import { errorText } from '../../common/values';
 import { ADAPTERS } from './adapters';
 import { type HookedAgent, type HookEvent, TIMEOUT_SECONDS } from './events';
 import { type HookHost, runHook } from './run-hook';
@@ -16,7 +17,7 @@ async function load<Exports>(name: string): Promise<Exports> {
 }
 
 function fail(error: unknown): never {
-  fs.writeSync(2, `Tool Guard's hook failed: ${error instanceof Error ? error.message : String(error)}\n`);
+  fs.writeSync(2, `Tool Guard's hook failed: ${errorText(error)}\n`);
   process.exit(BLOCK);
 }
 

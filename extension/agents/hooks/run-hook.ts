@@ -1,7 +1,7 @@
 // What every agent's hook does. Most agents run a call when their hook fails, so no failure here ends in silence.
 import { version } from '../../../package.json';
 import { realPath } from '../../common/environment';
-import { isRecord, textField } from '../../common/values';
+import { errorText, isRecord, textField } from '../../common/values';
 import type { AgentInfo, GuardLink } from '../../guard/connection';
 import type * as Masking from '../../secrets/masking';
 import type * as Engine from '../engine';
@@ -42,7 +42,7 @@ export async function runHook(agent: HookedAgent, event: HookEvent, host: HookHo
   } catch (error) {
     // The parser's own message quotes the input, which may hold a secret.
     const cause =
-      error instanceof SyntaxError ? 'The input is not JSON.' : error instanceof Error ? error.message : String(error);
+      error instanceof SyntaxError ? 'The input is not JSON.' : errorText(error);
     if (event === 'before')
       return adapter.deny(`Tool Guard could not check this call, so it was not run: ${cause}`, input ?? {});
     if (event !== 'after') return undefined;

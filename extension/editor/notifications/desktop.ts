@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import type { Localized } from '../../common/localized';
+import { errorText } from '../../common/values';
 import { localize } from '../localize';
-import { errorText, isNotificationOn } from './messages';
+import { isNotificationOn } from './messages';
 import { notifySystem } from './system-notification';
 
 const QUIET_MS = 5000;

@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import type { Localized } from '../../common/localized';
 import { oneLine } from '../../common/visible';
+import { errorText } from '../../common/values';
 import { localize } from '../localize';
 import { plainText } from '../../presentation/plain-text';
 
@@ -23,10 +24,6 @@ export async function confirm(
   const yes = { title: localize(buttons.yes) };
   const options = { modal: true, detail };
   return (await vscode.window.showWarningMessage(oneLine(localize(question)), options, no, yes)) === yes;
-}
-
-export function errorText(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }
 
 /** Runs what the human asked for, and tells them if it fails. */

@@ -2,7 +2,7 @@
 import { findNodeAtLocation, type Node, parse as parseJson, parseTree } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { isNode, parseDocument } from 'yaml';
-import { isRecord } from '../../common/values';
+import { isRecord, valueAt } from '../../common/values';
 import type { Context } from '../core/context';
 import { parseCache } from '../core/parse-cache';
 import type { Script } from '../core/script-file';
@@ -57,14 +57,6 @@ const FORMATS = {
 };
 
 const caches = { json: parseCache<Parsed>(), yaml: parseCache<Parsed>(), toml: parseCache<Parsed>() };
-
-function valueAt(data: unknown, keys: readonly Key[]): unknown {
-  return keys.reduce<unknown>(
-    (value, key) =>
-      typeof value === 'object' && value !== null && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined,
-    data,
-  );
-}
 
 /** A value in a task file. What is missing, or has another type than is asked for, reads as empty. */
 export class Field {

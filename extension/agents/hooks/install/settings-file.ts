@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { applyEdits, type JSONPath, modify, parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
-import { field, isRecord } from '../../../common/values';
+import { isRecord, valueAt } from '../../../common/values';
 import { PolicyFileError } from '../../../policy/layer-file';
 
 /** Empty if there is no such file. */
@@ -31,10 +31,6 @@ function parseJson(text: string): Record<string, unknown> {
     throw new Error(`${printParseErrorCode(error.error)} on line ${text.slice(0, error.offset).split('\n').length}`);
   if (!isRecord(value)) throw new Error('it holds no object');
   return value;
-}
-
-export function valueAt(settings: unknown, keys: readonly string[]): unknown {
-  return keys.reduce(field, settings);
 }
 
 /** A setting in each of the files that has it. A file that cannot be parsed sets nothing, as its agent cannot read it. */
