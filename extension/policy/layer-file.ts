@@ -124,7 +124,7 @@ export class LayerFile<T> {
       const text = readPolicyText(this.path);
       return { stamp, ...(text === undefined ? { diagnostics: [] } : this.format.read(text)) };
     } catch (error) {
-      // This also runs in a timer, where an exception would end the Harness.
+      // This also runs in a timer, where an exception would end the agent's process.
       const message = error instanceof PolicyFileError ? error.localized : describeError(error);
       return { stamp, diagnostics: [{ severity: 'error', message }] };
     }

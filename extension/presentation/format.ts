@@ -52,14 +52,16 @@ export function truncate(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
 }
 
-const TELLING_ARGUMENTS = ['file_path', 'path', 'command', 'code', 'url', 'pattern', 'text'];
+/** The most telling first. A record may be of any tool, so these are ordinary words in any spelling. */
+const TELLING_NAMES = [/^(file|notebook)[_-]?path$/i, /^path$/, /^command$/, /^code$/, /^url$/, /^pattern$/, /^text$/];
 
 /** The one argument that says most about a call. */
 export function subjectOf({ args }: Pick<AuditRecord, 'args'>): string {
   if (typeof args !== 'object' || args === null) return String(args ?? '');
-  const values = new Map(Object.entries(args));
-  const telling = TELLING_ARGUMENTS.map((name) => values.get(name)).find((value) => typeof value === 'string');
-  const pairs = [...values].map(
+  const values = Object.entries(args);
+  const texts = values.filter(([, value]) => typeof value === 'string');
+  const telling = TELLING_NAMES.map((pattern) => texts.find(([name]) => pattern.test(name))).find(Boolean)?.[1];
+  const pairs = values.map(
     ([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
   );
   return telling ?? pairs.join(', ');

@@ -52,6 +52,8 @@ test('a countdown rounds up and stops at zero', () => {
 test.each([
   [{ description: 'List', command: 'ls' }, 'ls'],
   [{ command: 'view', path: '/a' }, '/a'],
+  [{ content: 'text', filePath: '/a' }, '/a'],
+  [{ dir_path: 'src', command: 'ls' }, 'ls'],
   [{ pattern: 'TODO', path: 5 }, 'TODO'],
   [{ level: 'loose', ids: [1] }, 'level: loose, ids: [1]'],
   ['{not json', '{not json'],
