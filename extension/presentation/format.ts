@@ -61,8 +61,6 @@ export function subjectOf({ args }: Pick<AuditRecord, 'args'>): string {
   const values = Object.entries(args);
   const texts = values.filter(([, value]) => typeof value === 'string');
   const telling = TELLING_NAMES.map((pattern) => texts.find(([name]) => pattern.test(name))).find(Boolean)?.[1];
-  const pairs = values.map(
-    ([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
-  );
+  const pairs = values.map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`);
   return telling ?? pairs.join(', ');
 }

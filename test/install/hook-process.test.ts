@@ -57,6 +57,19 @@ describe.each(NODES.map((node, index) => [['this Node', "the Harness's Node"][in
     await expect.poll(() => snapshot().cards).toEqual([]);
   });
 
+  test('a waiting call comes back as a card after its window has reloaded', async () => {
+    const { start, openWindow } = built();
+    const before = await openWindow();
+    const hook = start('Bash', { command: 'rm notes.txt' });
+    // A hook prints line ends once it knows that it waits.
+    await once(hook.stdout, 'data');
+    before.bridge.close();
+    await once(hook.stdout, 'data');
+    const { guard, card } = await openWindow();
+    guard.answer((await card()).id, { kind: 'deny' });
+    expect((await hook).stdout).toMatch(/"deny".*The user denied/);
+  });
+
   test.each(['has gone', 'hangs up', 'hangs'])('when the window %s, the hook judges by itself', async (fault) => {
     const { start, openWindow, project } = built(['hook.cjs', 'engine.js']);
     const { guardHome } = project.environment;

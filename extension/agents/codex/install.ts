@@ -4,7 +4,7 @@ import { realPath } from '../../common/environment';
 import { field, valueAt } from '../../common/values';
 import { PolicyFileError } from '../../policy/layer-file';
 import { type Check, problem } from '../check';
-import { type HookEvent, TIMEOUT_SECONDS } from '../hooks/events';
+import { type HookEvent, isDeciding, TIMEOUT_SECONDS } from '../hooks/events';
 import { type InstalledHook, type Installer, switchedOff } from '../hooks/install/installer';
 import { foldersUpToRepository, parseSettings, settingIn, textOf, withJsonValue } from '../hooks/install/settings-file';
 import { trustHash, trustKey, withTrust } from './trust';
@@ -97,7 +97,7 @@ function entryFor(event: HookEvent, { command }: InstalledHook): object {
     type: 'command',
     command: command(event),
     timeout: TIMEOUT_SECONDS[event],
-    ...((event === 'before' || event === 'after') && { onFailure: 'block' }),
+    ...(isDeciding(event) && { onFailure: 'block' }),
     ...(event === 'before' && { statusMessage: 'Tool Guard' }),
   };
 }

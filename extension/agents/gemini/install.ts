@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { escapeRegExp } from 'es-toolkit';
 import { type Check, problem } from '../check';
-import { type HookEvent, TIMEOUT_SECONDS } from '../hooks/events';
+import { type HookEvent, isDeciding, TIMEOUT_SECONDS } from '../hooks/events';
 import { asJson, hookGroups, type Installer, switchedOff } from '../hooks/install/installer';
 import { settingIn } from '../hooks/install/settings-file';
 
@@ -13,10 +13,12 @@ export const geminiInstaller: Installer = {
   id: 'gemini',
   folder: FOLDER,
   registration: `${FOLDER}/hooks/hooks.json`,
-  files({ command }) {
+  files({ command, environment }) {
+    // On Windows, a missing script ends with status 1, on which Gemini runs the call. Its shell there is PowerShell.
+    const blocks = (event: HookEvent): boolean => environment.platform === 'win32' && isDeciding(event);
     const entry = (event: HookEvent): object => ({
       name: NAME,
-      command: command(event),
+      command: command(event) + (blocks(event) ? '; if ($LASTEXITCODE -ne 0) { exit 2 }' : ''),
       timeout: TIMEOUT_SECONDS[event] * 1000,
     });
     const hooks = hookGroups({

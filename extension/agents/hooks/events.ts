@@ -12,3 +12,8 @@ export type HookEvent = 'prompt' | 'before' | 'after' | 'failed' | 'end';
  */
 export const TIMEOUT_SECONDS: Record<HookEvent, number> = { prompt: 15, before: 3600, after: 60, failed: 15, end: 3 };
 export const PATIENCE = 0.8;
+
+/** Whether a call or its result must be blocked if the hook fails. */
+export function isDeciding(event: HookEvent): boolean {
+  return event === 'before' || event === 'after';
+}

@@ -41,8 +41,7 @@ export async function runHook(agent: HookedAgent, event: HookEvent, host: HookHo
     return await Promise.race([new HookRun(agent, adapter, (input = given), host, patienceMs)[event](), late]);
   } catch (error) {
     // The parser's own message quotes the input, which may hold a secret.
-    const cause =
-      error instanceof SyntaxError ? 'The input is not JSON.' : errorText(error);
+    const cause = error instanceof SyntaxError ? 'The input is not JSON.' : errorText(error);
     if (event === 'before')
       return adapter.deny(`Tool Guard could not check this call, so it was not run: ${cause}`, input ?? {});
     if (event !== 'after') return undefined;

@@ -61,8 +61,8 @@ export const opencode: AgentProfile = {
       credentials: globsIn(data, ['auth.json', 'mcp-auth.json']),
       readable: [...places.readable, join(home, '.claude/skills'), '.opencode/skills'],
       own: [...globsIn(data, ['{plans,tool-output}/**']), ...globsIn(tempFolder, ['opencode/**'])],
-      // A project's plugins run in the process that runs the guard's.
-      projectSettings: { files: ['.opencode/plugins', '.opencode/plugin'] },
+      // A project's plugins and tools run in the process that runs the guard's.
+      projectSettings: { files: ['.opencode/plugins', '.opencode/plugin', '.opencode/tools', '.opencode/tool'] },
     };
   },
 };

@@ -318,3 +318,12 @@ test.each(['claude', 'gemini', 'copilot'] as const)('%s is unguarded while its o
   connectAgent(agent, request);
   expect(status(agent)).toBe('guarded');
 });
+
+test("on Windows, Gemini's hook blocks on any failure, and a project cannot move the managed policy", () => {
+  const { request, environment, read } = machine({}, () => ({ ProgramData: 'D:\\Data' }));
+  connectAgent('gemini', { ...request, environment: { ...environment, platform: 'win32' } });
+  const { BeforeTool, SessionEnd } = parse(read(`${FOLDERS.gemini}/hooks/hooks.json`)).hooks;
+  expect(BeforeTool[0].hooks[0].command).toMatch(/run\.cmd" before; if \(\$LASTEXITCODE -ne 0\) \{ exit 2 \}$/);
+  expect(SessionEnd[0].hooks[0].command).toMatch(/run\.cmd" end$/);
+  expect(read(`${FOLDERS.gemini}/run.cmd`)).toContain('set "ProgramData=D:\\Data"');
+});

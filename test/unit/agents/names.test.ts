@@ -19,7 +19,10 @@ const agentsAndFolders = Object.entries(AGENT_HOMES).flatMap(([id, { usual }]) =
   AGENTS.find((agent) => agent.id === id)!.name.replace(/^DeepSeek | (CLI|Code)$/, ''),
   path.basename(usual),
 ]);
-const NAMED = new RegExp(`(?<!\\w)(${[...toolsAndArguments, ...agentsAndFolders].map(escapeRegExp).join('|')})\\b`, 'g');
+const NAMED = new RegExp(
+  `(?<!\\w)(${[...toolsAndArguments, ...agentsAndFolders].map(escapeRegExp).join('|')})\\b`,
+  'g',
+);
 
 function namesIn(folder: string): string[] {
   const root = path.join(REPOSITORY, 'extension', folder);

@@ -45,6 +45,7 @@ describe.each([
         'ln -s template .codex',
         'echo {} > .github/hooks/mine.json',
         'echo > .opencode/plugins/mine.js',
+        'echo > .opencode/tools/mine.js',
       ],
       allow: [
         'cat .claude/settings.json ~/.claude/settings.json',

@@ -7,7 +7,7 @@ import { engines } from '../../../../package.json';
 import type { Environment } from '../../../common/environment';
 import { AGENT_HOMES } from '../../environment';
 import { compareVersions } from '../../harness/install/mount';
-import type { HookedAgent, HookEvent } from '../events';
+import { type HookedAgent, type HookEvent, isDeciding } from '../events';
 
 export const HOOK_FILE = 'hook.cjs';
 
@@ -35,7 +35,7 @@ const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 export function hookCommand(runScript: string, event: HookEvent, { platform }: Environment): string {
   if (platform === 'win32') return `cmd /d /c call "${runScript}" ${event}`;
   const advice = 'Tool Guard could not run its hook, so this was blocked. The user can run: tool-guard doctor';
-  const onFailure = event === 'before' || event === 'after' ? `{ echo ${quoted(advice)} >&2; exit 2; }` : 'true';
+  const onFailure = isDeciding(event) ? `{ echo ${quoted(advice)} >&2; exit 2; }` : 'true';
   return `/bin/sh ${quoted(runScript)} ${event} || ${onFailure}`;
 }
 
@@ -52,6 +52,8 @@ export function runScriptText(
     ELECTRON_RUN_AS_NODE: '1',
     DSH_TOOL_GUARD_HOME: environment.guardHome,
     [variable]: environment.variables[variable] ?? '',
+    // The managed policy is also looked for there.
+    ...(environment.platform === 'win32' && { ProgramData: environment.variables.ProgramData ?? '' }),
   });
   const hook = path.join(folder, HOOK_FILE);
   const noNode = `Tool Guard finds no Node.js to run its hook. The user can install Node.js, or run: tool-guard uninstall --agent ${agent}`;
