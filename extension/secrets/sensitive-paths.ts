@@ -51,3 +51,14 @@ export function sensitivityTest(patterns: readonly string[]): SensitivityTest {
 export function isSettingsFile(path: string): boolean {
   return /(?:\/\.(?:env|envrc|dev\.vars)(?:[.-][^/]*)?|\.env)$/i.test(path);
 }
+
+const LOCAL_CONFIGURATION = [
+  /\/(?:[^/]+[._-])?local(?:[._-][^/]+)?\.(?:json|ya?ml|toml|ini|cfg|conf|properties)$/i,
+  /\/(?:local_(?:settings|config)|(?:settings|config)[._]local|(?:settings|config)\/local)\.(?:py|php|rb|[cm]?[jt]s)$/i,
+  /\/appsettings\.[^/]+\.json$/i,
+];
+
+/** Whether a file of this name holds one machine's settings. The agent may read it, but it often has real passwords. */
+export function isLocalConfiguration(path: string): boolean {
+  return LOCAL_CONFIGURATION.some((name) => name.test(path));
+}

@@ -8,6 +8,7 @@ import { Places } from '../../rules/support/places';
 import { isCommittedOrOwn, sensitiveGlobs } from '../../rules/support/secrets';
 import { namesListedBy } from '../../rules/support/settings-files';
 import type { MaskingPlan } from '../../secrets/masking';
+import { isLocalConfiguration } from '../../secrets/sensitive-paths';
 import { Repositories } from '../../stakes/git/repositories';
 import { Stakes } from '../../stakes/stakes';
 import type { Params } from '../connection';
@@ -38,7 +39,7 @@ export function resultKindOf(analysis: Analysis, session: Session): ResultKind {
   return {
     folders: [...new Set([...(searched.length > 0 ? searched : [folder]), ...repeated])].slice(0, MOST_BASES),
     isSearch: searched.length + repeated.length > 0,
-    isOutput: !isFileTool || readsOutput,
+    isOutput: !isFileTool || readsOutput || files.some(({ path }) => isLocalConfiguration(path)),
     listsNames: namesListedBy(analysis),
   };
 }

@@ -6,7 +6,7 @@ export interface MaskingPlan {
   folders: string[];
   /** The result may hold a search's lines, under the names of links too. */
   isSearch: boolean;
-  /** The result is a program's output, and not a file's text. */
+  /** Secrets are also found by name: the result is a program's output or a machine's own settings, not source code. */
   isOutput: boolean;
   /** The call lists the names in a sensitive file, and so the later lines of any value that spans lines. */
   listsNames?: 'alone' | 'amongOtherOutput';

@@ -36,6 +36,23 @@ describe('a result', () => {
     expect(calls.map(({ masking }) => masking.isOutput)).toEqual([true, true, true, true, false]);
   });
 
+  it.each([
+    ['shop/local_settings.py', 'SECRET_KEY = "k3v9Qx7LmZ2pW8rT"', true],
+    ['shop/settings/local.py', 'DB_PASSWORD = "k3v9Qx7LmZ2pW8rT"', true],
+    ['local.settings.json', '  "ApiKey": "k3v9Qx7LmZ2pW8rT",', true],
+    ['appsettings.Development.json', '  "ClientSecret": "k3v9Qx7LmZ2pW8rT",', true],
+    ['application-local.yml', '  password: k3v9Qx7LmZ2pW8rT', true],
+    ['local.properties', 'storePassword=k3v9Qx7LmZ2pW8rT', true],
+    ['shop/local_settings.py', 'SECRET_KEY = os.environ["SECRET_KEY"]', false],
+    ['tests/test_login.py', 'PASSWORD = "k3v9Qx7LmZ2pW8rT"', false],
+    ['src/local-storage.ts', 'const TOKEN = "k3v9Qx7LmZ2pW8rT";', false],
+    ['locales/en.json', '  "password": "k3v9Qx7LmZ2pW8rT",', false],
+  ])("is masked by name only in a machine's own settings, when a file tool reads %s: %s", async (file, line, isMasked) => {
+    const g = startGuard();
+    const expected = isMasked ? expect.stringContaining('[REDACTED:') : line;
+    expect(await shown(g, await g.call('read', { file_path: file }), line)).toEqual(expected);
+  });
+
   it('is read against the folders of earlier searches if it may repeat one, also after a takeover', async () => {
     const first = startGuard();
     const search = await first.bash('cd config && grep -r VALUE .');
