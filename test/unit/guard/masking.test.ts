@@ -47,11 +47,14 @@ describe('a result', () => {
     ['tests/test_login.py', 'PASSWORD = "k3v9Qx7LmZ2pW8rT"', false],
     ['src/local-storage.ts', 'const TOKEN = "k3v9Qx7LmZ2pW8rT";', false],
     ['locales/en.json', '  "password": "k3v9Qx7LmZ2pW8rT",', false],
-  ])("is masked by name only in a machine's own settings, when a file tool reads %s: %s", async (file, line, isMasked) => {
-    const g = startGuard();
-    const expected = isMasked ? expect.stringContaining('[REDACTED:') : line;
-    expect(await shown(g, await g.call('read', { file_path: file }), line)).toEqual(expected);
-  });
+  ])(
+    "is masked by name only in a machine's own settings, when a file tool reads %s: %s",
+    async (file, line, isMasked) => {
+      const g = startGuard();
+      const expected = isMasked ? expect.stringContaining('[REDACTED:') : line;
+      expect(await shown(g, await g.call('read', { file_path: file }), line)).toEqual(expected);
+    },
+  );
 
   it('is read against the folders of earlier searches if it may repeat one, also after a takeover', async () => {
     const first = startGuard();
