@@ -41,6 +41,21 @@ function typeOf(entry: fs.Stats | fs.Dirent): EntryType {
 
 const UNSEEN: Metadata = { type: 'file', size: 0, inode: 0, modifiedAt: 0, createdAt: 0, isUnseen: true };
 const MAX_NAME_BYTES = 255;
+const SMALL_FOLDER_BYTES = 2 ** 16;
+
+/** Reading a folder whole is much faster than opening it, but cannot stop at the limit in a huge one. */
+function firstEntries(path: string, limit: number): fs.Dirent[] {
+  if (fs.statSync(path).size <= SMALL_FOLDER_BYTES)
+    return fs.readdirSync(path, { withFileTypes: true }).slice(0, limit);
+  const folder = fs.opendirSync(path, { bufferSize: 128 });
+  try {
+    const entries = [];
+    for (let entry; entries.length < limit && (entry = folder.readSync());) entries.push(entry);
+    return entries;
+  } finally {
+    folder.closeSync();
+  }
+}
 
 function attempt<T>(look: () => T): T | undefined {
   try {
@@ -73,18 +88,10 @@ export const nodeFileSystem: FileSystem = {
   readlink: (path) => attempt(() => portable(fs.readlinkSync(path))),
   realpath: (path) => attempt(() => portable(fs.realpathSync.native(path))),
   readdir(path, limit) {
-    let folder: fs.Dir | undefined;
     try {
-      folder = fs.opendirSync(path, { bufferSize: 128 });
-      const entries = [];
-      for (let entry; entries.length < limit && (entry = folder.readSync());) {
-        entries.push({ name: entry.name, type: typeOf(entry) });
-      }
-      return entries;
+      return firstEntries(path, limit).map((entry) => ({ name: entry.name, type: typeOf(entry) }));
     } catch (error) {
       return provesAbsence(error, path) ? [] : undefined;
-    } finally {
-      folder?.closeSync();
     }
   },
   read: (path, limit) =>

@@ -37,7 +37,10 @@ export function spawn(outer: Context, argv: readonly Value[]): Value {
     return runUnlisted(context, words);
   }
   noteTypedCommands(context, name, words);
-  const alongside = entriesAlongside().flatMap((entries) => findIn(entries, name) ?? []);
+  const keys = keysFor(name);
+  const alongside = entriesAlongside()
+    .map((entries) => findIn(entries, keys))
+    .filter((report) => report !== undefined);
   for (const report of alongside) report(context, words);
   const entry = programAt(context, command, name);
   const isPath = /[/\\]/.test(command.text);
@@ -70,16 +73,18 @@ function programName(command: string, { trace, state }: Context): string {
 }
 
 function findProgram(name: string, { trace }: Context): Program | undefined {
-  return findIn(programsWith(trace.agents), name);
+  return findIn(programsWith(trace.agents), keysFor(name));
 }
 
 /** `python3.12` is `python`, `mkfs.ext4` is `mkfs.*` and `create-vite` is `create-*`, unless they have entries of their own. */
-function findIn(programs: ReadonlyMap<string, Program>, name: string): Program | undefined {
-  return (
-    programs.get(name) ??
-    programs.get(/^([a-z]+)-?[\d.]+$/.exec(name)?.[1] ?? '') ??
-    programs.get(name.replace(/([._]|^create-).*/s, '$1*'))
-  );
+function keysFor(name: string): string[] {
+  if (!/[\d._-]/.test(name)) return [name];
+  return [name, /^([a-z]+)-?[\d.]+$/.exec(name)?.[1] ?? '', name.replace(/([._]|^create-).*/s, '$1*')];
+}
+
+function findIn(programs: ReadonlyMap<string, Program>, keys: readonly string[]): Program | undefined {
+  for (const key of keys) if (programs.has(key)) return programs.get(key);
+  return undefined;
 }
 
 function languageOf(name: string, script: Value): SourceLanguage {
