@@ -823,6 +823,48 @@ describe('databases', () => {
   });
 });
 
+describe('configuration managers, brokers and .NET deployers', () => {
+  verdictTable({
+    approve: [
+      'puppet apply manifests/site.pp',
+      'puppet agent -t',
+      "knife ssh 'role:web' 'sudo chef-client'",
+      'chef-client -z -o shop',
+      'packer build aws.pkr.hcl',
+      'sqlpackage /Action:Publish /SourceFile:shop.dacpac /TargetServerName:sql.example.com /TargetDatabaseName:shop',
+      'sqitch deploy db:pg://db.example.com/shop',
+      "influx write --host https://influx.example.com -b shop 'm v=1'",
+      pwsh('Update-Database -Connection "Server=sql.example.com;Database=shop"'),
+      pwsh('Invoke-DbaQuery -SqlInstance sql.example.com -Query "DELETE FROM t WHERE id = 1"'),
+      pwsh('msdeploy -verb:sync -source:package=a.zip "-dest:auto,computerName=web.example.com"'),
+    ],
+    urgent: [
+      'chef push prod Policyfile.rb',
+      'echo x | kcat -P -b prod-kafka -t orders',
+      'kafka-consumer-groups --bootstrap-server kafka.prod:9092 --group g --reset-offsets --to-earliest --execute',
+      'rabbitmqadmin -H prod-mq publish routing_key=a payload=b',
+      'python scripts/cleanup.py --env production',
+      pwsh("Update-Database -Args '--environment Production'"),
+      pwsh('msbuild /p:DeployOnBuild=true /p:PublishProfile=Production'),
+    ],
+    allow: [
+      'puppet apply --noop manifests/site.pp',
+      'puppet parser validate manifests/site.pp',
+      'chef-client --why-run',
+      'packer validate .',
+      'packer build -only=docker.shop .',
+      'sqlpackage /Action:Script /SourceFile:shop.dacpac /TargetServerName:sql.example.com',
+      'sqlpackage /a:Publish /sf:shop.dacpac /tsn:localhost /tdn:shop',
+      'kcat -C -b prod-kafka -t orders',
+      'kafka-consumer-groups --bootstrap-server kafka.prod:9092 --group g --describe',
+      'python scripts/cleanup.py --env staging',
+      'NODE_ENV=production node scripts/purge-css.js',
+      pwsh('Update-Database'),
+      pwsh('msbuild /p:DeployOnBuild=true /p:PublishProfile=FolderProfile'),
+    ],
+  });
+});
+
 describe('messages', () => {
   verdictTable({
     urgent: [

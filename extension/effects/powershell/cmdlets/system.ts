@@ -141,8 +141,8 @@ export const systemCmdlets: Cmdlets = {
   'Remove-CimInstance rcim Remove-WmiObject rwmi': {
     run: ({ shell, context, input = [] }) => memberOf(shell, context, input, 'terminate', []),
   },
-  'Invoke-Sqlcmd': {
-    parameters: 'Query= ServerInstance= Database= InputFile= ConnectionString= Username= Password=',
+  'Invoke-Sqlcmd Invoke-DbaQuery': {
+    parameters: 'Query= ServerInstance|SqlInstance= Database= InputFile|File= ConnectionString= Username= Password=',
     positional: 'Query',
     run(call) {
       const sql = concat([call.value('query'), literal(';'), call.context.files.read(pathIn(call, 'inputfile'))]);

@@ -17,7 +17,7 @@ const DATABASE_HOST = new RegExp(`\\b${DATABASE} ?(host(name)?|server)$`);
 const DATABASE_NAME = new RegExp(`\\b${DATABASE} ?(name|database|db)$|^database$`);
 const CONNECTION_STRING = /(^|[ ;])(host|server|data source)=.*[ ;](dbname|database|initial catalog)=/i;
 const DATABASE_SCHEME =
-  /^(jdbc:|(postgres(ql)?|mysql2?|mariadb|mongodb|sqlserver|mssql|cockroach(db)?|libsql|ecto|clickhouse)[\w+]*:\/\/)/;
+  /^(jdbc:|db:\w+:\/\/|(postgres(ql)?|mysql2?|mariadb|mongodb|sqlserver|mssql|cockroach(db)?|libsql|ecto|clickhouse)[\w+]*:\/\/)/;
 const SITE = /\b(ur[li]|host|endpoint)$/;
 const CREDENTIAL = /\b(key|token)$/;
 const NOT_A_SITE = /\b(proxy|index|registry|mirror|download|sentry|docker)\b/;

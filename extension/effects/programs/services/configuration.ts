@@ -73,8 +73,21 @@ export const configurationFamily: Family = {
       { target: hostedTarget({ resource: '-t --targets' }), dryRun: '--noop' },
     ),
     knife: subcommands(
-      { 'upload|bootstrap': applyInfrastructure, '* upload': applyInfrastructure },
+      { 'upload|bootstrap|ssh|winrm': applyInfrastructure, '* upload': applyInfrastructure, '* from file': applyInfrastructure },
       { target: hostedTarget({ environment: '-E --environment' }) },
+    ),
+    chef: subcommands({ 'push|push-archive': on(hostedTarget({ environment: '1' }), applyInfrastructure) }),
+    'chef-client chef-solo chef-apply chef-run cinc-client': subcommands(
+      { '': applyInfrastructure },
+      { target: hostedTarget({ environment: '-E --environment', folder: '.' }), dryRun: '-W --why-run -v --version' },
+    ),
+    puppet: subcommands(
+      { apply: applyInfrastructure, agent: withFlag('-t --test -o --onetime', applyInfrastructure), 'code deploy': applyInfrastructure, 'job|task|plan run': applyInfrastructure },
+      { target: hostedTarget({ environment: '-E --environment', folder: '.' }), dryRun: '--noop' },
+    ),
+    packer: subcommands(
+      { build: withoutWord(/^(--?only=)?(docker|virtualbox|qemu|vagrant|vmware)[\w-]*\.(?!pkr|json)/, applyInfrastructure) },
+      { target: hostedTarget({ settings: '-var-file', folder: '.' }) },
     ),
     pyinfra: subcommands(
       { '@local|@docker*': runUnlisted, '* fact|debug-inventory': runUnlisted, '*': applyInfrastructure },

@@ -319,6 +319,19 @@ export const databaseClientFamily: Family = {
       { '': [withFlag('--delete', reset), withFlag('--create --alter', productionHazards.change)] },
       { target: serverFrom('--bootstrap-server') },
     ),
+    'kafka-consumer-groups kafka-consumer-groups.sh kafka-configs kafka-configs.sh': subcommands(
+      { '': withFlag('--execute --alter --delete --delete-offsets', productionHazards.change) },
+      { target: serverFrom('--bootstrap-server') },
+    ),
+    'kafka-console-producer kafka-console-producer.sh': subcommands(
+      { '': productionHazards.change },
+      { target: serverFrom('--bootstrap-server --broker-list') },
+    ),
+    'kcat kafkacat': subcommands({ '': withFlag('-P', productionHazards.change) }, { target: serverFrom('-b') }),
+    rabbitmqadmin: subcommands(
+      { 'purge|delete': reset, 'publish|declare|import': productionHazards.change },
+      { settings: '-H --host', target: serverFrom('-H --host') },
+    ),
     'cypher-shell': subcommands(
       {
         '': [
@@ -329,6 +342,6 @@ export const databaseClientFamily: Family = {
       { target: serverFrom('-a --address --uri') },
     ),
     rabbitmqctl: subcommands({ 'reset|force_reset|purge_queue|delete_queue|delete_vhost': reset }),
-    influx: subcommands({ delete: reset, 'bucket|org delete': reset }),
+    influx: subcommands({ delete: reset, 'bucket|org delete': reset, write: on(serverFrom('--host'), writeDatabase) }),
   },
 };

@@ -6,6 +6,7 @@ import { configurationFamily } from './configuration';
 import { containerFamily } from './containers';
 import { curlFamily } from './curl';
 import { databaseClientFamily } from './database-clients';
+import { dotnetDeployerFamily } from './dotnet-deployers';
 import { downloaderFamily } from './downloaders';
 import { environmentFamily } from './environments';
 import { forgeChangeFamily } from './forge-changes';
@@ -36,6 +37,7 @@ export const serviceFamilies: readonly Family[] = [
   containerFamily,
   curlFamily,
   databaseClientFamily,
+  dotnetDeployerFamily,
   downloaderFamily,
   environmentFamily,
   forgeChangeFamily,

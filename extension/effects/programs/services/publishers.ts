@@ -226,6 +226,8 @@ export const publisherFamily: Family = {
     fastlane: publisher({
       '... deliver|pilot|supply|upload_to_*|testflight|appstore|release|beta|deploy': on({ task: '*' }, publishRelease),
     }),
+    'xcrun altool': publisher({ '': withWord(/^--upload-(app|package)$/, publishRelease) }),
+    'butler clasp': publisher({ 'push|deploy': publishRelease }),
     shorebird: publisher({ 'release|patch': publishRelease }, {}, '-n'),
     'crane gcrane': alsoReports({ 'push|copy|cp': pushesLastImage }),
     'buildah cog ollama': alsoReports({ push: pushesLastImage }),
@@ -239,7 +241,7 @@ export const publisherFamily: Family = {
     regctl: alsoReports({ 'image copy|import': pushesLastImage }),
     pack: alsoReports({ build: withFlag('--publish', pushesImage) }),
     ko: publisher(
-      { 'build|publish': withoutWord(/^(-L|--local|--push=false)$/, publishImage) },
+      { 'build|publish|apply|create|resolve': withoutWord(/^(-L|--local|--push=false)$/, publishImage) },
       { registry: '$KO_DOCKER_REPO' },
     ),
   },

@@ -172,7 +172,7 @@ const CONNECTION_KEYS =
 /** The server and database in a URL, a connection string, or a word that is just a database's name. */
 export function databaseTarget(word: Value): Target {
   const value = bounded(word);
-  const text = value.text.replace(/^jdbc:/, '');
+  const text = value.text.replace(/^(jdbc:|db:(?=\w+:))/, '');
   if (/^(sqlite\d?|file|h2|duckdb):/.test(text)) return named('database', fileName(text.replace(/^\w+:|\?.*/g, '')));
   const keys = [...text.matchAll(CONNECTION_KEYS)].map(([, key = '', name = '']) =>
     /^(db|database|initial)/i.test(key) ? named('database', name) : databaseHost(withText(value, localized(name))),

@@ -6,7 +6,7 @@ import type { Value } from '../../core/value';
 import { changesNothing } from '../dry-run';
 import { projectTarget, scriptTarget } from './aim';
 import { productionHazards } from './production-hazards';
-import { folderTarget, named, type TargetReader } from './targets';
+import { folderTarget, named, targetFrom, type TargetReader } from './targets';
 
 const { deploy, migrate, publishRelease, script, test } = productionHazards;
 
@@ -17,6 +17,7 @@ const SERVES = /^(start|serve|server|dev|watch|app|main|index|cli|config|webpack
 const TESTS = /^(tests?|specs?|e2e|cypress|playwright|smoke|integration)$/;
 const MIGRATES =
   /^(migrate|migrations?|seeds?|seeders?|fixtures|backfill)$|^db (push|sync|upgrade|update|setup|restore|import|load|init)$/;
+const CHANGES_DATA = /^(cleanup|purge|prune|delete|remove|wipe|truncate|reset|reindex|restore|import|update|fix|sync|send)$/;
 const DEPLOYS = /^(deploy|redeploy|ship|promote|rollout)$/;
 const RELEASES = /^(publish|release)$/;
 const TEST_FILE = /[._](test|spec)\.\w+$/;
@@ -45,6 +46,13 @@ function hazardOf(words: string[]): Hazard | undefined {
 /** A script may take its environment as a plain word: `deploy.sh production`, `seed.js --prod`. */
 const withPlainWords: TargetReader = (context, words) =>
   joinTargets(projectTarget(context, words), named('hint', ...words.filter(({ text }) => /^(--)?[a-z]+$/.test(text))));
+
+/** A variable such as `NODE_ENV` may be meant for a whole build, but an option is meant for this script. */
+const withEnvironmentOption: TargetReader = (context, words) =>
+  joinTargets(
+    scriptTarget(context, words),
+    targetFrom({ environment: '--env --environment --stage --prod=production --production=production' })(context, words),
+  );
 
 /** Reports a hazard that only counts in production, if the call gives it any target at all. */
 export function reportIfAimed(context: Context, hazard: Hazard, read: TargetReader, words: readonly Value[]): void {
@@ -75,6 +83,7 @@ export function judgeAimedScript(context: Context, name: Value, args: readonly V
   if (ENTRY_POINT.test(name.text) || changesNothing(args, DRY_RUNS)) return;
   if (hazard === test) return reportIfAimed(context, test, projectTarget, args);
   if (hazard === migrate) return reportIfAimed(context, migrate, withPlainWords, args);
-  if (!words.some((word) => ONLY_LOOKS.test(word) || SERVES.test(word)))
-    reportIfAimed(context, script, scriptTarget, args);
+  if (words.some((word) => ONLY_LOOKS.test(word) || SERVES.test(word))) return;
+  const changesData = words.some((word) => CHANGES_DATA.test(word));
+  reportIfAimed(context, script, changesData ? withEnvironmentOption : scriptTarget, args);
 }
