@@ -22,6 +22,7 @@ const USER_AS_TOKEN = /( (?:-u|--user) ["']?)([\w-]{12,200})(?=:["']?(?:\s|$))/g
 /** A line of YAML whose value has several words. To a shell they would be the arguments of `password:`. */
 const PASSPHRASE =
   /(^[ \t]{0,40}[\w-]{0,40}pass(?:word|phrase): )(\w[\w!@%^*+.,-]{0,80}(?: [\w!@%^*+.,-]{1,80}){1,7})\r?$/gim;
+const BARE_COOKIE = /(\bcurl [^\n;&|]{0,300}?(?<= )(?:-b|--cookie) [\w.-]{1,100}=)([^\s;&|<>"'`$]{1,4096})/g;
 const COOKIES =
   /(["']Cookie: ?| -b ["'])((?:[\w.-]{1,100}=[^\s;"'`$]{0,4096}; ?){0,50}[\w.-]{1,100}=[^\s;"'`$]{0,4096});?(?=["'])/gi;
 
@@ -59,6 +60,7 @@ export function findSecrets(text: string, knowledge?: CallKnowledge): Span[] {
     USER_AS_TOKEN,
     PASSPHRASE,
     COOKIES,
+    BARE_COOKIE,
   ]) {
     for (const { index, 1: lead = '', 2: secret = '' } of text.matchAll(pattern)) {
       spans.push({ start: index + lead.length, end: index + lead.length + secret.length });

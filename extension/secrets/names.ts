@@ -1,7 +1,7 @@
 /** Found in every secret's name, so a text without it needs no closer look. */
 export const SECRET_HINT = /pass|pw|secret|token|key|cred|auth|bearer|cookie|sig|_pat/i;
 
-const SECRET_ANYWHERE = /password|passwd|passphrase|secret(?!ar)|credential|(?:api|access|private)key/;
+const SECRET_ANYWHERE = /password|passwd|passphrase|secret(?!ar)|credential|(?:api|access|private|auth)key|clientkeydata/;
 const SECRET_ENDING =
   /(?:token|authorization|bearer|cookie|signature|(?:db|key|root|smtp|ssh|store|user)pass|cliauth)$/;
 const SECRET_LAST_WORD = /^(?:pass|pwd?|auth|creds|sig|pat)$/;
@@ -16,6 +16,8 @@ const SWITCH = wordPattern('no ask with use is has max min num enable disable sk
 const PUBLIC = wordPattern('public publishable pub');
 /** Before `KEY`, these make it the key of a table or a keyboard. */
 const LOOKUP_KEY = /(?:^| )(?:cache|sort|primary|foreign|partition|routing|idempotency|object|issue|project|hot) key$/;
+/** A list's bookmark, which the model must hand back to get the next page. */
+const BOOKMARK = /(?:page|paging|pagination|next|continuation|starting|forward|backward|sync|delta|resume) ?token$/;
 const CONNECTION =
   /(?:database|db|postgres(?:ql)?|pg|mysql|mongo(?:db)?|redis|amqp|broker|smtp|webhook) (?:url|uri)$|(?:^| )(?:dsn|webhook|connection string)$/;
 
@@ -39,7 +41,7 @@ export function isSecretName(name: string): boolean {
   const words = wordsOf(name);
   const [first = ''] = words;
   const last = words.at(-1) ?? '';
-  if (ABOUT_A_SECRET.test(last) || SWITCH.test(first)) return false;
+  if (ABOUT_A_SECRET.test(last) || SWITCH.test(first) || isBookmark(name, words)) return false;
   if (last === 'key' && words.some((word) => PUBLIC.test(word))) return false;
   if (SECRET_ANYWHERE.test(words.join('')) || SECRET_ENDING.test(last) || SECRET_LAST_WORD.test(last)) return true;
   // In code a `key` is mostly a sort key or a map's key; in the environment it is a secret.
@@ -47,6 +49,18 @@ export function isSecretName(name: string): boolean {
   return isVariable
     ? (words.includes('key') && !LOOKUP_KEY.test(words.join(' '))) || words.includes('token')
     : last === 'key' && KEY_KIND.test(words.at(-2) ?? '');
+}
+
+/** In capitals the name is a setting's, such as a Facebook page's `PAGE_TOKEN`. */
+function isBookmark(name: string, words: readonly string[]): boolean {
+  return name !== name.toUpperCase() && BOOKMARK.test(words.join(' '));
+}
+
+/** Whether a variable of this name holds the path of a file with secrets in it, as `KUBECONFIG` and `SSH_KEY_PATH` do. */
+export function isSecretFileName(name: string): boolean {
+  const [, subject] = /^(\w+)_(?:FILE|PATH)$/.exec(name) ?? [];
+  if (subject === undefined) return name === 'KUBECONFIG' || name.endsWith('_APPLICATION_CREDENTIALS');
+  return /(?:^|_)(?:ENV|DOTENV|DOTENV_CONFIG|KUBECONFIG)$/.test(subject) || isSecretName(subject);
 }
 
 /** Whether a variable of this name holds an address that usually has a password in it, as `DATABASE_URL` does. */

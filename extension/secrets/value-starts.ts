@@ -25,7 +25,7 @@ const INTRODUCTION = new RegExp(
     /\bBearer (?=[\w.~+/-]{0,100}\d)/,
     /[?&]key=/,
     /\bConvertTo-SecureString (?:-String )?(?=["'])/,
-    /(?:\bauth ?= ?|BasicAuth)\(["'][^"'\n]{0,100}["'], ?(?=["'])/,
+    /(?:\bauth ?= ?|BasicAuth|\.login)\(["'][^"'\n]{0,100}["'], ?(?=["'])/,
     new RegExp(
       `\\b(?:echo(?: -n)?|printf(?: ['"]?%s(?:\\\\n)?['"]?)?) (?=(?:'[^'\\n]{0,200}'|"[^"\\n]{0,200}"|[^\\n;&|'"]{1,200}) ?\\| ?[^\\n;&|]{0,200}?(?:${READS_SECRET}))`,
     ),

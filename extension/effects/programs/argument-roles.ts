@@ -39,6 +39,8 @@ const SELECTOR = /^(?:-l|--selector|--field-selector|--filter|--filters|--label|
 const NAMES_SECRETS = /^(?:gcloud|docker|podman|kubectl|oc|aws|az|pulumi)$/;
 /** `topic:main`, `auth:reset-db`, `auth:latest`, `token:42`, `auth-server:/srv`. */
 const COLON_NAME = /^[\w./@+-]+:[\w./@:*+~-]+$/;
+/** `s3://logs/token=1/`: in a bucket, `name=value` is a folder. */
+const BUCKET_PATH = /^(?:s3|gs):\/\/[\w./=-]+$/;
 /** Where `name:value` is a header, a sign-in or text. */
 const TAKES_PAIRS = /^(?:curl|wget|https?|xhs?|grpcurl|openssl|echo|printf)$/;
 
@@ -52,6 +54,7 @@ export function targetsAmong([program = '', ...words]: readonly string[]): strin
     if (looksRandom(word.replace(/^.*[:=]/s, '')) && !selects(previous) && !selects(option)) return [];
     if (selects(previous)) return [word.includes('=') ? word : `${previous} ${word}`];
     if (selects(option)) return option === word ? [] : [word];
+    if (BUCKET_PATH.test(word)) return [word];
     const isPair = TAKES_PAIRS.test(program) || /^(?:-H|--header)$/.test(previous) || /^pass(?:word)?:/i.test(word);
     return !isPair && COLON_NAME.test(word) && !(previous[0] === '-' && isSecretName(previous)) ? [word] : [];
   });

@@ -6,7 +6,7 @@ import type { MaskingPlan } from './plan';
 const NAME_LINE =
   /^(?:[\w./-]+:)?[\s\d:<>+-]*(?:export )?([A-Z_][A-Z\d_]*|[a-z_]+(?:[._][a-z\d]+)*|[a-z]+(?:[A-Z][a-z]{2,})+) ?(?:=.*)?$/;
 /** Blank lines, counts, comments and the marks of `diff`. */
-const PLAIN_LINE = /^[\s\d,+@-]{0,6}$|^[\d,]+[acd][\d,]+$|^[\s<>+-]*#|^(?:@@|---|\+\+\+) /;
+const PLAIN_LINE = /^[\s\d,+@-]{0,6}:?$|^[\d,]+[acd][\d,]+$|^(?:\d+:)?[\s<>+-]*#|^(?:@@|---|\+\+\+) /;
 
 /**
  * `cut -d= -f1` prints a line without `=` whole, so it shows the later lines of a value that spans lines. Among other

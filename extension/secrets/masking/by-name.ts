@@ -12,6 +12,10 @@ const NAME_START = /(?<=(?:^|\\n|[^\w-])-{0,2}([A-Za-z_][\w-]{0,60}?)?)/y;
 const NAME_AND_VALUE =
   /(?:[Nn]ame|[Kk]ey)"?: ?"?([\w./-]{1,80})"?,?\s{1,40}(?:"Type": ?"\w+",\s{1,40})?"?[Vv]alue"?: ?/g;
 
+/** `--password x` in a list of processes, `<password>x`, `key="ApiKey" value="x"` and PHP's `define('DB_PASSWORD', 'x')`. */
+const OTHER_JOINT =
+  /--([a-z][\w-]{2,60}) (?=[^\s<-]\S{5})|<([\w-]{3,60})>(?=[^\s<]{6,200}<\/)|key="([\w:.-]{1,60})" value=|define\( ?['"](\w{1,60})['"], ?/g;
+
 const QUOTED = /([bur]?(\\*["'`]))((?:(?!\2)(?:[^\n\\]|\\.)){1,4096})\2(?![\w$]|\s?[+%]|\.\w)/y;
 const SCHEME = /(?:Bearer|Basic|Token|Bot) (?=\S)/iy;
 const WHOLE_WORD = /\S{1,4096}/y;
@@ -69,6 +73,9 @@ export function findByName(text: string): NamedSpan[] {
   done = 0;
   for (const { index, 0: lead, 1: name = '' } of text.matchAll(NAME_AND_VALUE))
     add(name, index, ': ', index + lead.length);
+  done = 0;
+  for (const { index, 0: lead, 1: option, 2: tag, 3: key, 4: constant } of text.matchAll(OTHER_JOINT))
+    add(option ?? tag ?? key ?? constant ?? '', index, tag ? '>' : ' ', index + lead.length);
   return spans;
 }
 
@@ -93,13 +100,13 @@ function readValue(
     };
   }
   const whole = matchAt(WHOLE_WORD, text, start)?.[0] ?? '';
-  const isOwnLine = matchAt(LINE_END, text, start + whole.length) && matchAt(LINE_START, text, nameStart);
+  const isOwnLine = joint !== '>' && matchAt(LINE_END, text, start + whole.length) && matchAt(LINE_START, text, nameStart);
   if (isOwnLine && !/^["'`]|[,;({[]$|\(.*\)$|\[.*\]$/.test(whole)) {
     return { name, start, value: whole, form: isVariable ? 'variable' : joint.includes(':') ? 'line' : 'inline' };
   }
   const word = matchAt(WORD, text, start)?.[0] ?? '';
   const after = text.charAt(start + word.length);
-  const goesOn = /[([<]/.test(after) || (after === ';' && joint.includes(' = '));
+  const goesOn = /[([]/.test(after) || (after === '<' && joint !== '>') || (after === ';' && joint.includes(' = '));
   return { name, start, value: goesOn ? '' : word, form: isVariable && !/[,;)]/.test(after) ? 'variable' : 'inline' };
 }
 

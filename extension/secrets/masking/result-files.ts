@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { fromWindows, resolveText } from '../../common/paths';
+import { baseName, fromWindows, join, parentOf, resolveText } from '../../common/paths';
 import { type SensitivityTest, sensitivityTest } from '../sensitive-paths';
 import type { MaskingPlan } from './plan';
 
@@ -16,6 +16,7 @@ export class ResultFiles {
   /** The files met that are sensitive only if they are not committed, which takes a Guard to tell. */
   readonly unsure = new Set<string>();
   private readonly kinds = new Map<string, FileKind>();
+  private readonly realFolders = new Map<string, string>();
   private readonly listings = new Map<string, Set<string>>();
 
   constructor(
@@ -49,7 +50,7 @@ export class ResultFiles {
   }
 
   private lookUp(name: string): FileKind {
-    const files = this.pathsOf(name).flatMap(spellingsOfFile);
+    const files = this.pathsOf(name).flatMap((path) => this.spellingsOfFile(path));
     if (files.some((path) => this.matches(path))) return 'sensitive';
     if (files.length > 0) return /\.(?:log|out)$/.test(name) ? 'savedOutput' : 'file';
     const plain = PLAIN_PATH.exec(name)?.[1];
@@ -57,6 +58,25 @@ export class ResultFiles {
       plain !== undefined &&
       this.pathsOf(plain).some((path) => this.matches(path) && (plain !== name || !fs.existsSync(path)));
     return isMissing ? 'missingSensitive' : 'nothing';
+  }
+
+  /** A file's path, and its real path if that differs. None if no file is there. */
+  private spellingsOfFile(path: string): string[] {
+    // A look at a share would be a network request.
+    const entry = path.startsWith('//') ? undefined : entryAt(path);
+    if (!entry || entry.isDirectory()) return [];
+    if (entry.isSymbolicLink() && (!fs.existsSync(path) || fs.statSync(path).isDirectory())) return [];
+    const real = this.realPath(path, entry);
+    return real === path ? [path] : [path, real];
+  }
+
+  /** The system would look at every folder above each file, and a search names many files under the same folders. */
+  private realPath(path: string, entry: fs.Stats): string {
+    const folder = parentOf(path);
+    if (entry.isSymbolicLink() || folder === path) return portable(fs.realpathSync.native(path));
+    let real = this.realFolders.get(folder);
+    if (real === undefined) this.realFolders.set(folder, (real = this.realPath(folder, fs.lstatSync(folder))));
+    return join(real, baseName(path));
   }
 
   private pathsOf(name: string): string[] {
@@ -98,12 +118,13 @@ function listing(folder: string): string[] {
   }
 }
 
-/** A file's path, and its real path if that differs. None if no file is there. */
-function spellingsOfFile(path: string): string[] {
-  // A look at a share would be a network request.
-  if (path.startsWith('//') || !fs.existsSync(path) || fs.statSync(path).isDirectory()) return [];
-  const real = portable(fs.realpathSync.native(path));
-  return real === path ? [path] : [path, real];
+/** Any text may be tried as a name, so one that is too long or leads through a file is simply not there. */
+function entryAt(path: string): fs.Stats | undefined {
+  try {
+    return fs.lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
 }
 
 function portable(path: string): string {

@@ -136,6 +136,24 @@ describe('by name', () => {
   ]);
 });
 
+describe('by name, in options, XML and PHP', () => {
+  maskingTable([
+    'root 12 0.0 node app.js --db-password «tulip-Harbor7» --port 3000',
+    '<password>«tulip-Harbor7»</password>',
+    '<add key="ApiKey" value="«9f86d081884c7d659a2feaa0c55ad015»" />',
+    "define('DB_PASSWORD', '«tulip-Harbor7»');",
+    `    client-key-data: «${NOISE}»`,
+    '  --password PASSWORD   the password to use',
+    '  --token string        a bearer token',
+    '<password>${env.PASSWORD}</password>',
+    "define('DB_PASSWORD', getenv('DB_PASSWORD'));",
+  ]);
+});
+
+describe("a list's bookmark is no secret", () => {
+  maskingTable([`{"nextPageToken": "${NOISE}", "NextToken": "${NOISE}"}`, `FB_PAGE_TOKEN=«${NOISE}»`]);
+});
+
 describe('by origin, in a search', () => {
   maskingTable(
     [
