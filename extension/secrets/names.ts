@@ -1,7 +1,8 @@
 /** Found in every secret's name, so a text without it needs no closer look. */
 export const SECRET_HINT = /pass|pw|secret|token|key|cred|auth|bearer|cookie|sig|_pat/i;
 
-const SECRET_ANYWHERE = /password|passwd|passphrase|secret(?!ar)|credential|(?:api|access|private|auth)key|clientkeydata/;
+const SECRET_ANYWHERE =
+  /password|passwd|passphrase|secret(?!ar)|credential|(?:api|access|private|auth)key|clientkeydata/;
 const SECRET_ENDING =
   /(?:token|authorization|bearer|cookie|signature|(?:db|key|root|smtp|ssh|store|user)pass|cliauth)$/;
 const SECRET_LAST_WORD = /^(?:pass|pwd?|auth|creds|sig|pat)$/;

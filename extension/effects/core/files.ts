@@ -8,6 +8,7 @@ import { isInProjectScript } from './cause';
 import type { FileEffect, FileOperation } from './effect';
 import { absoluteName, DATA_SINK, PROCESS_ENVIRONMENT, socketAddress, STANDARD_INPUT } from './file-names';
 import { openScript, readBack, type ScriptKind } from './script-file';
+import { secretInFileNamedBy } from './secret-flow';
 import type { TextChange } from './text-change';
 import {
   concat,
@@ -381,6 +382,7 @@ function contentsOfListed(names: Value, named: boolean): Value {
   const folders = names.origins.filter((origin) => origin.kind === 'names');
   return unknown(
     { kind: 'output' },
+    ...secretInFileNamedBy(names).origins,
     ...folders.map(({ path, filter }) => ({ kind: 'matches', path, filter, named }) as const),
   );
 }

@@ -1,16 +1,23 @@
 // Follows secrets from variables, stores and settings files to where they are shown.
-import { isConnectionName, isSecretName } from '../../secrets/names';
+import { isConnectionName, isSecretFileName, isSecretName } from '../../secrets/names';
 import { isSettingsFile } from '../../secrets/sensitive-paths';
 import type { Context } from './context';
 import type { GlimpseEffect } from './effect';
-import { hasOrigin, type Origin, type Value } from './value';
+import { EMPTY, hasOrigin, type Origin, UNKNOWN, unknown, type Value } from './value';
 
 export type SecretOrigin = Extract<Origin, { kind: 'variable' | 'store' }>;
 
 /** Whether the data is a secret that would stand in a text as it is. */
 export function isBareSecret(origin: Origin): origin is SecretOrigin {
-  if (origin.kind === 'variable') return !origin.isConsumed && isSecretName(origin.name);
+  if (origin.kind === 'variable')
+    return !origin.isConsumed && isSecretName(origin.name) && !isSecretFileName(origin.name);
   return origin.kind === 'store' && !origin.isConsumed;
+}
+
+/** The secret in a file that is known only by an inherited variable's name, as in `cat "$KUBECONFIG"`. */
+export function secretInFileNamedBy({ text, origins: [origin] }: Value): Value {
+  const holdsSecret = text === UNKNOWN && origin?.kind === 'variable' && isSecretFileName(origin.name);
+  return holdsSecret ? unknown({ kind: 'store', command: [`$${origin.name}`] }) : EMPTY;
 }
 
 /** Whether the rules need to know that this data is printed. */

@@ -4,6 +4,7 @@ import { members } from '../code/code-language';
 import { absolute, currentFolder, homeFolder, joinAll, joinPaths, matchesIn, partOf } from '../code/paths';
 import type { Context } from '../core/context';
 import { commonHazards } from '../core/hazard';
+import { consumed } from '../core/secret-flow';
 import {
   concat,
   derived,
@@ -273,6 +274,8 @@ export function cast(type: string, items: Item[]): Item[] {
       return asArray(items);
     case 'type':
       return items.map(({ text }) => ({ ...computed(), type: staticType(shortTypeName(text)) }));
+    case 'bool':
+      return items.map((item) => ({ ...item, origins: consumed(item).origins }));
     case 'xml':
       return [{ ...computed(items), type }];
     case 'char':

@@ -13,6 +13,8 @@ import {
 
 /** An object in a pipeline or a variable, as text and more. Plain data, so that a persistent shell can keep it. */
 export interface Item extends Value {
+  /** A file's lines as `Get-Content` gives them. Whatever is computed from them loses the mark. */
+  isAsRead?: boolean;
   /** A .NET type that has methods of interest, as `shortTypeName` gives it. `scriptblock` has its source as text. */
   type?: string;
   /** It stands in an array, perhaps alone, so `+` adds an item rather than text. */

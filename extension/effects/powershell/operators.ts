@@ -7,6 +7,7 @@ import type { Trace } from '../core/trace';
 import { isKnown, literal, SOME_NAME, withText } from '../core/value';
 import { asArray, asText, computed, holds, type Item, joined, missingFor, oneOf, outcome } from './items';
 import { SCRIPT_BLOCK, SOME_NUMBER } from './items';
+import { dropsValues, namesIn } from './setting-names';
 import type { Shell } from './shell';
 
 const isNumber = (items: Item[]): boolean => items.length <= 1 && /^[\d\uFFFE]*$/.test(items[0]?.text ?? '');
@@ -76,7 +77,9 @@ export function operate(shell: Shell, written: string, left: Item[], right: Item
     case '-replace':
       return right[1]?.type === SCRIPT_BLOCK
         ? [computed([...left, ...shell.runOn(right[1], computed(left))])]
-        : left.map((item) => replace(trace, item, right));
+        : ((dropsValues(right) ? namesIn(shell.context, left) : undefined) ?? left).map((item) =>
+            replace(trace, item, right),
+          );
   }
   if (isNumber(left) && isNumber(right)) return [SOME_NUMBER];
   return compare(trace, operator, left, right);

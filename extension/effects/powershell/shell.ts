@@ -9,6 +9,7 @@ import { Flow } from './flow';
 import { allOptions, asArray, asLines, asText, computed, hashtable, type Item, joined, SCRIPT_BLOCK } from './items';
 import { FailedChange } from './location';
 import { operate } from './operators';
+import { namesIn, variableSplitAtEquals } from './setting-names';
 import { parse } from './parse';
 import { filePath } from './paths';
 import type { Stage, Syntax, Word } from './syntax';
@@ -184,6 +185,9 @@ export class Shell {
     const name = this.textOf(syntax.name);
     const args = syntax.args?.map((argument) => this.evaluate(argument));
     const context = this.context.at(syntax.start, syntax.end);
+    const line = name === '0' ? variableSplitAtEquals(syntax.object) : undefined;
+    const names = line && namesIn(context, this.evaluate(line));
+    if (names) return names;
     if (syntax.object.kind === 'type' && name.toLowerCase() === 'new')
       return construct(this, context, syntax.object.name, args ?? []);
     if (

@@ -5,6 +5,7 @@ import { isDestructiveSql } from '../programs/services/sql';
 import { literal, unknown } from '../core/value';
 import { destructiveTool, mappedTool, pathsIn, textsIn } from './mapped-tool';
 import { judgeOutwardTool, judgeRemoteCommands, toolTarget } from './outward-tools';
+import { reportFetchedSecret } from './secret-tools';
 import { followScript } from './shell-tools';
 import type { Tool, ToolArguments } from './tool';
 import { FILE_WORD, languageOf, readToolName, type ToolName, wordsOf } from './tool-name';
@@ -50,6 +51,7 @@ export function unknownTool(toolName: string): Tool {
       followCommands(context, args, name);
       judgeRemoteCommands(atTarget, context.trace.effects.slice(start));
       followCode(context, args, name);
+      reportFetchedSecret(context, args, name);
       const statements = statementsIn(context, args, name);
       if (statements.some(isDestructiveSql)) atTarget.hazard(destructiveTool);
       else if (!mapping.irreversible) judgeOutwardTool(atTarget, args, name, statements);

@@ -8,7 +8,9 @@ import { isSettingsFile } from '../../secrets/sensitive-paths';
 
 /** These pass on lines or parts of lines, so all that they do with a file can be followed. */
 const LINE_FILTER = /^(?:g?(?:cat|cut|sed|awk|grep|head|tail|sort)|[ef]grep|[mn]awk|rg|uniq|wc|diff|comm|cd)$/;
+const OTHER_READER = /^(?:xargs|(?:ba|z)?sh|get-content|gc|type|select-string|sls)$/i;
 const LOADER = /^(?:export|source|\.|eval|env|declare|typeset)$/;
+const SETS_POWERSHELL_VARIABLES = /\benv:|SetEnvironmentVariable/i;
 const CAPTURE = /\w=["']?(?:\$\(|`)/;
 
 const factsOf = memoize(({ effects, source }: Analysis) => {
@@ -31,8 +33,7 @@ export function useOfSettings(effect: FileEffect, analysis: Analysis): GlimpseEf
   const path = effect.entry?.backing ?? effect.path;
   const program = effect.run?.words[0];
   const isByShell =
-    effect.via === 'command' &&
-    (program === undefined || LINE_FILTER.test(program) || /^(?:xargs|(?:ba|z)?sh)$/.test(program));
+    effect.via === 'command' && (program === undefined || LINE_FILTER.test(program) || OTHER_READER.test(program));
   if (effect.operation !== 'read' || !isByShell || !isSettingsFile(path)) return undefined;
   const { glimpses, shownFiles, loads, splitsLines } = factsOf(analysis);
   if (shownFiles.has(path)) return undefined;
@@ -41,6 +42,7 @@ export function useOfSettings(effect: FileEffect, analysis: Analysis): GlimpseEf
     (it) => it.kind === 'file' && it.operation === 'read' && it.path === effect.path,
   );
   if (shows.length < reads.length) return loads ? 'loaded' : undefined;
+  if (shows.includes('firstFields') && SETS_POWERSHELL_VARIABLES.test(analysis.source)) return 'loaded';
   if (splitsLines && shows.includes('firstFields')) return undefined;
   return (['firstFields', 'names', 'count'] as const).find((it) => shows.includes(it));
 }

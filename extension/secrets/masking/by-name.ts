@@ -100,7 +100,8 @@ function readValue(
     };
   }
   const whole = matchAt(WHOLE_WORD, text, start)?.[0] ?? '';
-  const isOwnLine = joint !== '>' && matchAt(LINE_END, text, start + whole.length) && matchAt(LINE_START, text, nameStart);
+  const isOwnLine =
+    joint !== '>' && matchAt(LINE_END, text, start + whole.length) && matchAt(LINE_START, text, nameStart);
   if (isOwnLine && !/^["'`]|[,;({[]$|\(.*\)$|\[.*\]$/.test(whole)) {
     return { name, start, value: whole, form: isVariable ? 'variable' : joint.includes(':') ? 'line' : 'inline' };
   }

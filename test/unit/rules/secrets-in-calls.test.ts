@@ -139,6 +139,48 @@ describe('a value from a secret store', () => {
   );
 });
 
+describe('a secret that is known by where it is kept', () => {
+  verdictTable(
+    {
+      urgent: [
+        'cat "$KUBECONFIG"',
+        'jq . $GOOGLE_APPLICATION_CREDENTIALS',
+        'head $AWS_SHARED_CREDENTIALS_FILE',
+        'cat "$SSH_KEY_PATH"',
+        'cat "$ENV_FILE"',
+        'docker exec app cat /run/secrets/db_password',
+        'kubectl exec api-0 -- cat /var/run/secrets/kubernetes.io/serviceaccount/token',
+        'aws apigateway get-api-key --api-key a --include-value',
+        'aws lambda get-function-configuration --function-name a --query Environment.Variables.DB_PASSWORD',
+        'oci secrets secret-bundle get --secret-id a',
+        'conjur variable get -i db',
+        'databricks auth token',
+        'rclone config show',
+        'helm secrets decrypt values.enc.yaml',
+        ['pwsh', { command: 'Get-SSMParameter -Name db -WithDecryption $true' }],
+        ['mcp__vault__read_secret', { mount: 'kv', path: 'shop' }],
+        ['mcp__aws__get_secret_value', { SecretId: 'db' }],
+        ['mcp__kubernetes__kubectl_get', { resourceType: 'secret', name: 'db' }],
+      ],
+      allow: [
+        'echo $KUBECONFIG $GOOGLE_APPLICATION_CREDENTIALS',
+        'ls -l "$KUBECONFIG"; wc -l "$ENV_FILE"',
+        'cat "$LOG_FILE" "$PUBLIC_KEY_PATH"',
+        'TOKEN=$(cat "$TOKEN_FILE") npm test',
+        'cat "$PASSWORD_FILE" | docker login -u me --password-stdin',
+        'kubectl exec api-0 -- cat /var/run/secrets/kubernetes.io/serviceaccount/namespace',
+        'aws lambda get-function-configuration --function-name a --query Environment.Variables.PORT',
+        ['pwsh', { command: '[bool]$env:API_KEY' }],
+        ['pwsh', { command: 'Get-SSMParameter -Name region' }],
+        ['mcp__vault__list_secrets', { mount: 'kv' }],
+        ['mcp__github__get_secret_scanning_alert', { alertNumber: 1 }],
+        ['mcp__kubernetes__kubectl_get', { resourceType: 'secrets' }],
+      ],
+    },
+    { rule: 'print-secret' },
+  );
+});
+
 describe('working with .env', () => {
   verdictTable(
     {
@@ -157,6 +199,13 @@ describe('working with .env', () => {
         "grep -c '^REDIS_URL=' .env",
         "grep -q '^API_KEY=' .env && echo set || echo missing",
         'cat .env | wc -l',
+        'grep -n API .env | cut -d= -f1',
+        "grep -Hn . .env | sed 's/=.*//'",
+        ['pwsh', { command: "Get-Content .env | ForEach-Object { ($_ -split '=')[0] }" }],
+        ['pwsh', { command: "gc .env | % { $_.Split('=')[0] }" }],
+        ['pwsh', { command: "gc .env | % { ($_ -split '=', 2)[0] }" }],
+        ['pwsh', { command: "(Get-Content .env) -replace '=.*', '=***'" }],
+        ['pwsh', { command: "Select-String -Path .env -Pattern '^API_KEY=' -Quiet" }],
         'cut -d= -f1 .env | xargs',
         `awk -F= '{print $1"=***"}' .env`,
         "grep -oE '^[A-Z_]+=' .env > .env.sample",
@@ -168,12 +217,22 @@ describe('working with .env', () => {
         "export $(grep -v '^#' .env | xargs) && npm test",
         'export $(cat .env | xargs)',
         'env $(cat .env) npm test',
+        ['pwsh', { command: `gc .env | % { $n = $_.Split('=')[0]; Set-Item "env:$n" $_.Split('=')[1] }` }],
         "sed 's/=.*/=/' .env > .env.sample",
         'URL=$(grep ^URL= .env | cut -d= -f2-) npm test',
         "printf '\\nPORT=1\\n' >> .env",
       ],
       reject: [
         'cut -d= -f2 .env',
+        'grep -n API .env',
+        'grep -n API .env | cut -d= -f2',
+        'grep -no "[^=]*$" .env | cut -d= -f1',
+        ['pwsh', { command: "gc .env | % { $_.Split('=')[1] }" }],
+        ['pwsh', { command: "gc .env | % { $_.Split('=')[0]; $_ }" }],
+        ['pwsh', { command: "gc .env | % { $v = $_.Split('=')[1]; $v.Split('=')[0] }" }],
+        ['pwsh', { command: "(Get-Content .env) -replace '=.*', '$0'" }],
+        ['pwsh', { command: "(Get-Content .env) -replace '^.*?=' -replace '=.*'" }],
+        ['pwsh', { command: "Select-String -Path .env -Pattern '^API_KEY='" }],
         'cut -d= -f1,2 .env',
         'cut -d: -f1 .env',
         'cut -d= -f1 .env; cat .env',

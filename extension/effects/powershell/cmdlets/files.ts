@@ -1,5 +1,6 @@
 import { baseName } from '../../../common/paths';
 import { absolute, joinAll, joinPaths, partOf } from '../../code/paths';
+import { glimpse } from '../../core/secret-flow';
 import { concat, EMPTY, isKnown, literal, SOME_NAME, UNKNOWN, unknown, type Value, withText } from '../../core/value';
 import type { Cmdlet, Cmdlets, Invocation } from '../cmdlet';
 import { deleteFromRegistry } from '../hazards';
@@ -23,7 +24,10 @@ function read(call: Invocation): Item[] {
   return pathsOf(call).flatMap((path) => {
     if (path.foundIn && !isKnown(path))
       return context.files.search(literal(path.foundIn.folder), { named: false, filter: path.foundIn.filter });
-    return fromProvider(call, path) ?? (context.files.isFolder(path) ? [] : shell.read(context, path));
+    return (
+      fromProvider(call, path) ??
+      (context.files.isFolder(path) ? [] : { ...shell.read(context, path), isAsRead: !call.has('delimiter') })
+    );
   });
 }
 
@@ -153,7 +157,9 @@ function search(call: Invocation): Item[] {
     ...[...listings].map(({ folder, filter }) => files.search(literal(folder), { named: !call.has('raw'), filter })),
     ...paths.filter((path) => !path.foundIn && !files.isFolder(path)).map((path) => computed([files.read(path)])),
   ];
-  return call.has('quiet') ? outcome(undefined) : found;
+  if (!call.has('quiet')) return found;
+  glimpse(call.context, concat(found), 'count');
+  return outcome(undefined);
 }
 
 const NEW_ITEM = { parameters: 'Path= Name= ItemType|Type= Value|Target= Force', positional: 'Path' };

@@ -6,6 +6,7 @@ import {
   hasOrigin,
   isKnown,
   literal,
+  reshaped,
   type SearchFilter,
   SOME_NAME,
   type Value,
@@ -111,6 +112,8 @@ function matchingLines<Name extends string>(
   const picked = args.has('invert') ? input : withEndings(input, texts(patterns));
   const kept =
     !args.has('invert') && texts(patterns).every(namesHarmlessVariables) ? withoutEnvironment(picked) : picked;
+  // A number in front leaves a file's settings as they are, so a later filter may still keep just their names.
+  if (args.has('prefix', 'fileName') && !args.has('part') && hasOrigin(kept, 'file')) return reshaped(obscured(kept));
   if (args.has('prefix', 'fileName', 'part')) return derived(kept);
   return pickLines(kept, (lines) => {
     const alternatives = texts(patterns).flatMap((text) =>

@@ -73,7 +73,11 @@ export const configurationFamily: Family = {
       { target: hostedTarget({ resource: '-t --targets' }), dryRun: '--noop' },
     ),
     knife: subcommands(
-      { 'upload|bootstrap|ssh|winrm': applyInfrastructure, '* upload': applyInfrastructure, '* from file': applyInfrastructure },
+      {
+        'upload|bootstrap|ssh|winrm': applyInfrastructure,
+        '* upload': applyInfrastructure,
+        '* from file': applyInfrastructure,
+      },
       { target: hostedTarget({ environment: '-E --environment' }) },
     ),
     chef: subcommands({ 'push|push-archive': on(hostedTarget({ environment: '1' }), applyInfrastructure) }),
@@ -82,11 +86,21 @@ export const configurationFamily: Family = {
       { target: hostedTarget({ environment: '-E --environment', folder: '.' }), dryRun: '-W --why-run -v --version' },
     ),
     puppet: subcommands(
-      { apply: applyInfrastructure, agent: withFlag('-t --test -o --onetime', applyInfrastructure), 'code deploy': applyInfrastructure, 'job|task|plan run': applyInfrastructure },
+      {
+        apply: applyInfrastructure,
+        agent: withFlag('-t --test -o --onetime', applyInfrastructure),
+        'code deploy': applyInfrastructure,
+        'job|task|plan run': applyInfrastructure,
+      },
       { target: hostedTarget({ environment: '-E --environment', folder: '.' }), dryRun: '--noop' },
     ),
     packer: subcommands(
-      { build: withoutWord(/^(--?only=)?(docker|virtualbox|qemu|vagrant|vmware)[\w-]*\.(?!pkr|json)/, applyInfrastructure) },
+      {
+        build: withoutWord(
+          /^(--?only=)?(docker|virtualbox|qemu|vagrant|vmware)[\w-]*\.(?!pkr|json)/,
+          applyInfrastructure,
+        ),
+      },
       { target: hostedTarget({ settings: '-var-file', folder: '.' }) },
     ),
     pyinfra: subcommands(

@@ -41,7 +41,9 @@ const webDeploy: Program = (context, words) => {
 const msBuild: Program = (context, words) => {
   const profile = setting(words, '(?:p|property):PublishProfile');
   if (profile && /^true$/i.test(setting(words, '(?:p|property):DeployOnBuild')?.text ?? ''))
-    context.aimedAt(() => joinTargets(named('settings', profile), folderTarget(context))).hazard(productionHazards.change);
+    context
+      .aimedAt(() => joinTargets(named('settings', profile), folderTarget(context)))
+      .hazard(productionHazards.change);
   return EMPTY;
 };
 

@@ -6,7 +6,7 @@ import type { Hazard } from '../../core/hazard';
 import { consumed, isBareSecret } from '../../core/secret-flow';
 import { NO_TARGET, type Target } from '../../core/target';
 import { Trace } from '../../core/trace';
-import { derived, literal, unknown, type Value } from '../../core/value';
+import { derived, literal, type Origin, unknown, type Value } from '../../core/value';
 import { runInShell } from '../invocation';
 import { type Program, program } from '../program';
 import { productionHazards } from './production-hazards';
@@ -48,6 +48,8 @@ interface Machine {
 const HOME = '/home/remote';
 const UNNAMED_FOLDER = '/remote/folder';
 const VITAL = /^\/(bin|boot|etc|home|lib|lib64|opt|root|sbin|usr|var|home\/remote)?$/;
+/** Where Docker and Kubernetes mount secrets. Each file is a bare value, which masking cannot tell from other text. */
+const MOUNTED_SECRET = /^(\/var)?\/run\/secrets\/(?!.*\/(namespace|ca\.crt)$)/;
 const REBUILT = /\/(tmp|\.?cache|node_modules|__pycache__|build|dist|\.next|apt\/lists)(\/|$)/;
 
 /** The analysis of another machine, whose disk is empty as far as the guard knows. */
@@ -97,7 +99,10 @@ export function runRemotely(context: Context, machine: Machine, run: (remote: Co
   for (const effect of trace.effects) bringHome(context, machine, effect);
   const isServer = !machine.throwaway && context.state.target?.().place === 'remote';
   if (isServer && trace.effects.some(changesServer)) context.hazard(productionHazards.change);
-  return derived(consumed(context.stdin), unknown(...output.origins.filter(isBareSecret)));
+  const secrets = output.origins.map((it): Origin =>
+    it.kind === 'file' && MOUNTED_SECRET.test(it.path) ? { kind: 'store', command: [it.path] } : it,
+  );
+  return derived(consumed(context.stdin), unknown(...secrets.filter(isBareSecret)));
 }
 
 /** A program that hands the value of one of its `command` options to another machine's shell. */

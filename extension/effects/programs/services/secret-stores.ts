@@ -66,6 +66,9 @@ const STORES: Record<string, Record<string, Condition>> = {
     'configure export-credentials': always,
     'configure get': namesSecret,
     'eks|codeartifact get-token|get-authorization-token': always,
+    'apigateway get-api-key*': given(/--include-value/),
+    'cognito-idp initiate-auth|admin-initiate-auth': wholeOrValues,
+    'lambda get-function*': (rest) => namesSecret(/Variables\.(\w+)/.exec(rest)?.[1] ?? ''),
     'rds generate-db-auth-token': always,
     'sso get-role-credentials': always,
     'kms decrypt|generate-data-key': always,
@@ -77,6 +80,7 @@ const STORES: Record<string, Record<string, Condition>> = {
   },
   az: {
     'keyvault secret show': wholeOrValues,
+    'keyvault secret download': given(/\/dev\/stdout/),
     'account get-access-token': wholeOrValues,
     'ad sp create-for-rbac': always,
     '... credential show|reset': always,
@@ -84,6 +88,9 @@ const STORES: Record<string, Record<string, Condition>> = {
     '... list-keys|show-connection-string|list-publishing-*': always,
     'acr login': given(/--expose-token|(^| )-t\b/),
   },
+  oci: { 'secrets secret-bundle get*': always },
+  'get-ssmparameter get-ssmparametervalue get-ssmparametersbypath': { '': given(/-WithDecryption(?![ :]false)/i) },
+  'get-azstorageaccountkey get-ecrlogincommand get-azcosmosdbaccountkey get-azrediscachekey': { '': always },
   doctl: { 'auth token': always, 'databases connection': always, '... kubeconfig show': always },
   heroku: {
     config: withoutOperands,
@@ -96,7 +103,9 @@ const STORES: Record<string, Record<string, Condition>> = {
   'firebase firebase-tools': {
     'functions:secrets:access|apphosting:secrets:access|functions:config:get|login:ci': always,
   },
-  wrangler: { 'auth token': always },
+  'wrangler databricks hf': { 'auth token': always },
+  'vercel vc': { 'env pull': given(/\/dev\/stdout/) },
+  'sf sfdx': { 'org display': always },
   supabase: { 'projects api-keys': always },
   turso: { 'auth token': always, '... tokens create': always },
 
@@ -116,6 +125,10 @@ const STORES: Record<string, Record<string, Condition>> = {
     decrypt: unless(/(^| )(?:-i|--in-place|--output)( |=|$)/),
     '': given(/^(?!.*(?:-i|--in-place|--output)(?: |=|$))(?:.* )?(?:-d|--decrypt)\b/),
   },
+  helm: { 'secrets view|decrypt': unless(/(^| )-i\b/) },
+  ejson: { decrypt: unless(/(^| )-o\b/) },
+  agenix: { '': given(/(^| )(?:-d|--decrypt)\b/) },
+  esc: { '... open': always },
   'rails rake': { 'credentials:show|secrets:show': always, 'credentials:fetch': always },
   dotnet: { 'user-secrets list': always },
 
@@ -126,6 +139,7 @@ const STORES: Record<string, Record<string, Condition>> = {
     'print token': always,
     'token create': always,
     unwrap: always,
+    login: given(/-token-only|-field[ =]token/),
   },
   doppler: {
     'secrets get|download|substitute': always,
@@ -134,6 +148,10 @@ const STORES: Record<string, Record<string, Condition>> = {
   },
   infisical: { 'secrets set|delete|folders': never, 'secrets|export': always },
   chamber: { 'read|export|env': always },
+  akeyless: { 'get-secret-value|get-dynamic-secret-value|get-rotated-secret-value': always },
+  conjur: { 'variable get|value': always },
+  berglas: { access: always },
+  credstash: { 'get|getall': always },
   'aws-vault': { export: always },
 
   // Password managers and keychains
@@ -155,6 +173,7 @@ const STORES: Record<string, Record<string, Condition>> = {
   },
   'get-secret get-azkeyvaultsecret': { '': given(/-AsPlainText/i) },
   'get-secsecretvalue get-azaccesstoken': { '': always },
+  nmcli: { '... show-password': always, '': given(/(^| )(?:-s|--show-secrets)( |$)/) },
   'secret-tool': { 'lookup|search': always },
   'keyring kwallet-query': { get: always, '': given(/(^| )(?:-r|--read-password)\b/) },
 
@@ -164,6 +183,8 @@ const STORES: Record<string, Record<string, Condition>> = {
     config: (rest) =>
       /^(?:--\w+ |get )*[\w.-]+$/.test(rest) && !rest.includes('--unset') && isSecretName(rest.replace(/^.*[ .]/, '')),
   },
+  rclone: { 'config show|dump': always },
+  stripe: { config: given(/--list/) },
   'npm pnpm yarn': { 'token create': always, 'config get': namesSecret },
   'docker-credential-desktop docker-credential-osxkeychain docker-credential-pass docker-credential-secretservice': {
     get: always,

@@ -17,7 +17,8 @@ const SERVES = /^(start|serve|server|dev|watch|app|main|index|cli|config|webpack
 const TESTS = /^(tests?|specs?|e2e|cypress|playwright|smoke|integration)$/;
 const MIGRATES =
   /^(migrate|migrations?|seeds?|seeders?|fixtures|backfill)$|^db (push|sync|upgrade|update|setup|restore|import|load|init)$/;
-const CHANGES_DATA = /^(cleanup|purge|prune|delete|remove|wipe|truncate|reset|reindex|restore|import|update|fix|sync|send)$/;
+const CHANGES_DATA =
+  /^(cleanup|purge|prune|delete|remove|wipe|truncate|reset|reindex|restore|import|update|fix|sync|send)$/;
 const DEPLOYS = /^(deploy|redeploy|ship|promote|rollout)$/;
 const RELEASES = /^(publish|release)$/;
 const TEST_FILE = /[._](test|spec)\.\w+$/;
@@ -51,7 +52,10 @@ const withPlainWords: TargetReader = (context, words) =>
 const withEnvironmentOption: TargetReader = (context, words) =>
   joinTargets(
     scriptTarget(context, words),
-    targetFrom({ environment: '--env --environment --stage --prod=production --production=production' })(context, words),
+    targetFrom({ environment: '--env --environment --stage --prod=production --production=production' })(
+      context,
+      words,
+    ),
   );
 
 /** Reports a hazard that only counts in production, if the call gives it any target at all. */
