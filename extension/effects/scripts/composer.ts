@@ -47,12 +47,14 @@ export const composer = program({
     if (!name || args.has('runsNone')) return runUnlisted(context, args.operands);
     const events = EVENTS.find(([command]) => command.test(name.text))?.[1];
     return withNames(context, [name], () => {
-      const scripts = openDocument(context, findUpwards(context, ['composer.json']))?.get('scripts');
-      const given = events || !scripts?.get(name.text).exists ? runUnlisted(context, words) : EMPTY;
+      const manifest = openDocument(context, findUpwards(context, ['composer.json']));
+      const [scripts, aliases] = [manifest?.get('scripts'), manifest?.get('scripts-aliases')];
+      const wanted = aliases?.names.find((it) => aliases.get(it).texts.includes(name.text)) ?? name.text;
+      const given = events || !scripts?.get(wanted).exists ? runUnlisted(context, words) : EMPTY;
       if (!scripts) return given;
       const inner = context.with({ cwd: parentOf(scripts.file.source.file.path) });
       const run = (script: string): Value => runScript(inner, scripts, script, events ? [] : words);
-      return followTaskFile(context, scripts.file, () => [given, ...(events ?? [name.text]).map(run)]);
+      return followTaskFile(context, scripts.file, () => [given, ...(events ?? [wanted]).map(run)]);
     });
   },
 });

@@ -46,6 +46,7 @@ const OPTIONS: Record<Manager, Record<Meaning, string>> = {
   bun: { ...COMMON, filter: '-F= --filter=', excluded: '', all: '--workspaces', root: '' },
 };
 
+const oneOf = (words: string): RegExp => new RegExp(`^(${words.replace(/\s+/g, '|')})$`);
 const around = (name: string): string[] => [`pre${name}`, name, `post${name}`];
 const INSTALL = [...around('install'), 'prepublish', ...around('prepare')];
 const PACK = ['prepack', 'prepare', 'postpack'];
@@ -60,17 +61,21 @@ const RUNS = /^(run|run-script|rum|urn)$/;
 const TESTS = /^(t|tst|it|install-test|cit|install-ci-test)$/;
 const NPM_SCRIPTS = /^(test|start|stop|restart)$/;
 /** With the other managers, any other word is a script or an installed program. */
-const OWN_COMMANDS = new RegExp(
-  `^(${`add audit bin cache ci config create dedupe dlx exec env fetch get global help i import info init install licenses link list
-    ll login logout ls npm outdated owner pack patch patch-commit pkg plugin pm prune publish r rebuild remove rm root set setup
-    store tag un uninstall unlink unpublish up update upgrade version view whoami why x`.replace(/\s+/g, '|')})$`,
-);
+const OWN_COMMANDS =
+  oneOf(`add audit bin cache ci config create dedupe dlx exec env fetch get global help i import info init
+  install licenses link list ll login logout ls npm outdated owner pack patch patch-commit pkg plugin pm prune publish r rebuild
+  remove rm root set setup store tag un uninstall unlink unpublish up update upgrade version view whoami why x`);
+/** Those of them that the manager, or one of its versions, leaves to a script of that name. */
+const LEFT_TO_SCRIPTS = {
+  pnpm: oneOf('rebuild setup'),
+  yarn: oneOf('ci dedupe fetch i ll pkg pm prune r rebuild rm root setup store un up update view x'),
+  bun: oneOf('dedupe env fetch import licenses pack pkg rebuild root setup store tag up version'),
+};
 /** Taken to be programs even where they cannot be seen to be installed. */
-const USUAL_PROGRAMS = new RegExp(
-  `^(${`prisma supabase drizzle-kit knex sequelize sequelize-cli typeorm mikro-orm wrangler vercel netlify firebase cdk sst
-    serverless sls rimraf shx del-cli dotenv cross-env node tsx ts-node tool-guard turbo nx lerna changeset concurrently run-s
-    run-p npm-run-all`.replace(/\s+/g, '|')})$`,
-);
+const USUAL_PROGRAMS =
+  oneOf(`prisma supabase drizzle-kit knex sequelize sequelize-cli typeorm mikro-orm wrangler vercel netlify
+  firebase cdk sst serverless sls rimraf shx del-cli dotenv cross-env node tsx ts-node tool-guard turbo nx lerna changeset
+  concurrently run-s run-p npm-run-all`);
 
 const given = (options: Options, ...names: Meaning[]): Value[] =>
   options.filter(({ name }) => names.includes(name)).map(({ value }) => value);
@@ -192,7 +197,12 @@ export function packageManager(manager: Manager, ownCommands: Program): Program 
     }
     if (manager === 'pnpm' && /^(recursive|multi|m)$/.test(command)) return next(all, operands.slice(1));
     if (manager === 'bun' && /^(test|build)$/.test(command)) return runUnlisted(context, operands);
-    const isOwn = manager === 'npm' || command === '' || OWN_COMMANDS.test(command);
+    const isTakenByScript = (): boolean =>
+      (picked(context, manager, options) ?? [nearestPackage(context)]).some((it) => it && hasScript(it, command));
+    const isOwn =
+      manager === 'npm' ||
+      command === '' ||
+      (OWN_COMMANDS.test(command) && !(LEFT_TO_SCRIPTS[manager].test(command) && isTakenByScript()));
     // Only Yarn installs when it is given no command.
     const outputs =
       isOwn && (command !== '' || manager === 'yarn') ? [runOwnScripts(context, manager, options, operands)] : [];

@@ -28,10 +28,18 @@ export function runEntry(context: Context, entry: Field, args: readonly Value[] 
   return runCommand(context, { file, lines: entry.lines, command: withArguments(text, args, language), language });
 }
 
+/** A script runs in its package's folder, with variables that hold the package's `config`. */
+function inPackage(context: Context, { folder, manifest }: Package): Context {
+  const config = [...manifest.get('config').variables].map(
+    ([key, value]) => [`npm_package_config_${key}`, value] as const,
+  );
+  return context.with({ cwd: folder }).withVariables(new Map(config));
+}
+
 /** Follows the scripts of these names that a package has. */
-export function runLifecycle(context: Context, { folder, manifest }: Package, names: readonly string[]): Value {
-  const inner = context.with({ cwd: folder });
-  return concat(names.map((name) => runEntry(inner, manifest.get('scripts').get(name))));
+export function runLifecycle(context: Context, owner: Package, names: readonly string[]): Value {
+  const inner = inPackage(context, owner);
+  return concat(names.map((name) => runEntry(inner, owner.manifest.get('scripts').get(name))));
 }
 
 /** Follows a script, with the `pre` and `post` scripts around it unless `hooks` is off. */
@@ -46,7 +54,7 @@ export function runPackageScript(
   const hook = (prefix: string): Value => runLifecycle(context, owner, hooks ? [prefix + name] : []);
   const script = owner.manifest.get('scripts').get(name);
   return markingPrinted(context, () =>
-    concat([hook('pre'), runEntry(context.with({ cwd: owner.folder }), script, args), hook('post')]),
+    concat([hook('pre'), runEntry(inPackage(context, owner), script, args), hook('post')]),
   );
 }
 

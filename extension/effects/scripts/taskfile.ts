@@ -32,6 +32,22 @@ function fill(text: string, { variables, context }: Scope): string {
   return filled;
 }
 
+/** Whether a task or a step runs on this system. An entry that names only a processor is taken to fit. */
+function fitsPlatform(field: Field, { trace }: Context): boolean {
+  const here = trace.environment.platform === 'win32' ? 'windows' : trace.environment.platform;
+  const systems = field.get('platforms').texts.map((text) => text.split('/')[0] ?? '');
+  return systems.length === 0 || systems.some((system) => system === here || /^(amd64|arm|386)/.test(system));
+}
+
+/** The scope of each round of a step. Without a `for` over a list or a variable, there is one. */
+function roundsOf(step: Field, scope: Scope): Scope[] {
+  const loop = step.get('for');
+  const listed = scope.variables.get(loop.get('var').text ?? '')?.split(loop.get('split').text ?? /\s+/);
+  const items = Array.isArray(loop.value) ? loop.texts.map((text) => fill(text, scope)) : listed?.filter(Boolean);
+  const name = loop.get('as').text ?? 'ITEM';
+  return items?.map((item) => ({ ...scope, variables: new Map([...scope.variables, [name, item]]) })) ?? [scope];
+}
+
 class Run {
   readonly outputs: Value[] = [];
 
@@ -55,6 +71,7 @@ class Run {
       tasks.get(key).get('aliases').texts.includes(name) || (key.includes('*') && nameMatcher(key)(name));
     const task = tasks.get(tasks.get(name).exists ? name : (tasks.names.find(isCalled) ?? name));
     if (!task.exists) return this.included(outer, name, root);
+    if (!fitsPlatform(task, outer.context)) return;
     // A task with a `status` runs only when that fails, which cannot be worked out.
     const mayBeDone = task.get('status').exists && !this.isForced;
     if (mayBeDone && !task.file.source.file.hasSessionsText(...task.lines)) return;
@@ -64,22 +81,33 @@ class Run {
       task.get('dir').texts.map((text) => literal(fill(text, own))),
     );
     const scope = this.withEnvironment({ ...own, context }, task);
-    const call = (step: Field, callee = step.get('task').text): void => {
-      const { variables } = this.withVariables(scope, step.get('vars'));
-      this.task({ ...outer, context: outer.context.deeper(), variables }, fill(callee ?? '', scope), root);
+    const call = (step: Field, round: Scope, callee = step.get('task').text): void => {
+      const { variables } = this.withVariables(round, step.get('vars'));
+      this.task({ ...outer, context: outer.context.deeper(), variables }, fill(callee ?? '', round), root);
     };
-    for (const dependency of task.get('deps').items) call(dependency, dependency.text);
+    for (const dependency of task.get('deps').items)
+      for (const round of roundsOf(dependency, scope)) call(dependency, round, dependency.text);
     const steps = task.names.length > 0 ? [...task.get('cmds').items, ...task.get('cmd').items] : task.items;
     for (const step of steps.map((it) => (it.get('defer').exists ? it.get('defer') : it))) {
-      if (step.get('task').exists) call(step);
-      else this.outputs.push(this.command(scope, step.get('cmd').exists ? step.get('cmd') : step));
+      for (const round of fitsPlatform(step, context) ? roundsOf(step, scope) : []) {
+        if (step.get('task').exists) call(step, round);
+        else this.outputs.push(this.command(round, step.get('cmd').exists ? step.get('cmd') : step));
+      }
     }
   }
 
-  /** `namespace:task` */
+  /** `namespace:task`, or the bare name of a task in a file that is included with `flatten`. */
   private included(outer: Scope, name: string, root: Scope): void {
     const [namespace = '', rest = 'default'] = name.split(/:(.*)/s);
-    const include = outer.document.get('includes').get(namespace);
+    const includes = outer.document.get('includes');
+    for (const key of includes.names) {
+      const include = includes.get(key);
+      if (include.get('flatten').value === true) this.taskIn(include, outer, name, root);
+      else if ([key, ...include.get('aliases').texts].includes(namespace)) this.taskIn(include, outer, rest, root);
+    }
+  }
+
+  private taskIn(include: Field, outer: Scope, name: string, root: Scope): void {
     const written = include.text ?? include.get('taskfile').text;
     if (written === undefined) return;
     const beside = outer.context.with({ cwd: parentOf(outer.document.file.source.file.path) });
@@ -90,7 +118,7 @@ class Run {
     const folder = include.get('dir').text;
     const context = folder === undefined ? outer.context : beside.inFolder(literal(fill(folder, outer)));
     const { variables } = this.withVariables(outer, include.get('vars'));
-    this.task(this.enter(document, context.deeper(), variables), rest, root);
+    this.task(this.enter(document, context.deeper(), variables), name, root);
   }
 
   private command(scope: Scope, field: Field): Value {

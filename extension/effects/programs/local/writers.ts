@@ -1,3 +1,4 @@
+import { braceExpand } from 'minimatch';
 import { expandTilde } from '../../../common/paths';
 import type { Context } from '../../core/context';
 import { derived, EMPTY, literal, SOME_NAME, type Value, withText } from '../../core/value';
@@ -5,6 +6,9 @@ import { writeOrPrint } from '../output';
 import { type Family, program } from '../program';
 import { OUTPUT, readOperands } from './streams';
 import { isOutsideWorkspace } from './tree-walk';
+
+const MAX_ALTERNATIVES = 200;
+const MAX_PATTERN_LENGTH = 4096;
 
 const hazards = {
   rawCopy: {
@@ -21,6 +25,13 @@ export function removeAll(context: Context, names: readonly Value[], recursive: 
 
 /** The names that a pattern matches, for programs that expand patterns themselves. */
 function matching(context: Context, pattern: Value): Value[] {
+  if (!pattern.text.includes('{') || pattern.text.length > MAX_PATTERN_LENGTH) return matchingOne(context, pattern);
+  const alternatives = braceExpand(pattern.text, { braceExpandMax: MAX_ALTERNATIVES + 1 });
+  if (alternatives.length > MAX_ALTERNATIVES) return [OUTPUT];
+  return alternatives.flatMap((text) => matchingOne(context, withText(pattern, text)));
+}
+
+function matchingOne(context: Context, pattern: Value): Value[] {
   if (!/[*?[]/.test(pattern.text)) return [pattern];
   const everythingIn = /^(?:(.*\/))?\*{1,2}$/s.exec(pattern.text);
   const names = context.files.glob(pattern.text, { globstar: true })?.map(literal) ?? [OUTPUT];

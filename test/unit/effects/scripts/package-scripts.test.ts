@@ -206,3 +206,25 @@ describe('the strict level asks about the command, and not about each line of it
     { level: 'strict', files: { 'package.json': manifest({ test: 'cat ~/.bashrc' }) } },
   );
 });
+
+describe("a script may have the name of another manager's command", () => {
+  verdictTable(
+    {
+      allow: ['npm ci', 'pnpm prune', 'pnpm update', 'yarn install', 'bun ci'],
+      approve: ['yarn setup', 'yarn ci', 'yarn update', 'yarn prune', 'pnpm setup', 'pnpm rebuild', 'bun setup'],
+    },
+    { files: { 'package.json': manifest({ setup: HARM, ci: HARM, update: HARM, prune: HARM, rebuild: HARM }) } },
+  );
+});
+
+describe('a script names what it deletes by braces or by its config', () => {
+  const scripts = {
+    one: 'rimraf -g "{none,notes}"',
+    other: 'rimraf -g "{none,nothing}"',
+    set: 'rm -r $npm_package_config_dir',
+  };
+  verdictTable(
+    { allow: ['npm run other'], approve: ['npm run one', 'npm run set', 'npx rimraf -g "no{ne,tes}/*"'] },
+    { files: { 'package.json': manifest(scripts, { config: { dir: 'notes' } }), 'notes/a.md': 'notes' } },
+  );
+});

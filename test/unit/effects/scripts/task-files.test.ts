@@ -171,3 +171,31 @@ describe('a task file that does not parse is passed over', () => {
     },
   );
 });
+
+describe("Task's loops, platforms and includes, and Composer's aliases", () => {
+  const files = {
+    'Taskfile.yml': `includes:
+  flat: { taskfile: ./more.yml, flatten: true }
+  database: { taskfile: ./more.yml, aliases: [d] }
+vars: { FLAGS: '-t,-v' }
+tasks:
+  listed:
+    cmds: [{ for: [-t, -v], cmd: 'docker compose down {{.ITEM}}' }]
+  split:
+    cmds: [{ for: { var: FLAGS, split: ',', as: FLAG }, cmd: 'docker compose down {{.FLAG}}' }]
+  step-elsewhere:
+    cmds: [{ cmd: ${HARM}, platforms: [windows/amd64] }]
+  elsewhere: { platforms: [windows], cmds: [${HARM}] }
+  here: { platforms: [linux, darwin], cmds: [${HARM}] }
+`,
+    'more.yml': `tasks: { inner: ${HARM} }`,
+    'composer.json': JSON.stringify({ scripts: { tidy: HARM }, 'scripts-aliases': { tidy: ['t'] } }),
+  };
+  verdictTable(
+    {
+      allow: ['task step-elsewhere', 'task elsewhere', 'task missing'],
+      approve: ['task listed', 'task split', 'task here', 'task inner', 'task d:inner', 'composer t'],
+    },
+    { files },
+  );
+});
