@@ -3,6 +3,7 @@ import path from 'node:path';
 import { realPath } from '../../common/environment';
 import { field, valueAt } from '../../common/values';
 import { PolicyFileError } from '../../policy/layer-file';
+import { NOT_UTF8 } from '../../policy/syntax';
 import { type Check, problem } from '../check';
 import { type HookEvent, isDeciding, TIMEOUT_SECONDS } from '../hooks/events';
 import { type InstalledHook, type Installer, switchedOff } from '../hooks/install/installer';
@@ -24,7 +25,7 @@ export const codexInstaller: Installer = {
 
   register(hook) {
     const { hooksFile, configFile } = filesOf(hook);
-    let text = textOf(hooksFile);
+    let text = textToEdit(hooksFile);
     const records = new Map<string, unknown>();
     for (const [name, event] of Object.entries(EVENTS)) {
       const groups = groupsOf(hooksFile, text, name);
@@ -38,12 +39,12 @@ export const codexInstaller: Installer = {
       if (JSON.stringify(old) !== JSON.stringify(wanted)) text = withJsonValue(text, ['hooks', name, ...place], wanted);
       records.set(trustKey(hooksFile, name, at, index), { trusted_hash: trustHash(name, entry) });
     }
-    return { [configFile]: withTrust(configFile, textOf(configFile), records), [hooksFile]: text };
+    return { [configFile]: withTrust(configFile, textToEdit(configFile), records), [hooksFile]: text };
   },
 
   unregister(hook) {
     const { hooksFile, configFile } = filesOf(hook);
-    const original = textOf(hooksFile);
+    const original = textToEdit(hooksFile);
     const state = valueAt(parseSettings(configFile), ['hooks', 'state']);
     const records = new Map<string, unknown>();
     let text = original;
@@ -71,7 +72,7 @@ export const codexInstaller: Installer = {
         );
     }
     const isBare = text !== original && text.replace(/\s/g, '') === '{"hooks":{}}';
-    return { [hooksFile]: isBare ? '' : text, [configFile]: withTrust(configFile, textOf(configFile), records) };
+    return { [hooksFile]: isBare ? '' : text, [configFile]: withTrust(configFile, textToEdit(configFile), records) };
   },
 
   obstacles(hook, workspace) {
@@ -90,6 +91,13 @@ function filesOf({ home, environment }: InstalledHook): { hooksFile: string; con
   const userHome = realPath(os.homedir()) === environment.home ? os.homedir() : environment.home;
   const folder = environment.variables.CODEX_HOME?.trim() ? home : path.join(userHome, '.codex');
   return { hooksFile: path.join(folder, 'hooks.json'), configFile: path.join(folder, 'config.toml') };
+}
+
+/** Bytes of another encoding are lost in reading, and would be lost on disk. */
+function textToEdit(file: string): string {
+  const text = textOf(file);
+  if (text.includes('\uFFFD')) throw new PolicyFileError(file, NOT_UTF8);
+  return text;
 }
 
 function entryFor(event: HookEvent, { command }: InstalledHook): object {

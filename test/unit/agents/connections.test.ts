@@ -225,6 +225,14 @@ describe("Codex's own files", () => {
     expect(allFiles()).toEqual(before);
   });
 
+  test('are left alone if they are not UTF-8', () => {
+    const { request, home } = machine({ '.codex/config.toml': '' });
+    const gbk = Buffer.from('# \xd6\xd0\xce\xc4\n', 'latin1');
+    fs.writeFileSync(`${home}/.codex/config.toml`, gbk);
+    expect(() => connectAgent('codex', request)).toThrow(/config\.toml.*UTF-8/);
+    expect(fs.readFileSync(`${home}/.codex/config.toml`)).toEqual(gbk);
+  });
+
   test('get the hash that Codex itself reports for an entry', () => {
     const entry = { type: 'command', command: 'x y', timeout: 3600, onFailure: 'block', statusMessage: 'Tool Guard' };
     expect(trustHash('PreToolUse', entry)).toBe(
