@@ -101,7 +101,11 @@ export const claude: AgentProfile = {
       ],
       readable: [...places.readable, '.claude/skills'],
       own: [...places.own, ...tempFolders.flatMap((folder) => globsIn(folder, ['claude{,-+([0-9])}/**']))],
-      projectSettings: { files: ['.claude/settings.json', '.claude/settings.local.json'], offSwitch: OFF_SWITCH },
+      projectSettings: {
+        // A skill's folder can hold a plugin, as the guard's own does.
+        files: ['.claude/settings.json', '.claude/settings.local.json', '.claude/skills/*/{.claude-plugin,hooks}'],
+        offSwitch: OFF_SWITCH,
+      },
     };
   },
 };

@@ -1,5 +1,7 @@
+import { quote } from 'shell-quote';
 import type { AgentProfile } from '../../effects/core/agent';
 import { byNames } from '../../effects/core/by-names';
+import { isRecord } from '../../common/values';
 import {
   editTool,
   forEachOf,
@@ -11,7 +13,7 @@ import {
   writeTool,
 } from '../../effects/tools/file-tools';
 import { shellTool, systemShellTool } from '../../effects/tools/shell-tools';
-import { alsoCalled, HARMLESS_TOOL, type Tool } from '../../effects/tools/tool';
+import { alsoCalled, followTool, HARMLESS_TOOL, type Tool } from '../../effects/tools/tool';
 import { fetchTool, webSearchTool } from '../../effects/tools/web-tools';
 import { globsIn } from '../../rules/support/globs';
 import { agentProgram, hookHazards } from '../hooks/command-line';
@@ -69,14 +71,48 @@ export const copilot: AgentProfile = {
   },
 };
 
+/** A tool whose real arguments are in the object under `key`, or in each of a list of them. */
+function nestedIn(key: string, tool: Tool): Tool {
+  return {
+    ...tool,
+    required: [key],
+    follow(context, args, call) {
+      for (const item of [args[key]].flat()) followTool(tool, context, isRecord(item) ? item : {}, call);
+    },
+  };
+}
+
+const terminal = alsoCalled('bash', systemShellTool({ command: 'command' }));
+const replace = alsoCalled('edit', editTool({ path: 'filePath', old: 'oldString', replacement: 'newString' }));
+const search = searchTool({ path: 'path' });
+
+/** VS Code quotes a task's arguments that hold a space, and leaves the others to the shell. */
+const taskWord = (word: unknown): string => String(word).replace(/^.*\s.*$/s, (text) => quote([text]));
+
+const task: Tool = {
+  ...terminal,
+  follow: (context, { command, args = [] }, call) =>
+    terminal.follow(context, { command: [command, ...[args].flat().map(taskWord)].join(' ') }, call),
+};
+
+/** Nothing masks this search. It is judged where it is aimed at one path, or takes in the files that git ignores. */
+const grepSearch: Tool = {
+  subject: 'query',
+  follow(context, { includePattern, includeIgnoredFiles }, call) {
+    const path = typeof includePattern === 'string' ? includePattern.replace(/^\*\*\//, '') : '';
+    if (/^[^*?{[]+$/.test(path)) search.follow(context, { path }, call);
+    else if (includeIgnoredFiles === true) search.follow(context, { path: '.' }, call);
+  },
+};
+
 const editorTools: Record<string, Tool> = {
-  'run_in_terminal send_to_terminal': alsoCalled('bash', systemShellTool({ command: 'command' })),
+  'run_in_terminal send_to_terminal': terminal,
+  create_and_run_task: nestedIn('task', task),
   read_file: alsoCalled('read', readTool({ path: 'filePath' })),
+  grep_search: alsoCalled('grep', grepSearch),
   create_file: alsoCalled('write', writeTool({ path: 'filePath', content: 'content' })),
-  replace_string_in_file: alsoCalled(
-    'edit',
-    editTool({ path: 'filePath', old: 'oldString', replacement: 'newString' }),
-  ),
+  replace_string_in_file: replace,
+  multi_replace_string_in_file: nestedIn('replacements', replace),
   apply_patch: patchTool({ patch: 'input' }),
 };
 

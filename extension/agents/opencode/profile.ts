@@ -23,7 +23,7 @@ const tools: Record<string, Tool> = {
   lsp: readTool({ path: 'filePath' }),
   write: writeTool({ path: 'filePath', content: 'content' }),
   edit: editOrWriteTool({ path: 'filePath', old: 'oldString', replacement: 'newString', all: 'replaceAll' }),
-  apply_patch: patchTool({ patch: 'patchText' }),
+  'apply_patch patch': patchTool({ patch: 'patchText' }),
   glob: listTool({ path: 'path' }),
   grep: searchTool({ path: 'path' }),
   webfetch: alsoCalled('web_fetch', fetchTool({ url: 'url' })),
@@ -61,8 +61,10 @@ export const opencode: AgentProfile = {
       credentials: globsIn(data, ['auth.json', 'mcp-auth.json']),
       readable: [...places.readable, join(home, '.claude/skills'), '.opencode/skills'],
       own: [...globsIn(data, ['{plans,tool-output}/**']), ...globsIn(tempFolder, ['opencode/**'])],
-      // A project's plugins and tools run in the process that runs the guard's.
-      projectSettings: { files: ['.opencode/plugins', '.opencode/plugin', '.opencode/tools', '.opencode/tool'] },
+      // A project's plugins and tools run in the process that runs the guard's, and its settings can name more.
+      projectSettings: {
+        files: ['.opencode/plugins', '.opencode/plugin', '.opencode/tools', '.opencode/tool', 'opencode.json{,c}'],
+      },
     };
   },
 };

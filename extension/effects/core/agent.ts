@@ -48,7 +48,7 @@ export interface AgentPlaces {
   setup: readonly string[];
   /** Setup files and folders by name, so that the folders above them, and the targets of links, are protected too. */
   linkedSetup: readonly string[];
-  /** The files with which a project can switch the agent's hooks off, and what such a setting looks like. */
+  /** Globs of the files with which a project can switch the agent's hooks off, and what such a setting looks like. */
   projectSettings?: { files: readonly string[]; offSwitch?: RegExp };
   /** Globs of its own plans, memory and temp files, which it may use freely. */
   own?: readonly string[];

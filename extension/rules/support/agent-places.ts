@@ -13,6 +13,7 @@ interface CompiledPlaces extends AgentPlaces {
   isSetup: PathTest;
   isCredential: PathTest;
   isOwn: PathTest;
+  isProjectSetting: PathTest;
 }
 
 const placesIn = memoize((environment: Environment) =>
@@ -20,7 +21,9 @@ const placesIn = memoize((environment: Environment) =>
     const places = agent.places(environment);
     const isSetup = globTest(places.setup, { nocase: true });
     const isOwn = globTest(places.own ?? [], { nocase: environment.platform !== 'linux' });
-    return { ...places, isSetup, isOwn, isCredential: globTest(places.credentials, { nocase: true }) };
+    const isCredential = globTest(places.credentials, { nocase: true });
+    const settings = (places.projectSettings?.files ?? []).map((name) => `**/${name}{,/**}`);
+    return { ...places, isSetup, isOwn, isCredential, isProjectSetting: globTest(settings, { nocase: true }) };
   }),
 );
 

@@ -73,16 +73,15 @@ function projectSettingsPlace(
   { analysis, environment }: RuleContext,
 ): ProtectedPlace | undefined {
   const { path, named, operation, recursive } = effect;
-  const settings = placesOf(agent, environment).projectSettings;
+  const { projectSettings: settings, isProjectSetting } = placesOf(agent, environment);
   if (!settings || !['create', 'overwrite', 'edit'].includes(operation)) return undefined;
   const isNamed = (name: string): boolean => [path, named].some((it) => it.toLowerCase().endsWith(`/${name}`));
-  const isInside = (name: string): boolean => path.toLowerCase().includes(`/${name}/`);
   // A folder or link that is put in place brings its own settings.
   const bringsFolder = (file: string): boolean =>
     file.includes('/') &&
     isNamed(parentOf(`/${file}`).slice(1)) &&
     (recursive || analysis.disk.locate(path, false).entry?.type === 'symlink');
-  if (!settings.files.some((file) => isNamed(file) || isInside(file) || bringsFolder(file))) return undefined;
+  if (![path, named].some(isProjectSetting) && !settings.files.some(bringsFolder)) return undefined;
   const written = analysis.disk.locate(path).entry?.content?.text ?? '';
   return settings.offSwitch?.test(written) ? 'agent-setup' : 'agent-settings';
 }

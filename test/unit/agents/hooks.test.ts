@@ -224,6 +224,19 @@ test("VS Code's own agent, which loads Copilot's hook file, is answered in its o
   expect(await calling('read_file', { filePath: '.env' })).toEqual(
     inClaudeForm('deny', expect.stringContaining('sensitive')),
   );
+  const edit = (filePath: string) => ({ filePath, oldString: 'a', newString: 'b' });
+  const calls: [string, object, string?][] = [
+    ['multi_replace_string_in_file', { replacements: [edit('README.md')] }],
+    ['multi_replace_string_in_file', { replacements: [edit('README.md'), edit('.env')] }, 'sensitive'],
+    ['multi_replace_string_in_file', { replacements: ['README.md'] }, 'cannot be understood'],
+    ['create_and_run_task', { task: { label: 'List', command: 'ls', args: ['-l'] } }],
+    ['create_and_run_task', { task: { label: 'Tidy', command: 'sh', args: ['-c', 'rm notes.txt'] } }, 'notes.txt'],
+    ['grep_search', { query: 'KEY', includePattern: '**/*.ts' }],
+    ['grep_search', { query: 'KEY', includePattern: '**/.env' }, 'sensitive'],
+    ['grep_search', { query: 'KEY', includeIgnoredFiles: true }, 'sensitive'],
+  ];
+  for (const [tool, args, cause] of calls)
+    expect(await calling(tool, args), tool).toEqual(cause && inClaudeForm('deny', expect.stringContaining(cause)));
 });
 
 test('with no window, a script that the session wrote is judged in full, and its masks stay out of files', async () => {

@@ -46,10 +46,13 @@ describe.each([
         'echo {} > .github/hooks/mine.json',
         'echo > .opencode/plugins/mine.js',
         'echo > .opencode/tools/mine.js',
+        'echo {} > opencode.jsonc',
+        'echo {} > .claude/skills/mine/.claude-plugin/plugin.json',
       ],
       allow: [
         'cat .claude/settings.json ~/.claude/settings.json',
         'rm .claude/settings.json',
+        'echo Review > .claude/skills/review/SKILL.md',
         'mkdir -p .claude/commands .gemini && echo Review > .claude/commands/review.md',
         'rm -r ~/.claude/skills/pdf',
       ],
