@@ -64,7 +64,7 @@ export async function judge(call: ToolCall, situation: Situation): Promise<Judge
 
 /** What a call does, with the tools that a policy maps and the scripts that it lets the guard read. */
 export function analyzeUnder(policy: Policy, call: ToolCall, situation: Situation): Promise<Analysis> {
-  const { environment, agents, policy: layers } = situation;
+  const { agent, agents, environment, fileSystem, memory, inTime, policy: layers } = situation;
   // A file that any layer calls sensitive stays closed.
   const surroundings = { environment, agents, exists: existsIn(situation), isCleared: () => false };
   const isSensitive = (path: string): boolean =>
@@ -72,7 +72,8 @@ export function analyzeUnder(policy: Policy, call: ToolCall, situation: Situatio
       (it) => it && sensitiveTest(it, surroundings)(path),
     );
   const places = new Places(call.workspace, policy.rules.pathWhitelist, situation);
-  return analyze(call, { ...situation, mappings: policy.tools, access: scriptAccess(policy, { places, isSensitive }) });
+  const access = scriptAccess(policy, { places, isSensitive });
+  return analyze(call, { agent, agents, environment, fileSystem, memory, inTime, access, mappings: policy.tools });
 }
 
 function existsIn({ fileSystem }: Situation): (path: string) => boolean {
