@@ -68,6 +68,7 @@ describe('in a repository with uncommitted work', () => {
     ["git checkout -- '*.ts'", 'work: src/dirty.ts'],
     ["git checkout -- . ':!src/dirty.ts'", 'runs'],
     ['git reset -q && git checkout -- src/staged.ts', 'work: src/staged.ts'],
+    ['if [ -n "$(git stash)" ]; then rm notes/wip.md; fi', 'work: notes/wip.md'],
     ['git clean -f', 'work: docs/keep.log'],
     ['git branch -M trunk', 'runs'],
     ['git clean -fd', 'work: docs/keep.log, notes/wip.md'],

@@ -178,10 +178,11 @@ const stash = program({
   },
   run(context, args) {
     const words = textsOf(args.operands);
-    if (words.some((word) => /^(drop|clear)$/.test(word))) return;
+    if (words.some((word) => /^(drop|clear)$/.test(word))) return derived();
     const pathspecs = words[0] === 'save' ? [] : words.slice(words[0] === 'push' ? 1 : 0);
     const reach = args.has('ignored') ? 'ignored' : args.has('untracked') ? 'untracked' : 'tracked';
     takeStep(context, { name: 'stash', pathspecs, reach: args.has('some') ? undefined : reach });
+    return derived();
   },
 });
 
