@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { AGENTS } from '../../../extension/agents/profiles';
+import { valueAt } from '../../../extension/common/values';
 import { jsonSchemaText } from '../../../extension/policy/json-schema';
-import { type KeyPath, valueAt } from '../../../extension/policy/key-path';
+import type { KeyPath } from '../../../extension/policy/key-path';
 import { defaultPolicy } from '../../../extension/policy/layers';
 import { DESCRIPTIONS } from '../../../extension/policy/schema';
 import { keysAt, schemaAt } from '../../../extension/policy/schema-lookup';
