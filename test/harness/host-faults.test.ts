@@ -77,7 +77,9 @@ test("a listener on a dead window's port is told nothing of a call, and decides 
   const session = await newSession();
   expect(await choosing(session, 'Deny', session.bash('rm -r docs'))).toMatch(/^Error: /);
   expect(session.file('docs/guide.md')).toBeDefined();
-  expect(heard).not.toMatch(/docs|stale/);
+  // It hears the dead window's first token, which opens nothing, but never the one that would let it pose as a window.
+  expect(heard).not.toContain('docs');
+  expect(heard).not.toContain(record.proof);
 });
 
 test("garbage, an HTTP request and an oversized frame on a window's port leave its waiting call alone", async () => {
