@@ -11,8 +11,6 @@ import { countOf, Desk, textOf } from './desk';
 const desk = Desk.shared({
   settings: { 'toolGuard.notifications.blocks': false },
   prepare(desk) {
-    desk.git('add', '-A');
-    desk.git('commit', '-m', 'Start');
     desk.writeUserPolicy('approval: { timeoutSeconds: 600 }\naudit: { maxRecordsPerSession: 8 }\n');
   },
 });
