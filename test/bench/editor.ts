@@ -32,7 +32,7 @@ export async function editor(commands: string[], workspace: string, scratch: Scr
     const workbench = await Workbench.open(server.url, workspace);
     const started = await activation(workbench, profile);
     await workbench.runCommand('Tool Guard: Show Dashboard');
-    await workbench.panel.getByText('No Harness connected').first().waitFor();
+    await workbench.panel.locator('.status').waitFor();
     await workbench.panel.getByRole('tab', { name: 'Activity' }).click();
     const port = await until(() => fs.existsSync(portFile) && fs.readFileSync(portFile, 'utf8'));
     const probe = async () => (await fetch(`http://127.0.0.1:${port}/`)).json() as Promise<Reading>;
