@@ -1,5 +1,6 @@
 import type { Context } from '../core/context';
-import { concat, EMPTY, UNKNOWN, unknown, type Value, withText } from '../core/value';
+import { glimpse } from '../core/secret-flow';
+import { concat, EMPTY, hasOrigin, UNKNOWN, unknown, type Value, withText } from '../core/value';
 
 /** What a file descriptor leads to. */
 export interface Stream {
@@ -65,6 +66,11 @@ export function openForReading(context: Context, name: Value): Stream {
   return { input: new Input(context.files.read(name)), truncate: truncation(context, name) };
 }
 
+/** `grep KEY .env > /dev/null` only tests for a setting. A program in between may have done more with the file. */
+function discard(context: Context, data: Value): void {
+  if (!hasOrigin(data, 'output')) glimpse(context, data, 'count');
+}
+
 function truncation({ cwd }: Context, name: Value): Stream['truncate'] {
   return (context) => context.with({ cwd }).files.write(name, EMPTY);
 }
@@ -72,7 +78,7 @@ function truncation({ cwd }: Context, name: Value): Stream['truncate'] {
 /** Opens a file for writing. Opening is the effect; what is written later only fills the simulated file. */
 export function openForWriting(context: Context, name: Value, { appends }: { appends: boolean }): Stream {
   const { files } = context;
-  if (name.text === '/dev/null') return {};
+  if (name.text === '/dev/null') return { write: (data) => discard(context, data) };
   if (appends) files.edit(name);
   else files.write(name, EMPTY);
   // A socket can be read from however it was opened.

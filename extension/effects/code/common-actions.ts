@@ -107,6 +107,12 @@ export const resetDatabase: Action = ({ context }) =>
     ? undefined
     : context.aimedAt(() => codeTarget(context)).hazard(databaseHazards.reset);
 
+/** A document database's writes, which have no statement to read. */
+export const writeDocuments: Action = ({ context, self, args }) => {
+  context.aimedAt(() => codeTarget(context)).hazard(productionHazards.writeDatabase);
+  return computed([self, ...args]);
+};
+
 /** Marks what is reached from a database that holds nobody's data yet. */
 const NEW_DATABASE = { kind: 'variable', name: '<new database>' } as const;
 

@@ -255,6 +255,8 @@ export class Files {
     rewrite: (before: Value) => Value,
     textChange?: TextChange,
   ): void {
+    // `tee /dev/stderr` shows its input, whatever the rest of the pipeline does with it.
+    if (/^\/dev\/(stderr|tty|fd\/2)$/.test(name.text)) return this.context.disclose(added, { keepsNames: true });
     if (name.text === '' || DATA_SINK.test(name.text)) return;
     const socket = socketAddress(name);
     if (socket) return void this.context.connect(socket, { body: added });

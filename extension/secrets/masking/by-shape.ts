@@ -4,6 +4,7 @@ import { hasOnlyStockWords, isPlaceholder, looksRandom } from '../values';
 
 const URL_SECRET =
   /:\/\/(?:([^\s/:@"'`<>]{0,100}):(?!\d{1,5}[/?#])([^\s/"'`<>\\]{4,200})@(?=[\w[$])|([\w-]{20,200})@|(?:hooks\.slack\.com\/services\/\w+\/\w+|discord(?:app)?\.com\/api\/webhooks\/\d+)\/([\w-]{20,200})|api\.telegram\.org\/bot\d+:([\w-]{30,200}))/g;
+const GO_PASSWORD = /@tcp\((?<=\w:([^\s:@"'`]{6,200})@tcp\()/g;
 const REMOTE_HOST = /@(?!127\.|0\.0\.0\.0|host\.docker)[\w-]+\.\w/y;
 const BASE64_AROUND = /^[A-Za-z0-9+/]{24}$/;
 
@@ -17,7 +18,15 @@ const WIDEST_GAP = 300;
 
 /** Tokens, private keys and passwords in URLs, unless they are examples. */
 export function findByShape(text: string): NamedSpan[] {
-  return [...tokensAndKeys(text), ...urlPasswords(text)];
+  return [...tokensAndKeys(text), ...urlPasswords(text), ...goPasswords(text)];
+}
+
+/** Go's MySQL driver writes an address as `user:password@tcp(host)`. */
+function goPasswords(text: string): NamedSpan[] {
+  if (!text.includes('@tcp(')) return [];
+  return Array.from(text.matchAll(GO_PASSWORD))
+    .filter(([, password = '']) => !isPlaceholder(password) && !isStockPassword(password))
+    .map(({ index, 1: password = '' }) => ({ start: index - password.length, end: index, name: 'URL_PASSWORD' }));
 }
 
 /** The same, without the passwords of a developer's own servers, which settings files are full of. */

@@ -865,6 +865,24 @@ describe('configuration managers, brokers and .NET deployers', () => {
   });
 });
 
+describe('documents that code writes, and files copied into a pod', () => {
+  verdictTable({
+    approve: [
+      `node -e "new MongoClient('mongodb://db.example.com').db('shop').collection('users').deleteOne({ id: 1 })"`,
+    ],
+    urgent: [
+      `python3 -c "from pymongo import MongoClient; MongoClient('mongodb://prod-db').shop.users.insert_one({})"`,
+      'kubectl cp notes.txt prod/api-0:/app/notes.txt',
+    ],
+    allow: [
+      `python3 -c "from pymongo import MongoClient; MongoClient('mongodb://localhost').shop.users.insert_one({})"`,
+      `node -e "db.collection('users').insertOne({})"`,
+      'docker cp notes.txt web:/app/production.txt',
+      'kubectl cp prod/api-0:/app/out.log out.log',
+    ],
+  });
+});
+
 describe('messages', () => {
   verdictTable({
     urgent: [

@@ -150,6 +150,10 @@ describe('by name, in options, XML and PHP', () => {
   ]);
 });
 
+describe("by shape, in Go's addresses", () => {
+  maskingTable(['dial app:«tulip-Harbor7»@tcp(db:3306)/shop', '"user:password@tcp(db)/shop"', '"%s:%s@tcp(%s)/%s"']);
+});
+
 describe("a list's bookmark is no secret", () => {
   maskingTable([`{"nextPageToken": "${NOISE}", "NextToken": "${NOISE}"}`, `FB_PAGE_TOKEN=«${NOISE}»`]);
 });

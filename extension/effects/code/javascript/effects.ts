@@ -138,6 +138,8 @@ const files: Actions = {
     return call.argument(0);
   },
   [members('*', 'dropDatabase flushall flushAll flushdb flushDb')]: common.resetDatabase,
+  [members('*', 'insertOne insertMany updateOne updateMany replaceOne deleteOne deleteMany bulkWrite')]:
+    common.writeDocuments,
   'better-sqlite3 sqlite3.Database sqlite.Database': common.openDatabase,
 };
 

@@ -225,5 +225,9 @@ export const pythonEffects: Actions = {
   'psutil.process_iter': () => unknown({ kind: 'processes' }),
   [members('*', 'drop_database drop_collection drop_all flushall flushdb')]: common.resetDatabase,
   [members('boto3.client() boto3.Session().client()', CLOUD_DELETES)]: ({ context }) => context.hazard(cloudDelete),
+  [members('*', 'insert_one insert_many update_one update_many replace_one delete_one delete_many bulk_write')]:
+    common.writeDocuments,
+  [`keyring.get_password ${members('boto3.client() boto3.Session().client()', 'get_secret_value')}`]: ({ context }) =>
+    unknown({ kind: 'store', command: [context.state.cause.text] }),
   'sqlite3.connect': common.openDatabase,
 };

@@ -116,7 +116,10 @@ function runsCommand({ throwaway }: { throwaway: boolean }): Program {
 export const copyAcross = program({
   options: { other: '-c= -n= --container= --namespace= --context= --index=' },
   run(context, { operands: [source = EMPTY, target = EMPTY] }) {
-    if (!isRemoteName(source)) return void context.files.pack(source);
+    if (!isRemoteName(source)) {
+      context.aimedAt(() => named('resource', target.text.replace(/:.*/s, ''))).hazard(productionHazards.change);
+      return void context.files.pack(source);
+    }
     if (target.text === '-') return derived();
     const name = context.files.nameIn(target, literal(source.text.slice(source.text.indexOf(':') + 1)));
     return context.files.write(name, derived());
