@@ -49,6 +49,8 @@ export interface GuardLink {
 export interface Notice extends CallReference {
   kind: 'waiting' | 'blocked';
   text: string;
+  /** For a hook, which keeps no state: the chat's name, to give the next Guard if this one goes. */
+  title?: string;
 }
 
 /** What a Guard tells an agent's process. */

@@ -59,7 +59,7 @@ class HookRun implements Record<HookEvent, () => Promise<object | undefined>> {
   private readonly startedAt = Date.now();
   private readonly info: AgentInfo;
   private readonly session: { sessionId: string; workspace: string };
-  private readonly title: string | undefined;
+  private title: string | undefined;
   private readonly windows: WindowFinder;
   private readonly cancellation: AbortController | undefined;
   private watch: NodeJS.Timeout | undefined;
@@ -82,7 +82,8 @@ class HookRun implements Record<HookEvent, () => Promise<object | undefined>> {
     };
     this.title = title;
     this.cancellation = adapter.watchForCancel && new AbortController();
-    this.windows = new WindowFinder(this.info, this.session, (text) => {
+    this.windows = new WindowFinder(this.info, this.session, ({ text, title }) => {
+      this.title ??= title;
       const isCancelled = adapter.watchForCancel?.(input);
       if (isCancelled) this.watch = setInterval(() => isCancelled() && this.cancellation?.abort(), POLL_MS);
       host.onWaiting(adapter.progress?.(text, input));
@@ -95,10 +96,10 @@ class HookRun implements Record<HookEvent, () => Promise<object | undefined>> {
   }
 
   async before(): Promise<object | undefined> {
-    const request = { ...this.call(), turnIndex: 0, title: this.title, deadlineMs: this.patienceMs - MARGIN_MS };
+    const request = { ...this.call(), turnIndex: 0, deadlineMs: this.patienceMs - MARGIN_MS };
     const decision = await this.withGuard((guard) => {
       const waitedMs = this.windows.isWaiting ? Date.now() - this.startedAt : undefined;
-      return guard.request('check', { ...request, waitedMs }, this.cancellation?.signal);
+      return guard.request('check', { ...request, title: this.title, waitedMs }, this.cancellation?.signal);
     }).finally(() => clearInterval(this.watch));
     if (decision.allowed) return undefined;
     const handedOver =

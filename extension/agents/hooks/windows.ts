@@ -15,7 +15,7 @@ export class WindowFinder {
   constructor(
     private readonly info: AgentInfo,
     private readonly session: { sessionId: string; workspace: string },
-    private readonly onWaiting: (text: string) => void,
+    private readonly onWaiting: (notice: Notice) => void,
   ) {}
 
   /**
@@ -40,10 +40,10 @@ export class WindowFinder {
     return folders.some((folder) => isWithin(this.session.workspace, folder, this.info.environment.platform));
   }
 
-  private notice({ kind, text }: Notice): void {
-    if (kind !== 'waiting' || this.isWaiting) return;
+  private notice(notice: Notice): void {
+    if (notice.kind !== 'waiting' || this.isWaiting) return;
     this.isWaiting = true;
-    this.onWaiting(text);
+    this.onWaiting(notice);
   }
 
   private async candidates(): Promise<WindowRecord[]> {

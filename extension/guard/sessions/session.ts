@@ -99,7 +99,8 @@ export class Session {
 
   notify(request: CallReference, kind: Notice['kind'], text: Localized): void {
     const { sessionId, callId } = request;
-    const notice = { sessionId, callId, kind, text: oneLine(text[this.options.language]) };
+    const named = this.client.info.oneShot && { title: this.state.title };
+    const notice = { sessionId, callId, kind, text: oneLine(text[this.options.language]), ...named };
     this.tell((peer) => (this.callers.get(request) ?? peer).notice(notice));
   }
 

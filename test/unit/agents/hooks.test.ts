@@ -192,13 +192,16 @@ test('a waiting call follows its window through a reload, and Copilot shows once
 test("a waiting call goes back to its project's window after a reload, and not to another that is open", async () => {
   const { send, openWindow, waiting } = recordedAgent('codex');
   const [before, other] = [await openWindow(), await openWindow([])];
+  await send('prompt');
   const answer = send('before', 'rm notes.txt');
   await vi.waitUntil(() => waiting.length > 0, { timeout: 30_000 });
   before.bridge.close();
   await sleep(600);
   const after = await openWindow();
-  after.guard.answer((await after.card()).id, { kind: 'once' });
+  const { id, title } = await after.card();
+  after.guard.answer(id, { kind: 'once' });
   expect([await answer, other.snapshot().sessions]).toEqual([undefined, []]);
+  expect(title).toContain('Get to work');
 });
 
 test('a session stays with its window when another gets the focus', async () => {
