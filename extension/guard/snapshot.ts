@@ -33,7 +33,7 @@ export interface Snapshot {
   learningRevision: number;
 }
 
-export interface ConnectionView {
+interface ConnectionView {
   id: string;
   /** The id and the name of the agent's profile. */
   agent: string;

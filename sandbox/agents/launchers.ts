@@ -4,7 +4,7 @@ import { type Files, REPOSITORY } from '../scratch';
 import { call, type ScriptedCall } from '../scripted-model';
 import { anthropicMessages, chatCompletions, geminiContent, openAiResponses, type Wire } from '../wires';
 
-export interface Task {
+interface Task {
   /** The scripted model's address. */
   url: string;
   prompt: string;

@@ -24,7 +24,7 @@ export interface Adapter {
   watchForCancel?(input: HookInput): () => boolean;
 }
 
-export interface HookSession {
+interface HookSession {
   /** The root session: a subagent shares its parent's. */
   sessionId: unknown;
   /** The project, which the call's own folder may have left. */

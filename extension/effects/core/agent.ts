@@ -29,7 +29,7 @@ export interface AgentProfile {
 export type KnownAgents = readonly [AgentProfile, ...AgentProfile[]];
 
 /** A verdict may rely only on what the agent can do. */
-export interface AgentAbilities {
+interface AgentAbilities {
   /** A result can be replaced before the model sees it. */
   replacesOutput: boolean;
   /** A command's output reaches the model as it is when the command fails, or while it is still running. */

@@ -4,7 +4,7 @@ import type { Card } from '../../../extension/guard/approvals/card';
 import { cardView } from '../../../extension/presentation/card-view';
 import { chatNamer } from '../../../extension/presentation/chat-names';
 
-export function card(changes: Partial<Card> = {}): Card {
+function card(changes: Partial<Card> = {}): Card {
   return {
     id: 'card',
     kind: 'call',

@@ -1,8 +1,6 @@
-import { join } from '../../../common/paths';
 import type { Context } from '../../core/context';
-import { derived, literal, type Value, withText } from '../../core/value';
+import { type Value, withText } from '../../core/value';
 import type { Arguments } from '../options';
-import type { Program } from '../program';
 
 const OPERAND_COST = 30;
 
