@@ -14,8 +14,8 @@ export const settingTexts = {
   grantExpired: ({ en, zh }: Localized) => ({ en: `The grant for ${en} expired`, zh: `授权已到期：${zh}` }),
   grantRevoked: ({ en, zh }: Localized) => ({ en: `Revoked the grant for ${en}`, zh: `已撤销授权：${zh}` }),
   exemptedRecoverable: {
-    en: "Set exemptRecoverable in the user's policy",
-    zh: '已在用户策略中设置 exemptRecoverable',
+    en: "Always allows calls that lose nothing (exemptRecoverable in the user's policy)",
+    zh: '始终允许无损失的调用（用户策略中的 exemptRecoverable）',
   },
   appliedSuggestion: ({ en, zh }: Localized) => ({
     en: `Changed the user's policy: ${en}`,
