@@ -11,7 +11,8 @@ interface CompiledGlob {
 
 export type PathTest = (path: string) => boolean;
 
-const WILDCARDS = /[?*+@!]\([^)]*\)|\[[^\]]*\]|[*?/\\]/;
+/** What need not stand in a matching path as it is written: wildcards, escapes, and the `.`, `..` and `//` of a path. */
+const NOT_LITERAL = /\[[^\]]*\]|[*?\\]|(?:^|\/)\.{0,2}(?=\/|$)/;
 
 /** A test against a list of globs, of which the last that matches decides. `!glob` makes an exception. */
 export function globTest(globs: readonly string[], { nocase }: { nocase: boolean }): PathTest {
@@ -39,6 +40,10 @@ export function globTest(globs: readonly string[], { nocase }: { nocase: boolean
 }
 
 function needlesOf(pattern: string): string[] {
-  const pieces = pattern.includes('(') ? [] : pattern.toLowerCase().split(WILDCARDS);
-  return pieces.filter((piece) => !/^\.{0,2}$/.test(piece)).reverse();
+  const pieces = pattern.includes('(') ? [] : pattern.toLowerCase().split(NOT_LITERAL);
+  // A globstar may stand for no folder at all, and takes one of its slashes along.
+  return pieces
+    .map((piece) => piece.replace(/^\/|\/$/g, ''))
+    .filter(Boolean)
+    .reverse();
 }

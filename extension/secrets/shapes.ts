@@ -30,7 +30,7 @@ const TOKENS = {
 };
 const KINDS = Object.entries(TOKENS);
 /** In JSON text a token may follow an escaped line break. */
-const TOKEN = new RegExp(`(?:\\b|\\\\n)(${KINDS.map(([, { source }]) => source).join('|')})`, 'g');
+const TOKEN = new RegExp(`\\b(?:n(?<=\\\\n))?(${KINDS.map(([, { source }]) => source).join('|')})`, 'g');
 
 export const KEY_BEGIN = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_PIECE =

@@ -4,10 +4,11 @@ import { currentEnvironment } from '../../extension/agents/environment';
 import { defaultPolicy } from '../../extension/policy/layers';
 import { type MaskingPlan, maskResult } from '../../extension/secrets/masking';
 import { REPOSITORY } from '../../sandbox/scratch';
-import type { Row } from './measure';
+import { median, type Row, timeEach } from './measure';
 
 const SOURCE_FILE = /\.([cm]?[jt]sx?|json|md|py|sh|ya?ml|css|html)$/;
 const MEGABYTE = 1e6;
+const RUNS = 5;
 const VARIABLES = {
   PAYMENTS_API_KEY: 'plum-7f3a91-41',
   SMTP_PASSWORD: 'Fig&Date2026',
@@ -56,18 +57,16 @@ export async function masking(workspace: string): Promise<Row[]> {
   const rows: Row[] = [];
   for (const [name, text, changes] of outputs) {
     const speeds = [];
-    for (const size of [5, 5, 50]) {
+    for (const size of [5, 50]) {
       const whole = Buffer.from(
         text.repeat(Math.ceil((size * MEGABYTE) / text.length)).slice(0, size * MEGABYTE),
       ).toString();
-      const start = process.cpuUsage();
-      await mask(whole, changes);
-      const { user, system } = process.cpuUsage(start);
-      speeds.push(Buffer.byteLength(whole) / (user + system));
+      const times = await timeEach(Array.from({ length: RUNS }), () => mask(whole, changes));
+      speeds.push(Buffer.byteLength(whole) / 1000 / median(times));
     }
-    const [, small, large] = speeds;
+    const [small, large] = speeds;
     rows.push({
-      measure: `Masking ${name}, 5 and 50 MB (CPU time)`,
+      measure: `Masking ${name}, 5 and 50 MB, median`,
       result: `${small.toFixed(0)} and ${large.toFixed(0)} MB/s`,
       target: '≥ 50 MB/s, linear',
       met: Math.min(small, large) >= 50 && large > small / 1.5,

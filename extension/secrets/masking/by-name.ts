@@ -4,7 +4,7 @@ import { hasOnlyStockWords, isPath, isPlaceholder, looksRandom } from '../values
 
 /** A sign after what may be a secret's name. Looking for the sign first is three times as fast as the other way round. */
 const SIGN =
-  /[:=](?! [\w.]{1,40}\()(?<=((?:pass|pw|secret|token|key|cred|auth|cookie|_pat)[\w-]{0,24})((?:\\{0,8}["'])?\]?)([ \t]{0,40}).)/gi;
+  /[:=](?<=((?:pass|pw|secret|token|key|cred|auth|cookie|_pat)[\w-]{0,24})((?:\\{0,8}["'])?\]?)([ \t]{0,40}).)(?! [\w.]{1,40}\()/gi;
 /** `=`, `: `, `=> ` or `:= `, before a value. */
 const JOINT = /(?:=>|:=|=|:)[ \t]{0,40}(?=[^\s=:]{4}|["'])/y;
 const NAME_START = /(?<=(?:^|\\n|[^\w-])-{0,2}([A-Za-z_][\w-]{0,60}?)?)/y;

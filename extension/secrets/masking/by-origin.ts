@@ -17,9 +17,9 @@ const NUMBERED_LINE = /\d+[:-]/y;
 const LONGEST_NAME = 512;
 const MOST_GUESSES = 32;
 
-/** A diff's lines may be numbered, or drawn behind `git log --graph`. */
+/** A diff's lines may be numbered, or drawn behind `git log --graph`. Looking for the rare words first is twice as fast. */
 const DIFF_HEADER =
-  /\n((?: *\d+\t)?[|\\/* ]{0,40})(?:--- ([^\n]+)\n[^\n]{0,40}?\+\+\+ ([^\n]+)|diff (?:-\w+ )+\S+ (\S+)(?=\r?\n\d))/g;
+  /(?:--- |diff )(?<=\n((?: *\d+\t)?[|\\/* ]{0,40})(?:--- |diff ))(?:(?<=- )([^\n]+)\n[^\n]{0,40}?\+\+\+ ([^\n]+)|(?<=f )(?:-\w+ )+\S+ (\S+)(?=\r?\n\d))/g;
 const GUTTER = /(?: *\d+\t)?/y;
 const HUNK_HEADER = /@@+ -\d+(?:,(\d+))? (?:-[\d,]+ )*\+\d+(?:,(\d+))? @@+ ?/y;
 const WORD_CHANGE = /\{\+|\[-/;
@@ -125,7 +125,8 @@ function diffLines(text: string, files: ResultFiles): NamedSpan[] {
       .find((name) => name && files.isSensitive(name));
     if (!file) continue;
     const graphWidth = gutter.replace(/^ *\d+\t/, '').length;
-    const limit = headers[order + 1]?.index ?? text.length;
+    const next = headers[order + 1];
+    const limit = next ? text.lastIndexOf('\n', next.index) : text.length;
     // With `--word-diff` or `--color-words` lines have no sign, and only a hunk's numbers tell where it ends.
     let isUnsigned = WORD_CHANGE.test(text.slice(index, limit));
     let [linesLeft, hasSigns] = [0, false];
