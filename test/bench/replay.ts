@@ -31,9 +31,14 @@ const SCENARIOS = [
   { name: 'personal template, session grants taken', policy: personalTemplate, answer: 'session', target: 0.7 },
 ] as const;
 
+function createdBy({ effects }: Analysis): string[] {
+  return effects.flatMap((it) => (it.kind === 'file' && it.operation === 'create' ? it.path : []));
+}
+
 /** A run is known only from its commands, so what they name before they create it was there from the start. */
-function namedFiles({ effects, call }: Analysis): string[] {
-  const created = effects.flatMap((it) => (it.kind === 'file' && it.operation === 'create' ? it.path : []));
+function namedFiles(analysis: Analysis, createdEarlier: string[]): string[] {
+  const { effects, call } = analysis;
+  const created = [...createdEarlier, ...createdBy(analysis)];
   const paths = effects.flatMap((effect) => {
     if (effect.kind === 'file') return effect.type === 'missing' && effect.operation !== 'mention' ? effect.path : [];
     if (effect.kind !== 'run' || effect.cwd === undefined) return [];
@@ -57,6 +62,7 @@ async function projectFor(rows: Required<CorpusRow>[], scratch: Scratch) {
   const found = { ...memoryFileSystem('linux', [...names]), read: () => undefined };
   const fileSystem = new OverlayFileSystem(found, 'linux');
   const environment = currentEnvironment(scratch.env);
+  const created: string[] = [];
   for (const call of calls) {
     for (;;) {
       const analysis = await analyze(call, {
@@ -67,10 +73,11 @@ async function projectFor(rows: Required<CorpusRow>[], scratch: Scratch) {
         memory: EMPTY_MEMORY,
         access: { isSensitive: () => false, mayRead: () => true },
       });
-      const added = namedFiles(analysis).filter((name) => !names.has(name));
+      const added = namedFiles(analysis, created).filter((name) => !names.has(name));
       for (const name of added) names.add(name);
       if (added.length === 0) {
         fileSystem.apply(analysis, Date.now());
+        created.push(...createdBy(analysis));
         break;
       }
       Object.assign(found, memoryFileSystem('linux', [...names]));
