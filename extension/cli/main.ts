@@ -12,7 +12,7 @@ import { language } from './terminal';
 const WRONG_USAGE = 2;
 
 const program = new Command('tool-guard')
-  .description('A firewall for the tool calls of DeepSeek Harness agents.')
+  .description('A firewall for the tool calls of DeepSeek Harness and other coding agents.')
   .version(version)
   .configureOutput({ outputError: (text, write) => write(visible(text)) })
   .exitOverride();

@@ -30,7 +30,7 @@ const COMMANDS = [
 const desk = Desk.shared();
 
 function startAfresh() {
-  desk.writeUserPolicy('');
+  desk.writeUserPolicy('rules: { writeProtection: { exemptRecoverable: false } }\n');
   desk.commit(PROJECT);
   // Git is unsure of a file that is as new as its index.
   for (const file of Object.keys(PROJECT)) fs.utimesSync(path.join(desk.workspace, file), 1e9, 1e9);
