@@ -7,7 +7,7 @@ import { findCredentials } from '../secrets/shapes';
 import { isAllowedHost } from './network';
 import type { Rule, RuleContext } from './rule';
 import { describeSecret } from './support/printed-secrets';
-import { findSecretIn, isSensitiveFolder } from './support/secrets';
+import { findSecretIn, isRemoteSecret, isSensitiveFolder } from './support/secrets';
 
 export const dataLeak: Rule = {
   descriptor: {
@@ -85,7 +85,8 @@ function sensitiveFileIn(origin: Origin, { analysis: { disk }, isSensitive, plac
   return typeof secret === 'string' ? undefined : secret.found;
 }
 
-function localDataSent({ url, body }: NetworkEffect, { places }: RuleContext): Localized | undefined {
+function localDataSent({ url, body }: NetworkEffect, context: RuleContext): Localized | undefined {
+  const { places } = context;
   const origins = originsOf([body, url]);
   const file = origins.find((origin) => origin.kind === 'file' || origin.kind === 'matches');
   if (file) return { en: places.show(file.path), zh: ` ${places.show(file.path)} ` };
@@ -93,7 +94,9 @@ function localDataSent({ url, body }: NetworkEffect, { places }: RuleContext): L
     (origin) => origin.kind === 'variable' && (isSecretName(origin.name) || isConnectionName(origin.name)),
   );
   if (variable?.kind === 'variable') return { en: `the variable ${variable.name}`, zh: `变量 ${variable.name} ` };
-  const stored = origins.find((origin) => origin.kind === 'store');
+  const stored =
+    origins.find((origin) => origin.kind === 'store') ??
+    origins.filter((origin) => origin.kind === 'remoteFile').find((origin) => isRemoteSecret(origin, context));
   if (stored) return describeSecret(stored);
   // What is computed from a download alone, such as the latest release's address, is not local data.
   const holdsOutput = [body, url].some((value) => hasOrigin(value, 'output') && !hasOrigin(value, 'download'));

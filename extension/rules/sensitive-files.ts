@@ -3,11 +3,12 @@ import type { Localized } from '../common/localized';
 import { join } from '../common/paths';
 import { isInProjectScript } from '../effects/core/cause';
 import type { FileEffect } from '../effects/core/effect';
+import { isTraced } from '../effects/core/tracing';
 import { isSettingsFile } from '../secrets/sensitive-paths';
 import type { Objection } from './finding';
 import { readsFile, type Rule, type RuleContext } from './rule';
 import { canMask } from './support/can-mask';
-import { onPrinted, PRINTS_ENVIRONMENT } from './support/printed-secrets';
+import { onEnvironment, onPrinted } from './support/printed-secrets';
 import { findSecretIn, isSensitiveFolder, sensitivityUnder } from './support/secrets';
 import { savesOutput, useOfSettings } from './support/settings-files';
 import { onStaging } from './support/staged-secrets';
@@ -30,7 +31,7 @@ export const sensitiveFiles: Rule = {
   check(effect, context) {
     switch (effect.kind) {
       case 'environment':
-        return PRINTS_ENVIRONMENT;
+        return onEnvironment(effect);
       case 'printed':
         return onPrinted(effect, context);
       case 'content':
@@ -49,10 +50,30 @@ export const sensitiveFiles: Rule = {
 
 function onFile(effect: FileEffect, context: RuleContext): Objection | undefined {
   if (['list', 'permissions', 'empty'].includes(effect.operation)) return undefined;
-  if (isInProjectScript(effect) && !effect.isPrinted) return undefined;
+  if (isInProjectScript(effect) && !effect.isPrinted) return onTracedLoad(effect, context);
   const change = onUnseenChange(effect, context);
   if (change?.decision === 'reject') return change;
   return (isSecret(effect, context) ? onSecret(effect, context) : onFolder(effect, context)) ?? change;
+}
+
+/** A project's script may load its settings, but with tracing on the shell prints each of them. */
+function onTracedLoad(effect: FileEffect, context: RuleContext): Objection | undefined {
+  const { run, path } = effect;
+  const { analysis } = context;
+  if (!run || !isSettingsFile(path) || !isTraced(run, analysis.effects) || !isSecret(effect, context)) return undefined;
+  if (!/^(?:source|\.)$/.test(run.words[0] ?? '') && useOfSettings(effect, analysis) !== 'loaded') return undefined;
+  const shown = context.places.show(path);
+  return {
+    ...ASKS,
+    id: 'trace-sensitive',
+    definite: true,
+    summary: {
+      en: `Loads the sensitive file ${shown} while the shell prints each command, which shows its values`,
+      zh: `在 shell 输出每条命令时载入敏感文件 ${shown}，其中的值会随之显示`,
+    },
+    advice: 'Run the script without -x, or turn tracing on only after the file is loaded.',
+    scope: { key: `trace:${path}`, label: { en: `tracing the loading of ${shown}`, zh: `跟踪 ${shown} 的载入` } },
+  };
 }
 
 function isSecret(effect: FileEffect, { isSensitive, places }: RuleContext): boolean {

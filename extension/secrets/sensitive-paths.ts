@@ -62,3 +62,11 @@ const LOCAL_CONFIGURATION = [
 export function isLocalConfiguration(path: string): boolean {
   return LOCAL_CONFIGURATION.some((name) => name.test(path));
 }
+
+const SAMPLE_FILE =
+  /\/(?:tests?|__tests__|specs?|e2e|(?:__)?(?:fixtures?|mocks?|snapshots)(?:__)?|test-?data|examples?|samples?|locales?|i18n|lang|translations)\/|\/(?:test_[^/]+|conftest\.py|tests?\.\w+)$|[._-](?:tests?|spec|stories)\.\w+$|[a-z]Tests?\.\w+$/;
+
+/** Whether a path, from its project's top, is that of a test, an example or a translation. Their secrets are made up. */
+export function isSampleFile(path: string): boolean {
+  return SAMPLE_FILE.test(path);
+}

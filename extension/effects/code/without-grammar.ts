@@ -22,7 +22,8 @@ const VOCABULARIES: Record<OtherLanguage, Vocabulary> = {
     removesTree: /\b(rm_rf?|rmtree|remove_(dir|entry(_secure)?))\b/,
     removes: /\b(File\s*(\.|::)\s*(delete|truncate|rename)|FileUtils\s*(\.|::)\s*(rm|remove|mv|move)|unlink|rm_f)\b/,
     spawns: /(?<![$@])\b(system|exec|spawn|popen\w*|Open3|eval)\b|`|%x\W/,
-    environment: /\bENV\b(?!\s*\[|\.(fetch|key|include|has_key))/,
+    environment:
+      /\bENV\b(?!\s*\[|\.(fetch|key|include|has_key))|\b(?:pp?|puts)[ (]+Dotenv\.(?:parse|load)\b(?![^;\n]*\.keys)/,
   },
   php: {
     removesTree: /\bdeleteDirectory\s*\(/i,

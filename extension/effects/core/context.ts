@@ -214,7 +214,8 @@ export class Context {
   disclose(value: Value, { keepsNames }: { keepsNames: boolean }): void {
     this.trace.spend(value.origins.length / 16);
     for (const origin of value.origins) {
-      if (origin.kind === 'environment') this.report({ kind: 'environment' });
+      if (origin.kind === 'environment' && (keepsNames || !origin.isAmongSettings))
+        this.report({ kind: 'environment', command: origin.command });
       if (keepsNames && mattersIfPrinted(origin)) this.report({ kind: 'printed', origin });
       if (origin.kind === 'matches' && !(origin.named && keepsNames)) {
         this.files.record('search', literal(origin.path), { recursive: true, anonymous: true, filter: origin.filter });

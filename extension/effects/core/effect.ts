@@ -146,8 +146,10 @@ export interface UnknownEffect extends EffectBase {
 }
 
 /** The whole environment is printed or saved. */
-interface EnvironmentEffect extends EffectBase {
+export interface EnvironmentEffect extends EffectBase {
   kind: 'environment';
+  /** What fetches the variables, if they are not the agent's own. */
+  command?: readonly string[];
 }
 
 /** Data that may be secret reaches the model. */

@@ -23,14 +23,17 @@ export function secretInFileNamedBy({ text, origins: [origin] }: Value): Value {
 /** Whether the rules need to know that this data is printed. */
 export function mattersIfPrinted(origin: Origin): boolean {
   if (origin.kind === 'file') return isSettingsFile(origin.path);
+  if (origin.kind === 'remoteFile' || origin.kind === 'patch') return true;
   return (origin.kind === 'variable' && !origin.isConsumed && isConnectionName(origin.name)) || isBareSecret(origin);
 }
 
 /** What a program makes of data that it uses and does not repeat, such as a token that it signs in with. */
 export function consumed(value: Value): Value {
-  const isUsedUp = (origin: Origin): origin is SecretOrigin => origin.kind !== 'file' && mattersIfPrinted(origin);
+  const isUsedUp = (origin: Origin): boolean => origin.kind !== 'file' && mattersIfPrinted(origin);
   if (!value.origins.some(isUsedUp)) return value;
-  return { ...value, origins: value.origins.map((it) => (isUsedUp(it) ? { ...it, isConsumed: true } : it)) };
+  const afterUse = (origin: Origin): Origin =>
+    origin.kind === 'variable' || origin.kind === 'store' ? { ...origin, isConsumed: true } : { kind: 'output' };
+  return { ...value, origins: value.origins.map((it) => (isUsedUp(it) ? afterUse(it) : it)) };
 }
 
 /** Notes that a filter shows no more of the settings files in its input than this, and gives the input without them. */
@@ -38,12 +41,14 @@ export function glimpse(context: Context, input: Value, shows: GlimpseEffect['sh
   // After another program's changes, what stands before `=` need not be a name.
   if (shows !== 'count' && hasOrigin(input, 'output')) return input;
   const origins = input.origins.filter((origin) => {
-    if (origin.kind !== 'file' || !isSettingsFile(origin.path)) return true;
+    if ((origin.kind !== 'file' && origin.kind !== 'remoteFile') || !isSettingsFile(origin.path)) return true;
     context.report({ kind: 'glimpse', path: origin.path, shows });
     return false;
   });
   const kept = origins.length === input.origins.length ? origins : [...origins, { kind: 'output' } as const];
-  return consumed({ text: input.text, origins: kept });
+  const rest = { text: input.text, origins: kept };
+  // A key has no `=` in most of its lines, so its first fields are the key itself.
+  return shows === 'firstFields' && hasOrigin(rest, 'remoteFile') ? rest : consumed(rest);
 }
 
 /** Whether Python code names a variable of the environment that matters if it is printed. */

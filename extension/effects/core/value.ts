@@ -13,7 +13,14 @@ export type Origin =
   | { kind: 'matches'; path: string; named: boolean; filter?: SearchFilter }
   /** The names of some of the files under a folder, as `grep -l` prints them. */
   | { kind: 'names'; path: string; filter?: SearchFilter }
-  | { kind: 'environment' }
+  /** A file on another machine or in a container, and the command that fetches it. */
+  | { kind: 'remoteFile'; path: string; command: readonly string[] }
+  | PatchOrigin
+  /**
+   * All variables: the agent's own, or those that `command` fetches. `isAmongSettings`: they are one part of a longer
+   * description, such as a container's.
+   */
+  | { kind: 'environment'; command?: readonly string[]; isAmongSettings?: boolean }
   /** One inherited variable. `hasDefault`: the script says what to use without it, and that is judged too. */
   | ({ kind: 'variable'; name: string; hasDefault?: boolean } & Consumable)
   /** A secret that a command fetches from where it is kept. */
@@ -23,6 +30,18 @@ export type Origin =
   | { kind: 'processes' }
   /** Computed by a program. */
   | { kind: 'output' };
+
+/** The changes that git shows, to files that the command need not name. */
+export interface PatchOrigin {
+  kind: 'patch';
+  folder: string;
+  /** Revisions and pathspecs, which only the repository can tell apart. */
+  operands: readonly string[];
+  /** How many commits are shown. Without it, two states are compared. */
+  commits?: number | 'all';
+  /** A filter may have dropped the headers that name the files. */
+  isCut?: boolean;
+}
 
 interface Consumable {
   /** A program has used the secret, and is not expected to repeat it. */
@@ -101,9 +120,9 @@ export function originsOf(values: readonly Value[]): readonly Origin[] {
 }
 
 function keyOf(origin: Origin): string {
-  if (origin.kind === 'matches' || origin.kind === 'names' || origin.kind === 'store') return JSON.stringify(origin);
-  if (origin.kind === 'file') return origin.filter ? JSON.stringify(origin) : origin.path;
-  return origin.kind === 'variable' ? `${origin.isConsumed ? '-' : '$'}${origin.name}` : origin.kind;
+  if (origin.kind === 'output' || origin.kind === 'download') return origin.kind;
+  if (origin.kind === 'file' && !origin.filter) return origin.path;
+  return origin.kind === 'variable' ? `${origin.isConsumed ? '-' : '$'}${origin.name}` : JSON.stringify(origin);
 }
 
 /** A text for people, with an ellipsis for each unknown piece. */

@@ -5,6 +5,7 @@ import type { Context } from '../core/context';
 import { concat, derived, isKnown, literal, type Value, withText } from '../core/value';
 import type { Valued } from '../programs/options';
 import { inEachReading } from '../programs/readings';
+import { afterFilter } from '../programs/filtered-output';
 import { type Argument, bind, type Cmdlet, Invocation, parametersOf } from './cmdlet';
 import { fileCmdlets } from './cmdlets/files';
 import { languageCmdlets } from './cmdlets/language';
@@ -113,12 +114,13 @@ export class Commands {
     input?: Item[],
   ): Item[] | undefined {
     if (ALSO_PROGRAMS.has(name) && !this.meansCmdlet(outer, name, cmdlet, args)) return undefined;
-    const words = flatten(args).map(({ text }) => text);
-    const context = outer.running([name, ...words]);
+    const words = flatten(args);
+    const context = outer.running([name, ...words.map(({ text }) => text)]);
     const read = (valued: Valued): Invocation => new Invocation(this.shell, context, cmdlet, args, input, valued);
     // The other cmdlets change the shell's own state, which a second reading would spoil.
     const hasOneReading = !ON_FILES.has(cmdlet) && !ON_SYSTEM.has(cmdlet);
-    const follow = (call: Invocation): Item[] => this.invoke(cmdlet, call);
+    const follow = (call: Invocation): Item[] =>
+      this.invoke(cmdlet, call).map((item) => afterFilter(name, words, input?.[0] ?? asText([]), item));
     return hasOneReading ? follow(read([])) : inEachReading(context, read, follow);
   }
 

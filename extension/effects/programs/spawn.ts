@@ -9,6 +9,7 @@ import type { SourceLanguage } from '../core/trace';
 import { concat, EMPTY, hasOrigin, UNKNOWN, type Value } from '../core/value';
 import { commonHazards } from '../core/hazard';
 import { families } from './families';
+import { afterFilter } from './filtered-output';
 import type { Program } from './program';
 import { printedSecret } from './services/secret-stores';
 import { judgeUnlistedCommand } from './services/unlisted-commands';
@@ -48,7 +49,7 @@ export function spawn(outer: Context, argv: readonly Value[]): Value {
   if (isPath && !script && !entry) context.trace.dispatch.judgeByName(context, command, words);
   if (!script && !entry && alongside.length === 0) judgeUnlistedCommand(context, name, words);
   if (!script) {
-    const output = (entry ?? runUnlisted)(context, words);
+    const output = afterFilter(name, words, context.stdin, (entry ?? runUnlisted)(context, words));
     const secret = printedSecret(context, name, words);
     return secret === EMPTY ? output : concat([output, secret]);
   }

@@ -1,13 +1,17 @@
 import type { Localized } from '../../common/localized';
-import type { PrintedEffect } from '../../effects/core/effect';
+import { baseName } from '../../common/paths';
+import type { EnvironmentEffect, PrintedEffect } from '../../effects/core/effect';
 import { isBareSecret, type SecretOrigin } from '../../effects/core/secret-flow';
-import { display } from '../../effects/core/value';
+import { display, type Origin } from '../../effects/core/value';
+import { isSettingsFile } from '../../secrets/sensitive-paths';
 import type { Objection } from '../finding';
 import type { RuleContext } from '../rule';
 import { canMask } from './can-mask';
+import { onPatch } from './patch-secrets';
+import { isRemoteSecret } from './secrets';
 import { cutBetweenWords } from './wording';
 
-export const PRINTS_ENVIRONMENT: Objection = {
+const PRINTS_ENVIRONMENT: Objection = {
   id: 'print-environment',
   decision: 'approve',
   urgent: true,
@@ -16,15 +20,45 @@ export const PRINTS_ENVIRONMENT: Objection = {
   scope: { key: 'environment', label: { en: 'printing the environment', zh: '输出环境变量' } },
 };
 
-export function describeSecret(origin: SecretOrigin): Localized {
+type RemoteFile = Extract<Origin, { kind: 'remoteFile' }>;
+
+function shownCommand(words: readonly string[]): string {
+  return cutBetweenWords(display(words.join(' ')));
+}
+
+export function onEnvironment({ command }: EnvironmentEffect): Objection {
+  if (!command) return PRINTS_ENVIRONMENT;
+  const [key, shown] = [JSON.stringify(command), shownCommand(command)];
+  return {
+    ...PRINTS_ENVIRONMENT,
+    key,
+    summary: {
+      en: `Prints the variables from ${shown}, which may hold secrets`,
+      zh: `输出来自 ${shown} 的变量，其中可能含有机密`,
+    },
+    advice: 'Ask only for the field or variable that you need, or list the names with `env | cut -d= -f1`.',
+    scope: {
+      key: `environment:${key}`,
+      label: { en: `printing the variables from ${shown}`, zh: `输出来自 ${shown} 的变量` },
+    },
+  };
+}
+
+export function describeSecret(origin: SecretOrigin | RemoteFile): Localized {
+  if (origin.kind === 'remoteFile') {
+    const name = display(baseName(origin.path));
+    return { en: `the sensitive file ${name} of a server or container`, zh: `服务器或容器中的敏感文件 ${name} ` };
+  }
   if (origin.kind === 'variable') return { en: `the variable ${origin.name}`, zh: `变量 ${origin.name} ` };
-  const command = cutBetweenWords(display(origin.command.join(' ')));
+  const command = shownCommand(origin.command);
   return { en: `the secret from ${command}`, zh: `来自 ${command} 的机密` };
 }
 
 /** A variable such as `DATABASE_URL` is worth seeing, and masking takes out its password. */
 export function onPrinted(effect: PrintedEffect, context: RuleContext): Objection | undefined {
   const { origin } = effect;
+  if (origin.kind === 'patch') return onPatch(origin, context);
+  if (origin.kind === 'remoteFile') return isRemoteSecret(origin, context) ? printsRemoteFile(origin) : undefined;
   if (origin.kind !== 'variable' && origin.kind !== 'store') return undefined;
   const secret = describeSecret(origin);
   const key = JSON.stringify(origin.kind === 'variable' ? origin.name : origin.command);
@@ -41,5 +75,18 @@ export function onPrinted(effect: PrintedEffect, context: RuleContext): Objectio
     summary: { en: `Prints ${secret.en}`, zh: `输出${secret.zh}`.trimEnd() },
     advice,
     scope: { key: `print:${key}`, label: { en: `printing ${secret.en}`, zh: `输出${secret.zh}`.trimEnd() } },
+  };
+}
+
+function printsRemoteFile(origin: RemoteFile): Objection {
+  const file = describeSecret(origin);
+  return {
+    id: 'read-sensitive',
+    key: origin.path,
+    decision: 'reject',
+    summary: { en: `Prints ${file.en}`, zh: `输出${file.zh}`.trimEnd() },
+    advice: isSettingsFile(origin.path)
+      ? "Its values are not for the model. List its names there with `grep -oE '^[A-Z_][A-Z0-9_]*=' FILE`, or test for one with `grep -q '^NAME=' FILE`."
+      : 'Its contents are not for the model. Ask the user for what you need.',
   };
 }

@@ -7,11 +7,12 @@ import type { AgentProfile } from '../../effects/core/agent';
 import type { SessionMemory } from '../../effects/core/memory';
 import type { Descendant, Disk, Entry } from '../../effects/disk/disk';
 import { nameMatcher } from '../../effects/disk/glob';
-import type { SearchFilter } from '../../effects/core/value';
+import type { Origin, SearchFilter } from '../../effects/core/value';
 import { recall } from '../../effects/disk/ownership';
 import type { Policy } from '../../policy/policy';
 import { sensitivityTest } from '../../secrets/sensitive-paths';
 import type { Stakes } from '../../stakes/stakes';
+import type { RuleContext } from '../rule';
 import { placesOf } from './agent-places';
 import { ANY_NAME, globsIn } from './globs';
 
@@ -37,6 +38,21 @@ export function sensitiveTest(policy: Policy, { environment, agents, exists, isC
       (sensitivity === 'unlessCommitted' && !isCleared(path))
     );
   };
+}
+
+/** Any account's home on another machine, and the folder in which a command starts there. */
+const REMOTE_HOME = /^\/(?:root|home\/[^/]+|Users\/[^/]+|remote\/folder|~)(?=\/)/;
+/** Certificates, public keys and the list of accounts, which are looked at in any work on a server. */
+const PUBLIC_ON_SERVER =
+  /^\/etc\/passwd$|\/(?:authorized_keys|known_hosts|[^/]+\.pub|(?:ca|cert|chain|fullchain|ca-bundle)\.pem)$|^\/etc\/ssl\/certs\//;
+
+/** Whether data is that of a sensitive file on another machine. The guard cannot know what is committed there. */
+export function isRemoteSecret(origin: Origin, { policy, environment }: RuleContext): boolean {
+  if (origin.kind !== 'remoteFile' || PUBLIC_ON_SERVER.test(origin.path)) return false;
+  const sensitivityOf = sensitivityUnder(policy.rules.sensitiveFiles.patterns);
+  const path = origin.path.replace(REMOTE_HOME, () => environment.home);
+  // A wildcard there is not expanded, and `.env*` may stand for `.env`.
+  return [path, path.replace(/\*+$/, '')].some((it) => sensitivityOf(it, () => false) !== 'never');
 }
 
 /** The same as globs, for a process that has no policy. */

@@ -10,6 +10,7 @@ import { maskNamed, masksIn } from '../../secrets/masking/plan';
 import type { Objection } from '../finding';
 import type { RuleContext } from '../rule';
 import { describeSecret } from './printed-secrets';
+import { isRemoteSecret } from './secrets';
 
 interface Typed {
   masks: string[];
@@ -27,7 +28,9 @@ export function onContent({ path, content }: ContentEffect, context: RuleContext
   // What a program makes of a file's text is unknown, and may hold any text of the call.
   const isRewritten = !isKnown(content) && hasOrigin(content, 'file') && !hasOrigin(content, 'download');
   const typed = isRewritten ? typedInCall(context.analysis) : typedIn(content.text);
-  const secret = content.origins.find(isBareSecret);
+  const secret =
+    content.origins.find(isBareSecret) ??
+    content.origins.filter((it) => it.kind === 'remoteFile').find((it) => isRemoteSecret(it, context));
   return onTyped(typed, path, context) ?? (secret && spreading(describeSecret(secret), path, context));
 }
 

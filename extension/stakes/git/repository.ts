@@ -191,6 +191,28 @@ export class Repository {
     return lines?.split('\n').flatMap((line) => (line.startsWith('- ') ? line.slice(2) : []));
   }
 
+  /**
+   * Whether one of the latest `count` commits of some revisions or ranges changes one of the named files. With other
+   * `pathspecs`, only the commits that change those are counted. Undefined if git cannot tell.
+   */
+  changesAny(
+    names: readonly string[],
+    revisions: readonly string[],
+    count: number | 'all',
+    pathspecs: readonly string[],
+  ): boolean | undefined {
+    const ends = revisions.flatMap((range) => range.replace(/^\^/, '').split(/\.{2,3}/));
+    if (!ends.every((it) => it === '' || PLAIN_REVISION.test(it))) return undefined;
+    let commits = revisions.length > 0 ? revisions : ['--all'];
+    if (count !== 'all') {
+      const latest = this.ask('rev-list', `--max-count=${count}`, ...commits, '--', ...pathspecs)?.match(/\w+/g);
+      if (!latest) return latest === null ? false : undefined;
+      commits = ['--no-walk', ...latest];
+    }
+    const found = this.ask('rev-list', ...(count === 'all' ? ['--max-count=1'] : []), ...commits, '--', ...names);
+    return found === undefined ? undefined : found !== '';
+  }
+
   private ask(...args: GitArguments): string | undefined {
     const key = args.join('\0');
     const answer = this.answers.get(key);

@@ -87,3 +87,82 @@ describe('a credential may be written into an ignored file, but not a committed 
     { project, rule: 'write-secret' },
   );
 });
+
+describe('a patch that has lost the headers by which it is masked', () => {
+  const tracked = createGitProject(filled('.env src/app.ts test/server.key .npmrc'));
+  tracked.commit({ 'src/app.ts': 'second\n', 'test/server.key': 'A=2\n', '.npmrc': 'A=2\n' });
+  tracked.put({ '.env': 'A=stashed\n' });
+  tracked.shell('git stash -q');
+  tracked.put({ '.env': 'A=changed\n', 'src/app.ts': 'third\n' });
+  const untracked = createGitProject(filled('.env src/app.ts'));
+  untracked.shell('git rm -q --cached .env');
+  untracked.commit({ '.gitignore': '.env\n' });
+  untracked.commit({ 'src/app.ts': 'second\n' });
+  untracked.put({ 'src/app.ts': 'third\n' });
+  afterAll(() => [tracked, untracked].forEach((it) => it.remove()));
+
+  describe('asks if it holds a sensitive file', () => {
+    verdictTable(
+      {
+        urgent: [
+          'git diff | tail',
+          "git diff HEAD | grep '^+'",
+          'git diff -U0 . | cat | tail -n +5',
+          "git --no-pager diff | sed -n '20,60p'",
+          'cd src && git diff | tail',
+          'git show HEAD~1 | tail -20',
+          'git log -p | grep -i password',
+          "git log -p -2 | awk '/^[+-]/'",
+          'git log -p --all -S A= | tail',
+          'git show "$(git rev-list --max-parents=0 HEAD)" | tail',
+          'git stash show -p | tail',
+          'changes=$(git diff); echo "$changes" | tail',
+          ['pwsh', { command: 'git diff | Select-Object -Last 20' }],
+          ['pwsh', { command: "git diff | Select-String '^\\+'" }],
+        ],
+        allow: [
+          'git diff',
+          'git diff | head -50',
+          'git diff | sed -n 1,80p',
+          'git diff; tail src/app.ts',
+          'git diff --stat | tail -1',
+          'git diff --name-only | grep src',
+          "git diff | grep -c '^+'",
+          'git diff | wc -l | tr -d " "',
+          "git diff | grep '^diff --git'",
+          'git diff src | tail',
+          "git diff -- '*.ts' | tail",
+          "git diff -- ':/!.env' | tail",
+          'git diff HEAD~1 HEAD | tail',
+          'git diff HEAD~1..HEAD | tail',
+          'git show | tail',
+          'git show HEAD:src/app.ts | tail',
+          'git log -p -1 | tail',
+          'git log -p HEAD~1..HEAD | tail',
+          'git log -p -- src | grep second',
+          'git log --oneline | tail',
+          'git stash show | tail',
+        ],
+      },
+      { project: tracked, rule: 'print-sensitive-patch' },
+    );
+  });
+
+  describe('asks for the history of a file that is no longer tracked', () => {
+    verdictTable(
+      {
+        urgent: ['git log -p | grep A=', 'git show HEAD~1 | tail', 'git diff HEAD~2 | tail'],
+        allow: ['git diff | tail', 'git show | tail', 'git diff HEAD~1 | tail'],
+      },
+      { project: untracked, rule: 'print-sensitive-patch' },
+    );
+  });
+
+  describe('asks even if it is whole, where output cannot be replaced', () => {
+    const running = (command: string): [string, unknown] => ['run_in_terminal', { command }];
+    verdictTable(
+      { urgent: [running('git diff')], allow: [running('git diff src')] },
+      { project: tracked, rule: 'print-sensitive-patch', agent: 'copilot-editor' },
+    );
+  });
+});

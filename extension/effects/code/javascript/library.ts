@@ -1,5 +1,5 @@
 import { byNames } from '../../core/by-names';
-import { concat, literal, type Value, withText } from '../../core/value';
+import { concat, literal, unknown, type Value, withText } from '../../core/value';
 import * as collections from '../collections';
 import * as common from '../common-actions';
 import { type Action, type Actions, type Call, type Language, members } from '../code-language';
@@ -29,6 +29,10 @@ const replace: Action = (call) => {
 
 const callSelf = ({ evaluator, self }: Call, args: readonly CodeValue[]): CodeValue =>
   evaluator.calls.invoke(self, args);
+
+/** A loader's result holds every value of `.env`. Loading alone shows nothing. */
+const loadedSettings = ({ context }: Call): Value =>
+  unknown({ kind: 'environment', command: [context.state.cause.text] });
 
 const helpers: Actions = {
   ...common.commonMethods,
@@ -87,6 +91,12 @@ const helpers: Actions = {
         ? evaluator.join([self, ...args])
         : undefined,
   [`${ENVIRONMENT}.hasOwnProperty`]: () => outcome(undefined),
+  'dotenv.config dotenv.configDotenv @dotenvx/dotenvx.config': (call) =>
+    library('dotenv.config()', loadedSettings(call)),
+  'dotenv-expand.expand': common.firstArgument,
+  '@next/env.loadEnvConfig': loadedSettings,
+  // With a prefix, it gives only the variables that are meant for the browser.
+  'vite.loadEnv': (call) => (call.args.length > 2 && call.value(2).text === '' ? loadedSettings(call) : undefined),
   'Deno.env.get': (call) => call.context.variable(call.value(0).text),
   'Deno.env.toObject': common.environment,
   'path.join': (call) => joinAll(valuesOf(call.args)),
@@ -120,6 +130,7 @@ const properties: Actions = {
     list([literal('node'), ...(/^(-e|-p|\[eval\]|)$/.test(args[0]?.text ?? '') ? args.slice(1) : args)].map(data)),
   'Deno.args': ({ process }) => list(process.args.slice(1).map(data)),
   'dotenv.config().parsed': ({ process }) => process.read(literal('.env')),
+  'dotenv.config().error': () => computed(),
   'process.execPath': () => literal('node'),
   'process.pid': () => SOME_NUMBER,
   'process.stdin': (call) => library('<reader>', common.standardInput(call)),

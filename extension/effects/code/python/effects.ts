@@ -131,6 +131,7 @@ export const pythonEffects: Actions = {
   [members('*', 'load load_file read_file from_file from_pyfile')]: (call) =>
     computed([call.self, ...call.args, data(call.context.files.mention(call.value(0)))]),
   'dotenv.dotenv_values': (call) => (call.given.length > 0 ? readIfNamed(call) : call.process.read(literal('.env'))),
+  'dotenv.get_key': (call) => unknown({ kind: 'variable', name: call.value(1, 'key_to_get').text }),
   'fileinput.input fileinput.FileInput': (call) => {
     const content = readIfNamed(call);
     if (call.keyword('inplace')?.value.text) call.context.files.edit(call.value(0, 'files'));

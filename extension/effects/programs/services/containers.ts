@@ -9,6 +9,7 @@ import { isRemoteName } from '../urls';
 import { productionHazards } from './production-hazards';
 import { buildsAndPushes, imagesAfterTag, pushesImage } from './publishers';
 import { type Mount, runRemotely, runsOnServer } from './remote';
+import { fetchedFile } from './remote-output';
 import { alsoReports, type Conditional, inert, on, subcommands, withFlag } from './subcommands';
 import { hostedTarget, LOCAL, named, targetFrom, type TargetReader } from './targets';
 import { splitOnce } from './words';
@@ -91,6 +92,7 @@ function runsCommand({ throwaway }: { throwaway: boolean }): Program {
       const cwd = args.value('folder')?.text;
       const machine = {
         throwaway,
+        isFromImage: throwaway,
         mounts,
         cwd: cwd && resolveText('/', cwd),
         variables: variablesIn(context, args.values('variable')),
@@ -120,9 +122,10 @@ export const copyAcross = program({
       context.aimedAt(() => named('resource', target.text.replace(/:.*/s, ''))).hazard(productionHazards.change);
       return void context.files.pack(source);
     }
-    if (target.text === '-') return derived();
-    const name = context.files.nameIn(target, literal(source.text.slice(source.text.indexOf(':') + 1)));
-    return context.files.write(name, derived());
+    const path = source.text.slice(source.text.indexOf(':') + 1);
+    const content = derived(fetchedFile(context, path));
+    if (target.text === '-') return content;
+    return context.files.write(context.files.nameIn(target, literal(path)), content);
   },
 });
 
@@ -237,7 +240,8 @@ export const containerFamily: Family = {
       delete: deletesLocalCluster('-p --profile =minikube'),
       'docker-env|podman-env': inert,
     }),
-    'colima limactl multipass orb lxc incus': subcommands({ 'delete|purge|prune': deleteData }),
+    'colima limactl multipass orb lxc incus': subcommands({ 'delete|purge|prune': deleteData, 'exec|shell': exec }),
+    crictl: subcommands({ exec }),
     'docker-machine': subcommands({ rm: deleteData, env: inert }),
     kind: subcommands({ delete: deletesLocalCluster('-n --name =kind') }),
     k3d: subcommands({ 'cluster delete|rm': deletesLocalCluster('1 =k3s-default') }),

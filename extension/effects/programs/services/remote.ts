@@ -3,13 +3,13 @@ import { Context } from '../../core/context';
 import { Disk } from '../../disk/disk';
 import type { Effect, FileEffect } from '../../core/effect';
 import type { Hazard } from '../../core/hazard';
-import { consumed, isBareSecret } from '../../core/secret-flow';
 import { NO_TARGET, type Target } from '../../core/target';
 import { Trace } from '../../core/trace';
-import { derived, literal, type Origin, unknown, type Value } from '../../core/value';
+import { literal, type Value } from '../../core/value';
 import { runInShell } from '../invocation';
 import { type Program, program } from '../program';
 import { productionHazards } from './production-hazards';
+import { outputAtHome } from './remote-output';
 import { changesServer } from './server-changes';
 
 export const remoteHazards = {
@@ -40,6 +40,8 @@ export interface Mount {
 interface Machine {
   /** Nothing but its mounts outlives the command. */
   throwaway?: boolean;
+  /** It starts from an image, with only the variables that the call gives it. */
+  isFromImage?: boolean;
   mounts?: readonly Mount[];
   cwd?: string;
   variables?: ReadonlyMap<string, Value>;
@@ -48,8 +50,6 @@ interface Machine {
 const HOME = '/home/remote';
 const UNNAMED_FOLDER = '/remote/folder';
 const VITAL = /^\/(bin|boot|etc|home|lib|lib64|opt|root|sbin|usr|var|home\/remote)?$/;
-/** Where Docker and Kubernetes mount secrets. Each file is a bare value, which masking cannot tell from other text. */
-const MOUNTED_SECRET = /^(\/var)?\/run\/secrets\/(?!.*\/(namespace|ca\.crt)$)/;
 const REBUILT = /\/(tmp|\.?cache|node_modules|__pycache__|build|dist|\.next|apt\/lists)(\/|$)/;
 
 /** The analysis of another machine, whose disk is empty as far as the guard knows. */
@@ -99,18 +99,27 @@ export function runRemotely(context: Context, machine: Machine, run: (remote: Co
   for (const effect of trace.effects) bringHome(context, machine, effect);
   const isServer = !machine.throwaway && context.state.target?.().place === 'remote';
   if (isServer && trace.effects.some(changesServer)) context.hazard(productionHazards.change);
-  const secrets = output.origins.map((it): Origin =>
-    it.kind === 'file' && MOUNTED_SECRET.test(it.path) ? { kind: 'store', command: [it.path] } : it,
-  );
-  return derived(consumed(context.stdin), unknown(...secrets.filter(isBareSecret)));
+  return outputAtHome(context, {
+    output,
+    effects: trace.effects,
+    onlyVariables: machine.isFromImage ? (machine.variables ?? new Map()) : undefined,
+    isMounted: (path) =>
+      mounts.some(({ source, target }) => {
+        const folders = source ? [target, context.files.locate(source)?.path ?? target] : [];
+        return folders.some((folder) => isWithin(path, folder, 'linux'));
+      }),
+  });
 }
 
-/** A program that hands the value of one of its `command` options to another machine's shell. */
+/** A program that hands the value of one of its `command` options, or its words after `--`, to another machine's shell. */
 export function runsOnServer(command: string): Program {
   return program({
     options: { command },
     exactNames: true,
-    run: (context, args) => runRemotely(context, {}, (remote) => runInShell(remote, args.values('command'))),
+    run(context, args) {
+      const words = args.has('command') ? args.values('command') : args.operands.slice(args.separatorIndex ?? Infinity);
+      return runRemotely(context, {}, (remote) => runInShell(remote, words.slice(words[0]?.text === '-t' ? 1 : 0)));
+    },
   });
 }
 
@@ -123,6 +132,10 @@ function bringHome(context: Context, machine: Machine, effect: Effect): void {
     const isContained = effect.hazard.class === 'blacklisted' && leavesNothing;
     if (!concernsGuard && !isContained)
       context.with({ target: () => seenFromHome(effect.target) }).hazard(effect.hazard);
+  } else if (effect.kind === 'glimpse') {
+    context.report({ kind: 'glimpse', path: effect.path, shows: effect.shows });
+  } else if (effect.kind === 'environment') {
+    if (!machine.isFromImage) context.report({ kind: 'environment', command: context.state.run?.words });
   } else if (effect.kind === 'file') {
     bringFileEffectHome(context, machine, effect);
   } else if (effect.kind === 'unknown' && effect.subject === 'recursiveDelete') {

@@ -2,12 +2,16 @@ import { once } from 'es-toolkit';
 import { isSecretName } from '../../../secrets/names';
 import { byNames } from '../../core/by-names';
 import type { Context } from '../../core/context';
-import { EMPTY, unknown, type Value } from '../../core/value';
+import { EMPTY, literal, unknown, type Value } from '../../core/value';
 import type { Program } from '../program';
+import { isTraced } from '../../core/tracing';
 import { inert, subcommands } from './subcommands';
 
-/** Whether a subcommand prints a secret, given its other words joined by spaces. */
-type Condition = (rest: string) => boolean;
+/**
+ * Whether a subcommand prints a secret, given its other words joined by spaces. It may instead print a whole set of
+ * variables, alone or among other settings.
+ */
+type Condition = (rest: string, context: Context) => boolean | 'variables' | 'amongSettings';
 
 const always: Condition = () => true;
 const never: Condition = () => false;
@@ -16,11 +20,11 @@ const given =
   (rest) =>
     pattern.test(rest);
 const unless =
-  (pattern: RegExp): Condition =>
-  (rest) =>
+  (pattern: RegExp) =>
+  (rest: string): boolean =>
     !pattern.test(rest);
 /** An operand or a query has a secret's name. */
-const namesSecret: Condition = (rest) =>
+const namesSecret = (rest: string): boolean =>
   (rest.match(/[\w-]+/g) ?? []).some((word) => word[0] !== '-' && isSecretName(word));
 const withoutOperands = unless(/(^| )(?<!(?:-a|--app|-r|--remote|-s|--stack|-C|--cwd) )[^-\s]/);
 
@@ -38,6 +42,31 @@ const showsSecretData: Condition = (rest) =>
     rest,
   );
 
+const variables: Condition = () => 'variables';
+
+/** An image's name has a tag or a registry. An image holds no variables but those of its Dockerfile. */
+const inspectsVariables: Condition = (rest) => {
+  const format = /(?:^| )(?:-f|--format)[ =]?(?!json\b)(.*\}\})/s.exec(rest)?.[1];
+  if (format === undefined) return !/--type[ =](?!container)|[:/]|--pretty/.test(rest) && 'amongSettings';
+  if (/\.Env\b/.test(format)) return !/split \S+ "="\) 0|\blen /.test(format) && 'variables';
+  return /\{\{ ?(?:json )?\.(?:Config|Spec)? ?\}\}/.test(format) && 'amongSettings';
+};
+
+/** Compose fills in the values of `.env`. */
+const fillsInVariables: Condition = (rest, { files }) =>
+  !/(^| )(?:-q|-o|--(?:quiet|output|services|volumes|networks|images|profiles|hash|variables|no-interpolate))\b/.test(
+    rest,
+  ) &&
+  (rest.includes('--env-file') || files.locate(literal('.env'))?.entry?.type === 'file') &&
+  (rest.includes('--environment') ? 'variables' : 'amongSettings');
+
+/** An archive or a dump is encrypted for its size or its journey, and is no value to hide. */
+const decrypts =
+  (flag: RegExp): Condition =>
+  (rest) =>
+    flag.test(rest) &&
+    !/(^| )(?:-o|-out|--output)[ =](?!-( |$))|\.(?:tar|t?gz|t?bz2?|xz|zst|zip|sql|dump|sig)\b/.test(rest);
+
 const SETTINGS = `-n --namespace --context --kubeconfig --profile --region --project --subscription --account
   --vault-name -g --resource-group --hostname`;
 
@@ -49,6 +78,7 @@ const STORES: Record<string, Record<string, Condition>> = {
     'view-secret': always,
     extract: given(/--to[ =]-/),
     'create token': always,
+    'set env': (rest) => rest.includes('--resolve') && 'variables',
     'config view': given(/--(?:raw|flatten)/),
     whoami: given(/(^| )(?:-t|--show-token)/),
   },
@@ -56,7 +86,29 @@ const STORES: Record<string, Record<string, Condition>> = {
   argocd: { 'account generate-token': always, 'admin initial-password': always },
   kubeadm: { 'token create|list': always },
 
+  // Containers and services
+  'docker podman nerdctl finch': {
+    inspect: inspectsVariables,
+    'container|service inspect': inspectsVariables,
+    'compose config|convert': fillsInVariables,
+    'secret inspect': given(/--showsecret/),
+  },
+  'docker-compose podman-compose': { 'config|convert': fillsInVariables },
+  systemctl: {
+    'show-environment': variables,
+    show: (rest) => /(?:-p ?|--property[ =])(?:\w+,)*Environment\b/.test(rest) && 'variables',
+  },
+  pm2: { env: variables, 'jlist|prettylist': () => 'amongSettings' },
+  tmux: { 'show-environment|showenv': (rest) => (/(^| )[A-Z]\w+$/.test(rest) ? namesSecret(rest) : 'variables') },
+  launchctl: { getenv: namesSecret },
+  direnv: { 'export|dump|dotenv': variables },
+  'mise rtx': { env: () => 'amongSettings' },
+
   // Clouds
+  eb: { printenv: variables },
+  cf: { 'env|e': variables },
+  dokku: { 'config|config:show|config:export': variables, 'config:get': namesSecret },
+  kamal: { 'secrets print|fetch|extract': always },
   'aws awscli': {
     'secretsmanager get-secret-value|batch-get-secret-value': wholeOrValues,
     'ssm get-parameter*': (rest) => rest.includes('--with-decryption') && wholeOrValues(rest),
@@ -122,9 +174,19 @@ const STORES: Record<string, Record<string, Condition>> = {
   pulumi: { 'config get': namesSecret, '': given(/--show-secrets/) },
   'ansible-vault': { view: always, decrypt: given(/--output[ =]-/) },
   sops: {
+    'exec-env': (rest) => /(^| )(?:env|printenv)( \| sort)?$/.test(rest) && 'variables',
     decrypt: unless(/(^| )(?:-i|--in-place|--output)( |=|$)/),
     '': given(/^(?!.*(?:-i|--in-place|--output)(?: |=|$))(?:.* )?(?:-d|--decrypt)\b/),
   },
+  'gpg gpg2': { '': decrypts(/(^| )(?:-[a-z]*d[a-z]*|--decrypt)( |$)/) },
+  'age rage': { '': decrypts(/(^| )(?:-d|--decrypt)( |$)/) },
+  openssl: {
+    'enc|aes*|des*|chacha20|pkeyutl|rsautl|smime|cms': decrypts(
+      /^(?!(?:-(?:d|a|A|base64|in \S+) ?)+$)(?:.* )?-(?:d|decrypt)( |$)/,
+    ),
+  },
+  'systemd-creds': { 'cat|decrypt': always },
+  'git-secret blackbox': { cat: always },
   helm: { 'secrets view|decrypt': unless(/(^| )-i\b/) },
   ejson: { decrypt: unless(/(^| )-o\b/) },
   agenix: { '': given(/(^| )(?:-d|--decrypt)\b/) },
@@ -206,10 +268,20 @@ export function printedSecret(context: Context, name: string, words: readonly Va
 function storeProgram(table: Record<string, Condition>): Program {
   const actions = Object.entries(table).map(([path, shows]): [string, Program] => [
     path,
-    ({ state }, rest) =>
-      shows(rest.map(({ text }) => text).join(' '))
-        ? unknown({ kind: 'store', command: state.run?.words ?? [] })
-        : EMPTY,
+    (context, rest) => outputOf(context, shows(rest.map(({ text }) => text).join(' '), context)),
   ]);
   return subcommands(Object.fromEntries(actions), { settings: SETTINGS, otherwise: inert });
+}
+
+function outputOf(context: Context, shown: ReturnType<Condition>): Value {
+  if (!shown) return EMPTY;
+  const { run, script, cause } = context.state;
+  const command = run?.words ?? [];
+  // The text is left to the program's own entry, which knows whether it is safe to `eval`.
+  if (shown !== true)
+    return { text: '', origins: [{ kind: 'environment', command, isAmongSettings: shown === 'amongSettings' }] };
+  const secret = unknown({ kind: 'store', command });
+  const isCaptured = ['$(', '`'].some((opening) => script.text.includes(opening + cause.text));
+  if (isCaptured && run && isTraced(run, context.trace.effects)) context.disclose(secret, { keepsNames: true });
+  return secret;
 }

@@ -10,6 +10,7 @@ import { type Family, program, type Program } from '../program';
 import { isRemoteName } from '../urls';
 import { productionHazards } from './production-hazards';
 import { remoteHazards, runRemotely } from './remote';
+import { fetchedFile } from './remote-output';
 import { subcommands } from './subcommands';
 import { hostTarget, named, REMOTE } from './targets';
 import { splitOnce } from './words';
@@ -52,7 +53,8 @@ const ssh: Program = (context, words) => {
     return runInShell(context.inFolder(literal(context.trace.environment.home)), command);
   }
   const { origins } = runRemotely(onServer(context, destination), {}, (remote) => runInShell(remote, command));
-  return { ...answer, origins: [...answer.origins, ...origins.filter(isBareSecret)] };
+  const secrets = origins.filter((it) => isBareSecret(it) || it.kind === 'remoteFile' || it.kind === 'environment');
+  return { ...answer, origins: [...answer.origins, ...secrets] };
 };
 
 /** The context for what is done on the machine in `[user@]host[:path]`. */
@@ -67,8 +69,10 @@ export function reportUpload(context: Context, target: Value): void {
 
 /** Saves what `source` names on another machine. A name with a wildcard may be any file. */
 export function receive(context: Context, source: Value, target: Value): void {
-  const content = context.connect(source);
-  const name = baseName(splitOnce(source, ':')[1]?.text ?? '');
+  const path = splitOnce(source, ':')[1]?.text ?? '';
+  const content = concat([context.connect(source), withText(fetchedFile(context, path), '')]);
+  if (/^\/dev\/(stdout|tty)$/.test(target.text)) return context.disclose(content, { keepsNames: true });
+  const name = baseName(path);
   const destination = context.files.nameIn(target, literal(name));
   if (context.files.isFolder(destination) || /[*?]/.test(name)) context.files.record('edit', target);
   else context.files.write(destination, content);

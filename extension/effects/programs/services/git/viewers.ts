@@ -16,7 +16,9 @@ const VIEWER_OPTIONS = {
   output: '--output=',
   noIndex: '--no-index',
   format: '--format= --pretty=?',
-  other: '-S= -G= -n= -O= -I= --grep= --author= --since= --until= --diff-filter=',
+  count: '-n= --max-count=',
+  search: '-S= -G= --grep= --author= --until= --skip= --diff-filter= --all --branches=? --remotes=? --no-merges',
+  other: '-O= -I= --since=',
 };
 
 /** Reads the files that operands name, as pathspecs or as `REVISION:path`. */
@@ -33,7 +35,21 @@ function readNamed(context: Context, { operands, separatorIndex = Infinity }: Ar
   return derived(concat(contents));
 }
 
-function viewer({ showsPatch }: { showsPatch: boolean }): Program {
+type Compares = 'states' | 'commit' | 'history';
+
+/** Masking finds the lines of a sensitive file in a patch by their header, so the rules need to know if that is lost. */
+function patchOf({ cwd: folder }: Context, args: Arguments<keyof typeof VIEWER_OPTIONS>, compares: Compares): Value {
+  const operands = args.operands.map(({ text }) => text);
+  if (folder === undefined || args.has('noIndex') || operands.some((it) => /^[^:]+:/.test(it))) return EMPTY;
+  if (compares === 'states') return unknown({ kind: 'patch', folder, operands });
+  const given = args.value('count')?.text ?? args.words.find(({ text }) => /^-\d+$/.test(text))?.text.slice(1);
+  const count = Number(
+    given ?? (compares === 'commit' && operands.length <= 1 && !operands[0]?.includes('..') ? 1 : NaN),
+  );
+  return unknown({ kind: 'patch', folder, operands, commits: count > 0 && !args.has('search') ? count : 'all' });
+}
+
+function viewer(compares: Compares, { showsPatch }: { showsPatch: boolean }): Program {
   return program({
     options: VIEWER_OPTIONS,
     exactNames: true,
@@ -44,6 +60,7 @@ function viewer({ showsPatch }: { showsPatch: boolean }): Program {
       const folders = args.has('noIndex') ? args.operands.filter((name) => context.files.isFolder(name)) : [];
       const shown = derived(
         showsContents ? readNamed(context, args) : EMPTY,
+        args.has('patch') || (showsPatch && !args.has('summary')) ? patchOf(context, args, compares) : EMPTY,
         concat(traced.map((name) => readStored(context, name))),
         concat(showsContents ? folders.map((name) => context.files.search(name, { named: false })) : []),
       );
@@ -71,14 +88,24 @@ const grep = program({
   },
 });
 
+/** `git stash show`, which compares a stash with the commit that it was made on. */
+export const showStash: Program = (context, words) => {
+  const stash = words.find(({ text }) => text[0] !== '-')?.text.replace(/^\d+$/, 'stash@{$&}') ?? 'stash';
+  const options = words.filter(({ text }) => text[0] === '-');
+  return viewer('states', { showsPatch: false })(context, [...options, literal(`${stash}^..${stash}`)]);
+};
+
 /** The subcommands that show what is in a repository. */
 export const viewingCommands: Record<string, Program> = {
   grep,
-  'show diff range-diff': viewer({ showsPatch: true }),
-  'log whatchanged diff-tree diff-index diff-files': viewer({ showsPatch: false }),
+  diff: viewer('states', { showsPatch: true }),
+  'show range-diff': viewer('commit', { showsPatch: true }),
+  'log whatchanged': viewer('history', { showsPatch: false }),
+  'diff-tree': viewer('commit', { showsPatch: false }),
+  'diff-index diff-files': viewer('states', { showsPatch: false }),
   'format-patch': (context, words) =>
     words.some(({ text }) => /^--(stdout|output(=|$))/.test(text))
-      ? viewer({ showsPatch: true })(context, words)
+      ? viewer('history', { showsPatch: true })(context, words)
       : runUnlisted(context, words),
   'blame annotate cat-file': program({
     options: { metadata: '-t -s -e', contents: '--contents=', other: '-L=' },

@@ -19,6 +19,7 @@ import {
 } from './losses';
 import { addSubmodule } from './remotes';
 import { exists, hasBranch, isPattern, topLevel } from './repository';
+import { showStash } from './viewers';
 
 /** Whether the only operand of `git checkout` is a path. A branch of the same name wins. */
 function namesPath(context: Context, operand: Value): boolean {
@@ -254,7 +255,8 @@ export const workingTreeCommands: Record<string, Program> = {
       'drop|clear': gitHazards.dropStash,
       'pop|branch': unstash(false),
       apply: unstash(true),
-      'list|show|create|store': () => derived(),
+      show: showStash,
+      'list|create|store': () => derived(),
     },
     {
       settings: '-m --message',

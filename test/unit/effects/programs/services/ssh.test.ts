@@ -4,7 +4,7 @@ import { verdictTable } from '../../../../support/verdict-table';
 describe("a remote command has its hazards, but not this machine's paths", () => {
   verdictTable({
     allow: [
-      "ssh example.com 'rm notes.txt; cat .env; echo x > README.md'",
+      "ssh example.com 'rm notes.txt; cat ../notes.txt; echo x > README.md'",
       'ssh -p 2222 example.com -i ~/.ssh/id_ed25519 ls /etc',
       'ssh example.com rm -rf /tmp/release',
       'ssh -N -L 5432:localhost:5432 example.com',
