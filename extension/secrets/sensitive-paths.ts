@@ -51,22 +51,3 @@ export function sensitivityTest(patterns: readonly string[]): SensitivityTest {
 export function isSettingsFile(path: string): boolean {
   return /(?:\/\.(?:env|envrc|dev\.vars)(?:[.-][^/]*)?|\.env)$/i.test(path);
 }
-
-const LOCAL_CONFIGURATION = [
-  /\/(?:[^/]+[._-])?local(?:[._-][^/]+)?\.(?:json|ya?ml|toml|ini|cfg|conf|properties)$/i,
-  /\/(?:local_(?:settings|config)|(?:settings|config)[._]local|(?:settings|config)\/local)\.(?:py|php|rb|[cm]?[jt]s)$/i,
-  /\/appsettings\.[^/]+\.json$/i,
-];
-
-/** Whether a file of this name holds one machine's settings. The agent may read it, but it often has real passwords. */
-export function isLocalConfiguration(path: string): boolean {
-  return LOCAL_CONFIGURATION.some((name) => name.test(path));
-}
-
-const SAMPLE_FILE =
-  /\/(?:tests?|__tests__|specs?|e2e|(?:__)?(?:fixtures?|mocks?|snapshots)(?:__)?|test-?data|examples?|samples?|locales?|i18n|lang|translations)\/|\/(?:test_[^/]+|conftest\.py|tests?\.\w+)$|[._-](?:tests?|spec|stories)\.\w+$|[a-z]Tests?\.\w+$/;
-
-/** Whether a path, from its project's top, is that of a test, an example or a translation. Their secrets are made up. */
-export function isSampleFile(path: string): boolean {
-  return SAMPLE_FILE.test(path);
-}

@@ -39,7 +39,7 @@ function cutPatch(patch: Extract<Origin, { kind: 'patch' }>, name: string, words
 /** What a narrower filter lets through by chance is left to masking. */
 function keepsVariables(name: string, words: readonly string[]): boolean {
   const operands = words.filter((word) => word[0] !== '-');
-  const asksForThem = operands.some((word) => /env/i.test(word) || SECRET_HINT.test(word) || isConnectionName(word));
+  const asksForThem = operands.some((word) => /\benv/i.test(word) || SECRET_HINT.test(word) || isConnectionName(word));
   if (SEARCH.test(name)) return asksForThem || words.includes('-v');
   if (!QUERY.test(name)) return PASSES_ON.test(name);
   const showsNames = operands.some((query) => /split\("="\) ?(?:\| ?\.)?\[0\]|\b(?:keys|length)\b/.test(query));

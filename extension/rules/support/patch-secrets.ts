@@ -2,7 +2,8 @@
 import { memoize } from '../../common/memoize';
 import { join } from '../../common/paths';
 import { isKnown, literal, type PatchOrigin } from '../../effects/core/value';
-import { isSampleFile, isSettingsFile, type SensitivityTest } from '../../secrets/sensitive-paths';
+import { kindOfFileIn } from '../../secrets/file-kinds';
+import { isSettingsFile, type SensitivityTest } from '../../secrets/sensitive-paths';
 import type { Index } from '../../stakes/git/index-file';
 import { selectionOf } from '../../stakes/git/pathspecs';
 import type { Repository } from '../../stakes/git/repository';
@@ -81,7 +82,7 @@ function candidates({ index, root }: Repository, { policy, analysis: { disk }, p
   return [...new Set([...settings, ...tracked])].filter((name) => {
     const path = join(root, name);
     const isThere = (other: string): boolean => disk.locate(other).entry !== undefined;
-    return sensitivityOf(path, isThere) !== 'never' && !places.isToolchain(path) && !isSampleFile(`/${name}`);
+    return sensitivityOf(path, isThere) !== 'never' && !places.isToolchain(path) && kindOfFileIn([], name) !== 'sample';
   });
 }
 

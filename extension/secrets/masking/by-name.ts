@@ -16,21 +16,25 @@ const NAME_AND_VALUE =
 const OTHER_JOINT =
   /--([a-z][\w-]{2,60}) (?=[^\s<-]\S{5})|<([\w-]{3,60})>(?=[^\s<]{6,200}<\/)|key="([\w:.-]{1,60})" value=|define\( ?['"](\w{1,60})['"], ?/g;
 
+/** `env("NAME", "x")`, `env.NAME || "x"`, `${NAME:-x}` and `name: string = "x"`, which only files are searched for. */
+const JOINT_IN_CODE =
+  /[A-Z]['"],(?<=\(['"]([A-Z][A-Z\d_]{2,60})['"],) ?(?:default ?= ?)?(?=['"])|(?:\|\||\?\?) (?=['"])(?<=env\.(\w{3,60}) .. )|\$\{([\w.]{3,60}):-?(?=[^\s?+=}]{4,200}\})|(?:str|ing) = (?=['"])(?<=\b(\w{3,60})(?:: &?| )(?:str|[Ss]tring) = )/g;
+
 const QUOTED = /([bur]?(\\*["'`]))((?:(?!\2)(?:[^\n\\]|\\.)){1,4096})\2(?![\w$]|\s?[+%]|\.\w)/y;
 const SCHEME = /(?:Bearer|Basic|Token|Bot) (?=\S)/iy;
 const WHOLE_WORD = /\S{1,4096}/y;
 const WORD = /[^\s"'`&;,<>()[\]{}\\]{1,4096}/y;
 const LINE_END = /[ \t]{0,40}(?:$|\r?\n|# |\\n)/y;
 /** Before a variable in `env`'s output, a settings file, a diff or a search's line. */
-const LINE_START = /(?<=(?:^|\n|\d[:\t]|\w:)[ \t+<>-]{0,20}(?:export |declare -x )?)/y;
+const LINE_START = /(?<=(?:^|\n|\d[:\t]|\w:)[ \t+<>-]{0,20}(?:export |declare -x |ENV |(?:[a-z][\w-]{0,40}\.){1,8})?)/y;
 
 /** Under these names any value is a secret. A `token` or a `key` is as often a parser's or a map's. */
 const SURE_NAME =
   /(?:pass(?:word|wd|phrase)|secret|(?:secret|api|access|private|signing|encryption|master) ?key|(?:access|auth|api|refresh|bearer|secret|session|bot|private) ?token|\w pass|\w pwd?)$/;
 const TOKEN_NAME = /^token$|^[A-Z_]+_(?:TOKEN|KEY)$/;
-/** A version, a date, a package, an address, a file's name, or words in another script. */
+/** A version, a date, a package, an address, a file's name, a YAML alias or tag, or words in another script. */
 const OTHER_DATA =
-  /^[\^~<>=v]*\d+(?:\.[\dx]+)+(?:$|[ -])|^\d{4}-\d\d-\d\d|^0x\w{1,16}$|^@[\w-]+\/|:\/\/|^(?:urn|arn|npm|file|workspace):|\.(?:json|pem|key|txt|[jt]s|py|ya?ml)$|^[^\d]*[^ -~][^\d]*$/;
+  /^[\^~<>=v]*\d+(?:\.[\dx]+)+(?:$|[ -])|^\d{4}-\d\d-\d\d|^0x\w{1,16}$|^@[\w-]+\/|:\/\/|^(?:urn|arn|npm|file|workspace):|^projects\/|^[*&!][a-z_-]+$|^[a-z]\w*(?:\.[a-z]\w*){3,}$|\.(?:json|pem|key|txt|[jt]s|py|ya?ml)$|^[^\d]*[^ -~][^\d]*$/;
 /** A regular expression, or text written in escapes. */
 const ESCAPED = /\\[dsw][*+{]|\[a-z|0-9\]|\\u[\da-f]{4}|\\x[\da-f]{2}/i;
 /** `settings.DB_PASSWORD`, `this.#secret`, `auth$schema` or `a||b`. */
@@ -41,23 +45,29 @@ const SNAKE_CASE = /^[a-z]+\d*(?:_[a-z\d]+){2,}$|^[a-z\d]+_[a-z]+$/;
 const LONGEST_IDENTIFIER = 60;
 const LONGEST_REREAD = 1000;
 
+/** In `settings` even a weak password is taken for a real one. In `source` only a literal with a telling name is. */
+export type TextKind = 'output' | 'settings' | 'source';
+
 interface Assignment {
   name: string;
   value: string;
   /** `variable`: `NAME=value` as a word of its own. `line`: without quotes, up to the end of its line. */
   form: 'variable' | 'quoted' | 'line' | 'inline';
+  isQuoted?: boolean;
+  /** Nothing else stands on its line. */
+  isOwnLine?: boolean;
 }
 
 /** Values that follow a secret's name, where they look like secrets and not like code or placeholders. */
-export function findByName(text: string): NamedSpan[] {
+export function findByName(text: string, kind: TextKind): NamedSpan[] {
   const spans: NamedSpan[] = [];
   const verdicts = new Map<string, boolean>();
   let done = 0;
   const add = (name: string, nameStart: number, joint: string, valueStart: number): void => {
-    if (!verdicts.has(name)) verdicts.set(name, isSecretName(name));
+    if (!verdicts.has(name)) verdicts.set(name, isSecretName(name) || /^[A-Z_]+_SALT$/.test(name));
     if (!verdicts.get(name) || valueStart < done) return;
     const { start, ...assignment } = readValue(text, name, nameStart, joint, valueStart);
-    const isSecret = holdsSecret(assignment);
+    const isSecret = HOLDS_SECRET[kind](assignment);
     // A short value that is none may have a secret inside it. A long one is not read again and again.
     if (isSecret || (assignment.value.length > LONGEST_REREAD && assignment.form !== 'quoted'))
       done = start + assignment.value.length;
@@ -68,7 +78,10 @@ export function findByName(text: string): NamedSpan[] {
     if (joint === undefined) continue;
     const endingStart = index - gap.length - closing.length - ending.length;
     const beginning = matchAt(NAME_START, text, endingStart)?.[1] ?? '';
-    add(beginning + ending, endingStart - beginning.length, gap + joint, index + joint.length);
+    const nameStart = endingStart - beginning.length;
+    // `AWS::IAM::AccessKey` is a type.
+    if (!text.startsWith('::', nameStart - 2) || closing === '')
+      add(beginning + ending, nameStart, gap + joint, index + joint.length);
   }
   done = 0;
   for (const { index, 0: lead, 1: name = '' } of text.matchAll(NAME_AND_VALUE))
@@ -76,6 +89,11 @@ export function findByName(text: string): NamedSpan[] {
   done = 0;
   for (const { index, 0: lead, 1: option, 2: tag, 3: key, 4: constant } of text.matchAll(OTHER_JOINT))
     add(option ?? tag ?? key ?? constant ?? '', index, tag ? '>' : ' ', index + lead.length);
+  done = 0;
+  for (const { index, 0: lead, 1: argument, 2: variable, 3: expanded, 4: typed } of kind === 'output'
+    ? []
+    : text.matchAll(JOINT_IN_CODE))
+    add(argument ?? variable ?? expanded ?? typed ?? '', index, expanded ? '>' : ' ', index + lead.length);
   return spans;
 }
 
@@ -97,18 +115,44 @@ function readValue(
       start,
       value: (quoted[3] ?? '').slice(start - opening),
       form: isVariable && !isStatement ? 'variable' : 'quoted',
+      isQuoted: true,
     };
   }
   const whole = matchAt(WHOLE_WORD, text, start)?.[0] ?? '';
   const isOwnLine =
     joint !== '>' && matchAt(LINE_END, text, start + whole.length) && matchAt(LINE_START, text, nameStart);
   if (isOwnLine && !/^["'`]|[,;({[]$|\(.*\)$|\[.*\]$/.test(whole)) {
-    return { name, start, value: whole, form: isVariable ? 'variable' : joint.includes(':') ? 'line' : 'inline' };
+    const form = isVariable ? 'variable' : joint.includes(':') ? 'line' : 'inline';
+    return { name, start, value: whole, form, isOwnLine: true };
   }
   const word = matchAt(WORD, text, start)?.[0] ?? '';
   const after = text.charAt(start + word.length);
   const goesOn = /[([]/.test(after) || (after === '<' && joint !== '>') || (after === ';' && joint.includes(' = '));
   return { name, start, value: goesOn ? '' : word, form: isVariable && !/[,;)]/.test(after) ? 'variable' : 'inline' };
+}
+
+const HOLDS_SECRET: Record<TextKind, (assignment: Assignment) => boolean> = {
+  output: holdsSecret,
+  settings: (assignment) => holdsSecret(assignment) || holdsWeakSecret(assignment),
+  source: (assignment) => isLiteralInCode(assignment) && holdsSecret(assignment),
+};
+
+/** A word or a name without digits may as well be a header, a field or a label there. */
+function isLiteralInCode({ name, value, form, isQuoted, isOwnLine }: Assignment): boolean {
+  const isTelling = TOKEN_NAME.test(name) || name === 'TOKEN' || SURE_NAME.test(wordsOf(name).join(' '));
+  return isTelling && /\d|[!@#%^*]/.test(value) && (isQuoted === true || (isOwnLine === true && form === 'variable'));
+}
+
+/** `password: tiger`, `'PASSWORD': 'secret123'`, or one of WordPress's keys, which have spaces in them. */
+function holdsWeakSecret({ name, value, isQuoted, isOwnLine }: Assignment): boolean {
+  if (isQuoted && value.length >= 48 && /^[A-Z_]+$/.test(name) && looksRandom(value) && /[^\w\s]{2}/.test(value))
+    return true;
+  const words = wordsOf(name).join(' ');
+  const isPassword =
+    /(?:pass(?:word|wd|phrase)?|pwd?)$/.test(words) || (name === name.toUpperCase() && SURE_NAME.test(words));
+  if (!isPassword || !(isQuoted || isOwnLine) || !/^\w\S{3,}$/.test(value)) return false;
+  if (isPlaceholder(value) || isPath(value) || OTHER_DATA.test(value) || CONSTANT.test(value)) return false;
+  return !EXPRESSION.test(value) && (/\d/.test(value) || !SECRET_HINT.test(value));
 }
 
 function holdsSecret(assignment: Assignment): boolean {
@@ -122,6 +166,7 @@ function holdsSecret(assignment: Assignment): boolean {
     return isSure && !SECRET_HINT.test(value) && (form === 'variable' || isPassphrase);
   }
   if (looksRandom(value) && (isSure || form === 'variable' || value.length >= 16)) return true;
+  if (/^(?:val|value)\d\b/i.test(value)) return false;
   if (/^\d+$/.test(value)) return isSure && value.length >= 8 && form !== 'inline' && !/^0?12345/.test(value);
   const isMixed = /^[^/_]/.test(value) && /[A-Za-z]/.test(value) && /\d|[!@#%^*]|^[A-Z]{3,}[a-z]/.test(value);
   if (form === 'variable') {

@@ -48,5 +48,5 @@ export async function maskResult<T>(
 /** Tells the model what the masks are, so that it neither takes them for the data nor hunts for it. */
 export function maskingNote(count: number): string {
   const secrets = count === 1 ? '1 secret' : `${count} secrets`;
-  return `[Tool Guard masked ${secrets} in this result. The real data is unchanged. Do not copy a mask into a file.]`;
+  return `[Tool Guard masked ${secrets} in this result. The real data is unchanged. Do not copy a mask into a file: edit around it, or replace its whole line with sed.]`;
 }

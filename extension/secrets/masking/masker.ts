@@ -1,8 +1,9 @@
 import { isRecord } from '../../common/values';
+import { kindOfFileIn } from '../file-kinds';
 import { isSecretName } from '../names';
 import { mergeSpans, type NamedSpan } from '../spans';
 import { findAmongNames } from './among-names';
-import { findByName } from './by-name';
+import { findByName, type TextKind } from './by-name';
 import { findByOrigin, secretOfLine } from './by-origin';
 import { findByShape } from './by-shape';
 import type { KnownValues } from './by-value';
@@ -16,6 +17,8 @@ export interface Piece {
   before?: string;
   /** More may follow, so it may end inside a secret. */
   isOpen?: boolean;
+  /** The file that it is from, where one result holds lines of many. */
+  file?: string;
 }
 
 /** Stands in for the rest of a secret that is cut off. It ends a URL's password too. */
@@ -43,23 +46,24 @@ export class Masker {
   }
 
   /** The text keeps its number of lines. */
-  text(text: string, { before = '', isOpen = false }: Piece = {}): string {
+  text(text: string, { before = '', isOpen = false, file }: Piece = {}): string {
     if (before.length + text.length < SHORTEST_SECRET) return text;
     const { listsNames } = this.plan;
+    const kind = this.kindOfText(file);
     const whole = `\n${before}${text}`;
     const { plain, restore } = withoutColours(whole);
     const spans = [
-      ...this.find(plain),
+      ...this.find(plain, kind),
       ...findByOrigin(plain, this.files),
       ...(listsNames ? findAmongNames(plain, listsNames) : []),
-      ...(isOpen ? this.findCut(plain) : []),
+      ...(isOpen ? this.findCut(plain, kind) : []),
     ];
     return spans.length === 0 ? text : this.replace(whole, whole.length - text.length, spans.map(restore));
   }
 
   /** A line that is known to come from this file, as in a search tool's matches. */
   lineOf(file: string, line: string): string {
-    if (!this.files.isSensitive(file)) return this.text(line);
+    if (!this.files.isSensitive(file)) return this.text(line, { file });
     return this.replace(line, 0, secretOfLine(line, 0, line.length, file));
   }
 
@@ -81,17 +85,25 @@ export class Masker {
     return this.text(`${value}"`, { before: `"${name}": "` }).slice(0, -1);
   }
 
-  private find(text: string): NamedSpan[] {
-    return [...this.known.find(text), ...(this.plan.isOutput ? findByName(text) : []), ...findByShape(text)];
+  /** Undefined where names tell nothing. */
+  private kindOfText(file: string | undefined): TextKind | undefined {
+    const { shows, isOutput, folders } = this.plan;
+    if (file === undefined || /\.(?:log|out)$/.test(file)) return shows ?? (isOutput ? 'output' : undefined);
+    const kind = kindOfFileIn(folders, file.replaceAll('\\', '/'));
+    return kind === 'sample' ? undefined : kind === 'data' ? 'output' : kind;
+  }
+
+  private find(text: string, kind: TextKind | undefined): NamedSpan[] {
+    return [...this.known.find(text), ...(kind ? findByName(text, kind) : []), ...findByShape(text)];
   }
 
   /** What would be a secret if the text went on. */
-  private findCut(text: string): NamedSpan[] {
+  private findCut(text: string, kind: TextKind | undefined): NamedSpan[] {
     const offset = Math.max(0, text.length - OPEN_END);
     const end = text.slice(offset);
     if (/\s$/.test(end)) return [];
     const closings = /:\/\/[^\s/]*:\d*$/.test(end) ? [''] : ['', '"', "'", '@host'];
-    const completed = closings.flatMap((closing) => this.find(`${end}${CONTINUATION}${closing}\n`));
+    const completed = closings.flatMap((closing) => this.find(`${end}${CONTINUATION}${closing}\n`, kind));
     const cut = completed
       .filter((span) => span.start < end.length && span.end > end.length)
       .map((span) => ({ ...span, start: offset + span.start, end: text.length }));

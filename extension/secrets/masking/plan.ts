@@ -6,8 +6,10 @@ export interface MaskingPlan {
   folders: string[];
   /** The result may hold a search's lines, under the names of links too. */
   isSearch: boolean;
-  /** Secrets are also found by name: the result is a program's output or a machine's own settings, not source code. */
+  /** Secrets are also found by name, in any form: the result is a program's output, settings or data. */
   isOutput: boolean;
+  /** All that the call shows is from files of this kind, in which names are read more readily, or less. */
+  shows?: 'settings' | 'source';
   /** The call lists the names in a sensitive file, and so the later lines of any value that spans lines. */
   listsNames?: 'alone' | 'amongOtherOutput';
 }

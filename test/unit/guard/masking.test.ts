@@ -45,16 +45,46 @@ describe('a result', () => {
     ['local.properties', 'storePassword=k3v9Qx7LmZ2pW8rT', true],
     ['shop/local_settings.py', 'SECRET_KEY = os.environ["SECRET_KEY"]', false],
     ['tests/test_login.py', 'PASSWORD = "k3v9Qx7LmZ2pW8rT"', false],
-    ['src/local-storage.ts', 'const TOKEN = "k3v9Qx7LmZ2pW8rT";', false],
+    ['shop/settings.py', 'SECRET_KEY = "k3v9Qx7LmZ2pW8rT"', true],
+    ['wp-config.php', "define( 'DB_PASSWORD', 'swordfish' );", true],
+    ['config/database.yml', '  password: tiger', true],
+    ['src/main/resources/application.properties', 'spring.datasource.password=tiger', true],
+    ['appsettings.json', '  "Default": "Server=db;User Id=sa;Password=Hunter2!;"', true],
+    ['docker-compose.yml', '      - POSTGRES_PASSWORD=tiger', true],
+    ['deploy/api.yaml', '  password: k3v9Qx7LmZ2pW8rT', true],
+    ['src/client.ts', 'const TOKEN = "k3v9Qx7LmZ2pW8rT";', true],
+    ['src/main/java/com/example/Db.java', '  String PASSWORD = "k3v9Qx7LmZ2pW8rT";', true],
+    ['src/login.py', '    password = tiger', false],
+    ['api/openapi.yaml', '  password: tiger', false],
+    ['config/locales/de.yml', '  password: Kennwort', false],
+    ['config/database.yml.example', '  password: tiger', false],
+    ['src/login.test.ts', 'const TOKEN = "k3v9Qx7LmZ2pW8rT";', false],
     ['locales/en.json', '  "password": "k3v9Qx7LmZ2pW8rT",', false],
   ])(
-    "is masked by name only in a machine's own settings, when a file tool reads %s: %s",
+    'is masked by name as readily as the kind of file allows, when a file tool reads %s: %s',
     async (file, line, isMasked) => {
       const g = startGuard();
       const expected = isMasked ? expect.stringContaining('[REDACTED:') : line;
       expect(await shown(g, await g.call('read', { file_path: file }), line)).toEqual(expected);
     },
   );
+
+  it.each([
+    ['cat config/database.yml', true],
+    ['ssh web cat shop/config/database.yml', true],
+    ['cat config/database.yml src/app.ts', false],
+  ])('loses a weak password if a command shows only settings: %s', async (command, isMasked) => {
+    const g = startGuard();
+    expect(await shown(g, await g.bash(command), 'password: tiger')).toBe(
+      `password: ${isMasked ? '[REDACTED:password]' : 'tiger'}`,
+    );
+  });
+
+  it("is masked by name if it is a search tool's, which may show any file", async () => {
+    const g = startGuard();
+    const found = 'config/database.yml:5:  password: hunter2';
+    expect(await shown(g, await g.call('grep', { pattern: 'password' }), found)).toContain('[REDACTED:password]');
+  });
 
   it('is read against the folders of earlier searches if it may repeat one, also after a takeover', async () => {
     const first = startGuard();

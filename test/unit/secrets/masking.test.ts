@@ -150,6 +150,52 @@ describe('by name, in options, XML and PHP', () => {
   ]);
 });
 
+describe('by name, in a settings file', () => {
+  maskingTable(
+    [
+      'production:\n  username: shop\n  password: «correctHorse»\n  pool: 5',
+      'spring.datasource.password=«tiger»\nspring.datasource.username=shop',
+      '[client]\r\npassword = «secret123»\r\n',
+      "'PASSWORD': '«summer»',",
+      'SECRET_KEY = "«mysite»"',
+      `SECRET_KEY = os.environ.get("SECRET_KEY", "«${NOISE}»")`,
+      "'password' => env('DB_PASSWORD', '«tulip-Harbor7»'),",
+      "password: process.env.DB_PASSWORD || '«tulip-Harbor7»',",
+      'password: ${DB_PASSWORD:«tulip-Harbor7»}\n- PASS=${DB_PASS:«-tulip-Harbor7»}',
+      `define('NONCE_SALT', '«x|9 +Q-(${NOISE} %>k;L2@ ~!v7»');`,
+      `secret_key_base: «${NOISE}»`,
+      'password: postgres\nMYSQL_ROOT_PASSWORD: root\npassword:\npassword: null\npassword: changeme',
+      'password: <%= ENV["DB_PASSWORD"] %>\npassword: ${DB_PASSWORD}\npassword: !vault |\npassword: *shared',
+      "PASSWORD = db_password\nPASSWORD = env.password\n'PASSWORD': os.environ['DB_PASSWORD'],\nPASSWORD = None",
+      'password: ${DB_PASSWORD:?required}\npassword_length: 1200\nexistingSecret: shop\npassword: /run/secrets/db',
+      "'password' => env('DB_PASSWORD', ''),\n'passwords' => 'users',",
+    ],
+    { shows: 'settings' },
+  );
+});
+
+describe('by name, in source code', () => {
+  maskingTable(
+    [
+      `const API_KEY = '«${NOISE}»';`,
+      `const apiKey: string = "«${NOISE}»";`,
+      `const accessToken string = "«${NOISE}»"`,
+      "mysql.connect({ user: 'shop', password: '«tulip-Harbor7»' })",
+      'export DB_PASSWORD=«hunter2»\nENV API_TOKEN=«canary-7f3a91»',
+      `# Redirects to https://example.com/cb?access_token=${NOISE}`,
+      `"ChangeToken": "${NOISE}", "AWS::IAM::AccessKey": "62d91b17309e76c8"`,
+      "ENCRYPTION_KEY = 'server-side-encryption-header'\nKMS_KEY = 'fs.s3.cse.enabled'\npassword = sha256",
+    ],
+    { isOutput: false, shows: 'source' },
+  );
+});
+
+test("each of a search tool's matches is masked as its own file would be", async () => {
+  const files = ['config/database.yml', `${project.workspace}/config/app.yml`, 'src/app.py', 'test/fixtures/app.yml'];
+  const lines = await masked((masker) => files.map((file) => masker.lineOf(file, 'password: tiger')));
+  expect(lines.map((line) => line.includes('tiger'))).toEqual([false, false, true, true]);
+});
+
 describe("by shape, in Go's addresses", () => {
   maskingTable(['dial app:«tulip-Harbor7»@tcp(db:3306)/shop', '"user:password@tcp(db)/shop"', '"%s:%s@tcp(%s)/%s"']);
 });

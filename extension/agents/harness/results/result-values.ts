@@ -56,12 +56,12 @@ export class ResultValue {
     return { value: { ...value, text: text + whole.slice(output.length) }, streams };
   }
 
-  private text(text: string): string {
+  private text(text: string, file?: string): string {
     const [, note, rest = ''] = LOST_START.exec(text) ?? [];
     if (note) return note + this.text(rest.replace(BROKEN_START, ''));
     let before = '';
     const parts = text.split(CLIPPED_END).map((part, index, all) => {
-      const masked = this.masker.text(part, { before, isOpen: index < all.length - 1 });
+      const masked = this.masker.text(part, { before, isOpen: index < all.length - 1, file });
       before = (before + part).slice(-CONTEXT_LENGTH / 8);
       return masked;
     });
@@ -75,7 +75,10 @@ export class ResultValue {
 
   private match(match: Match): Match {
     const { path, line } = match;
-    return { ...match, line: this.masker.files.isSensitive(path) ? this.masker.lineOf(path, line) : this.text(line) };
+    return {
+      ...match,
+      line: this.masker.files.isSensitive(path) ? this.masker.lineOf(path, line) : this.text(line, path),
+    };
   }
 
   /** Of a long output only the end is given. It may start inside a secret, which only the saved copy can tell. */

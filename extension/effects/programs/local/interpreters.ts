@@ -131,7 +131,8 @@ const node = program({
 /** `node -p` prints the value of the last statement, which matters if that comes from the environment. */
 function printingEnvironment(code: Value): Value {
   const [, head = '', last] =
-    /^([^]*;\s*(?=process\.env|JSON\.))?([^;\n]*process\.env[^;\n]*);?\s*$/.exec(code.text.slice(0, 4096)) ?? [];
+    /^([^]*;\s*(?=process\.env|JSON\.))?([^;\n]*(?:process\.env|dotenv)[^;\n]*);?\s*$/.exec(code.text.slice(0, 4096)) ??
+    [];
   return last === undefined || code.text.length > 4096 ? code : withText(code, `${head}console.log(${last})`);
 }
 

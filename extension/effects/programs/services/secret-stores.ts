@@ -99,7 +99,7 @@ const STORES: Record<string, Record<string, Condition>> = {
     show: (rest) => /(?:-p ?|--property[ =])(?:\w+,)*Environment\b/.test(rest) && 'variables',
   },
   pm2: { env: variables, 'jlist|prettylist': () => 'amongSettings' },
-  tmux: { 'show-environment|showenv': (rest) => (/(^| )[A-Z]\w+$/.test(rest) ? namesSecret(rest) : 'variables') },
+  tmux: { 'show-environment|showenv': (rest) => (/(^| )[A-Z]\w+$/.test(rest) ? namesSecret(rest) : 'amongSettings') },
   launchctl: { getenv: namesSecret },
   direnv: { 'export|dump|dotenv': variables },
   'mise rtx': { env: () => 'amongSettings' },
