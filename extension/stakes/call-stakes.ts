@@ -1,4 +1,5 @@
 // What one effect of a call would lose, given what the call has done before it.
+import { sumBy } from 'es-toolkit';
 import { baseName, join } from '../common/paths';
 import type { Analysis } from '../effects/core/call';
 import type { Effect, FileEffect, HazardEffect, ImpliedOverwriteEffect } from '../effects/core/effect';
@@ -9,7 +10,7 @@ import { changesLost, resolutionsLost, untrackedLost } from './discards';
 import { isAtOrUnder, selectionOf } from './git/pathspecs';
 import type { Repository } from './git/repository';
 import { emptyStake, inDoubt, mergeStakes, type Stake } from './stake';
-import type { Stakes } from './stakes';
+import { MAX_FILES, type Stakes } from './stakes';
 
 const MOST_COMMITS = 100;
 
@@ -22,9 +23,12 @@ export interface Call {
 export function stakeOfFile(effect: FileEffect, { analysis, stakes }: Call): Stake {
   const { entry, path, onlyTracked } = effect;
   if (!entry) return emptyStake();
-  const stake = stakes.of(entry, path);
   const repository = stakes.repositories.holding(path);
-  if (!repository?.index) return stake;
+  if (!repository?.index) return stakes.of(entry, path);
+  // The files of the first folders need no look if those of the last would be past the limit anyway.
+  if (trackedInFolder(effect, stakes) > 0 && deletedInFolders(stakes)(analysis) > MAX_FILES)
+    return inDoubt(path, 'tooMany');
+  const stake = stakes.of(entry, path);
   const steps = stepsBefore(effect, analysis);
   if (stake.committed.length > 0 && revivesChanges(steps, repository))
     return { ...stake, committed: [], work: [...stake.work, ...stake.committed], doubt: 'unknown' };
@@ -33,6 +37,16 @@ export function stakeOfFile(effect: FileEffect, { analysis, stakes }: Call): Sta
     stakes.repositories.holding(file) !== repository || repository.isTracked(file);
   return { ...stake, work: stake.work.filter(isTracked), generated: [] };
 }
+
+function trackedInFolder(effect: Effect, { repositories }: Stakes): number {
+  if (effect.kind !== 'file' || effect.operation !== 'delete' || effect.entry?.type !== 'directory') return 0;
+  const repository = effect.entry.fresh ? undefined : repositories.holding(effect.path);
+  return repository?.index?.countUnder(repository.nameOf(effect.path)) ?? 0;
+}
+
+const deletedInFolders = memoize((stakes: Stakes) =>
+  memoize(({ effects }: Analysis) => sumBy(effects, (effect) => trackedInFolder(effect, stakes))),
+);
 
 /** What a git discard, or the deletion or reset of a branch, loses. Undefined for any other hazard. */
 export function stakeOfHazard(effect: HazardEffect, call: Call): Stake | undefined {

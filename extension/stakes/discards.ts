@@ -1,4 +1,5 @@
 // What the git commands that discard changes or untracked files would lose.
+import { uniq } from 'es-toolkit';
 import { join, parentOf } from '../common/paths';
 import type { ChangesLoss, UntrackedLoss } from '../effects/core/git-change';
 import { isKnown, literal } from '../effects/core/value';
@@ -8,31 +9,31 @@ import { type Selection, selectionOf } from './git/pathspecs';
 import type { Repository } from './git/repository';
 import { emptyStake, inDoubt, mergeStakes, type Stake } from './stake';
 import type { Stakes } from './stakes';
-import { trackedIn, untrackedIn } from './working-tree';
+import { trackedIn } from './working-tree';
 
 export function changesLost(loss: ChangesLoss, selection: Selection, repository: Repository, stakes: Stakes): Stake {
   const { root, index } = repository;
-  const tracked: IndexEntry[] = [];
-  for (const entry of trackedIn(repository, selection)) {
-    if (!stakes.mayLookAt(join(root, entry.name))) return inDoubt(root, 'tooMany');
-    tracked.push(entry);
-  }
-  const lost = tracked.map((entry) =>
-    entry.isSubmodule ? submoduleLost(entry, loss, repository, stakes) : fileLost(entry, loss, repository, stakes),
-  );
+  const changed = loss.deletes ? trackedIn(repository, selection) : stakes.changedOnDisk(repository, selection);
+  if (!changed) return inDoubt(root, 'tooMany');
   const source = repository.tree(loss.source);
-  if (loss.source !== undefined && !loss.deletes) {
-    // A file that git does not track now is overwritten if the source has one of that name.
-    const arriving = selection.starts.flatMap((start) => source.namesAtOrUnder(start));
-    lost.push(
-      ...arriving.filter((it) => selection.selects(it) && !index?.has(it)).map((it) => inTheWay(it, root, stakes)),
-    );
+  const revisions = loss.source === undefined ? [] : uniq(['HEAD', loss.source]);
+  const differing = uniq(revisions.flatMap((revision) => repository.differences(revision, selection)));
+  const lost: (Stake | undefined)[] = [];
+  for (const entries of [changed, differing.flatMap((name) => index?.entriesOf(name) ?? [])]) {
+    for (const entry of entries) {
+      if (!stakes.mayLookAt(join(root, entry.name))) return inDoubt(root, 'tooMany');
+      lost.push((entry.isSubmodule ? submoduleLost : fileLost)(entry, loss, repository, stakes));
+    }
   }
+  // A file that git does not track now is overwritten if the source has one of that name.
+  const arriving = loss.deletes ? [] : differing.filter((name) => !index?.has(name) && source.file(name));
+  lost.push(...arriving.map((name) => inTheWay(name, root, stakes)));
   // With nothing tracked, there is no telling whether this is the repository that the command will meet.
   if (!index?.hasEntriesUnder('')) return inDoubt(root, 'noCommit');
   if (loss.source !== undefined && source.problem)
     lost.push(inDoubt(root, source.problem === 'noGit' ? 'noGit' : 'unknown'));
-  return mergeStakes(lost.filter((stake) => stake !== undefined));
+  const all = mergeStakes(lost.filter((stake) => stake !== undefined));
+  return { ...all, work: all.work.sort() };
 }
 
 /** Giving up a merge is meant to undo it, so only what somebody else has done since is at stake. */
@@ -98,7 +99,7 @@ export function untrackedLost(
   stakes: Stakes,
 ): Stake {
   const { root, index } = repository;
-  const untracked = untrackedIn(repository, selection, stakes.disk);
+  const untracked = stakes.untracked(repository, selection);
   if (!untracked) return inDoubt(root, 'tooMany');
   const hasUnknownExclude = !loss.excludes.every((pattern) => isKnown(literal(pattern)));
   const excludes = matcherFor([{ folder: '', text: loss.excludes.join('\n') }], false);

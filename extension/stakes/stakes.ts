@@ -4,13 +4,18 @@ import type { SessionMemory } from '../effects/core/memory';
 import { Disk, type Entry } from '../effects/disk/disk';
 import type { FileSystem } from '../effects/disk/file-system';
 import { isSessionMade, recall } from '../effects/disk/ownership';
+import type { IndexEntry } from './git/index-file';
+import type { Selection } from './git/pathspecs';
 import type { Repositories } from './git/repositories';
 import type { Repository } from './git/repository';
 import { isData, isLiveData, isOutputFile, outputFolderKind } from './output';
 import { addWork, emptyStake, type Stake } from './stake';
+import { changedIn, type Untracked, untrackedIn } from './working-tree';
 
-/** Files that are compared with git's index in one call. */
-const MAX_FILES = 10_000;
+/** Files that one call would lose, and that are sorted into kinds. */
+export const MAX_FILES = 10_000;
+/** How long the search for what a git discard would lose may take. Giving up means a prompt, which takes longer. */
+const MAX_SCAN_MS = 3000;
 /** Entries of a build's results that are searched for a database or uploads. */
 const MAX_SEARCHED_OUTPUT = 2000;
 const GIT_LOCK = /^\.git\/.*\.lock$/;
@@ -21,6 +26,9 @@ export class Stakes {
   readonly disk: Disk;
   readonly trustsIndex = memoize((repository: Repository) => repository.isIndexTheSessions(this.memory));
   private readonly counted = new Set<string>();
+  private readonly changedBySelection = new Map<string, IndexEntry[] | undefined>();
+  private readonly untrackedBySelection = new Map<string, Untracked[] | undefined>();
+  private scanTimeLeft = MAX_SCAN_MS;
 
   constructor(
     readonly repositories: Repositories,
@@ -79,9 +87,34 @@ export class Stakes {
       : staged.describes(file, true) && result?.object === staged.object;
   }
 
+  /** The selected entries whose files may have changed. Undefined if there are too many to look at. */
+  changedOnDisk(repository: Repository, selection: Selection): IndexEntry[] | undefined {
+    return this.scan(this.changedBySelection, selection, (isLate) =>
+      changedIn(repository, selection, this.fileSystem, this.trustsIndex(repository), isLate),
+    );
+  }
+
+  /** Undefined if there are too many files to look at. */
+  untracked(repository: Repository, selection: Selection): Untracked[] | undefined {
+    // The user's own ignore file is named in git's config, and without it the scan would have to be made again.
+    if (!repository.knowsIgnoreRules()) return undefined;
+    return this.scan(this.untrackedBySelection, selection, (isLate) =>
+      untrackedIn(repository, selection, this.disk, isLate),
+    );
+  }
+
   /** Counts a file against the call's budget. False once that is spent. */
   mayLookAt(path: string): boolean {
     return this.counted.size < MAX_FILES ? Boolean(this.counted.add(path)) : this.counted.has(path);
+  }
+
+  /** A rule is checked again after each answer from git, and the disk is scanned only the first time. */
+  private scan<T>(results: Map<string, T>, { key }: Selection, look: (isLate: () => boolean) => T): T | undefined {
+    if (results.has(key)) return results.get(key);
+    const deadline = performance.now() + this.scanTimeLeft;
+    results.set(key, look(() => performance.now() > deadline));
+    this.scanTimeLeft = deadline - performance.now();
+    return results.get(key);
   }
 
   private add(stake: Stake, entry: Entry, reachedAs: string): void {

@@ -1,14 +1,16 @@
 // The files of a working tree that a git command's pathspecs reach.
+import { memoize } from 'es-toolkit';
 import { join } from '../common/paths';
 import type { StageStep } from '../effects/core/git-change';
-import { MAX_DISK_ENTRIES } from '../effects/core/limits';
+import { MAX_DISK_ENTRIES, MAX_SEARCHED_ENTRIES } from '../effects/core/limits';
 import type { Disk, Entry } from '../effects/disk/disk';
+import type { FileSystem } from '../effects/disk/file-system';
 import type { IndexEntry } from './git/index-file';
-import { type Selection, selectionOf } from './git/pathspecs';
+import { folderOf, type Selection, selectionOf } from './git/pathspecs';
 import type { Repository } from './git/repository';
 import type { Stakes } from './stakes';
 
-interface Untracked {
+export interface Untracked {
   path: string;
   /** A file, a nested repository, or a folder that is ignored as a whole. */
   entry: Entry;
@@ -22,16 +24,60 @@ export function* trackedIn(repository: Repository, { starts, selects }: Selectio
   }
 }
 
-/** Undefined if the index cannot be read, or there are too many files to list. */
-export function untrackedIn(repository: Repository, selection: Selection, disk: Disk): Untracked[] | undefined {
+/**
+ * The selected entries whose files may not be as they were staged, and the submodules. This looks at every file, as the
+ * git command itself will, and gives undefined once `isLate`.
+ */
+export function changedIn(
+  repository: Repository,
+  selection: Selection,
+  fileSystem: FileSystem,
+  trustsIndex: boolean,
+  isLate: () => boolean,
+): IndexEntry[] | undefined {
+  const top = join(repository.root, '');
+  // A file that has the name of a missing file's folder is in git's way.
+  const isBlocked: (folder: string) => boolean = memoize((folder: string) => {
+    const type = fileSystem.lstat(top + folder)?.type;
+    return folder !== '' && (type ? type !== 'directory' : isBlocked(folderOf(folder)));
+  });
+  const changed = [];
+  for (const entry of trackedIn(repository, selection)) {
+    if (isLate()) return undefined;
+    const file = fileSystem.lstat(top + entry.name);
+    if (entry.isSubmodule || (file ? !entry.describes(file, trustsIndex) : isBlocked(folderOf(entry.name))))
+      changed.push(entry);
+  }
+  return changed;
+}
+
+/**
+ * Undefined if the index cannot be read, or there are too many files to list. With `isLate`, the folders that hold
+ * tracked files are limited by that alone.
+ */
+export function untrackedIn(
+  repository: Repository,
+  selection: Selection,
+  disk: Disk,
+  isLate?: () => boolean,
+): Untracked[] | undefined {
   const { index, root } = repository;
-  if (!index || selection.starts.some((start) => index.countUnder(start) > MAX_DISK_ENTRIES)) return undefined;
+  if (!index || (!isLate && selection.starts.some((start) => index.countUnder(start) > MAX_DISK_ENTRIES)))
+    return undefined;
   const found = new Map<string, Untracked>();
-  const visit = (path: string, entry: Entry): boolean => {
+  const visit = (path: string, entry: Entry | undefined): boolean => {
     const name = repository.nameOf(path);
-    if (entry.name === '.git' || index.has(name)) return true;
+    if (!entry || entry.name === '.git' || index.has(name)) return true;
     const isFolder = entry.type === 'directory';
-    const mayStandAsOne = name !== '' && selection.selects(name) && !(isFolder && index.hasEntriesUnder(name));
+    if (isFolder && index.hasEntriesUnder(name)) {
+      // Most names here are tracked, and are dropped before anything is spent on them.
+      const children = isLate?.() ? undefined : disk.fileSystem.readdir(path, MAX_SEARCHED_ENTRIES);
+      const start = join(path, '');
+      const others = children?.filter((child) => !repository.isTracked(start + child.name)).map((it) => start + it.name);
+      if (!others || found.size + others.length > MAX_DISK_ENTRIES) return false;
+      return others.sort().every((other) => visit(other, disk.locate(other, false).entry));
+    }
+    const mayStandAsOne = name !== '' && selection.selects(name);
     const isIgnored = mayStandAsOne && repository.isIgnored(path, isFolder);
     if (mayStandAsOne && (!isFolder || isIgnored || disk.locate(join(path, '.git'), false).entry)) {
       return Boolean(found.set(path, { path, entry, isIgnored }));
@@ -40,7 +86,7 @@ export function untrackedIn(repository: Repository, selection: Selection, disk: 
   };
   const isComplete = selection.starts.every((start) => {
     const { path, entry } = disk.locate(join(root, start), false);
-    return !entry || !path.startsWith(root) || visit(path, entry);
+    return !path.startsWith(root) || visit(path, entry);
   });
   return isComplete ? [...found.values()] : undefined;
 }

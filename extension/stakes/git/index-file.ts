@@ -1,9 +1,11 @@
 // Git's index, as gitformat-index(5) describes it. Git's own commands for comparing it with the disk open the user's
 // files and run filters, so the guard reads it by itself.
 import type { Metadata } from '../../effects/disk/file-system';
+import { cachedTrees, type IndexLayout, layoutOf, STAT_BYTES } from './index-layout';
+import { folderOf } from './pathspecs';
 
 export interface IndexEntry {
-  /** Relative to the repository's top folder. */
+  /** Relative to the repository's top folder. In a sparse index, a folder that is left out ends in a slash. */
   name: string;
   /** The id of the staged content. */
   object: string;
@@ -14,44 +16,31 @@ export interface IndexEntry {
   describes(file: Metadata, isJustWritten?: boolean): boolean;
 }
 
-const HEADER_BYTES = 12;
-const STAT_BYTES = 40;
 const ASSUME_UNCHANGED_FLAG = 0x8000;
-const EXTENDED_FLAG = 0x4000;
-const LONG_NAME = 0xfff;
 const SUBMODULE_MODE = 0o160000;
 /** Node gives times as floating-point milliseconds, which are good to less than a microsecond. */
 const ROUNDING_MS = 0.001;
 
-export type Index = Pick<IndexFile, keyof IndexFile>;
+export type Index = Omit<Pick<IndexFile, keyof IndexFile>, 'isSparse' | 'treeOf'>;
 
 export class IndexFile {
-  /** For each entry: where it starts in `data`, and where its name starts and ends in `names`. */
+  private readonly data: Buffer;
+  private readonly names: Buffer;
   private readonly offsets: Uint32Array;
   private readonly count: number;
-  private names: Buffer;
+  private trees: Map<string, string> | undefined;
 
-  /** Throws if the file is damaged, of a later version, or split so that it lists only some of the entries. */
   constructor(
-    private readonly data: Buffer,
+    private readonly layout: IndexLayout,
     private readonly hashBytes: number,
     private readonly writtenAt: number,
   ) {
-    const version = data.readUInt32BE(4);
-    this.count = data.readUInt32BE(8);
-    if (data.toString('latin1', 0, 4) !== 'DIRC' || version < 2 || version > 4 || this.count > data.length / STAT_BYTES)
-      throw new Error('The index has an unknown format.');
-    this.offsets = new Uint32Array(3 * this.count);
-    this.names = data;
-    let at = version === 4 ? this.locateCompressedEntries() : this.locateEntries();
-    for (; at < data.length - hashBytes; at += 8 + data.readUInt32BE(at + 4)) {
-      if (data.toString('latin1', at, at + 4) === 'link') throw new Error('The index is split.');
-    }
-    if (at !== data.length - hashBytes) throw new Error('The index is damaged.');
+    ({ data: this.data, names: this.names, offsets: this.offsets } = layout);
+    this.count = this.offsets.length / 3;
   }
 
   static empty(): IndexFile {
-    return new IndexFile(Buffer.from('DIRC\0\0\0\x02\0\0\0\0', 'latin1'), 0, 0);
+    return new IndexFile(layoutOf(Buffer.from('DIRC\0\0\0\x02\0\0\0\0', 'latin1'), 0), 0, 0);
   }
 
   has(name: string): boolean {
@@ -78,10 +67,26 @@ export class IndexFile {
     return end - first;
   }
 
-  /** The top folder's name is empty. */
-  *entriesUnder(folder: string): Generator<IndexEntry> {
+  /** The top folder's name is empty. Given a folder, `skipped` may name one at or above it that is to be left out. */
+  *entriesUnder(folder: string, skipped?: (folder: string) => string | undefined): Generator<IndexEntry> {
     const [first, end] = this.rangeUnder(folder);
-    for (let position = first; position < end; position++) yield this.entryAt(position);
+    for (let position = first; position < end; ) {
+      const entry = this.entryAt(position++);
+      const other = skipped?.(folderOf(entry.name));
+      if (other === undefined) yield entry;
+      else position = Math.max(position, this.rangeUnder(other)[1]);
+    }
+  }
+
+  /** Whether whole folders may stand as one entry. */
+  get isSparse(): boolean {
+    return this.layout.extensions.has('sdir');
+  }
+
+  /** The id that a commit of the index would give the folder, if git has recorded it. */
+  treeOf(folder: string): string | undefined {
+    this.trees ??= cachedTrees(this.layout, this.hashBytes);
+    return this.trees.get(folder) ?? this.entriesOf(`${folder}/`)[0]?.object;
   }
 
   /** The entries whose files git has been told not to look at. */
@@ -156,56 +161,5 @@ export class IndexFile {
 
   private flagsAt(start: number): number {
     return this.data.readUInt16BE(start + STAT_BYTES + this.hashBytes);
-  }
-
-  private afterFlags(start: number, flags: number): number {
-    return start + STAT_BYTES + this.hashBytes + (flags & EXTENDED_FLAG ? 4 : 2);
-  }
-
-  private endOfName(from: number): number {
-    const end = this.data.indexOf(0, from);
-    if (end < 0) throw new Error('The index is damaged.');
-    return end;
-  }
-
-  /** Returns where the extensions start. */
-  private locateEntries(): number {
-    const { offsets } = this;
-    let start = HEADER_BYTES;
-    for (let slot = 0; slot < offsets.length; slot += 3) {
-      const flags = this.flagsAt(start);
-      const name = this.afterFlags(start, flags);
-      const end = (flags & LONG_NAME) < LONG_NAME ? name + (flags & LONG_NAME) : this.endOfName(name);
-      offsets[slot] = start;
-      offsets[slot + 1] = name;
-      offsets[slot + 2] = end;
-      start += (end - start + 8) & ~7;
-    }
-    return start;
-  }
-
-  /** Version 4 spells each name as a number of bytes to drop from the name before it, and the bytes to add. */
-  private locateCompressedEntries(): number {
-    const { data, offsets } = this;
-    let names = Buffer.allocUnsafe(data.length);
-    let [start, previous, used] = [HEADER_BYTES, 0, 0];
-    for (let slot = 0; slot < offsets.length; slot += 3) {
-      let at = this.afterFlags(start, this.flagsAt(start));
-      let dropped = data.readUInt8(at) & 0x7f;
-      while (data.readUInt8(at++) & 0x80) dropped = ((dropped + 1) << 7) | (data.readUInt8(at) & 0x7f);
-      const end = this.endOfName(at);
-      const kept = used - previous - dropped;
-      if (kept < 0) throw new Error('The index is damaged.');
-      if (used + kept + end - at > names.length) names = Buffer.concat([names], 2 * names.length + kept + end - at);
-      names.copyWithin(used, previous, previous + kept);
-      previous = used;
-      for (used += kept; at < end; at++) names[used++] = data[at] ?? 0;
-      offsets[slot] = start;
-      offsets[slot + 1] = previous;
-      offsets[slot + 2] = used;
-      start = end + 1;
-    }
-    this.names = names;
-    return start;
   }
 }

@@ -7,6 +7,8 @@ export interface Selection {
   /** All that is selected is one of these or lies under one. */
   starts: string[];
   selects(name: string): boolean;
+  /** The same for equal selections. */
+  key: string;
 }
 
 const MAGIC = /^:(?:\(([^)]*)\)|([/!^]*):?)(.*)$/s;
@@ -14,6 +16,8 @@ const WILDCARD = /[*?[\\]/;
 
 export const isAtOrUnder = (name: string, folder: string): boolean =>
   folder === '' || (name.startsWith(folder) && (name.length === folder.length || name[folder.length] === '/'));
+
+export const folderOf = (name: string): string => name.slice(0, Math.max(0, name.lastIndexOf('/')));
 
 /** `folder` is where the command runs. What cannot be worked out selects everything, and excludes nothing. */
 export function selectionOf(pathspecs: readonly string[], folder: string, root: string): Selection {
@@ -24,9 +28,10 @@ export function selectionOf(pathspecs: readonly string[], folder: string, root: 
   const names = new Set(included.filter(({ matches }) => !matches).map(({ start }) => start));
   const patterns = included.filter(({ matches }) => matches);
   const isNamed = (name: string): boolean =>
-    names.has(name) || (name !== '' && isNamed(name.slice(0, Math.max(0, name.lastIndexOf('/')))));
+    names.has('') || names.has(name) || (name !== '' && isNamed(folderOf(name)));
   const fits = ({ start, matches }: Pathspec, name: string): boolean => matches?.(name) ?? isAtOrUnder(name, start);
   return {
+    key: JSON.stringify([pathspecs, folder, root]),
     starts: [...new Set(included.map(({ start }) => start))],
     selects: (name) =>
       (isNamed(name) || patterns.some((it) => fits(it, name))) && !excluded.some((it) => fits(it, name)),

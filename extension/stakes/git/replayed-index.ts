@@ -42,7 +42,7 @@ export class ReplayedIndex implements Index {
     return {
       problem: undefined,
       file: (name) => this.entriesOf(name)[0],
-      namesAtOrUnder: (start) => [...this.entriesOf(start), ...this.entriesUnder(start)].map(({ name }) => name),
+      differences: (start) => [start, ...this.changedUnder(start)].filter((name) => this.changes.has(name)),
     };
   }
 

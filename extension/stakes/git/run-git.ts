@@ -23,7 +23,7 @@ export interface GitAccess {
 export const NO_ANSWER: GitAnswer = { status: undefined, output: '' };
 
 const TIMEOUT_MS = 2000;
-const MAX_OUTPUT_BYTES = 2 ** 23;
+const MAX_OUTPUT_BYTES = 2 ** 25;
 
 const SAFE_VARIABLES = {
   // A partial clone would otherwise fetch the objects that it lacks.
