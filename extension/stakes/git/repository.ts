@@ -7,6 +7,8 @@ import type { SessionMemory } from '../../effects/core/memory';
 import { stampOf } from '../../effects/disk/ownership';
 import { type Ignore, type IgnoreFile, matcherFor } from './ignore-rules';
 import { type Index, IndexFile } from './index-file';
+import { layoutOf } from './index-layout';
+import type { Selection } from './pathspecs';
 import { ReplayedIndex } from './replayed-index';
 import type { GitAccess, GitAnswer, GitArguments } from './run-git';
 import { type CommitFiles, Tree } from './tree';
@@ -20,6 +22,7 @@ const MAX_INDEX_BYTES = 2 ** 27;
 const MAX_TEXT_BYTES = 2 ** 20;
 /** A revision that is no option, range or path. */
 const PLAIN_REVISION = /^(?!.*\.\.)[\p{L}\p{N}_@][\p{L}\p{N}_@./{}^~+#-]*$/u;
+const LIST_CONFIG = ['config', '--list', '--null'] as const;
 const OPERATION_MARKERS = ['MERGE_HEAD', 'REBASE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'];
 
 let indexes: LRUCache<string, { stamp: string; index: IndexFile | undefined }> | undefined;
@@ -57,7 +60,7 @@ export class Repository {
   }
 
   /** The index without what a replay has staged. */
-  get realIndex(): Index | undefined {
+  get realIndex(): IndexFile | undefined {
     return (this.known.index ??= { file: this.readIndex() }).file;
   }
 
@@ -108,16 +111,28 @@ export class Repository {
     return ignored || (!unignored && this.globalIgnoreRules()?.ignores(subject) === true);
   }
 
+  /** False while git has yet to say where the user's own ignore file is. */
+  knowsIgnoreRules(): boolean {
+    this.ask(...LIST_CONFIG);
+    return this.answers.get(LIST_CONFIG.join('\0')) !== undefined;
+  }
+
   tree(revision = 'HEAD'): CommitFiles {
     const { committed, head = revision } = (revision === 'HEAD' && this.replayed) || {};
     return committed && this.realIndex ? new ReplayedIndex(this.realIndex, committed).asCommit() : this.realTree(head);
+  }
+
+  /** The selected names that a commit and the index may not hold alike. */
+  differences(revision: string, { starts, selects }: Selection): string[] {
+    const tree = this.tree(revision);
+    return [...starts.flatMap((start) => tree.differences(start)), ...(this.replayed?.staged.keys() ?? [])].filter(selects);
   }
 
   /** A commit of the real repository, whatever a replay has committed. */
   realTree(revision: string): CommitFiles {
     let tree = this.trees.get(revision);
     if (!tree) {
-      tree = new Tree(revision, this.sources);
+      tree = new Tree(revision, this.sources, this.realIndex);
       if (!PLAIN_REVISION.test(revision)) tree.problem = 'noGit';
       this.trees.set(revision, tree);
     }
@@ -155,7 +170,7 @@ export class Repository {
 
   /** The last value of a key in git's config, such as `remote.origin.url`. Section and key are in lower case. */
   setting(key: string): string | undefined {
-    const lines = this.ask('config', '--list', '--null')?.split('\0');
+    const lines = this.ask(...LIST_CONFIG)?.split('\0');
     return lines?.findLast((line) => line.startsWith(`${key}\n`))?.slice(key.length + 1);
   }
 
@@ -243,10 +258,13 @@ export class Repository {
     const cached = indexes.get(path);
     if (cached?.stamp === stamp) return cached.index;
     const isSha256 = /^\s*objectformat\s*=\s*"?sha256/im.test(this.readText(join(this.commonFolder, 'config')) ?? '');
-    const data = fileSystem.read(path, MAX_INDEX_BYTES);
+    const hashBytes = isSha256 ? 32 : 20;
+    const read = (name: string): Buffer | undefined => fileSystem.read(join(this.gitFolder, name), MAX_INDEX_BYTES);
+    const data = read('index');
     let index: IndexFile | undefined;
     try {
-      index = data && new IndexFile(data, isSha256 ? 32 : 20, metadata.modifiedAt);
+      const layout = data && layoutOf(data, hashBytes, (id) => read(`sharedindex.${id}`));
+      index = layout && new IndexFile(layout, hashBytes, metadata.modifiedAt);
     } catch {
       // Without an index that can be read, every file counts as work.
     }
@@ -267,7 +285,7 @@ export class Repository {
   }
 
   private globalIgnoreRules(): Ignore | undefined {
-    if (this.known.global || this.ask('config', '--list', '--null') === undefined) return this.known.global;
+    if (this.known.global || this.ask(...LIST_CONFIG) === undefined) return this.known.global;
     const { environment, fileSystem } = this.sources;
     const { home, variables, platform } = environment;
     const usual = `${variables.XDG_CONFIG_HOME || join(home, '.config')}/git/ignore`;
