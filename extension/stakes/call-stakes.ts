@@ -1,5 +1,5 @@
 // What one effect of a call would lose, given what the call has done before it.
-import { sumBy } from 'es-toolkit';
+import { partition, sumBy } from 'es-toolkit';
 import { baseName, join } from '../common/paths';
 import type { Analysis } from '../effects/core/call';
 import type { Effect, FileEffect, HazardEffect, ImpliedOverwriteEffect } from '../effects/core/effect';
@@ -9,6 +9,7 @@ import { memoize } from '../common/memoize';
 import { changesLost, resolutionsLost, untrackedLost } from './discards';
 import { isAtOrUnder, selectionOf } from './git/pathspecs';
 import type { Repository } from './git/repository';
+import { savedBefore } from './saved-changes';
 import { emptyStake, inDoubt, mergeStakes, type Stake } from './stake';
 import { MAX_FILES, type Stakes } from './stakes';
 
@@ -28,8 +29,9 @@ export function stakeOfFile(effect: FileEffect, { analysis, stakes }: Call): Sta
   // The files of the first folders need no look if those of the last would be past the limit anyway.
   if (trackedInFolder(effect, stakes) > 0 && deletedInFolders(stakes)(analysis) > MAX_FILES)
     return inDoubt(path, 'tooMany');
-  const stake = stakes.of(entry, path);
   const steps = stepsBefore(effect, analysis);
+  const { unsaved, saved } = splitBySaving(stakes.of(entry, path), effect, repository, { analysis, stakes });
+  const stake = { ...unsaved, committed: [...unsaved.committed, ...saved] };
   if (stake.committed.length > 0 && revivesChanges(steps, repository))
     return { ...stake, committed: [], work: [...stake.work, ...stake.committed], doubt: 'unknown' };
   if (!onlyTracked || stake.doubt || has(steps, 'stage')) return stake;
@@ -58,7 +60,10 @@ export function stakeOfHazard(effect: HazardEffect, call: Call): Stake | undefin
   const repository = stakes.repositories.around(loss.folder);
   if (!repository?.index) return inDoubt(loss.folder, repository ? 'noGit' : 'noRepository');
   if (loss.kind === 'branch') return commitsLost(loss, repository, stepsBefore(effect, analysis), analysis);
-  if (loss.kind !== 'worktree') return filesLost(effect, { ...loss, folder: loss.folder }, repository, call);
+  if (loss.kind !== 'worktree') {
+    const stake = filesLost(effect, { ...loss, folder: loss.folder }, repository, call);
+    return splitBySaving(stake, effect, repository, call).unsaved;
+  }
   const { entry, path } = stakes.disk.locate(loss.path);
   // Git also finds a worktree by the last part of its path.
   return entry ? stakes.of(entry, path) : inDoubt(path, 'unknown');
@@ -78,13 +83,39 @@ export function branchAt(effect: Effect, repository: Repository | undefined, ana
 }
 
 /** Whether a discard reaches all of the workspace, rather than files that it names. */
-export function discardsWholeTree({ loss }: HazardEffect, { analysis, stakes }: Call): boolean {
+export function discardsWholeTree(effect: HazardEffect, { analysis, stakes }: Call): boolean {
+  const { loss } = effect;
   if (loss?.folder === undefined || !('pathspecs' in loss)) return false;
+  const isListed = loss.pathspecs.length > 0 && loss.pathspecs.every((it) => !isKnown(literal(it)));
+  if (isListed && earlier(effect, analysis).some(picksNames)) return false;
   const repository = stakes.repositories.around(loss.folder);
   if (!repository) return false;
   const { workspace } = analysis.call;
   const top = isAtOrUnder(workspace, repository.root) ? workspace : repository.root;
   return selectionOf(loss.pathspecs, loss.folder, repository.root).selects(repository.nameOf(join(top, '\u0001')));
+}
+
+/** Whether a program prints only some names, as in `git diff --name-only | grep _test | xargs git checkout --`. */
+function picksNames(effect: Effect): boolean {
+  if (effect.kind !== 'run') return false;
+  const [program = '', command = '', ...rest] = effect.words;
+  if (program !== 'git') return /^([ef]?grep|rg|head)$/.test(program);
+  return /^(diff|ls-files|grep)$/.test(command) && rest.some((word) => !/^(-.*|\.\/?|HEAD)$/.test(word));
+}
+
+/** Takes out the files that the call has committed or stashed by the time of the effect. */
+function splitBySaving(
+  stake: Stake,
+  effect: Effect,
+  repository: Repository,
+  { analysis, stakes }: Call,
+): { unsaved: Stake; saved: string[] } {
+  const mayBeSaved = !stake.doubt && stepsOf(analysis).length > 0;
+  const isSaved = mayBeSaved ? savedBefore(effect, earlier(effect, analysis), repository, stakes) : undefined;
+  if (!isSaved) return { unsaved: stake, saved: [] };
+  const [savedWork, work] = partition(stake.work, isSaved);
+  const [savedOwn, session] = partition(stake.session, isSaved);
+  return { unsaved: { ...stake, work, session }, saved: [...savedWork, ...savedOwn] };
 }
 
 function filesLost(

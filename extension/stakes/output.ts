@@ -26,7 +26,7 @@ const TOOL_PLACE = new RegExp(
 
 /** Folders for the results of a build, in which a running program may also keep data. */
 const BUILD_FOLDER =
-  /^((build|dist|out|lib)([-_.].+)?|target|bin|obj|esm?|cjs|umd|gen|types|typings|[Dd]ebug|[Rr]elease)$/;
+  /^((build|dist|out|lib)([-_.].+)?|target|bin|obj|esm?|cjs|umd|gen|types|typings|[Dd]ebug|[Rr]elease|temp|\.te?mp)$/;
 
 const OUTPUT_FILE = new RegExp(
   String.raw`\.${anyOf(String.raw`
@@ -53,6 +53,10 @@ const DATA_FILE =
   /\.(db|sqlite3?|duckdb|mdb|rdb|aof|dump|sql|tfstate|bak|backup|ckpt|pth?|safetensors|h5|parquet|ipynb)([-.](wal|shm|journal|backup|gz))?$/i;
 const DATA_FOLDER =
   /^\.?(uploads?|media|storage|backups?|dumps?|db|databases?|volumes?|checkpoints|(.+[-_]|pg)?data(sets?)?)$/i;
+
+/** Tools leave their intermediate files in such a folder, but people also park their own there. */
+const TEMP_FOLDER = /(^|\/)(temp|\.te?mp)\//;
+const WRITTEN_BY_PEOPLE = /(?<!\.api|\.d)\.(md|txt|patch|diff|csv|docx?|xlsx?|pdf|sh|py|rb|go|tsx?|ya?ml|http)$/i;
 
 /** `tools` if only tools write to the folder, `build` if it is for a build's results. */
 export function outputFolderKind(path: string, fileSystem: FileSystem): 'tools' | 'build' | undefined {
@@ -84,6 +88,7 @@ export function isData(name: string): boolean {
 
 /** The narrower test that holds inside a build's results, where `data` and `media` are copies of sources. */
 export function isLiveData(name: string): boolean {
+  if (TEMP_FOLDER.test(name) && (isData(name) || WRITTEN_BY_PEOPLE.test(name))) return true;
   return /(?<!Thumbs|build)\.(db|sqlite3?|tfstate)$|(^|\/)uploads\/.*\.(?![cm]?[jt]s$|map$)\w+$/.test(name);
 }
 

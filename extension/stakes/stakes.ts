@@ -172,10 +172,11 @@ export class Stakes {
     if (!repository?.index || repository.index.hasEntriesUnder(repository.nameOf(path))) return false;
     const kind = this.ignoresWorkspace(repository) ? undefined : this.outputFolderAround(path, repository, path);
     if (!kind || holdsNewcomer(folder, path) || this.repositories.around(path) !== repository) return false;
+    const name = repository.nameOf(path);
     let [searched, holdsData] = [0, false];
     if (kind === 'build') {
       this.disk.walk(folder, ({ relative, entry }) => {
-        holdsData = isLiveData(`${baseName(path)}/${relative}`);
+        holdsData = isLiveData(`${name}/${relative}`);
         if (holdsData || ++searched > MAX_SEARCHED_OUTPUT) return 'stop';
         return /^(node_modules|\.?cache)$/.test(entry.name) ? 'skip' : undefined;
       });

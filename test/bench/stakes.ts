@@ -18,11 +18,16 @@ const NEEDING_GIT = {
   'a folder of 1,000 files': 'rm -r packages/p2',
   'ignored output': 'rm -rf dist',
   'a discard in 1,000 files': 'git checkout HEAD -- packages/p3',
-  'a discard in the whole tree': 'git reset --hard',
-  'a clean of the whole tree': 'git clean -fd',
   'a delete of nearly everything': 'rm -r packages',
+  'a delete of each package': 'rm -r packages/*',
   'a branch': 'git branch -D topic',
 };
+/** These must look at every file, and so does the command itself. Beside each is git's own way of looking. */
+const LOOKING_AT_ALL = {
+  'A discard in the whole tree': ['git reset --hard', 'git diff-files'],
+  'A clean of the whole tree': ['git clean -fd', 'git clean -nd'],
+  'A copy of 150,000 files, searched for sensitive ones': ['cp -r packages "$(mktemp -d)"', 'git ls-files --others'],
+} as const;
 
 function projectOf(packages: number) {
   const files: Record<string, string> = { '.gitignore': 'dist\n' };
@@ -65,8 +70,12 @@ export async function stakes(): Promise<Row[]> {
         met: time <= TARGET_MS,
       });
     }
-    const copy = median(await timeEach(ROUNDS, () => large.bash('cp -r packages "$(mktemp -d)"')));
-    return [...rows, { measure: 'A copy of 150,000 files, searched for sensitive ones', result: milliseconds(copy) }];
+    for (const [measure, [command, gits]] of Object.entries(LOOKING_AT_ALL)) {
+      const time = median(await timeEach(ROUNDS, () => large.bash(command)));
+      const beside = median(await timeEach(ROUNDS, async () => large.shell(gits)));
+      rows.push({ measure, result: `${milliseconds(time)}; ${gits} takes ${milliseconds(beside)}` });
+    }
+    return rows;
   } finally {
     small.remove();
     large.remove();

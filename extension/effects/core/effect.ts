@@ -107,9 +107,11 @@ export interface HazardEffect extends EffectBase {
 }
 
 /** A git command changes the index or HEAD, which matters to what the rest of the call would lose. */
-interface GitEffect extends EffectBase {
+export interface GitEffect extends EffectBase {
   kind: 'git';
   step: GitStep;
+  /** The later effects that happen only once the command has run, or has succeeded. */
+  precedes?: Map<Effect, 'ran' | 'succeeded'>;
 }
 
 /** Files at or under a path may be replaced although the command does not name them, as when an archive is unpacked. */

@@ -1,7 +1,7 @@
 // Git's index, as gitformat-index(5) describes it. Git's own commands for comparing it with the disk open the user's
 // files and run filters, so the guard reads it by itself.
 import type { Metadata } from '../../effects/disk/file-system';
-import { cachedTrees, type IndexLayout, layoutOf, STAT_BYTES } from './index-layout';
+import { cachedTrees, EXTENDED_FLAG, type IndexLayout, layoutOf, STAT_BYTES } from './index-layout';
 import { folderOf } from './pathspecs';
 
 export interface IndexEntry {
@@ -14,14 +14,19 @@ export interface IndexEntry {
   isSubmodule: boolean;
   /** Whether a file with this metadata is sure to hold the staged content. `isJustWritten`: nobody came after git. */
   describes(file: Metadata, isJustWritten?: boolean): boolean;
+  /** Whether git, however it is set up, would take a file with this metadata for changed. */
+  isPlainlyChanged(file: Metadata): boolean;
 }
 
 const ASSUME_UNCHANGED_FLAG = 0x8000;
+const STAGE_BITS = 0x3000;
+/** Among the extended flags. */
+const INTENT_TO_ADD_FLAG = 0x2000;
 const SUBMODULE_MODE = 0o160000;
 /** Node gives times as floating-point milliseconds, which are good to less than a microsecond. */
 const ROUNDING_MS = 0.001;
 
-export type Index = Omit<Pick<IndexFile, keyof IndexFile>, 'isSparse' | 'treeOf'>;
+export type Index = Omit<Pick<IndexFile, keyof IndexFile>, 'isSparse' | 'canBeStashed' | 'treeOf'>;
 
 export class IndexFile {
   private readonly data: Buffer;
@@ -78,6 +83,16 @@ export class IndexFile {
     }
   }
 
+  /** `git stash` fails on a conflict, and on a file that is only announced with `git add -N`. */
+  get canBeStashed(): boolean {
+    for (let position = 0; position < this.count; position++) {
+      const start = this.offsets[3 * position] ?? 0;
+      const flags = this.flagsAt(start);
+      if (flags & STAGE_BITS || (flags & EXTENDED_FLAG && this.flagsAt(start + 2) & INTENT_TO_ADD_FLAG)) return false;
+    }
+    return true;
+  }
+
   /** Whether whole folders may stand as one entry. */
   get isSparse(): boolean {
     return this.layout.extensions.has('sdir');
@@ -127,7 +142,7 @@ export class IndexFile {
   private entryAt(position: number): IndexEntry {
     const { data, offsets, hashBytes } = this;
     const start = offsets[3 * position] ?? 0;
-    const stage = (this.flagsAt(start) >> 12) & 3;
+    const stage = (this.flagsAt(start) & STAGE_BITS) >> 12;
     return {
       name: this.names.toString('utf8', offsets[3 * position + 1], offsets[3 * position + 2]),
       object: data.toString('hex', start + STAT_BYTES, start + STAT_BYTES + hashBytes),
@@ -135,6 +150,9 @@ export class IndexFile {
       isSubmodule: data.readUInt32BE(start + 24) === SUBMODULE_MODE,
       describes: (file, isJustWritten) =>
         stage === 0 && this.describes(start, file) && (isJustWritten || !this.isRacy(start, file)),
+      isPlainlyChanged: ({ size, modifiedAt }) =>
+        (this.flagsAt(start) & (ASSUME_UNCHANGED_FLAG | EXTENDED_FLAG)) === 0 &&
+        (data.readUInt32BE(start + 36) !== size % 2 ** 32 || data.readUInt32BE(start + 8) !== Math.floor(modifiedAt / 1000)),
     };
   }
 

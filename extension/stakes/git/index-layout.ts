@@ -11,7 +11,7 @@ export interface IndexLayout {
 
 export const STAT_BYTES = 40;
 const HEADER_BYTES = 12;
-const EXTENDED_FLAG = 0x4000;
+export const EXTENDED_FLAG = 0x4000;
 const LONG_NAME = 0xfff;
 const DAMAGED = 'The index is damaged.';
 

@@ -1,4 +1,5 @@
 import type { ReplayedFiles } from '../../effects/core/git-change';
+import type { Metadata } from '../../effects/disk/file-system';
 import { stampOf } from '../../effects/disk/ownership';
 import type { Index, IndexEntry } from './index-file';
 import type { CommitFiles } from './tree';
@@ -17,7 +18,9 @@ export class ReplayedIndex implements Index {
   entriesOf(name: string): IndexEntry[] {
     if (!this.changes.has(name)) return this.real.entriesOf(name);
     const { object, stamp } = this.changes.get(name) ?? {};
-    return object ? [{ name, object, stage: 0, isSubmodule: false, describes: (file) => stampOf(file) === stamp }] : [];
+    const describes = (file: Metadata): boolean => stampOf(file) === stamp;
+    const isPlainlyChanged = (file: Metadata): boolean => !describes(file);
+    return object ? [{ name, object, stage: 0, isSubmodule: false, describes, isPlainlyChanged }] : [];
   }
 
   hasEntriesUnder(folder: string): boolean {

@@ -46,7 +46,8 @@ export class Tree {
     if (!index || nearestIn(this.listed, start) === undefined) return [];
     const staged = [...index.entriesOf(start), ...index.entriesUnder(start, (name) => nearestIn(asInIndex, name))];
     const alike = new Set(staged.flatMap((it) => (it.stage === 0 && files.get(it.name)?.object === it.object ? it.name : [])));
-    const committed = index.has(start) ? [] : [...files.keys()].filter((name) => isAtOrUnder(name, start));
+    const isOpen = (name: string): boolean => isAtOrUnder(name, start) && nearestIn(asInIndex, name) === undefined;
+    const committed = files.has(start) ? [start] : [...files.keys()].filter(isOpen);
     return [...staged.map(({ name }) => name), ...committed].filter((name) => !alike.has(name));
   }
 

@@ -69,6 +69,13 @@ describe('in a repository with uncommitted work', () => {
     ["git checkout -- . ':!src/dirty.ts'", 'runs'],
     ['git reset -q && git checkout -- src/staged.ts', 'work: src/staged.ts'],
     ['if [ -n "$(git stash)" ]; then rm notes/wip.md; fi', 'work: notes/wip.md'],
+    ['git diff src/clean.ts README.md | git apply -R', 'runs'],
+    ['git diff HEAD -- src | patch -R -p1', 'work: src/dirty.ts, src/staged.ts'],
+    ['git diff | git apply -R', 'work: src/dirty.ts, src/staged.ts'],
+    ['git show HEAD | git apply -R', 'runs'],
+    ['git diff main..idea | git apply -R', 'runs'],
+    ['git diff --name-only | grep clean | xargs git checkout --', 'work: src/dirty.ts'],
+    ['git show HEAD~1:tools/build/make.ts > old.ts && npx tsx old.ts', 'runs'],
     ['git clean -f', 'work: docs/keep.log'],
     ['git branch -M trunk', 'runs'],
     ['git clean -fd', 'work: docs/keep.log, notes/wip.md'],
@@ -151,6 +158,7 @@ describe("whatever form git's records have", () => {
     ['index version 4', '', 'git update-index --index-version 4'],
     ['SHA-256', '--object-format=sha256', 'true'],
     ['a sparse index', '', 'git sparse-checkout set --sparse-index src'],
+    ['a split index', '', 'git update-index --split-index'],
     ['a detached HEAD', '', 'git checkout -q --detach; git gc -q'],
   ])('committed files are told from work with %s', async (_, options, setup) => {
     const project = ownProject(options);
@@ -159,7 +167,7 @@ describe("whatever form git's records have", () => {
   });
 
   test.each([
-    ['the index is split', 'git update-index --split-index'],
+    ['the shared part of the index is missing', 'git update-index --split-index; rm .git/sharedindex.*'],
     ['the index is damaged', 'truncate -s 100 .git/index'],
     ['the file is as new as the index', 'touch -r README.md .git/index'],
     [
@@ -242,6 +250,13 @@ test.each(['public/assets', 'public/packs', 'app/assets/builds', 'vendor/bundle'
     expect(await lossOf(project, `rm -r ${folder}`)).toBe(`generated: ${folder}`);
   },
 );
+
+test('an ignored temp folder is generated, apart from what people park there', async () => {
+  const project = createGitProject({ '.gitignore': 'temp\n.tmp\ntmp\n' });
+  onTestFinished(project.remove);
+  project.put({ 'temp/a.api.md': '', 'temp/a.json': '', '.tmp/a.js': '', '.tmp/old/plan.md': '', 'tmp/a.js': '' });
+  expect(await lossOf(project, 'rm -r temp .tmp tmp')).toBe('work: .tmp/old/plan.md, tmp/a.js; generated: .tmp/a.js, temp');
+});
 
 test("a project's script may not delete ignored trained models unasked", async () => {
   const project = createGitProject({

@@ -34,6 +34,8 @@ describe("after Always, the session's changes stay its own", () => {
     ],
     ['a discard, after which the tree is clean', 'echo 1 >> src/a.go', 'git checkout src/a.go', 'git reset --hard'],
     ['a change of branch', 'git switch -c b; git rm -rq src; git commit -qm Gone', 'git switch main', 'rm -r src'],
+    ['a patch that is taken back', 'echo 1 >> src/a.go', 'git diff src/a.go | git apply -R'],
+    ['a discard of picked names', 'echo 1 >> src/a.go', 'git diff --name-only | grep a.go | xargs git checkout --'],
     ['a rename', 'git mv src/a.go src/z.go', 'echo 1 >> src/z.go', 'rm src/z.go'],
     ['a renamed folder', 'touch src/new.go', 'git mv src lib', 'rm -r lib'],
     [

@@ -1,11 +1,12 @@
+import { partition } from 'es-toolkit';
 import { join } from '../../../../common/paths';
 import type { Context } from '../../../core/context';
 import type { ChangesLoss, GitLoss, OtherStep, StageStep } from '../../../core/git-change';
 import type { Hazard } from '../../../core/hazard';
-import { UNKNOWN, unknown, type Value } from '../../../core/value';
+import { isKnown, literal, UNKNOWN, unknown, type Value } from '../../../core/value';
 import { ownerOf } from '../../../disk/ownership';
 import { gitHazards } from './hazards';
-import { topLevel } from './repository';
+import { exists, isPattern, topLevel } from './repository';
 
 const ELSEWHERE = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE'];
 
@@ -50,6 +51,19 @@ export function discardChanges(
 ): void {
   const folder = gitFolder(context);
   mayLose(context, gitHazards.discardChanges, { kind: 'changes', folder, pathspecs: textsOf(pathspecs), ...details });
+}
+
+/** A patch that a program pipes in is taken back. What it undoes is gone, unless the patch shows git's own history. */
+export function reversePipedPatch(context: Context): void {
+  const patches = context.stdin.origins.filter((origin) => origin.kind === 'patch');
+  if (patches.length === 0 || patches.some(({ folder }) => folder !== context.cwd))
+    return discardChanges(context, [], { source: 'HEAD' });
+  for (const { operands, commits } of patches) {
+    const words = operands.map(literal);
+    const [paths, revisions] = partition(words, (it) => !isKnown(it) || isPattern(it) || exists(context, it));
+    const isHistory = commits !== undefined || revisions.some(({ text }) => /[^./]\.\.[^/]/.test(text));
+    if (!isHistory) discardChanges(context, paths, { source: 'HEAD' });
+  }
 }
 
 /** A ref, by its full name or as `HEAD`, is deleted or moved to the revision `to`. */

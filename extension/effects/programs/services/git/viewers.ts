@@ -66,6 +66,10 @@ function viewer(compares: Compares, { showsPatch }: { showsPatch: boolean }): Pr
       );
       const output = args.value('output');
       if (output) return writeOrPrint(context, output, shown);
+      // An older version of a file is as much the project's own as a copy of the present one.
+      const isCopy = compares === 'commit' && args.words.every(({ text }) => /^[^-:][^:]*:./.test(text));
+      const stored = shown.origins.filter(({ kind }) => kind !== 'output');
+      if (isCopy && stored.length > 0) return unknown(...stored);
       return !showsContents && /^(t?format:)?%[hHtT]$/.test(args.value('format')?.text ?? '') ? A_NAME : shown;
     },
   });

@@ -13,6 +13,7 @@ import {
   gitFolder,
   inOtherRepository,
   mayLose,
+  reversePipedPatch,
   revisionOf,
   takeStep,
   textsOf,
@@ -216,9 +217,8 @@ export const workingTreeCommands: Record<string, Program> = {
   apply: program({
     options: { reverse: '-R --reverse', keeps: '--check --stat --cached', other: '-p= -C= --directory=' },
     run(context, args) {
-      // A patch that is piped in is kept nowhere, so what it takes back is gone.
       const isPiped = args.operands.every(({ text }) => text === '-') && hasOrigin(context.stdin, 'output');
-      if (isPiped && args.has('reverse') && !args.has('keeps')) discardChanges(context, [], { source: 'HEAD' });
+      if (isPiped && args.has('reverse') && !args.has('keeps')) reversePipedPatch(context);
       return runUnlisted(context, args.operands);
     },
   }),
