@@ -31,7 +31,9 @@ export function savedBefore(
   const tests = sure.flatMap((current, position): PathTest[] => {
     const { step } = current;
     if (step.name === 'stash' && step.reach) {
-      const isFirst = !earlier.slice(0, earlier.indexOf(current)).some((it) => it !== current.run && mayChangeIndex(it));
+      const isFirst = !earlier
+        .slice(0, earlier.indexOf(current))
+        .some((it) => it !== current.run && mayChangeIndex(it));
       const cannotFail = isFirst && step.pathspecs.length === 0 && repository.realIndex?.canBeStashed === true;
       return hasSucceeded(current) || cannotFail ? [reaching(current, step.reach)] : [];
     }

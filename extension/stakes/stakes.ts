@@ -112,7 +112,10 @@ export class Stakes {
   private scan<T>(results: Map<string, T>, { key }: Selection, look: (isLate: () => boolean) => T): T | undefined {
     if (results.has(key)) return results.get(key);
     const deadline = performance.now() + this.scanTimeLeft;
-    results.set(key, look(() => performance.now() > deadline));
+    results.set(
+      key,
+      look(() => performance.now() > deadline),
+    );
     this.scanTimeLeft = deadline - performance.now();
     return results.get(key);
   }

@@ -73,7 +73,9 @@ export function untrackedIn(
       // Most names here are tracked, and are dropped before anything is spent on them.
       const children = isLate?.() ? undefined : disk.fileSystem.readdir(path, MAX_SEARCHED_ENTRIES);
       const start = join(path, '');
-      const others = children?.filter((child) => !repository.isTracked(start + child.name)).map((it) => start + it.name);
+      const others = children
+        ?.filter((child) => !repository.isTracked(start + child.name))
+        .map((it) => start + it.name);
       if (!others || found.size + others.length > MAX_DISK_ENTRIES) return false;
       return others.sort().every((other) => visit(other, disk.locate(other, false).entry));
     }

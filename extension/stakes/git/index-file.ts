@@ -75,7 +75,7 @@ export class IndexFile {
   /** The top folder's name is empty. Given a folder, `skipped` may name one at or above it that is to be left out. */
   *entriesUnder(folder: string, skipped?: (folder: string) => string | undefined): Generator<IndexEntry> {
     const [first, end] = this.rangeUnder(folder);
-    for (let position = first; position < end; ) {
+    for (let position = first; position < end;) {
       const entry = this.entryAt(position++);
       const other = skipped?.(folderOf(entry.name));
       if (other === undefined) yield entry;
@@ -152,7 +152,8 @@ export class IndexFile {
         stage === 0 && this.describes(start, file) && (isJustWritten || !this.isRacy(start, file)),
       isPlainlyChanged: ({ size, modifiedAt }) =>
         (this.flagsAt(start) & (ASSUME_UNCHANGED_FLAG | EXTENDED_FLAG)) === 0 &&
-        (data.readUInt32BE(start + 36) !== size % 2 ** 32 || data.readUInt32BE(start + 8) !== Math.floor(modifiedAt / 1000)),
+        (data.readUInt32BE(start + 36) !== size % 2 ** 32 ||
+          data.readUInt32BE(start + 8) !== Math.floor(modifiedAt / 1000)),
     };
   }
 

@@ -16,7 +16,11 @@ const LONG_NAME = 0xfff;
 const DAMAGED = 'The index is damaged.';
 
 /** `readShared` gives the file that holds the other entries of a split index. Throws if anything cannot be read. */
-export function layoutOf(data: Buffer, hashBytes: number, readShared?: (id: string) => Buffer | undefined): IndexLayout {
+export function layoutOf(
+  data: Buffer,
+  hashBytes: number,
+  readShared?: (id: string) => Buffer | undefined,
+): IndexLayout {
   const [version, count] = [data.readUInt32BE(4), data.readUInt32BE(8)];
   if (data.toString('latin1', 0, 4) !== 'DIRC' || version < 2 || version > 4 || count > data.length / STAT_BYTES)
     throw new Error('The index has an unknown format.');
@@ -41,10 +45,13 @@ export function cachedTrees({ extensions }: IndexLayout, hashBytes: number): Map
   const trees = new Map<string, string>();
   // Each folder is followed by its subfolders, so this holds the name of the parent of each one that is yet to come.
   const parents: { name: string; left: number }[] = [];
-  for (let at = 0; at < bytes.length; ) {
+  for (let at = 0; at < bytes.length;) {
     const [endOfName, endOfLine] = [bytes.indexOf(0, at), bytes.indexOf('\n', bytes.indexOf(0, at))];
     if (endOfName < 0 || endOfLine < 0) return new Map();
-    const [entries = -1, left = 0] = bytes.toString('latin1', endOfName + 1, endOfLine).split(' ').map(Number);
+    const [entries = -1, left = 0] = bytes
+      .toString('latin1', endOfName + 1, endOfLine)
+      .split(' ')
+      .map(Number);
     while (parents.at(-1)?.left === 0) parents.pop();
     const parent = parents.at(-1);
     const name = (parent?.name ? `${parent.name}/` : '') + bytes.toString('utf8', at, endOfName);
@@ -138,7 +145,7 @@ function joined(own: IndexLayout, shared: IndexLayout, bitmaps: Buffer): IndexLa
 function bitmapIn(bytes: Buffer, size: number): { bits: Uint8Array; end: number } {
   const bits = new Uint8Array(size);
   const endOfWords = 8 + 8 * bytes.readUInt32BE(4);
-  for (let [at, position] = [8, 0]; at < endOfWords; ) {
+  for (let [at, position] = [8, 0]; at < endOfWords;) {
     const marker = bytes.readBigUInt64BE(at);
     bits.fill(Number(marker & 1n), position, (position += 64 * Number((marker >> 1n) & 0xffffffffn)));
     at += 8;

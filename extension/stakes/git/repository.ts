@@ -125,7 +125,9 @@ export class Repository {
   /** The selected names that a commit and the index may not hold alike. */
   differences(revision: string, { starts, selects }: Selection): string[] {
     const tree = this.tree(revision);
-    return [...starts.flatMap((start) => tree.differences(start)), ...(this.replayed?.staged.keys() ?? [])].filter(selects);
+    return [...starts.flatMap((start) => tree.differences(start)), ...(this.replayed?.staged.keys() ?? [])].filter(
+      selects,
+    );
   }
 
   /** A commit of the real repository, whatever a replay has committed. */

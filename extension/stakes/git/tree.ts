@@ -43,16 +43,22 @@ export class Tree {
   differences(start: string): string[] {
     this.want(start);
     const { index, files, asInIndex } = this;
-    if (!index || nearestIn(this.listed, start) === undefined) return [];
+    if (!index || !this.isAnswered(start)) return [];
     const staged = [...index.entriesOf(start), ...index.entriesUnder(start, (name) => nearestIn(asInIndex, name))];
-    const alike = new Set(staged.flatMap((it) => (it.stage === 0 && files.get(it.name)?.object === it.object ? it.name : [])));
+    const alike = new Set(
+      staged.flatMap((it) => (it.stage === 0 && files.get(it.name)?.object === it.object ? it.name : [])),
+    );
     const isOpen = (name: string): boolean => isAtOrUnder(name, start) && nearestIn(asInIndex, name) === undefined;
     const committed = files.has(start) ? [start] : [...files.keys()].filter(isOpen);
     return [...staged.map(({ name }) => name), ...committed].filter((name) => !alike.has(name));
   }
 
+  private isAnswered(name: string): boolean {
+    return this.problem !== undefined || this.files.has(name) || nearestIn(this.listed, name) !== undefined;
+  }
+
   private want(name: string): void {
-    if (this.problem || this.files.has(name) || nearestIn(this.listed, name) !== undefined) return;
+    if (this.isAnswered(name)) return;
     this.git.lack(this.wanted.size === 0 ? () => this.list() : undefined);
     this.wanted.add(name);
   }

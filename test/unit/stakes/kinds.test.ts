@@ -197,6 +197,12 @@ describe("whatever form git's records have", () => {
     expect(await lossOf(project, 'git stash push -m wip')).toBe('work: README.md');
   });
 
+  test('on a branch with no commit, a reset to another loses what is staged', async () => {
+    const project = ownProject();
+    project.shell('git checkout -q --orphan new');
+    expect(await lossOf(project, 'git checkout main -- README.md')).toBe('work: README.md');
+  });
+
   test('before the first commit, a branch may be named but not deleted', async () => {
     const project = ownProject();
     project.shell('git update-ref -d HEAD');
@@ -255,7 +261,9 @@ test('an ignored temp folder is generated, apart from what people park there', a
   const project = createGitProject({ '.gitignore': 'temp\n.tmp\ntmp\n' });
   onTestFinished(project.remove);
   project.put({ 'temp/a.api.md': '', 'temp/a.json': '', '.tmp/a.js': '', '.tmp/old/plan.md': '', 'tmp/a.js': '' });
-  expect(await lossOf(project, 'rm -r temp .tmp tmp')).toBe('work: .tmp/old/plan.md, tmp/a.js; generated: .tmp/a.js, temp');
+  expect(await lossOf(project, 'rm -r temp .tmp tmp')).toBe(
+    'work: .tmp/old/plan.md, tmp/a.js; generated: .tmp/a.js, temp',
+  );
 });
 
 test("a project's script may not delete ignored trained models unasked", async () => {

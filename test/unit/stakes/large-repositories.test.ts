@@ -11,7 +11,9 @@ function projectOf(count: number) {
   const project = createGitProject(Object.fromEntries(['top.ts', ...names].map((name) => [name, 'same\n'])));
   onTestFinished(project.remove);
   const workLostBy = async (command: string) =>
-    (await project.bash(command)).findings.flatMap(({ stake }) => stake!.work.map((it) => it.slice(project.workspace.length + 1)));
+    (await project.bash(command)).findings.flatMap(({ stake }) =>
+      stake!.work.map((it) => it.slice(project.workspace.length + 1)),
+    );
   return { ...project, names, workLostBy };
 }
 
@@ -20,7 +22,9 @@ const DISCARDS = ['git reset --hard', 'git checkout .', 'git clean -fd'];
 test('with more files than one call sorts, a discard runs if the tree is clean, and otherwise names the work', async () => {
   const { shell, workLostBy } = projectOf(10_500);
   for (const command of DISCARDS) expect(await workLostBy(command)).toEqual([]);
-  shell('echo 1 >> p2/f2/m2.ts; echo 1 >> p1/f1/m1.ts; touch -t 202001010000 p1/f1/m1.ts; git add p1; touch p0/f0/new.ts');
+  shell(
+    'echo 1 >> p2/f2/m2.ts; echo 1 >> p1/f1/m1.ts; touch -t 202001010000 p1/f1/m1.ts; git add p1; touch p0/f0/new.ts',
+  );
   expect(await Promise.all(DISCARDS.map(workLostBy))).toEqual([
     ['p1/f1/m1.ts', 'p2/f2/m2.ts'],
     ['p2/f2/m2.ts'],
@@ -34,7 +38,8 @@ test('on a disk that is too slow for that, the tree counts as work', async () =>
   let now = 0;
   const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 1000));
   onTestFinished(() => clock.mockRestore());
-  for (const command of DISCARDS) expect((await bash(command)).findings).toMatchObject([{ stake: { doubt: 'tooMany' } }]);
+  for (const command of DISCARDS)
+    expect((await bash(command)).findings).toMatchObject([{ stake: { doubt: 'tooMany' } }]);
 });
 
 test.each(['--sparse-index', '--no-sparse-index'])('what a checkout with %s leaves out is no loss', async (option) => {
@@ -56,7 +61,14 @@ test.each(['true', 'git config core.splitIndex true; git config splitIndex.maxPe
   async (setup) => {
     const { shell, attempt, names, workspace, environment } = projectOf(700);
     shell(`git tag first; ${setup}; git update-index --force-write-index`);
-    const file = fc.constantFrom('top.ts', 'new.ts', 'p1/new/a.ts', 'q/r/s.ts', ...names.slice(0, 4), ...names.slice(-2));
+    const file = fc.constantFrom(
+      'top.ts',
+      'new.ts',
+      'p1/new/a.ts',
+      'q/r/s.ts',
+      ...names.slice(0, 4),
+      ...names.slice(-2),
+    );
     const change = fc.oneof(
       { weight: 3, arbitrary: file.map((it) => `mkdir -p $(dirname ${it}); echo 1 >> ${it}; git add ${it}`) },
       file.map((it) => `git rm -qf ${it}`),
@@ -70,10 +82,16 @@ test.each(['true', 'git config core.splitIndex true; git config splitIndex.maxPe
       const repository = repositories.around(workspace)!;
       const entries = [...repository.index!.entriesUnder('')].map(({ object, name }) => `${object} ${name}`);
       expect(entries, command).toEqual(lines("git ls-files --format='%(objectname) %(path)'"));
-      for (const [revision, start] of [['HEAD', '.'], ['first', 'p1'], ['first', '.']] as const) {
+      for (const [revision, start] of [
+        ['HEAD', '.'],
+        ['first', 'p1'],
+        ['first', '.'],
+      ] as const) {
         const selection = selectionOf([start], workspace, workspace);
         const found = await repositories.gather(() => repository.differences(revision, selection));
-        expect([...new Set(found)].sort(), command).toEqual(lines(`git diff-index --cached --name-only ${revision} -- ${start}`));
+        expect([...new Set(found)].sort(), command).toEqual(
+          lines(`git diff-index --cached --name-only ${revision} -- ${start}`),
+        );
       }
     }
     expect(fs.readdirSync(`${workspace}/.git`).some((name) => name.startsWith('sharedindex'))).toBe(setup !== 'true');
