@@ -2,7 +2,8 @@
 export function memoize<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
   const cache = new WeakMap<Key, Result>();
   return (key) => {
-    if (!cache.has(key)) cache.set(key, compute(key));
-    return cache.get(key) as Result;
+    let result = cache.get(key) as Result;
+    if (result === undefined && !cache.has(key)) cache.set(key, (result = compute(key)));
+    return result;
   };
 }

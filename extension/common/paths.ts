@@ -26,7 +26,7 @@ export function toPortable(path: string, platform: Platform): string {
 }
 
 export function join(folder: string, name: string): string {
-  return folder.endsWith('/') ? folder + name : `${folder}/${name}`;
+  return folder[folder.length - 1] === '/' ? folder + name : `${folder}/${name}`;
 }
 
 export function baseName(path: string): string {
@@ -80,7 +80,6 @@ export function foldCase(path: string, platform: Platform): string {
 export function isWithin(path: string, folder: string, platform: Platform): boolean {
   const inner = foldCase(path, platform);
   const outer = foldCase(folder, platform);
-  return (
-    inner.startsWith(outer) && (inner.length === outer.length || inner[outer.length] === '/' || outer.endsWith('/'))
-  );
+  const endsThere = inner.length === outer.length || inner[outer.length] === '/' || outer[outer.length - 1] === '/';
+  return endsThere && inner.startsWith(outer);
 }

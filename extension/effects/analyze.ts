@@ -92,16 +92,16 @@ function argumentsOf({ args }: ToolCall): ToolArguments | undefined {
 
 function rootContext(trace: Trace, { cwd, workspace }: ToolCall, source: string): Context {
   const { variables, platform } = trace.environment;
-  // Every key is given, so that all contexts have one shape, which V8 copies several times faster.
+  // The keys are those of a copy, in its order, so that all contexts have one shape.
   return new Context(trace, {
     cwd: cwd === undefined ? workspace : trace.disk.locate(cwd).path,
     stdin: trace.agent.abilities.checksTypedInput ? EMPTY : UNCHECKED_INPUT,
     variables: (name) => (Object.hasOwn(variables, name) ? literal(variables[name] ?? '') : undefined),
+    variableNames: undefined,
+    target: undefined,
     cause: { start: 0, end: source.length, text: source },
     via: 'tool',
     run: undefined,
-    variableNames: undefined,
-    target: undefined,
     windowsPaths: platform === 'win32',
     depth: 0,
     script: { text: source, offset: 0 },

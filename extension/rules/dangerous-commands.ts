@@ -47,12 +47,15 @@ export const dangerousCommands: Rule = {
     title: { en: 'Dangerous commands', zh: '危险命令' },
     description: { en: 'Wiping folders or disks, running downloads', zh: '清空目录或磁盘、运行下载的代码' },
   },
-  check(effect, context) {
-    const { disable } = context.policy.rules.dangerousCommands;
-    if (effect.kind === 'run') return context.level === 'loose' ? undefined : matchPatterns(effect, context);
-    const hazard =
-      effect.kind === 'file' ? hazardAt(effect, context) : effect.kind === 'hazard' ? effect.hazard : undefined;
-    if (!hazard || disable.includes(hazard.id)) return undefined;
+checks: {
+run: (effect, context) => (context.level === 'loose' ? undefined : matchPatterns(effect, context)),
+file: (effect, context) => onHazard(hazardAt(effect, context), context),
+hazard: ({ hazard }, context) => onHazard(hazard, context),
+},
+};
+
+function onHazard(hazard: Hazard | undefined, context: RuleContext): Objection | undefined {
+    if (!hazard || context.policy.rules.dangerousCommands.disable.includes(hazard.id)) return undefined;
     const catastrophic = hazard.class === 'catastrophic';
     if (!catastrophic && (hazard.class !== 'blacklisted' || context.level === 'loose')) return undefined;
     const advice = catastrophic
@@ -66,8 +69,7 @@ export const dangerousCommands: Rule = {
       catastrophic,
       definite: catastrophic || hazard === commonHazards.downloadAsCode,
     };
-  },
-};
+}
 
 export function hazardAt(effect: FileEffect, { places, environment, analysis }: RuleContext): Hazard | undefined {
   const { operation, path, recursive, type } = effect;
@@ -93,10 +95,10 @@ export function hazardAt(effect: FileEffect, { places, environment, analysis }: 
 }
 
 function matchPatterns({ words }: RunEffect, { policy }: RuleContext): Objection | undefined {
-  const patterns = compilePatterns(policy.rules.dangerousCommands.patterns);
+  const { patterns } = policy.rules.dangerousCommands;
   if (patterns.length === 0) return undefined;
   const spellings = [words.join(' '), quote(words)];
-  const pattern = patterns.find((it) => spellings.some((text) => it.matcher(text).find()))?.pattern();
+  const pattern = compilePatterns(patterns).find((it) => spellings.some((text) => it.matcher(text).find()))?.pattern();
   if (pattern === undefined) return undefined;
   return {
     id: 'pattern',

@@ -18,9 +18,9 @@ export const dataLeak: Rule = {
     fromLevel: 'standard',
     grantable: true,
   },
-  check(effect, context) {
+checks: {
+network(effect, context) {
     const { policy } = context;
-    if (effect.kind !== 'network') return undefined;
     const { host } = effect;
     if (host !== undefined && isLoopback(host)) return undefined;
     const to = host === undefined ? { en: 'an unknown host', zh: '未知主机' } : { en: host, zh: ` ${host}` };
@@ -53,7 +53,8 @@ export const dataLeak: Rule = {
           ? undefined
           : { key: `upload:${host}`, label: { en: `uploading to ${host}`, zh: `上传到 ${host}` } },
     };
-  },
+},
+},
 };
 
 function sendsSensitiveFile({ body }: NetworkEffect, context: RuleContext): boolean {

@@ -15,9 +15,10 @@ export const irreversible: Rule = {
     fromLevel: 'standard',
     grantable: true,
   },
-  check(effect, context) {
-    if (effect.kind === 'git' && effect.step.name === 'stash') return onStash(effect.step.folder, context);
-    if (effect.kind !== 'hazard' || effect.hazard.class !== 'irreversible') return undefined;
+checks: {
+git: ({ step }, context) => (step.name === 'stash' ? onStash(step.folder, context) : undefined),
+hazard(effect, context) {
+    if (effect.hazard.class !== 'irreversible') return undefined;
     const { hazard, target = NO_TARGET } = effect;
     if (context.policy.rules.irreversible.disable.includes(hazard.id)) return undefined;
     if (effect.loss) return onGitLoss(effect, context);
@@ -34,7 +35,8 @@ export const irreversible: Rule = {
       // The same words drop another stash, or other changes, the next time.
       ...(LOCAL_GIT_HAZARD.test(hazard.id) && { scope: undefined }),
     };
-  },
+},
+},
 };
 
 /** A test run makes it again. Laravel's `testing` environment does not count, because it falls back on `.env`. */

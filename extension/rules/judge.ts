@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isLooserLevel } from '../common/decision';
 import type { Environment } from '../common/environment';
+import { memoize } from '../common/memoize';
 import { analyze } from '../effects/analyze';
 import { type Analysis, type InTime, type ToolCall, WITHOUT_TIME_LIMIT } from '../effects/core/call';
+import { isInProjectScript } from '../effects/core/cause';
 import type { Effect } from '../effects/core/effect';
 import type { SessionMemory } from '../effects/core/memory';
 import type { FileSystem } from '../effects/disk/file-system';
@@ -14,8 +16,8 @@ import { applyCustomRules } from './custom-rules';
 import { type Finding, findingOf, type Verdict, verdictOf } from './finding';
 import { invalidPolicyFinding } from './invalid-policy';
 import { lockedFindings } from './locked-findings';
-import { concerns, scriptAccess, weighedForScript } from './project-scripts';
-import type { Rule, RuleContext, RuleDescriptor } from './rule';
+import { scriptAccess, weighedForScript } from './project-scripts';
+import type { Check, RuleContext, RuleDescriptor } from './rule';
 import type { Agents } from './support/agent-places';
 import { Places } from './support/places';
 import { isCommittedOrOwn, sensitiveTest } from './support/secrets';
@@ -66,10 +68,9 @@ export async function judge(call: ToolCall, situation: Situation): Promise<Judge
 export function analyzeUnder(policy: Policy, call: ToolCall, situation: Situation): Promise<Analysis> {
   const { agent, agents, environment, fileSystem, memory, inTime, policy: layers } = situation;
   // A file that any layer calls sensitive stays closed.
-  const surroundings = { environment, agents, exists: existsIn(situation), isCleared: () => false };
   const isSensitive = (path: string): boolean =>
     [layers.policy, layers.withUntrusted, layers.floor?.judged].some(
-      (it) => it && sensitiveTest(it, surroundings)(path),
+      (it) => it && sensitiveTest(it, { environment, agents, exists: existsIn(situation), isCleared: () => false })(path),
     );
   const places = new Places(call.workspace, policy.rules.pathWhitelist, situation);
   const access = scriptAccess(policy, { places, isSensitive });
@@ -117,44 +118,63 @@ async function findingsUnder(
     }),
     stakes,
   };
-  const checks = inTime(() => firstChecks(context));
+  const results = inTime(() => firstResults(context));
   // Rules never wait. What one wanted to know from git is gathered, and then it judges that effect again.
-  while (checks.some(({ lacksAnswer }) => lacksAnswer)) {
+  while (results.some(({ lacksAnswer }) => lacksAnswer)) {
     await stakes.repositories.askGit();
     inTime(() => {
-      for (const check of checks.filter(({ lacksAnswer }) => lacksAnswer)) {
-        check.finding = findingOn(check.effect, check.rule, context);
-        check.lacksAnswer = stakes.repositories.takeLack();
+      for (const result of results.filter(({ lacksAnswer }) => lacksAnswer)) {
+        result.finding = findingOn(result.effect, result.rule, context);
+        result.lacksAnswer = stakes.repositories.takeLack();
       }
     });
   }
-  const findings = checks.flatMap(({ finding }) => finding ?? []);
+  const findings = results.flatMap(({ finding }) => finding ?? []);
   return policy.enable && policy.customRules.length > 0 ? inTime(() => applyCustomRules(findings, context)) : findings;
 }
 
-function firstChecks(context: RuleContext): Check[] {
-  const { policy, analysis, stakes } = context;
-  const checks: Check[] = [];
-  for (const rule of RULES) {
-    if (!isInForce(rule.descriptor, policy)) continue;
-    for (const effect of analysis.effects) {
-      const finding = findingOn(effect, rule, context);
-      const lacksAnswer = stakes.repositories.takeLack();
-      if (finding || lacksAnswer) checks.push({ rule, effect, finding, lacksAnswer });
-    }
+/** For each kind of effect, the checks of the rules that are in force. */
+const checksUnder = memoize((policy: Policy) => {
+  const byKind = new Map<string, RuleCheck[]>();
+  for (const [rank, { descriptor, checks }] of RULES.entries()) {
+    for (const [kind, check] of isInForce(descriptor, policy) ? Object.entries(checks) : [])
+      byKind.set(kind, [...(byKind.get(kind) ?? []), { rank, descriptor, check: check as Check }]);
   }
-  return checks;
+  return byKind;
+});
+
+interface RuleCheck {
+  /** The rule's place in `RULES`. */
+  rank: number;
+  descriptor: RuleDescriptor;
+  check: Check;
 }
 
-interface Check {
-  rule: Rule;
+interface Result {
+  rule: RuleCheck;
   effect: Effect;
   finding: Finding | undefined;
   lacksAnswer: boolean;
 }
 
-function findingOn(effect: Effect, { descriptor, check }: Rule, context: RuleContext): Finding | undefined {
-  const raised = concerns(descriptor, effect) ? check(effect, context) : undefined;
+function firstResults(context: RuleContext): Result[] {
+  const { policy, analysis, stakes } = context;
+  const checks = checksUnder(policy);
+  const results: Result[] = [];
+  for (const effect of analysis.effects) {
+    const isInScript = isInProjectScript(effect);
+    checks.get(effect.kind)?.forEach((rule) => {
+      if (isInScript && !rule.descriptor.inProjectScripts) return;
+      const finding = findingOn(effect, rule, context);
+      const lacksAnswer = stakes.repositories.takeLack();
+      if (finding || lacksAnswer) results.push({ rule, effect, finding, lacksAnswer });
+    });
+  }
+  return results.sort((a, b) => a.rule.rank - b.rule.rank);
+}
+
+function findingOn(effect: Effect, { descriptor, check }: RuleCheck, context: RuleContext): Finding | undefined {
+  const raised = check(effect, context);
   const objection = raised && weighedForScript(raised, effect, descriptor);
   return objection && findingOf(descriptor.name, objection, effect);
 }

@@ -13,14 +13,14 @@ export const level: Rule = {
     fromLevel: 'strict',
     grantable: true,
   },
-  check(effect, { analysis }) {
-    if (effect.kind === 'run') {
+checks: {
+run(effect) {
       const [program = '', second = ''] = effect.words;
       const name = display(SUBCOMMAND.test(second) ? `${program} ${second}` : program);
       const scope = { key: `run:${name}`, label: { en: `running ${name}`, zh: `运行 ${name}` } };
       return asking('command', { en: `Runs ${name}`, zh: `运行 ${name}` }, scope);
-    }
-    if (effect.kind !== 'opaque') return undefined;
+},
+opaque(effect, { analysis }) {
     const { tool } = analysis.call;
     if (effect.subject === 'tool') {
       const scope = { key: `tool:${tool}`, label: { en: `using ${tool}`, zh: `使用 ${tool}` } };
@@ -28,7 +28,8 @@ export const level: Rule = {
     }
     const isCoveredByRuns = effect.subject === 'shell' && analysis.effects.some(({ kind }) => kind === 'run');
     return isCoveredByRuns ? undefined : asking('code', { en: 'Runs code', zh: '运行代码' });
-  },
+},
+},
 };
 
 function asking(id: string, summary: Objection['summary'], scope?: Objection['scope']): Objection {

@@ -19,8 +19,8 @@ export const limit: Rule = {
     description: { en: 'Calls too large to check', zh: '过大而无法检查的调用' },
     holdsWhilePaused: true,
   },
-  check(effect) {
-    if (effect.kind !== 'limit') return undefined;
+checks: {
+limit(effect) {
     return {
       id: `${effect.limit}-limit`,
       decision: 'reject',
@@ -28,5 +28,6 @@ export const limit: Rule = {
       advice: 'Split the work into smaller, simpler calls.',
       catastrophic: true,
     };
-  },
+},
+},
 };

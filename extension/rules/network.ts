@@ -19,9 +19,8 @@ export const network: Rule = {
     description: { en: 'Hosts that the policy does not list', zh: '策略中未列出的主机' },
     fromLevel: 'standard',
   },
-  check(effect, { policy }) {
-    if (effect.kind !== 'network') return undefined;
-    const { host } = effect;
+checks: {
+network({ host }, { policy }) {
     if (host === undefined || host === SEARCH_PROVIDER || isLoopback(host) || isAllowedHost(host, policy))
       return undefined;
     return {
@@ -30,5 +29,6 @@ export const network: Rule = {
       summary: { en: `Contacts ${host}, which is not an allowed host`, zh: `连接 ${host}，该主机不在允许列表中` },
       advice: 'Use an allowed host, or ask the user to add this one to the policy.',
     };
-  },
+},
+},
 };

@@ -24,12 +24,14 @@ export const pathWhitelist: Rule = {
     fromLevel: 'standard',
     grantable: true,
   },
-  check(effect, context) {
+checks: {
+file(effect, context) {
     const { places } = context;
-    if (effect.kind !== 'file' || effect.type === 'unknown' || places.isAgentOwn(effect.path)) return undefined;
+    if (effect.type === 'unknown') return undefined;
     const access = accessOf(effect);
     const changes = access !== 'read';
     if (changes ? mayChange(effect, context) : mayRead(effect, context)) return undefined;
+    if (places.isAgentOwn(effect.path)) return undefined;
     const remark = places.isReadable(effect.path) ? READ_ONLY : OUTSIDE;
     const summary = describeFileEffect(effect, places.show(effect.path), { remark });
     const advice = adviceFor(context);
@@ -47,7 +49,8 @@ export const pathWhitelist: Rule = {
       scope,
       readableFolder,
     };
-  },
+},
+},
 };
 
 function adviceFor({ agent }: RuleContext): string {

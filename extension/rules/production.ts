@@ -16,9 +16,10 @@ export const production: Rule = {
     fromLevel: 'standard',
     grantable: true,
   },
-  check(effect, context) {
-    const hazard = effect.kind === 'hazard' ? productionEntry(effect, context) : undefined;
-    if (effect.kind !== 'hazard' || !hazard || context.policy.rules.production.disable.includes(hazard.id))
+checks: {
+hazard(effect, context) {
+    const hazard = productionEntry(effect, context);
+    if (!hazard || context.policy.rules.production.disable.includes(hazard.id))
       return undefined;
     return {
       id: hazard.id,
@@ -27,7 +28,8 @@ export const production: Rule = {
       advice: 'This reaches other people or live systems. Tell the user what is ready, and let them decide.',
       ...withTarget({ ...effect, hazard }, context),
     };
-  },
+},
+},
 };
 
 const { change, deploy } = productionHazards;

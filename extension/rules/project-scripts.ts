@@ -22,11 +22,6 @@ export function scriptAccess(
   };
 }
 
-/** Whether a rule looks at an effect at all. */
-export function concerns({ inProjectScripts }: RuleDescriptor, effect: Effect): boolean {
-  return inProjectScripts !== undefined || !isInProjectScript(effect);
-}
-
 /**
  * What is left of an objection to an effect in somebody else's script. Its authors wrote it on purpose, so only
  * definite harm counts, and that asks unless it is a catastrophe or aims at the guard.

@@ -42,10 +42,12 @@ export interface RuleDescriptor {
   holdsWhileDisabled?: boolean;
 }
 
+export type Check<Judged = Effect> = (effect: Judged, context: RuleContext) => Objection | undefined;
+
 export interface Rule {
   descriptor: RuleDescriptor;
-  /** Called for each effect of a call, while the rule is in force. It does no I/O beyond the simulated disk. */
-  check(effect: Effect, context: RuleContext): Objection | undefined;
+  /** Called for each effect of their kind, while the rule is in force. They do no I/O beyond the simulated disk. */
+  checks: { [Kind in Effect['kind']]?: Check<Extract<Effect, { kind: Kind }>> };
 }
 
 const READS: ReadonlySet<FileOperation> = new Set(['read', 'copy', 'search']);

@@ -31,13 +31,12 @@ export const selfProtection: Rule = {
     holdsWhilePaused: true,
     holdsWhileDisabled: true,
   },
-  check(effect, context) {
-    if (effect.kind === 'file') return onFile(effect, context);
-    if (effect.kind === 'hazard') return onHazard(effect.hazard);
-    if (effect.kind === 'guardChange') return onGuardChange(effect, context);
-    if (effect.kind !== 'network' || !callsAgent(effect, context)) return undefined;
-    return rejecting('agent-api', { en: "Calls the agent's own web API", zh: '调用智能体自身的 Web API' });
-  },
+checks: {
+file: onFile,
+hazard: ({ hazard }) => onHazard(hazard),
+guardChange: onGuardChange,
+network: (effect, context) => callsAgent(effect, context) ? rejecting('agent-api', { en: "Calls the agent's own web API", zh: '调用智能体自身的 Web API' }) : undefined,
+},
 };
 
 function rejecting(id: string, summary: Localized): Objection {

@@ -28,24 +28,13 @@ export const sensitiveFiles: Rule = {
     fromLevel: 'standard',
     grantable: true,
   },
-  check(effect, context) {
-    switch (effect.kind) {
-      case 'environment':
-        return onEnvironment(effect);
-      case 'printed':
-        return onPrinted(effect, context);
-      case 'content':
-        return onContent(effect, context);
-      case 'git':
-        return effect.step.name === 'stage' && !isInProjectScript(effect)
-          ? onStaging(effect.step, effect, context)
-          : undefined;
-      case 'file':
-        return onFile(effect, context);
-      default:
-        return undefined;
-    }
-  },
+checks: {
+environment: onEnvironment,
+printed: onPrinted,
+content: onContent,
+git: (effect, context) => effect.step.name === 'stage' && !isInProjectScript(effect) ? onStaging(effect.step, effect, context) : undefined,
+file: onFile,
+},
 };
 
 function onFile(effect: FileEffect, context: RuleContext): Objection | undefined {

@@ -3,7 +3,8 @@ import type { Localized } from '../common/localized';
 import { memoize } from '../common/memoize';
 import type { UnknownEffect } from '../effects/core/effect';
 import type { Analysis } from '../effects/core/call';
-import type { Rule } from './rule';
+import type { Objection } from './finding';
+import type { Rule, RuleContext } from './rule';
 
 type Subject = UnknownEffect['subject'] | 'host';
 
@@ -60,19 +61,22 @@ export const unknown: Rule = {
     description: { en: 'Calls whose effect cannot be worked out', zh: '无法确定效果的调用' },
     grantable: true,
   },
-  check(effect, { level, policy, analysis }) {
-    const isUnknownHost = effect.kind === 'network' && effect.host === undefined && policy.rules.network.enabled;
-    const subject = effect.kind === 'unknown' ? effect.subject : isUnknownHost ? 'host' : undefined;
+checks: {
+unknown: ({ subject }, context) => onUnknown(subject, context),
+network: ({ host }, context) => host === undefined && context.policy.rules.network.enabled ? onUnknown('host', context) : undefined,
+},
+};
+
+function onUnknown(subject: Subject, { level, analysis }: RuleContext): Objection | undefined {
     const urgent = subject === 'recursiveDelete';
-    if (!subject || (level === 'loose' && !urgent)) return undefined;
+    if (level === 'loose' && !urgent) return undefined;
     const { id, en, zh, advice = SPELL_IT_OUT } = SUBJECTS[subject];
     const label = { en: 'this exact command', zh: '这条完全相同的命令' };
     // The same words may delete something else next time.
     const isGrantable = ['command', 'typedInput', 'overwrite', 'host'].includes(subject);
     const scope = isGrantable ? { key: `${id}:${fingerprint(analysis)}`, label } : undefined;
     return { id, decision: 'approve', urgent, summary: { en, zh }, advice, scope };
-  },
-};
+}
 
 const fingerprint = memoize(({ call, source }: Analysis) =>
   createHash('sha256')

@@ -7,7 +7,7 @@ import { expandWord } from './expansion/words';
 import { callFunction, findFunction, restored } from './functions';
 import { runProgram } from './programs';
 import { type Replaced, withRedirects } from './redirects';
-import type { Scope } from './scope';
+import { changed, type Scope } from './scope';
 import { type Cell, expected, Keys, mapOutcome, type Outcome, outcomeOf, scalar, withCell } from './state';
 import type { Span, Step } from './step';
 import { lookUp, valueOf } from './variables';
@@ -85,7 +85,7 @@ function runAlias(step: Step, { name, prefix, args }: Command, alias: Value): Ou
   );
   const text = concat([...assignments, alias, ...words], ' ');
   const aliases = [...(step.scope.aliases ?? []), name?.text ?? ''];
-  return step.act((scope) => runText(text, step.context, { ...scope, aliases }, step.state));
+  return step.act((scope) => runText(text, step.context, changed(scope, { aliases }), step.state));
 }
 
 function invoke(invocation: Invocation, words: readonly Argument[]): Outcome {

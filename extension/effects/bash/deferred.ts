@@ -1,7 +1,7 @@
 import { type Node, run, runText } from './execute';
 import { expandText } from './expansion/words';
 import { callFunction, findFunction } from './functions';
-import { perhaps, type Scope } from './scope';
+import { changed, perhaps, type Scope } from './scope';
 import { anyOf, bind, Keys, NO_SUCH_NAME, outcomeOf, scalar, type State, valuesOf } from './state';
 import { forEachReading, type Step } from './step';
 
@@ -47,7 +47,7 @@ export function isLeftToOtherRounds(node: Node, scope: Scope, state: State, isRu
     progress.ruledOut.set(node, () =>
       run(
         node,
-        { ...scope, repeatedSince: undefined, capture: undefined },
+        changed(scope, { repeatedSince: undefined, capture: undefined }),
         withoutValuesOfRound(scope, repeatedSince, state),
       ),
     );
@@ -60,7 +60,7 @@ export function runRuledOut({ progress }: Scope): void {
 }
 
 function withoutValuesOfRound({ context }: Scope, before: State, state: State): State {
-  const changed = state.cells.differences(before.cells).filter((key) => /^(\w+|@)$/.test(key) && key !== 'IFS');
-  context.trace.spend(changed.length);
-  return changed.reduce((next, key) => bind(next, key, scalar(NO_SUCH_NAME)), state);
+  const keys = state.cells.differences(before.cells).filter((key) => /^(\w+|@)$/.test(key) && key !== 'IFS');
+  context.trace.spend(keys.length);
+  return keys.reduce((next, key) => bind(next, key, scalar(NO_SUCH_NAME)), state);
 }

@@ -11,7 +11,7 @@ import { isLeftToOtherRounds } from './deferred';
 import { expandValue } from './expansion/words';
 import { runArithmeticFor, runFor, runWhile } from './loops';
 import { withRedirects } from './redirects';
-import { deeper, journalOf, perhaps, type Scope, tested, unless } from './scope';
+import { changed, deeper, journalOf, perhaps, type Scope, tested, unless } from './scope';
 import { afterwards, bind, expected, isLive, join, joinOutcomes, Keys, list, negated, type Outcome } from './state';
 import { outcomeOf, Reach, reached, scalar, SOME_NUMBER, type State, withCell } from './state';
 import { forEachReading, type Step } from './step';
@@ -19,6 +19,7 @@ import { Collector, Input, type Stream } from './streams';
 import { inSubshell } from './subshell';
 
 const MAX_PARSER_DEPTH = 256;
+const EXITS_ON_ERROR = Keys.option('errexit');
 
 export type Node = PipelineNode | AndOr | CompoundList;
 
@@ -53,7 +54,7 @@ export function runScript(script: ParsedScript, scope: Scope, state: State): Out
 export function runText(text: Value, from: Context, scope: Scope, state: State): Outcome {
   const context = from.enter(text);
   return context
-    ? runScript(parseCharged(text.text, context), { ...scope, context, origins: text.origins }, state)
+    ? runScript(parseCharged(text.text, context), changed(scope, { context, origins: text.origins }), state)
     : outcomeOf(state);
 }
 
@@ -86,7 +87,7 @@ function jumpsFrom({ loop, call, process }: Scope): number {
 export function run(node: Node, scope: Scope, state: State): Outcome {
   const { cells, reach, missingFile, needsSwitch } = state;
   if ((needsSwitch || !isLive(state)) && authorAt(scope.context) !== 'session' && !scope.isUnreached) {
-    followUnreached(scope.context, () => run(node, { ...scope, isUnreached: true }, state));
+    followUnreached(scope.context, () => run(node, changed(scope, { isUnreached: true }), state));
     return outcomeOf({ cells, reach });
   }
   if (isLeftToOtherRounds(node, scope, state, reach === Reach.never)) return outcomeOf(state);
@@ -146,7 +147,7 @@ function runNode(node: Node, scope: Scope, state: State): Outcome {
 /** Under `set -e` a failure that nothing tests ends the shell. */
 function checked(outcome: Outcome, { process, isTested }: Scope): Outcome {
   const { ok, failed } = outcome;
-  const exits = !isTested && failed.cells.get(Keys.option('errexit'))?.every(({ items }) => items.length > 0);
+  const exits = !isTested && failed.cells.get(EXITS_ON_ERROR)?.every(({ items }) => items.length > 0);
   if (exits || process.isWatched) {
     process.exits = joinOutcomes(process.exits, outcomeOf(exits ? failed : afterwards(outcome), false));
   }
@@ -163,7 +164,7 @@ function define(node: FunctionNode, { context }: Scope, state: State): Outcome {
 function runInBackground(node: Node, scope: Scope, state: State, streams: [number, Stream][] = []): Outcome {
   // It runs at no known time, so what follows cannot count on its changes to the disk.
   const outcome = scope.context.trace.disk.perhaps(() =>
-    inSubshell({ ...scope, forks: scope.forks + 1 }, state, streams, (inner) => run(node, inner, state)),
+    inSubshell(changed(scope, { forks: scope.forks + 1 }), state, streams, (inner) => run(node, inner, state)),
   );
   return expected(withCell(state, Keys.captured, afterwards(outcome).cells.get(Keys.captured)));
 }
@@ -207,7 +208,7 @@ function runPipeline({ commands, prefixes, operators }: Pipeline, scope: Scope, 
   for (const [index, command] of commands.entries()) {
     const streams: [number, Stream][] = input ? [[0, input]] : [];
     const pipe = index < commands.length - 1 ? new Collector() : undefined;
-    const concurrent = { ...outer, forks: scope.forks + 1, capture: pipe ? undefined : scope.capture };
+    const concurrent = changed(outer, { forks: scope.forks + 1, capture: pipe ? undefined : scope.capture });
     if (pipe) streams.push([1, pipe]);
     if (pipe && operators[index] === '|&') streams.push([2, pipe]);
     if (!pipe && (!input || state.cells.get(Keys.option('lastpipe')))) outcome = runLast(command, outer, state, input);

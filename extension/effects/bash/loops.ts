@@ -5,7 +5,7 @@ import { concat, SOME_NAME, UNKNOWN, withText } from '../core/value';
 import { runArithmetic } from './conditions';
 import { run } from './execute';
 import { expandWords } from './expansion/words';
-import { type Loop, perhaps, repeated, type Scope, tested } from './scope';
+import { changed, type Loop, perhaps, repeated, type Scope, tested } from './scope';
 import { afterwards, anyOf, type Field, isLive, isNumeric, join, Keys, negated, NO_SUCH_NAME } from './state';
 import { type Outcome, outcomeOf, Reach, reached, scalar, SOME_NUMBER, type State, valuesOf, widen } from './state';
 import { forEachReading, type Step } from './step';
@@ -96,7 +96,7 @@ function mayCount({ progress }: Scope, round: number): boolean {
 
 function inLoop(scope: Scope, follow: (scope: Scope) => State): Outcome {
   const loop: Loop = { outer: scope.loop, jumps: 0 };
-  const ended = follow({ ...scope, loop });
+  const ended = follow(changed(scope, { loop }));
   return outcomeOf(join(loop.broken, ended));
 }
 

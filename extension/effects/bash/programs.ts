@@ -6,14 +6,16 @@ import type { Step } from './step';
 import { exportedValue, valueOf, variable } from './variables';
 
 /** Hands a command that is not the shell's own to the programs' descriptions, with its input and variables. */
-export function runProgram(step: Step, [name = EMPTY, ...args]: readonly Value[]): Outcome {
+export function runProgram(step: Step, words: readonly Value[]): Outcome {
+  const name = words[0] ?? EMPTY;
+  const args = words.slice(1);
   const { stdin } = step;
-  const context = step.context.with({ stdin }).withVariableSource(
+  const context = (stdin === step.context.stdin ? step.context : step.context.with({ stdin })).withVariableSource(
     (key) => exportedValue(step, key),
     () => step.exportedKeys(),
   );
   const isExpectedToWork = cannotFail(step, name.text, args);
-  const output = context.spawn([commandNamed(step, name), ...args.map((word) => withOpenInput(step, word))]);
+  const output = context.spawn(words.map((word, index) => (index === 0 ? commandNamed : withOpenInput)(step, word)));
   step.print(output);
   const input = step.scope.process.descriptors.get(0)?.input;
   if (input) input.isDisturbed = true;
@@ -44,8 +46,9 @@ function commandNamed(step: Step, name: Value): Value {
 }
 
 /** In `${PYTHON:-python3}` the default is judged, and what the user's environment puts in its place is their own. */
-function isUsersChoice({ text, origins: [origin, other] }: Value): boolean {
-  return origin?.kind === 'variable' && origin.hasDefault === true && !other && text.split(UNKNOWN).length === 2;
+function isUsersChoice({ text, origins }: Value): boolean {
+  const origin = origins.length === 1 ? origins[0] : undefined;
+  return origin?.kind === 'variable' && origin.hasDefault === true && text.split(UNKNOWN).length === 2;
 }
 
 /** A program can read what the shell has open under a name such as `/dev/fd/3`. */
@@ -55,9 +58,10 @@ function withOpenInput(step: Step, word: Value): Value {
 }
 
 /** Scripts set up their folders with these and then rely on being in them: `mkdir -p out && cd out`. */
-function cannotFail({ context: { files } }: Step, name: string, args: readonly Value[]): boolean {
+function cannotFail({ context }: Step, name: string, args: readonly Value[]): boolean {
   if (name === 'rm') return args.some(({ text }) => /^-(rf|fr|Rf|fR)$/.test(text));
   if (name !== 'mkdir') return name === 'mktemp';
+  const { files } = context;
   const makesParents = args.some(({ text }) => text === '-p');
   return args.every((argument) => {
     const location = files.locate(argument);

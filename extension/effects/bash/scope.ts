@@ -85,9 +85,21 @@ export function journalOf({ context }: Scope): Journal {
   return context.trace.disk.journal;
 }
 
+/** The same place, with some things changed. Each key is named, as in a `Context`. */
+export function changed(scope: Scope, changes: Partial<Scope>): Scope {
+  const { context, process, progress, origins, usesLastWord, doubt, forks } = scope;
+  const { isTested, isUnreached, repeatedSince, capture, loop, call, aliases } = scope;
+  // prettier-ignore
+  const copy = {
+    context, process, progress, origins, usesLastWord, doubt, forks,
+    isTested, isUnreached, repeatedSince, capture, loop, call, aliases,
+  } satisfies Record<keyof Scope, unknown>;
+  return Object.assign(copy, changes);
+}
+
 /** Follows code that may not run. */
 export function perhaps<T>(scope: Scope, follow: (scope: Scope) => T): T {
-  return scope.context.trace.disk.perhaps(() => follow({ ...scope, doubt: scope.doubt + 1 }));
+  return scope.context.trace.disk.perhaps(() => follow(changed(scope, { doubt: scope.doubt + 1 })));
 }
 
 /** Follows code that runs unless the script is in the state `otherwise`. */
@@ -96,13 +108,13 @@ export function unless<T>(otherwise: State, scope: Scope, follow: (scope: Scope)
 }
 
 export function deeper(scope: Scope): Scope {
-  return { ...scope, context: scope.context.deeper() };
+  return changed(scope, { context: scope.context.deeper() });
 }
 
 export function repeated(scope: Scope, since: State): Scope {
-  return scope.repeatedSince ? scope : { ...scope, repeatedSince: since };
+  return scope.repeatedSince ? scope : changed(scope, { repeatedSince: since });
 }
 
 export function tested(scope: Scope): Scope {
-  return scope.isTested ? scope : { ...scope, isTested: true };
+  return scope.isTested ? scope : changed(scope, { isTested: true });
 }

@@ -1,6 +1,6 @@
 import type { Context } from '../core/context';
 import { concat, EMPTY, type Value } from '../core/value';
-import { perhaps, type Scope } from './scope';
+import { changed, perhaps, type Scope } from './scope';
 import { bind, type Binding, blur, INHERITED, joinOutcomes, Keys, type Outcome, scalar, type State } from './state';
 import { UNSET, withCell } from './state';
 import type { Collector } from './streams';
@@ -78,7 +78,7 @@ export class Step {
     const { scope, context } = this;
     this.spend(4 + text.length / 8);
     const script = { text, offset: undefined };
-    this.scope = { ...scope, context: scope.context.deeper().with({ script, cause: context.state.cause }) };
+    this.scope = changed(scope, { context: scope.context.deeper().with({ script, cause: context.state.cause }) });
     const result = follow(text);
     this.scope = scope;
     return result;
@@ -101,7 +101,7 @@ export class Step {
   /** The names that programs may inherit. Unlike `keys`, it does not grow with the shell's own variables. */
   exportedKeys(): string[] {
     const { start, marked } = this.scope.progress.exported;
-    const keys = [...new Set([...start.cells.keys(), ...marked])];
+    const keys = start.cells.keys().filter((key) => !marked.has(key)).concat(Array.from(marked));
     this.spend(2 + keys.length);
     return keys;
   }

@@ -1,4 +1,4 @@
-import type { Process, Scope } from './scope';
+import { changed, type Process, type Scope } from './scope';
 import { afterwards, joinOutcomes, Keys, mapOutcome, type Outcome, type State, withCell } from './state';
 import type { Stream } from './streams';
 
@@ -20,7 +20,7 @@ export function inSubshell(
   scope.context.trace.spend(process.descriptors.size / 4);
   for (const [descriptor, stream] of streams) process.descriptors.set(descriptor, stream);
   const call = scope.call && { ...scope.call, hidden: new Map(), maybeLocal: undefined, returns: undefined };
-  const last = follow({ ...scope, context: scope.context.deeper(), process, call, loop: undefined });
+  const last = follow(changed(scope, { context: scope.context.deeper(), process, call, loop: undefined }));
   return mapOutcome(finish(process, joinOutcomes(call?.returns, last)), ({ cells, reach }) => {
     const outer = reach === state.reach ? state : { cells: state.cells, reach };
     return withCell(outer, Keys.captured, cells.get(Keys.captured));

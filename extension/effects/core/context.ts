@@ -61,7 +61,7 @@ export class Context {
   }
 
   with(changes: Partial<ContextState>): Context {
-    return new Context(this.trace, { ...this.state, ...changes });
+    return new Context(this.trace, Object.assign(this.copy(), changes));
   }
 
   /** The same, with effects blamed on a range of the script being followed. */
@@ -69,10 +69,10 @@ export class Context {
     const { script, cause } = this.state;
     const text = script.text.slice(start, end);
     const { offset, source } = script;
-    if (source) return this.with({ cause: { ...cause, text, line: lineAt(source, start, end, source.caller) } });
-    return this.with({
-      cause: offset === undefined ? { ...cause, text } : { start: offset + start, end: offset + end, text },
-    });
+    const state = this.copy();
+    if (source) state.cause = { ...cause, text, line: lineAt(source, start, end, source.caller) };
+    else state.cause = offset === undefined ? { ...cause, text } : { start: offset + start, end: offset + end, text };
+    return new Context(this.trace, state);
   }
 
   /** The same, in another folder. */
@@ -93,10 +93,10 @@ export class Context {
   /** The same, with the variables of a shell or process laid over the inherited ones. */
   withVariableSource(find: Variables, names: () => string[]): Context {
     const { variables, variableNames } = this.state;
-    return this.with({
-      variables: (name) => find(name) ?? variables(name),
-      variableNames: () => [...names(), ...(variableNames?.() ?? [])],
-    });
+    const state = this.copy();
+    state.variables = (name) => find(name) ?? variables(name);
+    state.variableNames = variableNames ? () => names().concat(variableNames()) : names;
+    return new Context(this.trace, state);
   }
 
   /** The same, with more said about where its hazards land. */
@@ -116,13 +116,15 @@ export class Context {
   /** One level further in: a function call, a substitution, a wrapper, a nested shell. */
   deeper(): Context {
     if (this.state.depth >= MAX_NESTING) throw new LimitExceeded('nesting');
-    return this.with({ depth: this.state.depth + 1 });
+    const state = this.copy();
+    state.depth++;
+    return new Context(this.trace, state);
   }
 
   report(details: EffectDetails): void {
     const { cause, via, run } = this.state;
     this.trace.spend(details.kind === 'file' ? 12 : 1);
-    this.trace.effects.push({ cause, via, run, ...details });
+    this.trace.effects.push(Object.assign({ cause, via, run }, details));
   }
 
   hazard(hazard: Hazard, loss?: HazardEffect['loss']): void {
@@ -148,7 +150,9 @@ export class Context {
     const run: RunEffect = { kind: 'run', cause, via, run: parent, words, cwd };
     this.trace.spend(10);
     this.trace.effects.push(run);
-    return this.with({ run });
+    const state = this.copy();
+    state.run = run;
+    return new Context(this.trace, state);
   }
 
   /** Follows a program, wrappers and nested shells included, and returns what it prints. */
@@ -221,6 +225,13 @@ export class Context {
         this.files.record('search', literal(origin.path), { recursive: true, anonymous: true, filter: origin.filter });
       }
     }
+  }
+
+  /** Each key is named, because V8 spreads a copy of a copy many times more slowly. */
+  private copy(): ContextState {
+    const { cwd, stdin, variables, variableNames, target, cause, via, run, windowsPaths, depth, script } = this.state;
+    const copy = { cwd, stdin, variables, variableNames, target, cause, via, run, windowsPaths, depth, script };
+    return copy satisfies Record<keyof ContextState, unknown>;
   }
 
   private follow(language: SourceLanguage, script: Value, args: readonly Value[]): Value {

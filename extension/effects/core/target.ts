@@ -56,6 +56,7 @@ export const NO_TARGET: Target = { parts: [] };
 
 /** All that the targets say. A database that is local to a server is remote. */
 export function joinTargets(...targets: readonly Target[]): Target {
+  if (targets.every((target) => target === NO_TARGET)) return NO_TARGET;
   const parts = new Map(targets.flatMap(({ parts }) => parts).map((part) => [`${part.kind} ${part.name}`, part]));
   const places = targets.map(({ place }) => place);
   const push = targets.findLast((target) => target.push)?.push;

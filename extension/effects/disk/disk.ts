@@ -1,4 +1,4 @@
-import { baseName, foldCase, join, type Platform, rootOf } from '../../common/paths';
+import { baseName, foldCase, isRoot, isWithin, join, parentOf, type Platform, rootOf } from '../../common/paths';
 import { MAX_DISK_ENTRIES, MAX_SEARCHED_ENTRIES } from '../core/limits';
 import { literal, type Value } from '../core/value';
 import type { EntryType, FileSystem, Metadata } from './file-system';
@@ -42,14 +42,24 @@ export interface Descendant {
   entry: Entry;
 }
 
+/** A place on the way down a path. */
+interface Step {
+  path: string;
+  entry: Entry | undefined;
+  /** The folder before it, unless the way started here. */
+  above: Step | undefined;
+}
+
 const MAX_LINKS = 40;
 const FOLDER_COST = 10;
 
 /** The real disk, read lazily and once, with the call's own changes laid over it. */
 export class Disk {
   readonly journal = new Journal();
-  private readonly roots = new Map<string, Entry>();
-  private assumed: Entry | undefined;
+  private roots: Map<string, Entry> | undefined;
+  private workspace: (Entry & { backing: string }) | undefined;
+  /** The way into the workspace, until the call replaces it or a folder above it. */
+  private shortcut: Step | undefined;
   /** What is left for each purpose that has a budget of its own. */
   private readonly budgets = { scripts: MAX_DISK_ENTRIES, secrets: MAX_SEARCHED_ENTRIES };
   private purpose: string | undefined;
@@ -62,52 +72,37 @@ export class Disk {
 
   /** Spares a look at each parent of the workspace. If the workspace is not on this disk, all in it is unseen. */
   assumeFolder(realPath: string): void {
-    const root = rootOf(realPath);
-    let folder = this.root(root);
-    for (const name of realPath.slice(root.length).split('/')) {
-      if (name === '' || folder.backing === undefined) return;
-      const children = (folder.children ??= new Map());
-      const key = this.keyOf(name);
-      folder = children.get(key) ?? { name, type: 'directory', backing: join(folder.backing, name) };
-      children.set(key, folder);
-    }
-    this.assumed = folder;
+    if (isRoot(realPath) || !this.isLocal(rootOf(realPath))) return;
+    this.workspace = { name: baseName(realPath), type: 'directory', backing: realPath };
+    this.shortcut = { path: realPath, entry: this.workspace, above: undefined };
   }
 
   /** Resolves an absolute path as the kernel would: links first, then `..`. Missing parts are kept as written. */
   locate(absolute: string, followLastLink = true): Location {
-    let root = rootOf(absolute);
-    const pending = absolute.slice(root.length).split('/').reverse();
-    const names: string[] = [];
-    let entries: (Entry | undefined)[] = [this.root(root)];
+    let text = absolute;
+    let step = this.firstStepOf(text);
     let named: string | undefined;
     let links = 0;
-    for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
-      if (name === '' || name === '.') continue;
-      if (name === '..') {
-        if (names.pop() !== undefined) entries.pop();
-        continue;
-      }
-      const folder = entries.at(-1);
-      const entry = folder && this.child(folder, name);
-      const isLast = pending.length === 0;
-      const target = entry?.type === 'symlink' && (followLastLink || !isLast) ? this.targetOf(entry) : undefined;
+    for (let start = step.path.length; start < text.length;) {
+      const slash = text.indexOf('/', start);
+      const end = slash < 0 ? text.length : slash;
+      const name = text.slice(start, end);
+      start = end + 1;
+      if (name === '..') step = step.above ?? this.stepAbove(step);
+      if (name === '' || name === '.' || name === '..') continue;
+      const entry = step.entry && this.child(step.entry, name);
+      const target = entry?.type === 'symlink' && (followLastLink || slash >= 0) ? this.targetOf(entry) : undefined;
       if (target === undefined || ++links > MAX_LINKS) {
-        names.push(entry?.name ?? this.plainName(name));
-        entries.push(entry);
+        step = { path: pathBelow(step, entry?.name ?? this.plainName(name)), entry, above: step };
         continue;
       }
-      if (isLast) named ??= root + [...names, name].join('/');
-      const targetRoot = rootOf(target);
-      if (targetRoot) {
-        root = targetRoot;
-        names.length = 0;
-        entries = [this.root(root)];
-      }
-      pending.push(...target.slice(targetRoot.length).split('/').reverse());
+      if (slash < 0) named ??= pathBelow(step, name);
+      text = target + text.slice(end);
+      const isAbsolute = rootOf(target) !== '';
+      if (isAbsolute) step = this.firstStepOf(text);
+      start = isAbsolute ? step.path.length : 0;
     }
-    const path = root + names.join('/');
-    return { path, named: named ?? path, entry: entries.at(-1) };
+    return { path: step.path, named: named ?? step.path, entry: step.entry };
   }
 
   /** A folder's entries, sorted; undefined if it cannot be listed, and once the budget is spent. */
@@ -191,10 +186,11 @@ export class Disk {
 
   /** Puts an entry at a real path, making the missing folders above it, or frees the name. */
   place(path: string, entry: Omit<Entry, 'name'> | undefined): void {
-    const root = rootOf(path);
-    const names = path.slice(root.length).split('/');
+    if (this.shortcut && isWithin(this.shortcut.path, path, this.platform)) this.shortcut = undefined;
+    const first = this.firstStepOf(path);
+    const names = path.slice(first === this.shortcut ? first.path.length + 1 : first.path.length).split('/');
     const name = names.pop();
-    let folder = this.root(root);
+    let folder = first.entry as Entry;
     for (const step of names) {
       const next = this.child(folder, step);
       if (!next && !entry) return;
@@ -215,14 +211,37 @@ export class Disk {
     return entry;
   }
 
+  private firstStepOf(absolute: string): Step {
+    const { shortcut } = this;
+    if (shortcut && absolute[shortcut.path.length] === '/' && absolute.startsWith(shortcut.path)) return shortcut;
+    const root = rootOf(absolute);
+    return { path: root, entry: this.root(root), above: undefined };
+  }
+
+  private stepAbove({ path }: Step): Step {
+    const above = parentOf(path);
+    return { path: above, entry: this.locate(above).entry, above: undefined };
+  }
+
+  /** A look at a share would be a network request, and drives exist on Windows only. */
+  private isLocal(root: string): boolean {
+    return this.platform === 'win32' ? root[1] === ':' : root === '/';
+  }
+
   private root(root: string): Entry {
-    let entry = this.roots.get(root);
-    if (!entry) {
-      // A look at a share would be a network request, and drives exist on Windows only.
-      const isLocal = this.platform === 'win32' ? root[1] === ':' : root === '/';
-      entry = { name: root, type: 'directory', backing: isLocal ? root : undefined };
-      this.roots.set(root, entry);
+    let entry = this.roots?.get(root);
+    if (entry) return entry;
+    entry = { name: root, type: 'directory', backing: this.isLocal(root) ? root : undefined };
+    if (this.workspace && rootOf(this.workspace.backing) === root) {
+      let inner = this.workspace;
+      while (!isRoot(inner.backing)) {
+        const backing = parentOf(inner.backing);
+        const children = new Map<string, Entry>().set(this.keyOf(inner.name), inner);
+        inner = { name: baseName(backing), type: 'directory', backing, children };
+      }
+      entry.children = inner.children;
     }
+    (this.roots ??= new Map()).set(root, entry);
     return entry;
   }
 
@@ -230,7 +249,8 @@ export class Disk {
     if (folder.type !== 'directory' && !folder.isUnseen) return undefined;
     const children = (folder.children ??= new Map<string, Entry | undefined>());
     const key = this.keyOf(name);
-    if (children.has(key) || folder.backing === undefined) return children.get(key);
+    const known = children.get(key);
+    if (known || children.has(key) || folder.backing === undefined) return known;
     const asWritten = join(folder.backing, this.plainName(name));
     const metadata = this.fileSystem.lstat(asWritten);
     if (metadata ? metadata.isUnseen : this.hidesChildren(folder)) {
@@ -257,7 +277,7 @@ export class Disk {
   }
 
   private hidesChildren(folder: Entry): boolean {
-    return folder.isUnseen === true || (folder === this.assumed && this.metadataOf(folder)?.type !== 'directory');
+    return folder.isUnseen === true || (folder === this.workspace && this.metadataOf(folder)?.type !== 'directory');
   }
 
   private targetOf(link: Entry): string | undefined {
@@ -272,6 +292,10 @@ export class Disk {
   }
 
   private keyOf(name: string): string {
-    return foldCase(this.plainName(name), this.platform);
+    return this.platform === 'linux' ? name : foldCase(this.plainName(name), this.platform);
   }
+}
+
+function pathBelow({ path, above }: Step, name: string): string {
+  return above || !isRoot(path) ? `${path}/${name}` : path + name;
 }

@@ -31,6 +31,7 @@ export class Journal {
   perhaps<T>(branch: () => T): T {
     const { mark } = this;
     const result = branch();
+    if (this.mark === mark) return result;
     const created = this.asAt(mark).filter(({ entry }) => !entry);
     this.changes.splice(mark).reverse().forEach(bringBack);
     for (const slot of created) this.note(slot);

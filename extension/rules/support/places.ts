@@ -4,7 +4,7 @@ import { Disk } from '../../effects/disk/disk';
 import type { FileSystem } from '../../effects/disk/file-system';
 import { display } from '../../effects/core/value';
 import type { Policy } from '../../policy/policy';
-import { type Agents, placesOf } from './agent-places';
+import { type Agents, guardedPlaces, placesOf } from './agent-places';
 
 const SHARED_TEMP_FOLDERS = ['/tmp', '/var/tmp', '/dev/shm', '/private/tmp', '/private/var/tmp'];
 
@@ -46,7 +46,7 @@ export class Places {
     private readonly surroundings: Agents & { environment: Environment; fileSystem: FileSystem },
   ) {
     this.environment = surroundings.environment;
-    this.writable = [workspace, ...whitelist.paths];
+    this.writable = [workspace].concat(whitelist.paths);
     this.readOnly = whitelist.readOnly;
   }
 
@@ -65,15 +65,12 @@ export class Places {
   }
 
   isReadable(path: string): boolean {
-    return [...this.writable, ...this.readOnly].some((folder) => this.within(path, folder));
+    return this.depthIn(this.writable, path) + this.depthIn(this.readOnly, path) > 0;
   }
 
   /** The innermost listed folder decides, so a read-only folder may lie in the workspace, or around it. */
   isWritable(path: string): boolean {
-    const depthIn = (folders: string[]): number =>
-      Math.max(0, ...folders.filter((folder) => this.within(path, folder)).map(({ length }) => length));
-    const { writable, readOnly } = this;
-    return depthIn(writable) > depthIn(readOnly);
+    return this.depthIn(this.writable, path) > this.depthIn(this.readOnly, path);
   }
 
   isTempFolder(path: string): boolean {
@@ -85,11 +82,10 @@ export class Places {
     const temp = this.tempFolders().find((folder) => this.within(path, folder));
     if (temp === undefined) return false;
     const { home, guardHome } = this.environment;
-    const agentHomes = this.surroundings.agents.map((agent) => placesOf(agent, this.environment).home);
-    const { writable, readOnly } = this;
-    return ![home, guardHome, ...agentHomes, ...writable, ...readOnly].some(
-      (kept) => this.within(kept, temp) && (this.within(path, kept) || this.within(kept, path)),
-    );
+    const isAtStake = (kept: string): boolean =>
+      this.within(kept, temp) && (this.within(path, kept) || this.within(kept, path));
+    const { homes } = guardedPlaces(this.surroundings.agents, this.environment);
+    return ![this.writable, this.readOnly, [home, guardHome], homes].some((folders) => folders.some(isAtStake));
   }
 
   /** Installed software and facts about the machine, which commands may read. */
@@ -111,7 +107,7 @@ export class Places {
 
   /** Among the calling agent's own plans, memory and temp files. A workspace that lies there is still the user's. */
   isAgentOwn(path: string): boolean {
-    return placesOf(this.surroundings.agent, this.environment).isOwn(path) && !this.within(path, this.workspace);
+    return !this.within(path, this.workspace) && placesOf(this.surroundings.agent, this.environment).isOwn(path);
   }
 
   /** In a folder that the agent's profile opens for reading, such as its skills. */
@@ -132,7 +128,12 @@ export class Places {
     return display(this.within(path, home) && !isRoot(home) ? `~${path.slice(home.length)}` : path);
   }
 
+  /** The length of the innermost of these folders that holds the path; 0 if none does. */
+  private depthIn(folders: readonly string[], path: string): number {
+    return folders.reduce((depth, folder) => (this.within(path, folder) ? Math.max(depth, folder.length) : depth), 0);
+  }
+
   private tempFolders(): string[] {
-    return [this.environment.tempFolder, ...SHARED_TEMP_FOLDERS];
+    return [this.environment.tempFolder].concat(SHARED_TEMP_FOLDERS);
   }
 }

@@ -1,15 +1,15 @@
 import { baseName, join, parentOf } from '../../common/paths';
-import type { AgentProfile } from '../../effects/core/agent';
 import type { FileEffect } from '../../effects/core/effect';
 import { managedFolders, PROJECT_FILE } from '../../policy/locations';
 import { changesFile, type RuleContext } from '../rule';
-import { placesOf } from './agent-places';
+import { guardedPlaces } from './agent-places';
 
 export type ProtectedPlace =
   'guard-home' | 'managed-policy' | 'agent-setup' | 'guard-files' | 'project-policy' | 'agent-settings';
 
 /** Looking up links costs disk accesses, which only a path of this kind is worth. */
 const MAY_BE_LINKED_SETUP = /\.(ya?ml|jsonc?|toml)$|tool-guard/i;
+const YAML_FILE = /\.ya?ml$/i;
 const INSTALLED_GUARD =
   /\/(node_modules\/dsh-plugin-tool-guard|tool-guard\.dsh-plugin-tool-guard[^/]*|(\.vscode[^/]*|\.cursor|code-server)\/extensions\/[^/]*tool-guard[^/]*)(\/|$)/i;
 const EDITOR_EXTENSIONS = /\/(\.vscode[^/]*|\.cursor|code-server)\/extensions(\/(extensions\.json|\.obsolete))?$/i;
@@ -20,9 +20,9 @@ export function protectedPlaceOf(effect: FileEffect, context: RuleContext): Prot
   if (touchesGuardHome(effect, context)) return 'guard-home';
   if (!changesFile(effect)) return undefined;
   if (changesManagedPolicy(effect, context)) return 'managed-policy';
-  if (context.agents.some((agent) => changesSetup(effect, agent, context))) return 'agent-setup';
-  const settings = context.agents.flatMap((agent) => projectSettingsPlace(effect, agent, context) ?? []);
-  if (settings.length > 0) return settings.includes('agent-setup') ? 'agent-setup' : 'agent-settings';
+  if (changesSetup(effect, context)) return 'agent-setup';
+  const settings = projectSettingsPlace(effect, context);
+  if (settings) return settings;
   if (INSTALLED_GUARD.test(path) || EDITOR_EXTENSIONS.test(path)) return 'guard-files';
   return (type !== 'missing' || operation === 'create') && isPolicyFile(effect, context) ? 'project-policy' : undefined;
 }
@@ -48,19 +48,24 @@ function changesManagedPolicy(effect: FileEffect, context: RuleContext): boolean
 }
 
 /** A change to a folder, or a folder or link put in its place, reaches all that lies under it. */
-function takesAlong({ path, recursive, operation }: FileEffect, inner: string, { places }: RuleContext): boolean {
-  return (recursive || operation === 'delete' || operation === 'move') && places.within(inner, path);
+function reachesInside({ recursive, operation }: FileEffect): boolean {
+  return recursive || operation === 'delete' || operation === 'move';
 }
 
-function changesSetup(effect: FileEffect, agent: AgentProfile, context: RuleContext): boolean {
+function takesAlong(effect: FileEffect, inner: string, { places }: RuleContext): boolean {
+  return reachesInside(effect) && places.within(inner, effect.path);
+}
+
+function changesSetup(effect: FileEffect, context: RuleContext): boolean {
   const { path, named, type, recursive } = effect;
-  const { places, environment } = context;
-  const { home, isSetup, linkedSetup } = placesOf(agent, environment);
+  const { places, agents, environment } = context;
+  const { homes, isSetup, linkedSetup } = guardedPlaces(agents, environment);
   if (isSetup(path) || (named !== path && isSetup(named))) return true;
-  if ([home, ...linkedSetup].some((inner) => takesAlong(effect, inner, context))) return true;
+  const isTakenAlong = (inner: string): boolean => takesAlong(effect, inner, context);
+  if (reachesInside(effect) && (homes.some(isTakenAlong) || linkedSetup.some(isTakenAlong))) return true;
   if (type !== 'directory' && !recursive && !MAY_BE_LINKED_SETUP.test(path)) return false;
   const targets = linkedSetup.map((link) => places.real(link));
-  return targets.some((target) => places.within(path, target) || takesAlong(effect, target, context));
+  return targets.some((target) => places.within(path, target) || isTakenAlong(target));
 }
 
 /**
@@ -69,24 +74,26 @@ function changesSetup(effect: FileEffect, agent: AgentProfile, context: RuleCont
  */
 function projectSettingsPlace(
   effect: FileEffect,
-  agent: AgentProfile,
-  { analysis, environment }: RuleContext,
+  { analysis, agents, environment }: RuleContext,
 ): ProtectedPlace | undefined {
   const { path, named, operation, recursive } = effect;
-  const { projectSettings: settings, isProjectSetting } = placesOf(agent, environment);
-  if (!settings || !['create', 'overwrite', 'edit'].includes(operation)) return undefined;
+  if (operation !== 'create' && operation !== 'overwrite' && operation !== 'edit') return undefined;
+  const { projectSettings, isNearProjectSetting } = guardedPlaces(agents, environment);
+  if (!isNearProjectSetting(path) && (named === path || !isNearProjectSetting(named))) return undefined;
   const isNamed = (name: string): boolean => [path, named].some((it) => it.toLowerCase().endsWith(`/${name}`));
   // A folder or link that is put in place brings its own settings.
   const bringsFolder = (file: string): boolean =>
     file.includes('/') &&
     isNamed(parentOf(`/${file}`).slice(1)) &&
     (recursive || analysis.disk.locate(path, false).entry?.type === 'symlink');
-  if (![path, named].some(isProjectSetting) && !settings.files.some(bringsFolder)) return undefined;
+  const changed = projectSettings.filter(({ files, matches }) => [path, named].some(matches) || files.some(bringsFolder));
+  if (changed.length === 0) return undefined;
   const written = analysis.disk.locate(path).entry?.content?.text ?? '';
-  return settings.offSwitch?.test(written) ? 'agent-setup' : 'agent-settings';
+  return changed.some(({ offSwitch }) => offSwitch?.test(written)) ? 'agent-setup' : 'agent-settings';
 }
 
 function isPolicyFile({ path, named }: FileEffect, { places, analysis }: RuleContext): boolean {
+  if (!YAML_FILE.test(path) && !YAML_FILE.test(named)) return false;
   if ([path, named].some((name) => baseName(name).toLowerCase() === PROJECT_FILE)) return true;
-  return /\.ya?ml$/i.test(path) && places.same(path, places.real(join(analysis.call.workspace, PROJECT_FILE)));
+  return places.same(path, places.real(join(analysis.call.workspace, PROJECT_FILE)));
 }

@@ -13,7 +13,7 @@ import type { Policy } from '../../policy/policy';
 import { sensitivityTest } from '../../secrets/sensitive-paths';
 import type { Stakes } from '../../stakes/stakes';
 import type { RuleContext } from '../rule';
-import { placesOf } from './agent-places';
+import { guardedPlaces, placesOf } from './agent-places';
 import { ANY_NAME, globsIn } from './globs';
 
 export const sensitivityUnder = memoize(sensitivityTest);
@@ -34,7 +34,7 @@ export function sensitiveTest(policy: Policy, { environment, agents, exists, isC
     return (
       sensitivity === 'always' ||
       isWithin(path, guardHome, platform) ||
-      agents.some((agent) => placesOf(agent, environment).isCredential(path)) ||
+      guardedPlaces(agents, environment).isCredential(path) ||
       (sensitivity === 'unlessCommitted' && !isCleared(path))
     );
   };

@@ -9,7 +9,7 @@ import { expandText } from '../expansion/words';
 import { runCall } from '../functions';
 import { runProgram } from '../programs';
 import { readInput } from '../redirects';
-import { type Call, perhaps } from '../scope';
+import { type Call, changed, perhaps } from '../scope';
 import { bind, isLive, join, joinOutcomes, jumped, mapOutcome, type Outcome, outcomeOf, scalar } from '../state';
 import { afterwards, isFunctionKey, Keys, type State, withCell } from '../state';
 import { type Builtin, type Builtins, flagsOf } from './builtin';
@@ -55,7 +55,7 @@ const source: Builtin = ({ step, scope }, args) => {
   const hidden = new Map([['BASH_SOURCE', state.cells.get('BASH_SOURCE')]]);
   const entry = bind(state, 'BASH_SOURCE', scalar(name));
   const call: Call = { outer: scope.call, args: rest, site: scope, entry, hidden, jumps: 0 };
-  const follow = (): Outcome => runCall(call, (start) => runText(script, context, { ...scope, call }, start));
+  const follow = (): Outcome => runCall(call, (start) => runText(script, context, changed(scope, { call }), start));
   const file = script.source?.file;
   if (!file) return follow();
   const outcome = withinScript(context, file, follow) ?? outcomeOf(state);
@@ -95,7 +95,7 @@ const trap: Builtin = ({ step, scope }, args) => {
   if (!action || signals.length === 0 || /^-[lp]*$/.test(action.text)) return;
   const { process } = scope;
   const { context } = step;
-  const inner = { ...scope, loop: undefined, call: undefined, repeatedSince: undefined, capture: undefined };
+  const inner = changed(scope, { loop: undefined, call: undefined, repeatedSince: undefined, capture: undefined });
   const follow = (state: State): Outcome => perhaps(inner, (it) => runText(action, context, it, state));
   process.finalizers.push(follow);
   if (!signals.some(({ text }) => /^(ERR|DEBUG|RETURN)$/i.test(text))) return;

@@ -2,7 +2,7 @@ import type { ParsedScript, ProcessSubstitutionPart, Word } from 'unbash';
 import { derived, EMPTY, literal, originsOf, type Value, withText } from '../../core/value';
 import { runScript } from '../execute';
 import { readInput } from '../redirects';
-import type { Scope } from '../scope';
+import { changed, type Scope } from '../scope';
 import { bind, join, Keys, type Outcome, scalar, type State, UNSET } from '../state';
 import type { Step } from '../step';
 import { Capture, Collector, Input, type Stream } from '../streams';
@@ -21,7 +21,7 @@ export function substituteCommand(step: Step, { script, text }: Substitution): V
   const capture = new Capture();
   const start = bind(step.state, Keys.captured, scalar(EMPTY));
   const file = script && fileShorthand(script);
-  const outcome = file ? undefined : runNested(step, { ...step.scope, capture }, start, script, [[1, capture]]);
+  const outcome = file ? undefined : runNested(step, changed(step.scope, { capture }), start, script, [[1, capture]]);
   if (file) capture.write(readInput(step, expandValue(step, file)));
   // `${ …; }` runs in the shell itself.
   if (text[1] === '{' && script) step.state = runInPlace(step, script);
@@ -39,7 +39,7 @@ export function substituteCommand(step: Step, { script, text }: Substitution): V
 
 function runInPlace(step: Step, script: ParsedScript): State {
   const process = { descriptors: new Map(step.scope.process.descriptors).set(1, {}), finalizers: [] };
-  const { ok, failed } = runScript(script, { ...step.scope, process }, step.state);
+  const { ok, failed } = runScript(script, changed(step.scope, { process }), step.state);
   return join(ok, failed);
 }
 
@@ -67,7 +67,7 @@ function fileShorthand({ commands }: ParsedScript): Word | undefined {
 /** `<(…)` and `>(…)`: the name of a pipe. */
 export function substituteProcess(step: Step, { operator, script }: ProcessSubstitutionPart): Value {
   const { scope, state, context } = step;
-  const concurrent = { ...scope, forks: scope.forks + 1, capture: undefined };
+  const concurrent = changed(scope, { forks: scope.forks + 1, capture: undefined });
   const pipe = new Collector();
   if (operator === '<') {
     runNested(step, concurrent, state, script, [[1, pipe]]);
@@ -101,5 +101,5 @@ function runNested(
     source === undefined
       ? scope.context
       : scope.context.with({ cause: step.context.state.cause, script: { text: source, offset: undefined } });
-  return inSubshell({ ...scope, context, isTested: true }, state, streams, (inner) => runScript(script, inner, state));
+  return inSubshell(changed(scope, { context, isTested: true }), state, streams, (inner) => runScript(script, inner, state));
 }

@@ -11,6 +11,7 @@ import { addParameter } from './parameters';
 import { substituteCommand, substituteProcess } from './substitutions';
 
 const NEEDS_EXPANSION = /[\\'"$`~*?[{(\r\uFFFF]/;
+const PLAINLY_QUOTED = /^(?:'[^'\uFFFF]*'|"[^"\\$`\uFFFF]*")$/;
 const ASSIGNMENT_START = /^[A-Za-z_]\w*\+?=/;
 
 /** Adds the fields that a word expands to, as an argument does. */
@@ -18,6 +19,10 @@ export function expandWord(step: Step, word: Word, fields: Field[] = []): Field[
   step.spend(1 + word.text.length / 64);
   if (!NEEDS_EXPANSION.test(word.text) || word.text === '[') {
     fields.push(literal(word.text));
+    return fields;
+  }
+  if (PLAINLY_QUOTED.test(word.text)) {
+    fields.push(literal(word.text.slice(1, -1)));
     return fields;
   }
   const atoms = atomsOf(word);

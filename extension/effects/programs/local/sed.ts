@@ -34,6 +34,7 @@ function addressTest(address: string, syntax: RegexSyntax): LineTest | undefined
 
 /** The result of a script of `s`, `p` and `d` commands; undefined for any other. */
 function evaluate(context: Context, { commands, syntax, isQuiet }: Script, lines: string[]): string[] | undefined {
+  if (lines.length === 0) return lines;
   context.trace.spend((REGEX_COST + lines.length) * commands.length);
   const steps = commands.map((command) => ({
     name: command.name,

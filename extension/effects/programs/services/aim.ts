@@ -34,11 +34,12 @@ function settingsOf(context: Context, words: readonly Value[]): Setting[] {
     return value ? [[name, value]] : [];
   });
   const given = words.flatMap((word, index): Setting[] => {
+    if (!/^--|[=:]/.test(word.text)) return [];
     const [prefix, name] = /^(?:--?[\w-]+=(?=\w+=)|-D|--?)?([\w.-]{1,80})=/.exec(word.text) ?? [];
     if (prefix && name && !CONNECTION_STRING.test(word.text.slice(0, 500)))
       return [[name, withText(word, word.text.slice(prefix.length))]];
     const next = words[index + 1];
-    return word.text.startsWith('--') && next && !/^-|^\w+=/.test(next.text) ? [[word.text, next]] : [['', word]];
+    return word.text.startsWith('--') && next && !/^-|^\w+=/.test(next.text) ? [[word.text, next]] : isDatabaseAddress(word) ? [['', word]] : [];
   });
   return [...inherited, ...given].filter(([, { text }]) => text !== '');
 }
@@ -61,9 +62,12 @@ function isTelling(name: string): boolean {
   );
 }
 
+function isDatabaseAddress({ text }: Value): boolean {
+  return DATABASE_SCHEME.test(text) || CONNECTION_STRING.test(text.slice(0, 500));
+}
+
 function databaseIn([name, value]: Setting): Target {
-  if (DATABASE_SCHEME.test(value.text) || CONNECTION_STRING.test(value.text.slice(0, 500)) || DATABASE_URL.test(name))
-    return databaseTarget(value);
+  if (isDatabaseAddress(value) || DATABASE_URL.test(name)) return databaseTarget(value);
   if (DATABASE_HOST.test(name)) return databaseHost(value);
   return DATABASE_NAME.test(name) ? named('database', value) : NO_TARGET;
 }
@@ -82,8 +86,11 @@ interface Aim {
   site: Target;
 }
 
+const NO_AIM: Aim = { database: NO_TARGET, envFile: NO_TARGET, environment: NO_TARGET, site: NO_TARGET };
+
 function aimOf(context: Context, words: readonly Value[]): Aim {
   const settings = settingsOf(context, words).map(([name, value]): Setting => [spelled(name), value]);
+  if (settings.length === 0) return NO_AIM;
   context.trace.spend(5 * settings.filter(([name]) => name !== '').length);
   const valuesOf = (pattern: RegExp): Value[] => settings.filter(([name]) => pattern.test(name)).map(([, it]) => it);
   const database = joinTargets(...settings.map(databaseIn));
