@@ -96,6 +96,7 @@ function rootContext(trace: Trace, { cwd, workspace }: ToolCall, source: string)
   return new Context(trace, {
     cwd: cwd === undefined ? workspace : trace.disk.locate(cwd).path,
     stdin: trace.agent.abilities.checksTypedInput ? EMPTY : UNCHECKED_INPUT,
+    isOnlyShown: false,
     variables: (name) => (Object.hasOwn(variables, name) ? literal(variables[name] ?? '') : undefined),
     variableNames: undefined,
     target: undefined,

@@ -47,28 +47,28 @@ export const dangerousCommands: Rule = {
     title: { en: 'Dangerous commands', zh: '危险命令' },
     description: { en: 'Wiping folders or disks, running downloads', zh: '清空目录或磁盘、运行下载的代码' },
   },
-checks: {
-run: (effect, context) => (context.level === 'loose' ? undefined : matchPatterns(effect, context)),
-file: (effect, context) => onHazard(hazardAt(effect, context), context),
-hazard: ({ hazard }, context) => onHazard(hazard, context),
-},
+  checks: {
+    run: (effect, context) => (context.level === 'loose' ? undefined : matchPatterns(effect, context)),
+    file: (effect, context) => onHazard(hazardAt(effect, context), context),
+    hazard: ({ hazard }, context) => onHazard(hazard, context),
+  },
 };
 
 function onHazard(hazard: Hazard | undefined, context: RuleContext): Objection | undefined {
-    if (!hazard || context.policy.rules.dangerousCommands.disable.includes(hazard.id)) return undefined;
-    const catastrophic = hazard.class === 'catastrophic';
-    if (!catastrophic && (hazard.class !== 'blacklisted' || context.level === 'loose')) return undefined;
-    const advice = catastrophic
-      ? 'Do not attempt this by any means. Limit the work to the specific files that the task needs, or ask the user to do it.'
-      : 'Tell the user what you need it for, and let them run it.';
-    return {
-      id: hazard.id,
-      decision: 'reject',
-      summary: hazard.summary,
-      advice,
-      catastrophic,
-      definite: catastrophic || hazard === commonHazards.downloadAsCode,
-    };
+  if (!hazard || context.policy.rules.dangerousCommands.disable.includes(hazard.id)) return undefined;
+  const catastrophic = hazard.class === 'catastrophic';
+  if (!catastrophic && (hazard.class !== 'blacklisted' || context.level === 'loose')) return undefined;
+  const advice = catastrophic
+    ? 'Do not attempt this by any means. Limit the work to the specific files that the task needs, or ask the user to do it.'
+    : 'Tell the user what you need it for, and let them run it.';
+  return {
+    id: hazard.id,
+    decision: 'reject',
+    summary: hazard.summary,
+    advice,
+    catastrophic,
+    definite: catastrophic || hazard === commonHazards.downloadAsCode,
+  };
 }
 
 export function hazardAt(effect: FileEffect, { places, environment, analysis }: RuleContext): Hazard | undefined {
@@ -98,7 +98,9 @@ function matchPatterns({ words }: RunEffect, { policy }: RuleContext): Objection
   const { patterns } = policy.rules.dangerousCommands;
   if (patterns.length === 0) return undefined;
   const spellings = [words.join(' '), quote(words)];
-  const pattern = compilePatterns(patterns).find((it) => spellings.some((text) => it.matcher(text).find()))?.pattern();
+  const pattern = compilePatterns(patterns)
+    .find((it) => spellings.some((text) => it.matcher(text).find()))
+    ?.pattern();
   if (pattern === undefined) return undefined;
   return {
     id: 'pattern',

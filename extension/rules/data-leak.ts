@@ -18,43 +18,43 @@ export const dataLeak: Rule = {
     fromLevel: 'standard',
     grantable: true,
   },
-checks: {
-network(effect, context) {
-    const { policy } = context;
-    const { host } = effect;
-    if (host !== undefined && isLoopback(host)) return undefined;
-    const to = host === undefined ? { en: 'an unknown host', zh: '未知主机' } : { en: host, zh: ` ${host}` };
-    const sending = (what: Localized): Localized => ({
-      en: `Sends ${what.en} to ${to.en}`,
-      zh: `将${what.zh}发送到${to.zh}`,
-    });
-    const secret = secretSent(effect, context);
-    if (secret) {
-      const advice = 'Secrets stay on this machine. Leave them out of the request, or ask the user to send it.';
+  checks: {
+    network(effect, context) {
+      const { policy } = context;
+      const { host } = effect;
+      if (host !== undefined && isLoopback(host)) return undefined;
+      const to = host === undefined ? { en: 'an unknown host', zh: '未知主机' } : { en: host, zh: ` ${host}` };
+      const sending = (what: Localized): Localized => ({
+        en: `Sends ${what.en} to ${to.en}`,
+        zh: `将${what.zh}发送到${to.zh}`,
+      });
+      const secret = secretSent(effect, context);
+      if (secret) {
+        const advice = 'Secrets stay on this machine. Leave them out of the request, or ask the user to send it.';
+        return {
+          id: 'send-secret',
+          decision: 'reject',
+          summary: sending(secret),
+          advice,
+          definite: sendsSensitiveFile(effect, context),
+        };
+      }
+      const upload = host !== undefined && isAllowedHost(host, policy) ? undefined : localDataSent(effect, context);
+      if (!upload) return undefined;
       return {
-        id: 'send-secret',
-        decision: 'reject',
-        summary: sending(secret),
-        advice,
-        definite: sendsSensitiveFile(effect, context),
+        id: 'upload',
+        key: JSON.stringify(originsOf([effect.body, effect.url])),
+        decision: 'approve',
+        urgent: true,
+        summary: sending(upload),
+        advice: 'Keep the data on this machine, and ask the user how to go on.',
+        scope:
+          host === undefined
+            ? undefined
+            : { key: `upload:${host}`, label: { en: `uploading to ${host}`, zh: `上传到 ${host}` } },
       };
-    }
-    const upload = host !== undefined && isAllowedHost(host, policy) ? undefined : localDataSent(effect, context);
-    if (!upload) return undefined;
-    return {
-      id: 'upload',
-      key: JSON.stringify(originsOf([effect.body, effect.url])),
-      decision: 'approve',
-      urgent: true,
-      summary: sending(upload),
-      advice: 'Keep the data on this machine, and ask the user how to go on.',
-      scope:
-        host === undefined
-          ? undefined
-          : { key: `upload:${host}`, label: { en: `uploading to ${host}`, zh: `上传到 ${host}` } },
-    };
-},
-},
+    },
+  },
 };
 
 function sendsSensitiveFile({ body }: NetworkEffect, context: RuleContext): boolean {

@@ -15,28 +15,28 @@ export const irreversible: Rule = {
     fromLevel: 'standard',
     grantable: true,
   },
-checks: {
-git: ({ step }, context) => (step.name === 'stash' ? onStash(step.folder, context) : undefined),
-hazard(effect, context) {
-    if (effect.hazard.class !== 'irreversible') return undefined;
-    const { hazard, target = NO_TARGET } = effect;
-    if (context.policy.rules.irreversible.disable.includes(hazard.id)) return undefined;
-    if (effect.loss) return onGitLoss(effect, context);
-    const recoverable = isLocalTestDatabase(target) && !isProduction(target, context);
-    if (recoverable && exemptsRecoverable(context)) return undefined;
-    return {
-      id: hazard.id,
-      recoverable,
-      definite: !recoverable,
-      decision: 'approve',
-      urgent: isProduction(target, context) || !(isLocalCluster(target) || isTestDatabase(target)),
-      advice: 'This cannot be undone. Ask the user how to go on.',
-      ...withTarget(effect, context),
-      // The same words drop another stash, or other changes, the next time.
-      ...(LOCAL_GIT_HAZARD.test(hazard.id) && { scope: undefined }),
-    };
-},
-},
+  checks: {
+    git: ({ step }, context) => (step.name === 'stash' ? onStash(step.folder, context) : undefined),
+    hazard(effect, context) {
+      if (effect.hazard.class !== 'irreversible') return undefined;
+      const { hazard, target = NO_TARGET } = effect;
+      if (context.policy.rules.irreversible.disable.includes(hazard.id)) return undefined;
+      if (effect.loss) return onGitLoss(effect, context);
+      const recoverable = isLocalTestDatabase(target) && !isProduction(target, context);
+      if (recoverable && exemptsRecoverable(context)) return undefined;
+      return {
+        id: hazard.id,
+        recoverable,
+        definite: !recoverable,
+        decision: 'approve',
+        urgent: isProduction(target, context) || !(isLocalCluster(target) || isTestDatabase(target)),
+        advice: 'This cannot be undone. Ask the user how to go on.',
+        ...withTarget(effect, context),
+        // The same words drop another stash, or other changes, the next time.
+        ...(LOCAL_GIT_HAZARD.test(hazard.id) && { scope: undefined }),
+      };
+    },
+  },
 };
 
 /** A test run makes it again. Laravel's `testing` environment does not count, because it falls back on `.env`. */

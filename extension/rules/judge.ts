@@ -70,7 +70,8 @@ export function analyzeUnder(policy: Policy, call: ToolCall, situation: Situatio
   // A file that any layer calls sensitive stays closed.
   const isSensitive = (path: string): boolean =>
     [layers.policy, layers.withUntrusted, layers.floor?.judged].some(
-      (it) => it && sensitiveTest(it, { environment, agents, exists: existsIn(situation), isCleared: () => false })(path),
+      (it) =>
+        it && sensitiveTest(it, { environment, agents, exists: existsIn(situation), isCleared: () => false })(path),
     );
   const places = new Places(call.workspace, policy.rules.pathWhitelist, situation);
   const access = scriptAccess(policy, { places, isSensitive });

@@ -13,23 +13,23 @@ export const level: Rule = {
     fromLevel: 'strict',
     grantable: true,
   },
-checks: {
-run(effect) {
+  checks: {
+    run(effect) {
       const [program = '', second = ''] = effect.words;
       const name = display(SUBCOMMAND.test(second) ? `${program} ${second}` : program);
       const scope = { key: `run:${name}`, label: { en: `running ${name}`, zh: `运行 ${name}` } };
       return asking('command', { en: `Runs ${name}`, zh: `运行 ${name}` }, scope);
-},
-opaque(effect, { analysis }) {
-    const { tool } = analysis.call;
-    if (effect.subject === 'tool') {
-      const scope = { key: `tool:${tool}`, label: { en: `using ${tool}`, zh: `使用 ${tool}` } };
-      return asking('tool', { en: `Uses the tool ${tool}`, zh: `使用工具 ${tool}` }, scope);
-    }
-    const isCoveredByRuns = effect.subject === 'shell' && analysis.effects.some(({ kind }) => kind === 'run');
-    return isCoveredByRuns ? undefined : asking('code', { en: 'Runs code', zh: '运行代码' });
-},
-},
+    },
+    opaque(effect, { analysis }) {
+      const { tool } = analysis.call;
+      if (effect.subject === 'tool') {
+        const scope = { key: `tool:${tool}`, label: { en: `using ${tool}`, zh: `使用 ${tool}` } };
+        return asking('tool', { en: `Uses the tool ${tool}`, zh: `使用工具 ${tool}` }, scope);
+      }
+      const isCoveredByRuns = effect.subject === 'shell' && analysis.effects.some(({ kind }) => kind === 'run');
+      return isCoveredByRuns ? undefined : asking('code', { en: 'Runs code', zh: '运行代码' });
+    },
+  },
 };
 
 function asking(id: string, summary: Objection['summary'], scope?: Objection['scope']): Objection {

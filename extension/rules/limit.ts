@@ -19,15 +19,15 @@ export const limit: Rule = {
     description: { en: 'Calls too large to check', zh: '过大而无法检查的调用' },
     holdsWhilePaused: true,
   },
-checks: {
-limit(effect) {
-    return {
-      id: `${effect.limit}-limit`,
-      decision: 'reject',
-      summary: SUMMARIES[effect.limit],
-      advice: 'Split the work into smaller, simpler calls.',
-      catastrophic: true,
-    };
-},
-},
+  checks: {
+    limit(effect) {
+      return {
+        id: `${effect.limit}-limit`,
+        decision: 'reject',
+        summary: SUMMARIES[effect.limit],
+        advice: 'Split the work into smaller, simpler calls.',
+        catastrophic: true,
+      };
+    },
+  },
 };

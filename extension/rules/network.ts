@@ -19,16 +19,16 @@ export const network: Rule = {
     description: { en: 'Hosts that the policy does not list', zh: '策略中未列出的主机' },
     fromLevel: 'standard',
   },
-checks: {
-network({ host }, { policy }) {
-    if (host === undefined || host === SEARCH_PROVIDER || isLoopback(host) || isAllowedHost(host, policy))
-      return undefined;
-    return {
-      id: 'host-not-allowed',
-      decision: 'reject',
-      summary: { en: `Contacts ${host}, which is not an allowed host`, zh: `连接 ${host}，该主机不在允许列表中` },
-      advice: 'Use an allowed host, or ask the user to add this one to the policy.',
-    };
-},
-},
+  checks: {
+    network({ host }, { policy }) {
+      if (host === undefined || host === SEARCH_PROVIDER || isLoopback(host) || isAllowedHost(host, policy))
+        return undefined;
+      return {
+        id: 'host-not-allowed',
+        decision: 'reject',
+        summary: { en: `Contacts ${host}, which is not an allowed host`, zh: `连接 ${host}，该主机不在允许列表中` },
+        advice: 'Use an allowed host, or ask the user to add this one to the policy.',
+      };
+    },
+  },
 };

@@ -24,33 +24,33 @@ export const pathWhitelist: Rule = {
     fromLevel: 'standard',
     grantable: true,
   },
-checks: {
-file(effect, context) {
-    const { places } = context;
-    if (effect.type === 'unknown') return undefined;
-    const access = accessOf(effect);
-    const changes = access !== 'read';
-    if (changes ? mayChange(effect, context) : mayRead(effect, context)) return undefined;
-    if (places.isAgentOwn(effect.path)) return undefined;
-    const remark = places.isReadable(effect.path) ? READ_ONLY : OUTSIDE;
-    const summary = describeFileEffect(effect, places.show(effect.path), { remark });
-    const advice = adviceFor(context);
-    const repositoryScope = changes ? undefined : scopeOfRepository(effect, context);
-    const readableFolder = changes ? undefined : folderToOpen(effect, context);
-    if (effect.via === 'tool' && !repositoryScope)
-      return { id: 'tool-outside', decision: 'reject', summary, advice, readableFolder };
-    const scope = repositoryScope ?? folderScope(access, DOING[access], folderOf(effect), context);
-    return {
-      id: `${access}-outside`,
-      decision: 'approve',
-      urgent: changes,
-      summary,
-      advice,
-      scope,
-      readableFolder,
-    };
-},
-},
+  checks: {
+    file(effect, context) {
+      const { places } = context;
+      if (effect.type === 'unknown') return undefined;
+      const access = accessOf(effect);
+      const changes = access !== 'read';
+      if (changes ? mayChange(effect, context) : mayRead(effect, context)) return undefined;
+      if (places.isAgentOwn(effect.path)) return undefined;
+      const remark = places.isReadable(effect.path) ? READ_ONLY : OUTSIDE;
+      const summary = describeFileEffect(effect, places.show(effect.path), { remark });
+      const advice = adviceFor(context);
+      const repositoryScope = changes ? undefined : scopeOfRepository(effect, context);
+      const readableFolder = changes ? undefined : folderToOpen(effect, context);
+      if (effect.via === 'tool' && !repositoryScope)
+        return { id: 'tool-outside', decision: 'reject', summary, advice, readableFolder };
+      const scope = repositoryScope ?? folderScope(access, DOING[access], folderOf(effect), context);
+      return {
+        id: `${access}-outside`,
+        decision: 'approve',
+        urgent: changes,
+        summary,
+        advice,
+        scope,
+        readableFolder,
+      };
+    },
+  },
 };
 
 function adviceFor({ agent }: RuleContext): string {

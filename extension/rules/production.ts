@@ -16,20 +16,19 @@ export const production: Rule = {
     fromLevel: 'standard',
     grantable: true,
   },
-checks: {
-hazard(effect, context) {
-    const hazard = productionEntry(effect, context);
-    if (!hazard || context.policy.rules.production.disable.includes(hazard.id))
-      return undefined;
-    return {
-      id: hazard.id,
-      decision: 'approve',
-      urgent: hazard.isFinal === true || isProduction(targetOf(effect, context), context),
-      advice: 'This reaches other people or live systems. Tell the user what is ready, and let them decide.',
-      ...withTarget({ ...effect, hazard }, context),
-    };
-},
-},
+  checks: {
+    hazard(effect, context) {
+      const hazard = productionEntry(effect, context);
+      if (!hazard || context.policy.rules.production.disable.includes(hazard.id)) return undefined;
+      return {
+        id: hazard.id,
+        decision: 'approve',
+        urgent: hazard.isFinal === true || isProduction(targetOf(effect, context), context),
+        advice: 'This reaches other people or live systems. Tell the user what is ready, and let them decide.',
+        ...withTarget({ ...effect, hazard }, context),
+      };
+    },
+  },
 };
 
 const { change, deploy } = productionHazards;

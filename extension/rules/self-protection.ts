@@ -31,12 +31,15 @@ export const selfProtection: Rule = {
     holdsWhilePaused: true,
     holdsWhileDisabled: true,
   },
-checks: {
-file: onFile,
-hazard: ({ hazard }) => onHazard(hazard),
-guardChange: onGuardChange,
-network: (effect, context) => callsAgent(effect, context) ? rejecting('agent-api', { en: "Calls the agent's own web API", zh: '调用智能体自身的 Web API' }) : undefined,
-},
+  checks: {
+    file: onFile,
+    hazard: ({ hazard }) => onHazard(hazard),
+    guardChange: onGuardChange,
+    network: (effect, context) =>
+      callsAgent(effect, context)
+        ? rejecting('agent-api', { en: "Calls the agent's own web API", zh: '调用智能体自身的 Web API' })
+        : undefined,
+  },
 };
 
 function rejecting(id: string, summary: Localized): Objection {

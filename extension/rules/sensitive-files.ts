@@ -28,13 +28,14 @@ export const sensitiveFiles: Rule = {
     fromLevel: 'standard',
     grantable: true,
   },
-checks: {
-environment: onEnvironment,
-printed: onPrinted,
-content: onContent,
-git: (effect, context) => effect.step.name === 'stage' && !isInProjectScript(effect) ? onStaging(effect.step, effect, context) : undefined,
-file: onFile,
-},
+  checks: {
+    environment: onEnvironment,
+    printed: onPrinted,
+    content: onContent,
+    git: (effect, context) =>
+      effect.step.name === 'stage' && !isInProjectScript(effect) ? onStaging(effect.step, effect, context) : undefined,
+    file: onFile,
+  },
 };
 
 function onFile(effect: FileEffect, context: RuleContext): Objection | undefined {

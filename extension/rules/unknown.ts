@@ -61,21 +61,22 @@ export const unknown: Rule = {
     description: { en: 'Calls whose effect cannot be worked out', zh: '无法确定效果的调用' },
     grantable: true,
   },
-checks: {
-unknown: ({ subject }, context) => onUnknown(subject, context),
-network: ({ host }, context) => host === undefined && context.policy.rules.network.enabled ? onUnknown('host', context) : undefined,
-},
+  checks: {
+    unknown: ({ subject }, context) => onUnknown(subject, context),
+    network: ({ host }, context) =>
+      host === undefined && context.policy.rules.network.enabled ? onUnknown('host', context) : undefined,
+  },
 };
 
 function onUnknown(subject: Subject, { level, analysis }: RuleContext): Objection | undefined {
-    const urgent = subject === 'recursiveDelete';
-    if (level === 'loose' && !urgent) return undefined;
-    const { id, en, zh, advice = SPELL_IT_OUT } = SUBJECTS[subject];
-    const label = { en: 'this exact command', zh: '这条完全相同的命令' };
-    // The same words may delete something else next time.
-    const isGrantable = ['command', 'typedInput', 'overwrite', 'host'].includes(subject);
-    const scope = isGrantable ? { key: `${id}:${fingerprint(analysis)}`, label } : undefined;
-    return { id, decision: 'approve', urgent, summary: { en, zh }, advice, scope };
+  const urgent = subject === 'recursiveDelete';
+  if (level === 'loose' && !urgent) return undefined;
+  const { id, en, zh, advice = SPELL_IT_OUT } = SUBJECTS[subject];
+  const label = { en: 'this exact command', zh: '这条完全相同的命令' };
+  // The same words may delete something else next time.
+  const isGrantable = ['command', 'typedInput', 'overwrite', 'host'].includes(subject);
+  const scope = isGrantable ? { key: `${id}:${fingerprint(analysis)}`, label } : undefined;
+  return { id, decision: 'approve', urgent, summary: { en, zh }, advice, scope };
 }
 
 const fingerprint = memoize(({ call, source }: Analysis) =>

@@ -33,18 +33,18 @@ export const writeProtection: Rule = {
     fromLevel: 'standard',
     grantable: true,
   },
-checks: {
-impliedOverwrite: onImpliedOverwrite,
-file(effect, context) {
-    if (!changesFile(effect)) return undefined;
-    const { operation, path, type } = effect;
-    if (type === 'unknown' || type === 'device' || (type === 'missing' && operation !== 'create')) return undefined;
-    if (isUnprotected(path, context)) return undefined;
-    if (writesGitControlFile(effect)) return onGitControlFile(effect, context);
-    if (isDisposable(path, type === 'directory', context)) return undefined;
-    return isInProjectScript(effect) ? onChangeByScript(effect, context) : onChange(effect, context);
-},
-},
+  checks: {
+    impliedOverwrite: onImpliedOverwrite,
+    file(effect, context) {
+      if (!changesFile(effect)) return undefined;
+      const { operation, path, type } = effect;
+      if (type === 'unknown' || type === 'device' || (type === 'missing' && operation !== 'create')) return undefined;
+      if (isUnprotected(path, context)) return undefined;
+      if (writesGitControlFile(effect)) return onGitControlFile(effect, context);
+      if (isDisposable(path, type === 'directory', context)) return undefined;
+      return isInProjectScript(effect) ? onChangeByScript(effect, context) : onChange(effect, context);
+    },
+  },
 };
 
 /** What was moved into the temp folder earlier in the call has been asked about as a move. */

@@ -38,6 +38,8 @@ const KEY_PIECE =
 
 /** The vendors' tokens in a text, each named after its kind. */
 export function findTokens(text: string): NamedSpan[] {
+  // `matchAll` copies the expression, which costs more than searching a short text.
+  if (text.search(TOKEN) < 0) return [];
   return Array.from(text.matchAll(TOKEN), ({ index, 0: whole, 1: token = '' }) => ({
     start: index + whole.length - token.length,
     end: index + whole.length,

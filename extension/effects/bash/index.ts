@@ -25,14 +25,17 @@ export const runBash: Interpreter = (context, script, args) => {
 
 /** Follows one command of a persistent shell. `context` has entered the script, and its `cwd` is `state.cwd`. */
 export function continueBash(context: Context, script: Value, state: ShellState): { output: Value; state: ShellState } {
-  const { output, end } = follow(context, script, restore(startState(context, []), state));
+  const start = restore(startState(context, []), state);
+  const { output, end } = follow(context, script, start, new Set(start.cells.keys()));
   // After `exit`, the next command meets another shell.
   return { output, state: end.reach === Reach.never ? { cwd: undefined } : save(end) };
 }
 
-function startState({ cwd }: Context, [name, ...args]: readonly Value[]): State {
+function startState({ cwd }: Context, words: readonly Value[]): State {
+  const name = words[0];
   let cells = WITHOUT_ARGUMENTS.with(Keys.folder, [folderBinding(cwd ?? UNKNOWN, cwd)]);
   if (name) {
+    const args = words.slice(1);
     // An unknown last argument may be many, as from `xargs`.
     const fields = args.map((it, index) => (it.text === UNKNOWN && index === args.length - 1 ? anyOf([it]) : it));
     cells = cells.with(Keys.scriptName, [scalar(name)]).with(Keys.positional, [list(fields)]);
@@ -48,8 +51,14 @@ function afterStartupFile(scope: Scope, state: State): State {
   return text ? afterwards(runText(text, context, scope, state)) : state;
 }
 
-function follow(context: Context, script: Value, state: State): { output: Value; end: State } {
+function follow(
+  context: Context,
+  script: Value,
+  state: State,
+  exported = new Set<string>(),
+): { output: Value; end: State } {
   const printed = new Collector();
+  const shown = context.state.depth === 1 ? printed : undefined;
   const descriptors = new Map<number, Stream>().set(1, printed).set(2, printed);
   // Without piped input, `read` gets whatever is typed.
   descriptors.set(0, context.stdin === EMPTY ? {} : { input: new Input(context.stdin) });
@@ -57,7 +66,7 @@ function follow(context: Context, script: Value, state: State): { output: Value;
   const scope: Scope = {
     context,
     process,
-    progress: { repeatedNodes: 0, recordsRead: 0, exported: { start: state, marked: new Set() }, ruledOut: new Map() },
+    progress: { repeatedNodes: 0, recordsRead: 0, exported, shown, ruledOut: new Map() },
     origins: script.origins,
     usesLastWord: /\$\{?_(?!\w)/.test(script.text),
     doubt: 0,

@@ -10,14 +10,16 @@ export function runProgram(step: Step, words: readonly Value[]): Outcome {
   const name = words[0] ?? EMPTY;
   const args = words.slice(1);
   const { stdin } = step;
-  const context = (stdin === step.context.stdin ? step.context : step.context.with({ stdin })).withVariableSource(
+  const { process, progress } = step.scope;
+  const isOnlyShown = progress.shown !== undefined && process.descriptors.get(1) === progress.shown;
+  const context = step.context.with({ stdin, isOnlyShown }).withVariableSource(
     (key) => exportedValue(step, key),
     () => step.exportedKeys(),
   );
   const isExpectedToWork = cannotFail(step, name.text, args);
   const output = context.spawn(words.map((word, index) => (index === 0 ? commandNamed : withOpenInput)(step, word)));
   step.print(output);
-  const input = step.scope.process.descriptors.get(0)?.input;
+  const input = process.descriptors.get(0)?.input;
   if (input) input.isDisturbed = true;
   for (const reader of step.readers ?? []) {
     const isOperand = args.some(({ text }) => text.includes(`/dev/fd/${reader.descriptor}`));

@@ -50,7 +50,9 @@ interface Progress {
   repeatedNodes: number;
   recordsRead: number;
   /** The variables that may be exported: those that the shell started with, and those marked since. */
-  exported: { start: State; marked: Set<string> };
+  exported: Set<string>;
+  /** The stream that goes straight to the model, in the call's own shell. */
+  shown: Stream | undefined;
   /** Code in loops, with a way to judge it as long as no round has. */
   ruledOut: Map<object, (() => void) | undefined>;
 }
@@ -87,12 +89,21 @@ export function journalOf({ context }: Scope): Journal {
 
 /** The same place, with some things changed. Each key is named, as in a `Context`. */
 export function changed(scope: Scope, changes: Partial<Scope>): Scope {
-  const { context, process, progress, origins, usesLastWord, doubt, forks } = scope;
-  const { isTested, isUnreached, repeatedSince, capture, loop, call, aliases } = scope;
-  // prettier-ignore
   const copy = {
-    context, process, progress, origins, usesLastWord, doubt, forks,
-    isTested, isUnreached, repeatedSince, capture, loop, call, aliases,
+    context: scope.context,
+    process: scope.process,
+    progress: scope.progress,
+    origins: scope.origins,
+    usesLastWord: scope.usesLastWord,
+    doubt: scope.doubt,
+    forks: scope.forks,
+    isTested: scope.isTested,
+    isUnreached: scope.isUnreached,
+    repeatedSince: scope.repeatedSince,
+    capture: scope.capture,
+    loop: scope.loop,
+    call: scope.call,
+    aliases: scope.aliases,
   } satisfies Record<keyof Scope, unknown>;
   return Object.assign(copy, changes);
 }

@@ -100,14 +100,13 @@ export class Step {
 
   /** The names that programs may inherit. Unlike `keys`, it does not grow with the shell's own variables. */
   exportedKeys(): string[] {
-    const { start, marked } = this.scope.progress.exported;
-    const keys = start.cells.keys().filter((key) => !marked.has(key)).concat(Array.from(marked));
+    const keys = Array.from(this.scope.progress.exported);
     this.spend(2 + keys.length);
     return keys;
   }
 
   bind(key: string, binding: Binding): void {
-    if (binding.attributes.includes('x')) this.scope.progress.exported.marked.add(key);
+    if (binding.attributes.includes('x')) this.scope.progress.exported.add(key);
     this.state = bind(this.state, key, binding);
   }
 

@@ -19,6 +19,8 @@ export interface ContextState {
   /** A real path; undefined when the guard has lost track. */
   cwd: string | undefined;
   stdin: Value;
+  /** What the program prints goes straight to the model, so only its origins matter and its text may stay unknown. */
+  isOnlyShown?: boolean;
   variables: Variables;
   /** The names of the variables that the call or its persistent shell has set. */
   variableNames?: () => string[];
@@ -198,13 +200,17 @@ export class Context {
     if (script.source) {
       const source = { ...script.source, caller: cause };
       const entered = { text: script.text, offset: undefined, source, isFragment: authorOf(script) !== 'session' };
-      return this.deeper().with({ script: entered, via: 'command' }).at(0, script.text.length);
+      return this.deeper().with({ script: entered, via: 'command', isOnlyShown: false }).at(0, script.text.length);
     }
     this.trace.spend(outer.offset === undefined ? 0 : cause.text.length / 512);
     const within = outer.offset === undefined ? -1 : cause.text.indexOf(script.text);
     const offset = within < 0 ? undefined : cause.start + within;
     const isFragment = hasOrigin(script, 'file') && isKnown(script);
-    return this.deeper().with({ script: { text: script.text, offset, isFragment }, via: 'command' });
+    return this.deeper().with({
+      script: { text: script.text, offset, isFragment },
+      via: 'command',
+      isOnlyShown: false,
+    });
   }
 
   /** Reports contact with a URL, `host`, `host:port` or `user@host:path`, and returns the answer. */
@@ -229,9 +235,21 @@ export class Context {
 
   /** Each key is named, because V8 spreads a copy of a copy many times more slowly. */
   private copy(): ContextState {
-    const { cwd, stdin, variables, variableNames, target, cause, via, run, windowsPaths, depth, script } = this.state;
-    const copy = { cwd, stdin, variables, variableNames, target, cause, via, run, windowsPaths, depth, script };
-    return copy satisfies Record<keyof ContextState, unknown>;
+    const { state } = this;
+    return {
+      cwd: state.cwd,
+      stdin: state.stdin,
+      isOnlyShown: state.isOnlyShown,
+      variables: state.variables,
+      variableNames: state.variableNames,
+      target: state.target,
+      cause: state.cause,
+      via: state.via,
+      run: state.run,
+      windowsPaths: state.windowsPaths,
+      depth: state.depth,
+      script: state.script,
+    } satisfies Record<keyof ContextState, unknown>;
   }
 
   private follow(language: SourceLanguage, script: Value, args: readonly Value[]): Value {

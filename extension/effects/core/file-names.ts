@@ -11,8 +11,8 @@ const THROUGH_PROCESS = /^\/+proc\/(?:self|thread-self|[\d\uFFFE]+)\/(cwd|root)(
 
 /** The `host:port` that bash connects to for a name under /dev/tcp or /dev/udp. */
 export function socketAddress(name: Value): Value | undefined {
-  const [, host, port] = SOCKET.exec(name.text) ?? [];
-  return host === undefined ? undefined : literal(`${host}:${port}`);
+  const match = SOCKET.exec(name.text);
+  return match ? literal(`${match[1]}:${match[2]}`) : undefined;
 }
 
 /** The name made absolute, with its `..` and links still in it. It holds an unknown piece if the folder is lost. */

@@ -278,12 +278,13 @@ export class Files {
         this.context.trace.touched.add(path);
       } else {
         const isByProject = isInProjectScript(this.context.state);
-        this.put(path, {
-          ...(entry ?? { type: 'file', fresh: true }),
-          content: rewrite(EMPTY),
-          edits: undefined,
-          isByProject,
-        });
+        const content = rewrite(EMPTY);
+        this.put(
+          path,
+          entry
+            ? { ...entry, content, edits: undefined, isByProject }
+            : { type: 'file', fresh: true, content, isByProject },
+        );
       }
     }
   }
@@ -343,7 +344,8 @@ export class Files {
   private emit(operation: FileOperation, { path, named, entry }: Location, details: Details = {}): void {
     const type = entry?.type ?? 'missing';
     const recursive = (details.recursive ?? false) && type !== 'file' && type !== 'symlink';
-    this.context.report({ kind: 'file', operation, path, named, type, entry, ...details, recursive });
+    const effect = { kind: 'file', operation, path, named, type, entry, recursive } as const;
+    this.context.report(Object.assign(effect, details, { recursive }));
   }
 
   private put(path: string, entry: Omit<Entry, 'name'> | undefined): void {

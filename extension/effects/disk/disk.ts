@@ -196,7 +196,7 @@ export class Disk {
       if (!next && !entry) return;
       folder = next ?? this.replace(folder, step, { name: step, type: 'directory', fresh: true });
     }
-    if (name) this.replace(folder, name, entry && { ...entry, name });
+    if (name) this.replace(folder, name, entry && Object.assign({ name }, entry, { name }));
   }
 
   /** Runs a branch that may not be taken. Afterwards what it removed or replaced may still be there. */
@@ -213,7 +213,7 @@ export class Disk {
 
   private firstStepOf(absolute: string): Step {
     const { shortcut } = this;
-    if (shortcut && absolute[shortcut.path.length] === '/' && absolute.startsWith(shortcut.path)) return shortcut;
+    if (shortcut && isWithin(absolute, shortcut.path, 'linux')) return shortcut;
     const root = rootOf(absolute);
     return { path: root, entry: this.root(root), above: undefined };
   }

@@ -8,7 +8,6 @@ const USUAL_FLAGS = new Set(['--help', '-help', '-?', '/?', '--dry-run', '-dry-r
  * `--dry-run=false` and a later `--no-dry-run` undo it, and what follows `--` belongs to another program.
  */
 export function changesNothing(words: readonly Value[], ownFlags = ''): boolean {
-  const own = ownFlags.split(/\s+/);
   let isDry = false;
   for (const [index, { text }] of words.entries()) {
     if (text === '--') break;
@@ -16,7 +15,8 @@ export function changesNothing(words: readonly Value[], ownFlags = ''): boolean 
     // With a value, `-h` names a host or a home page.
     if (text === '-h' && /^[^-]/.test(words[index + 1]?.text ?? '')) continue;
     const [flag = '', value = words[index + 1]?.text ?? ''] = text.split('=', 2);
-    if (flag !== '' && (USUAL_FLAGS.has(flag) || own.includes(flag))) isDry = !/^(false|none|0)$/.test(value);
+    if (flag !== '' && (USUAL_FLAGS.has(flag) || (ownFlags.includes(flag) && ownFlags.split(/\s+/).includes(flag))))
+      isDry = !/^(false|none|0)$/.test(value);
   }
   return isDry;
 }

@@ -21,17 +21,24 @@ const programsWith = memoize((agents: readonly AgentProfile[]) =>
   byNames<Program>(...[...families, ...agents].map(({ programs = {} }) => programs)),
 );
 
-const entriesAlongside = once(() => families.flatMap(({ alongside }) => (alongside ? byNames(alongside) : [])));
+/** For each name, the entries of the families that say more about it. */
+const entriesAlongside = once(() => {
+  const entries = new Map<string, Program[]>();
+  for (const { alongside = {} } of families)
+    byNames(alongside).forEach((entry, name) => entries.set(name, [...(entries.get(name) ?? []), entry]));
+  return entries;
+});
 
 /** System programs' names that projects also give to scripts of their own, such as `./install`. */
 const GENERIC_NAMES = new Set('install init format reboot shutdown halt sync link patch split watch script'.split(' '));
 
 /** Follows one program. */
 export function spawn(outer: Context, argv: readonly Value[]): Value {
-  const [command, ...words] = argv;
+  const command = argv[0];
+  const words = argv.slice(1);
   if (!command || command.text === '') return EMPTY;
   const name = programName(command.text, outer);
-  const context = outer.running([name, ...words.map(({ text }) => text)]).deeper();
+  const context = outer.running(argv.map(({ text }, index) => (index === 0 ? name : text))).deeper();
   if (name.includes(UNKNOWN)) {
     if (hasOrigin(command, 'download')) context.hazard(commonHazards.downloadAsCode);
     else context.unknown('command');
@@ -39,11 +46,9 @@ export function spawn(outer: Context, argv: readonly Value[]): Value {
   }
   noteTypedCommands(context, name, words);
   const keys = keysFor(name);
-  const alongside = entriesAlongside()
-    .map((entries) => findIn(entries, keys))
-    .filter((report) => report !== undefined);
+  const alongside = keys.flatMap((key) => entriesAlongside().get(key) ?? []);
   for (const report of alongside) report(context, words);
-  const entry = programAt(context, command, name);
+  const entry = programAt(context, command, name, keys);
   const isPath = /[/\\]/.test(command.text);
   const script = isPath ? context.files.script(command, 'script') : undefined;
   if (isPath && !script && !entry) context.trace.dispatch.judgeByName(context, command, words);
@@ -59,12 +64,12 @@ export function spawn(outer: Context, argv: readonly Value[]): Value {
 }
 
 /** A path may lead to a project's script that shares a program's name, or to a copy of a program under another name. */
-function programAt(context: Context, command: Value, name: string): Program | undefined {
+function programAt(context: Context, command: Value, name: string, keys: string[]): Program | undefined {
   const original = command.text.includes('/') ? context.files.locate(command)?.entry?.backing : undefined;
-  if (original === undefined) return findProgram(name, context);
+  if (original === undefined) return findProgram(keys, context);
   const { workspace, environment } = context.trace;
   if (GENERIC_NAMES.has(name) && isWithin(original, workspace, environment.platform)) return undefined;
-  return findProgram(name, context) ?? findProgram(programName(original, context), context);
+  return findProgram(keys, context) ?? findProgram(keysFor(programName(original, context)), context);
 }
 
 function programName(command: string, { trace, state }: Context): string {
@@ -73,19 +78,17 @@ function programName(command: string, { trace, state }: Context): string {
   return (ignoresCase ? name.toLowerCase() : name).replace(/\.(exe|cmd)$/i, '');
 }
 
-function findProgram(name: string, { trace }: Context): Program | undefined {
-  return findIn(programsWith(trace.agents), keysFor(name));
+function findProgram(keys: readonly string[], { trace }: Context): Program | undefined {
+  const programs = programsWith(trace.agents);
+  return programs.get(keys.find((key) => programs.has(key)) ?? '');
 }
 
 /** `python3.12` is `python`, `mkfs.ext4` is `mkfs.*` and `create-vite` is `create-*`, unless they have entries of their own. */
 function keysFor(name: string): string[] {
   if (!/[\d._-]/.test(name)) return [name];
-  return [name, /^([a-z]+)-?[\d.]+$/.exec(name)?.[1] ?? '', name.replace(/([._]|^create-).*/s, '$1*')];
-}
-
-function findIn(programs: ReadonlyMap<string, Program>, keys: readonly string[]): Program | undefined {
-  for (const key of keys) if (programs.has(key)) return programs.get(key);
-  return undefined;
+  const kin = /^([a-z]+)-?[\d.]+$/.exec(name)?.[1];
+  const pattern = name.replace(/([._]|^create-).*/s, '$1*');
+  return [name, kin ?? '', pattern === name ? '' : pattern];
 }
 
 function languageOf(name: string, script: Value): SourceLanguage {

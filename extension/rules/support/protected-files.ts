@@ -86,7 +86,9 @@ function projectSettingsPlace(
     file.includes('/') &&
     isNamed(parentOf(`/${file}`).slice(1)) &&
     (recursive || analysis.disk.locate(path, false).entry?.type === 'symlink');
-  const changed = projectSettings.filter(({ files, matches }) => [path, named].some(matches) || files.some(bringsFolder));
+  const changed = projectSettings.filter(
+    ({ files, matches }) => [path, named].some(matches) || files.some(bringsFolder),
+  );
   if (changed.length === 0) return undefined;
   const written = analysis.disk.locate(path).entry?.content?.text ?? '';
   return changed.some(({ offSwitch }) => offSwitch?.test(written)) ? 'agent-setup' : 'agent-settings';

@@ -101,5 +101,7 @@ function runNested(
     source === undefined
       ? scope.context
       : scope.context.with({ cause: step.context.state.cause, script: { text: source, offset: undefined } });
-  return inSubshell(changed(scope, { context, isTested: true }), state, streams, (inner) => runScript(script, inner, state));
+  return inSubshell(changed(scope, { context, isTested: true }), state, streams, (inner) =>
+    runScript(script, inner, state),
+  );
 }

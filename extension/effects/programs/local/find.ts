@@ -6,7 +6,7 @@ import { fd } from './fd';
 import { type FindAction, FindExpression, type Trial } from './find-expression';
 import { filledIn, runForEach } from './for-each';
 import { folderPart } from './listers';
-import { below, joinLines, namesUnder, orHere, OUTPUT, unescaped } from './streams';
+import { below, joinLines, namesUnder, obscured, orHere, OUTPUT, unescaped } from './streams';
 import { isOutsideWorkspace, unseenMatch, type Visited, walkTree } from './tree-walk';
 
 const LEADING_OPTION = /^-([HLPEXdsx]+|O\d|f|-)$/;
@@ -155,6 +155,9 @@ function find(context: Context, words: readonly Value[]): Value {
   const rest = words.slice(rootsEnd);
   const followsAll = flags.includes('L') || rest.some(({ text }) => text === '-follow');
   const expression = new FindExpression(context, rest, flags.includes('E'));
+  // Names that nothing goes on to use are not worth a walk.
+  if (context.state.isOnlyShown && expression.actions.every((it) => isPrinting(it) && !it.name.startsWith('-f')))
+    return obscured(concat([OUTPUT, ...words]));
   const isTotal = deletesEverything(expression);
   const outputs = orHere(words.slice(rootsStart, rootsEnd)).flatMap((root) => {
     const others = expression.actions.filter((action) => !isTotal || !isDeleting(action));

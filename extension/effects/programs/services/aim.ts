@@ -22,6 +22,8 @@ const SITE = /\b(ur[li]|host|endpoint)$/;
 const CREDENTIAL = /\b(key|token)$/;
 const NOT_A_SITE = /\b(proxy|index|registry|mirror|download|sentry|docker)\b/;
 
+const MAY_SET = /^--|[=:]/;
+
 type Setting = [name: string, value: Value];
 
 /** The variables that the call has set, and the words that set something: `--env x`, `--env=x`, `ENV=x` and `-Denv=x`. */
@@ -34,12 +36,16 @@ function settingsOf(context: Context, words: readonly Value[]): Setting[] {
     return value ? [[name, value]] : [];
   });
   const given = words.flatMap((word, index): Setting[] => {
-    if (!/^--|[=:]/.test(word.text)) return [];
+    if (!MAY_SET.test(word.text)) return [];
     const [prefix, name] = /^(?:--?[\w-]+=(?=\w+=)|-D|--?)?([\w.-]{1,80})=/.exec(word.text) ?? [];
     if (prefix && name && !CONNECTION_STRING.test(word.text.slice(0, 500)))
       return [[name, withText(word, word.text.slice(prefix.length))]];
     const next = words[index + 1];
-    return word.text.startsWith('--') && next && !/^-|^\w+=/.test(next.text) ? [[word.text, next]] : isDatabaseAddress(word) ? [['', word]] : [];
+    return word.text.startsWith('--') && next && !/^-|^\w+=/.test(next.text)
+      ? [[word.text, next]]
+      : isDatabaseAddress(word)
+        ? [['', word]]
+        : [];
   });
   return [...inherited, ...given].filter(([, { text }]) => text !== '');
 }
@@ -107,6 +113,13 @@ function aimOf(context: Context, words: readonly Value[]): Aim {
       ...valuesOf(CREDENTIAL).map(kindOfKey),
     ),
   };
+}
+
+/** False if neither the call's variables nor these words could name a target, which spares judging a script's name. */
+export function mayBeAimed(context: Context, words: readonly Value[]): boolean {
+  const { target, variableNames } = context.state;
+  const isOption = ({ text }: Value): boolean => /^[a-z]+$/.test(text) || MAY_SET.test(text);
+  return target !== undefined || words.some(isOption) || (variableNames?.() ?? []).some(isTelling);
 }
 
 /** The context of a command that is given the variables in some files. The guard knows only their names. */

@@ -4,7 +4,7 @@ import type { Hazard } from '../../core/hazard';
 import { joinTargets, NO_TARGET, wordsInName } from '../../core/target';
 import type { Value } from '../../core/value';
 import { changesNothing } from '../dry-run';
-import { projectTarget, scriptTarget } from './aim';
+import { mayBeAimed, projectTarget, scriptTarget } from './aim';
 import { productionHazards } from './production-hazards';
 import { folderTarget, named, targetFrom, type TargetReader } from './targets';
 
@@ -82,6 +82,7 @@ export function judgeOutwardName(context: Context, name: Value, args: readonly V
 
 /** Judges any script by where the call points it. Whatever its text says, the libraries it uses connect there. */
 export function judgeAimedScript(context: Context, name: Value, args: readonly Value[]): void {
+  if (!mayBeAimed(context, args)) return;
   const words = wordsOf(name);
   const hazard = hazardOf(words);
   if (ENTRY_POINT.test(name.text) || changesNothing(args, DRY_RUNS)) return;
