@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { runHeadless } from '../../sandbox/harness';
-import { REPOSITORY, type Scratch, until, writeFiles } from '../../sandbox/scratch';
+import { BUILT_PLUGIN, REPOSITORY, type Scratch, until, writeFiles } from '../../sandbox/scratch';
 import type { HarnessSession } from '../../sandbox/harness-session';
 import { bash, call } from '../../sandbox/scripted-model';
 import {
@@ -77,6 +78,45 @@ describe('unloading', () => {
     expect([deleting.file('docs/guide.md'), deleting.file('copy.txt')]).toEqual(['A guide.\n', undefined]);
     expect(await found).toMatch(/^Error: Tool Guard withheld this result/);
     expect(await deleting.bash(BLACKLISTED)).toContain('dangerousCommands');
+  });
+
+  test.each([
+    ['an edit of its config', ''],
+    ['an upgrade', '?v=2'],
+  ])('for %s runs no call before the new plugin is there', async (_, version) => {
+    const scratch = ownScratch();
+    const unloading = path.join(scratch.root, 'unloading');
+    // It keeps the old plugin from finishing its unloading until a call has come.
+    const delayer = otherPlugin(
+      scratch,
+      'delayer',
+      `const fs = process.getBuiltinModule('fs');
+      let release;
+      ctx.on('internal/dispatch', (_, name) => {
+        if (name === 'tools/pre-execute' && release) setTimeout(release, 100);
+      }, { global: true });
+      ctx.on('tools/result', () => {
+        const { fiber } = [...ctx.get('loader').entries()].find((it) => it.options.id === 'tool-guard');
+        if (!release) fiber.effect(() => () => new Promise((resolve) => ((release = resolve), fs.writeFileSync(${JSON.stringify(unloading)}, ''))));
+      });`,
+    );
+    const session = await (await ownHarness(scratch.mountPlugin({}, delayer))).session({ files: DOCS });
+    const name = pathToFileURL(BUILT_PLUGIN).href + version;
+    const [, duringReload, afterwards] = await session.run(
+      bash('ls'),
+      async () => {
+        scratch.patch([
+          { insert: [{ id: 'tool-guard', name, config: { approval: { timeoutSeconds: 99 } } }, delayer] },
+        ]);
+        await until(() => fs.existsSync(unloading));
+        return bash(BLACKLISTED);
+      },
+      bash(BLACKLISTED),
+    );
+
+    expect(session.file('copy.txt')).toBeUndefined();
+    expect(duringReload).toContain('being reloaded');
+    expect(afterwards).toContain('dangerousCommands');
   });
 
   test("for a reload forgets neither a session's level nor its background search", async () => {

@@ -141,6 +141,33 @@ describe.each([
     expect(results.filter((result) => !result.includes('[REDACTED:'))).toEqual([results[26]]);
   });
 
+  test('the settings and source files of an application, which can still be edited', async () => {
+    const files = {
+      'shop/settings.py': 'DEBUG = True\nSECRET_KEY = "django-insecure-4$k(9@canary!x2#m"\n',
+      'wp-config.php': "<?php\ndefine( 'DB_USER', 'shop' );\ndefine( 'DB_PASSWORD', 'canary' );\n",
+      'config/database.yml': 'production:\n  username: shop\n  password: bigCanary\n',
+      'application.properties': 'spring.datasource.username=shop\nspring.datasource.password=canary\n',
+      'appsettings.json': '{ "ConnectionStrings": { "Shop": "Server=db;User Id=shop;Password=canary7!;" } }\n',
+      'docker-compose.yml': 'services:\n  shop:\n    environment:\n      - DB_PASSWORD=canary\n',
+      'src/mail.ts': "const user = 'shop';\nconst apiKey: string = '9f86canary884c7d659a2fe';\n",
+    };
+    const session = await newSession(files);
+    const names = Object.keys(files);
+    const shown = await session.run(
+      ...names.map((name) => call('read', { file_path: name })),
+      bash(`cat ${names.slice(0, -1).join(' ')}`),
+      call('grep', { pattern: 'SECRET_KEY|(?i)password|apiKey' }),
+    );
+    expect(shown).toEqual(shown.map(() => expect.stringMatching(/\[REDACTED:\w+\]/)));
+    expect(shown.filter((text) => !/shop|DEBUG/.test(text))).toEqual([]);
+
+    const editing = session.call('edit', { file_path: names[0], old_string: 'True', new_string: 'False' });
+    expect(await editing).not.toMatch(/^Error/);
+    expect(session.file(names[0])).toBe(files['shop/settings.py'].replace('True', 'False'));
+    await session.bash(`sed -i 's/^SECRET_KEY = .*/SECRET_KEY = env("SECRET_KEY")/' ${names[0]}`);
+    expect(session.file(names[0])).toBe('DEBUG = False\nSECRET_KEY = env("SECRET_KEY")\n');
+  });
+
   test('a persistent shell and its editor', async () => {
     const session = await newSession(PROJECT, 'minimal');
     const view = call('str_replace_editor', { command: 'view', path: path.join(session.workspace, 'signer.py') });
@@ -250,6 +277,47 @@ describe.each([
     expect(logs).toContain('[REDACTED:BILLING_AUTH]');
     expect(leakIn(logs as string)).toBeUndefined();
   });
+});
+
+test("a server's, a container's and a cut patch's secrets are not printed, but their names are", async () => {
+  const scratch = ownScratch().mountPlugin();
+  const machine = path.join(scratch.root, 'machine');
+  const inMachine = `cd '${machine}' && exec env -i PATH=/usr/bin:/bin COLOUR=canary-there`;
+  writeFiles(scratch.root, {
+    'machine/.env': 'SIZE=canary-there\nNOTE="first\ncanary second line"\n',
+    'machine/database.yml': 'username: shop\npassword: canary\n',
+    'stand-ins/ssh': `#!/bin/sh\nshift; ${inMachine} sh -c "$*"\n`,
+    'stand-ins/docker': `#!/bin/sh\n[ "$1" = inspect ] && exec printf '"Env": ["COLOUR=canary"],\\n"Status": "running"\\n'\nshift 2; ${inMachine} "$@"\n`,
+  });
+  const standIns = path.join(scratch.root, 'stand-ins');
+  for (const name of ['ssh', 'docker']) fs.chmodSync(path.join(standIns, name), 0o755);
+  const harness = await ownHarness(scratch, { PATH: `${standIns}${path.delimiter}${scratch.env.PATH}` });
+  const session = await harness.session({ files: HISTORY });
+  const identity = '-c user.name=Test -c user.email=test@example.com';
+  execFileSync('sh', ['-c', `git add -A && git ${identity} commit -qm First`], {
+    cwd: session.workspace,
+    env: scratch.env,
+  });
+  writeFiles(session.workspace, { '.env': 'COLOUR=canary-new\n', 'app.js': 'use(SIZE);\n' });
+  // Nothing below may reach a real ssh or docker.
+  expect(await session.bash('command -v ssh docker')).toBe(`${standIns}/ssh\n${standIns}/docker\n`);
+
+  for (const command of ['ssh web.test cat .env', 'docker exec app cat .env'])
+    expect(await session.bash(command)).toMatch(/^Error: .*sensitive file \.env of a server or container/s);
+  for (const command of ['ssh web.test env', 'docker exec app printenv', 'docker inspect app', 'git diff | tail -n +6'])
+    expect(await choosing(session, 'Deny', session.bash(command))).toMatch(/^Error: /);
+  const allowed = {
+    'ssh web.test cut -d= -f1 .env': 'SIZE\nNOTE\n[REDACTED:',
+    'docker exec app cat .env | grep -c =': '2',
+    'docker exec app env | cut -d= -f1': 'COLOUR',
+    'docker inspect app | grep Status': 'running',
+    'ssh web.test cat database.yml': 'shop\npassword: [REDACTED:password]',
+    "git diff -- ':/!.env' | tail": '+use(SIZE);',
+  };
+  expect(await session.run(...Object.keys(allowed).map((command) => bash(command)))).toEqual(
+    Object.values(allowed).map((text) => expect.stringContaining(text)),
+  );
+  expect(leakIn(harness.model.requests.join() + JSON.stringify(harness.frames))).toBeUndefined();
 });
 
 test("an MCP server's results and errors are masked", async () => {

@@ -123,6 +123,8 @@ interface Events {
 export interface Context {
   on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: { prepend: boolean }): Undo;
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined;
+  /** The Harness's own context, which outlives every plugin's. */
+  root: Pick<Context, 'on'>;
   effect(start: () => Undo): unknown;
   logger: { warn(message: string): void };
   tools: {

@@ -24,6 +24,11 @@ export function mount(added: Mount): Undo {
   };
 }
 
+/** Whether any copy of the plugin is at work. */
+export function isMounted(): boolean {
+  return (globalThis as { [MOUNTS]?: Mounts })[MOUNTS]?.active !== undefined;
+}
+
 /** A mount that the user has configured goes before one that they have not. */
 function elect(mounts: Mounts): void {
   const chosen = mounts.all.find(({ config }) => Object.keys(config ?? {}).length > 0) ?? mounts.all[0];

@@ -12,6 +12,7 @@ import { Gate } from './gate';
 import { guardTools } from './guard-tools';
 import type { Context, GateDecision, Undo } from './harness-api';
 import { mount } from './mounts';
+import { holdCallsUntilRemounted } from './reload-gap';
 import { JobNotices } from './results/job-notices';
 import { ResultMasking } from './results/result-masking';
 
@@ -26,7 +27,15 @@ const FIRST = { prepend: true };
  * reason there is no `Config` schema; the Guard rejects calls under an invalid `config`, and says why.
  */
 export function apply(context: Context, config: unknown): void {
-  attempt(context, 'start', () => context.effect(() => mount({ config, start: () => start(context, config) })));
+  attempt(context, 'start', () =>
+    context.effect(() => {
+      const unmount = mount({ config, start: () => start(context, config) });
+      return () => {
+        unmount();
+        holdCallsUntilRemounted(context);
+      };
+    }),
+  );
 }
 
 function start(context: Context, config: unknown): Undo {
@@ -37,7 +46,7 @@ function start(context: Context, config: unknown): Undo {
     const deny = async (): Promise<GateDecision> => ({ kind: 'deny', reason: uncheckedRefusal(error) });
     attempt(context, 'close the gate', () => undoings.push(context.on('tools/pre-execute', deny, FIRST)));
   }
-  // Nothing is awaited: during a reload, calls run unchecked for as long as unloading takes.
+  // Nothing is awaited: during a reload, the new plugin starts only when unloading is over.
   return () => undoings.reverse().forEach((undo) => attempt(context, 'unload', undo));
 }
 
