@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { type Environment, machineEnvironment, realPath } from '../common/environment';
 import { expandTilde, join } from '../common/paths';
+import { inheritedVariables } from './inherited-variables';
 
 /** Each agent's own folder: its usual place under home, the variable that moves it, and its name under that value. */
 export const AGENT_HOMES = {
@@ -24,7 +25,7 @@ export function currentEnvironment(variables: NodeJS.ProcessEnv = process.env): 
     agentHomes[id] = realPath(folder);
     machine.variables[variable] = moved;
   }
-  const environment = { ...machine, agentHomes };
+  const environment = { ...machine, agentHomes, variables: { ...inheritedVariables(variables), ...machine.variables } };
   // The Harness gives its commands this variable, whether the user has set it or not.
   environment.variables.DSH_HOME = agentHome(environment, 'harness');
   return environment;

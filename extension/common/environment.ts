@@ -11,9 +11,12 @@ export interface Environment {
   tempFolder: string;
   /** Each agent's own folder, by the agent's id. */
   agentHomes?: Record<string, string>;
-  /** The variables that name well-known folders, empty if they are not set. Never a secret. */
+  /** The variables that name well-known folders, empty if they are not set, and those that name sensitive files. Never a secret. */
   variables: Record<string, string>;
 }
+
+/** A variable that no script can name. It holds the agent's own `DATABASE_URL`, without its user, password and options. */
+export const INHERITED_DATABASE = '<database>';
 
 const SHARED_VARIABLES = `USER USERNAME TMPDIR TEMP TMP USERPROFILE APPDATA LOCALAPPDATA SystemRoot SystemDrive windir
   ProgramFiles ProgramData XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME`.split(/\s+/);

@@ -1,4 +1,6 @@
+import { INHERITED_DATABASE } from '../../../common/environment';
 import { memoize } from '../../../common/memoize';
+import { baseName } from '../../../common/paths';
 import type { Context } from '../../core/context';
 import { joinTargets, LOADED_ENV_FILE, NO_TARGET, type Target, wordsInName } from '../../core/target';
 import { concat, literal, UNKNOWN, type Value, withText } from '../../core/value';
@@ -117,9 +119,23 @@ function aimOf(context: Context, words: readonly Value[]): Aim {
 
 /** False if neither the call's variables nor these words could name a target, which spares judging a script's name. */
 export function mayBeAimed(context: Context, words: readonly Value[]): boolean {
-  const { target, variableNames } = context.state;
+  const { target, variables, variableNames } = context.state;
+  if (variables(INHERITED_DATABASE)) return true;
   const isOption = ({ text }: Value): boolean => /^[a-z]+$/.test(text) || MAY_SET.test(text);
   return target !== undefined || words.some(isOption) || (variableNames?.() ?? []).some(isTelling);
+}
+
+/** The database that the agent was started with. Many people work on a remote one, so it counts only if it says production. */
+function inheritedDatabase({ state }: Context): Target {
+  const url = state.variables(INHERITED_DATABASE);
+  const target = url ? databaseTarget(url) : NO_TARGET;
+  return target.place === 'remote' ? named('hint', ...target.parts.map(({ name }) => name)) : NO_TARGET;
+}
+
+/** The file that the folder's `.env` is a link to. Neither is opened. */
+function linkedEnvFile({ files }: Context): Target {
+  const name = baseName(files.locate(literal('.env'))?.path ?? '.env');
+  return name === '.env' ? NO_TARGET : named('hint', name);
 }
 
 /** The context of a command that is given the variables in some files. The guard knows only their names. */
@@ -131,13 +147,16 @@ export function withEnvFiles(context: Context, names: readonly Value[]): Context
 export const projectTarget: TargetReader = (context, words) => {
   const { database, envFile, environment, site } = aimOf(context, words);
   const hosts = new Set(database.parts.map(({ name }) => name));
-  return joinTargets(database, envFile, environment, { parts: site.parts.filter(({ name }) => !hosts.has(name)) });
+  const sites = { parts: site.parts.filter(({ name }) => !hosts.has(name)) };
+  const unspoken =
+    hosts.size > 0 || envFile.parts.length > 0 ? [] : [inheritedDatabase(context), linkedEnvFile(context)];
+  return joinTargets(database, envFile, environment, sites, ...unspoken);
 };
 
 /** What any other script is aimed at. An environment's name alone does not count: builds and servers are given one too. */
 export const scriptTarget: TargetReader = (context, words) => {
   const { database, envFile } = aimOf(context, words);
-  return joinTargets(database, envFile);
+  return joinTargets(database.parts.length > 0 ? database : inheritedDatabase(context), envFile);
 };
 
 const DATABASE_URL_IN_CODE =
