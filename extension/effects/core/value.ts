@@ -39,6 +39,7 @@ export interface PatchOrigin {
   operands: readonly string[];
   /** How many commits are shown. Without it, two states are compared. */
   commits?: number | 'all';
+  showsStaged?: boolean;
   /** A filter may have dropped the headers that name the files. */
   isCut?: boolean;
 }

@@ -8,7 +8,7 @@ const DROPS_LINES = /^(?:g?(?:tail|sed|awk|cut|sort|uniq|tac|tr)|[mn]awk|perl|se
 const KEEPS_START = /^(?:1,\d+p|\d+q|-first)$/i;
 const HEADER_PATTERN = /^\^?(?:diff\b[ a-z-]*|(?:\\?\+){3} ?|--- ?|commit ?|Author:? ?|Date:? ?)$/;
 
-const PASSES_ON = /^(?:g?(?:cat|head|tail|sort)|tee|less|more|nl|bat|json_pp|out-string|out-host)$/;
+const PASSES_ON = /^(?:g?(?:cat|sort)|tee|less|more|nl|bat|json_pp|out-string|out-host)$/;
 const QUERY = /^(?:jq|gojq|jaq|yq)$/;
 /** A query for all of a container, or for a part that has its variables in it. */
 const WHOLE_QUERY = /^\.(?:\[\d*\])?(?: ?\| ?)?(?:\.?(?:Config|Spec|services(?:\.[\w-]+)?))?$/;
@@ -41,6 +41,8 @@ function keepsVariables(name: string, words: readonly string[]): boolean {
   const operands = words.filter((word) => word[0] !== '-');
   const asksForThem = operands.some((word) => /\benv/i.test(word) || SECRET_HINT.test(word) || isConnectionName(word));
   if (SEARCH.test(name)) return asksForThem || words.includes('-v');
+  // Ten lines at either end are a heading or an error.
+  if (/^g?(?:head|tail)$/.test(name)) return !/^(?:-(?:n ?)?(?:\d|10))?$/.test(words.join(' '));
   if (!QUERY.test(name)) return PASSES_ON.test(name);
   const showsNames = operands.some((query) => /split\("="\) ?(?:\| ?\.)?\[0\]|\b(?:keys|length)\b/.test(query));
   return (asksForThem && !showsNames) || operands.every((query) => WHOLE_QUERY.test(query));

@@ -45,9 +45,10 @@ function sensitiveFileIn(patch: PatchOrigin, repository: Repository, context: Ru
   const revisions = known.filter((word) => !isPathspec(word));
   const names = candidates(repository, context).filter(selects).slice(0, MOST_FILES);
   if (names.length === 0) return undefined;
+  const startsAtCommit = revisions.length > 0 || patch.showsStaged === true;
   const isChanged = (name: string): boolean => {
     const path = join(root, name);
-    const isInGit = repository.isTracked(path) || repository.tree().file(name) !== undefined;
+    const isInGit = repository.isTracked(path) || (startsAtCommit && repository.tree().file(name) !== undefined);
     return isInGit && !repository.isCommitted(path) && context.isSensitive(path);
   };
   const ends = revisions.flatMap((range) => range.split(/\.{2,3}/)).map((it) => it || 'HEAD');

@@ -158,6 +158,14 @@ describe('a patch that has lost the headers by which it is masked', () => {
     );
   });
 
+  test('asks for the staged removal of one', async () => {
+    const removing = createGitProject(filled('.env'));
+    removing.shell('git rm -q --cached .env');
+    const verdicts = [await removing.bash('git diff --cached | tail'), await removing.bash('git diff | tail')];
+    removing.remove();
+    expect(verdicts.map(({ decision }) => decision)).toEqual(['approve', 'allow']);
+  });
+
   describe('asks even if it is whole, where output cannot be replaced', () => {
     const running = (command: string): [string, unknown] => ['run_in_terminal', { command }];
     verdictTable(

@@ -3,6 +3,7 @@ import type { Context } from '../../core/context';
 import type { Hazard } from '../../core/hazard';
 import { joinTargets, NO_TARGET } from '../../core/target';
 import { derived, EMPTY, hasOrigin, literal, type Value } from '../../core/value';
+import { runInShell } from '../invocation';
 import { printsOrSaves } from '../output';
 import { type Family, program, type Program } from '../program';
 import { isRemoteName } from '../urls';
@@ -239,10 +240,23 @@ export const containerFamily: Family = {
         ]),
       delete: deletesLocalCluster('-p --profile =minikube'),
       'docker-env|podman-env': inert,
+      ssh: runsOnServer('--command='),
     }),
-    'colima limactl multipass orb lxc incus': subcommands({ 'delete|purge|prune': deleteData, 'exec|shell': exec }),
+    'colima limactl multipass orb lxc incus': subcommands({
+      'delete|purge|prune': deleteData,
+      'exec|shell': exec,
+      ssh: runsOnServer('--command='),
+    }),
     crictl: subcommands({ exec }),
-    'docker-machine': subcommands({ rm: deleteData, env: inert }),
+    'ddev devcontainer': subcommands({
+      exec: program({
+        options: { other: '-s= --service= -d= --dir= --workspace-folder= --config= --container-id= --remote-env=' },
+        stopAtOperand: true,
+        exactNames: true,
+        run: (context, { operands }) => runRemotely(context, {}, (remote) => runInShell(remote, operands)),
+      }),
+    }),
+    'docker-machine': subcommands({ rm: deleteData, env: inert, ssh: exec }),
     kind: subcommands({ delete: deletesLocalCluster('-n --name =kind') }),
     k3d: subcommands({ 'cluster delete|rm': deletesLocalCluster('1 =k3s-default') }),
     virsh: subcommands({ 'undefine|vol-delete|vol-wipe|pool-delete': deleteData }),

@@ -41,7 +41,8 @@ type Compares = 'states' | 'commit' | 'history';
 function patchOf({ cwd: folder }: Context, args: Arguments<keyof typeof VIEWER_OPTIONS>, compares: Compares): Value {
   const operands = args.operands.map(({ text }) => text);
   if (folder === undefined || args.has('noIndex') || operands.some((it) => /^[^:]+:/.test(it))) return EMPTY;
-  if (compares === 'states') return unknown({ kind: 'patch', folder, operands });
+  const showsStaged = args.words.some(({ text }) => text === '--cached' || text === '--staged');
+  if (compares === 'states') return unknown({ kind: 'patch', folder, operands, showsStaged });
   const given = args.value('count')?.text ?? args.words.find(({ text }) => /^-\d+$/.test(text))?.text.slice(1);
   const count = Number(
     given ?? (compares === 'commit' && operands.length <= 1 && !operands[0]?.includes('..') ? 1 : NaN),
