@@ -4,6 +4,7 @@ import { join } from '../common/paths';
 import { isInProjectScript } from '../effects/core/cause';
 import type { FileEffect } from '../effects/core/effect';
 import { isTraced } from '../effects/core/tracing';
+import { kindOfFileIn } from '../secrets/file-kinds';
 import { isSettingsFile } from '../secrets/sensitive-paths';
 import type { Objection } from './finding';
 import { readsFile, type Rule, type RuleContext } from './rule';
@@ -150,7 +151,9 @@ function onFolder(effect: FileEffect, context: RuleContext): Objection | undefin
   if (entry?.type !== 'directory' || !effect.recursive || !(exposes || loses)) return undefined;
   // Packages ship test keys and certificate lists, which are nobody's secrets.
   const isOwnSecret = (file: string): boolean =>
-    !places.isToolchain(file) && isSensitive(file) && (exposes || !isRemade(file, context));
+    isSensitive(file) &&
+    !places.isToolchain(file) &&
+    !(exposes ? isCopiedFixture(file, effect, context) : isRemade(file, context));
   const secret = findSecretIn(analysis.disk, entry, path, isOwnSecret, filter, {
     isThorough: exposes && places.isReadable(path),
   });
@@ -174,6 +177,18 @@ function onFolder(effect: FileEffect, context: RuleContext): Objection | undefin
     advice: 'Name only the files or subfolders that the task needs.',
     scope: { key: `${operation}:${path}`, label: { en: `this operation on ${shown}`, zh: `对 ${shown} 的此类操作` } },
   };
+}
+
+/** A test's committed key is in every clone, and a copy under the same name is as closed to the model as it is. */
+function isCopiedFixture(file: string, { path, destination }: FileEffect, context: RuleContext): boolean {
+  const { analysis, places, stakes, isSensitive } = context;
+  return (
+    destination !== undefined &&
+    places.within(file, path) &&
+    kindOfFileIn([analysis.call.workspace], file) === 'sample' &&
+    isSensitive(destination + file.slice(path.length)) &&
+    stakes.repositories.holding(file)?.isCommitted(file) === true
+  );
 }
 
 /** A key store among a build's results, or the state in `.terraform`, comes back with the next run. */

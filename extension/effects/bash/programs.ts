@@ -1,5 +1,6 @@
 import { join, parentOf } from '../../common/paths';
 import { derived, EMPTY, literal, SOME_NAME, UNKNOWN, type Value } from '../core/value';
+import { withGitSteps } from './git-steps';
 import { namedStream } from './redirects';
 import { expected, Keys, type Outcome, outcomeOf } from './state';
 import type { Step } from './step';
@@ -17,6 +18,7 @@ export function runProgram(step: Step, words: readonly Value[]): Outcome {
     () => step.exportedKeys(),
   );
   const isExpectedToWork = cannotFail(step, name.text, args);
+  const start = context.trace.effects.length;
   const output = context.spawn(words.map((word, index) => (index === 0 ? commandNamed : withOpenInput)(step, word)));
   step.print(output);
   const input = process.descriptors.get(0)?.input;
@@ -26,7 +28,8 @@ export function runProgram(step: Step, words: readonly Value[]): Outcome {
     step.spend(args.length / 16);
     if (isOperand) reader.pipe.write(name.text === 'tee' ? stdin : derived(stdin, output));
   }
-  return isExpectedToWork ? expected(step.state) : outcomeOf(step.state);
+  const outcome = isExpectedToWork ? expected(step.state) : outcomeOf(step.state);
+  return name.text === 'git' || step.state.cells.get(Keys.gitSteps) ? withGitSteps(step, start, outcome) : outcome;
 }
 
 /** A name may be tied to a path with `hash`, or lead to a script that the session wrote into a folder it put on `PATH`. */

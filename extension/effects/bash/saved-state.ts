@@ -25,7 +25,7 @@ export function save({ cells }: State): ShellState {
   // Functions come first: a variable that is forgotten is unknown, but a function would pass for a program.
   const keys = cells
     .keys()
-    .filter((key) => !isProjects(cells.get(key)))
+    .filter((key) => key !== Keys.gitSteps && !isProjects(cells.get(key)))
     .sort((a, b) => Number(isFunctionKey(b)) - Number(isFunctionKey(a)));
   let room = MAX_SAVED_CHARACTERS;
   const saved = keys.slice(0, MAX_SAVED_CELLS).map((key): SavedCell => {

@@ -52,6 +52,8 @@ export const Keys = {
   scriptName: '0',
   /** What the innermost command substitution has captured so far. */
   captured: '>',
+  /** The git commands that have run on the way here. It means nothing in a later call. */
+  gitSteps: '-git',
   aliases: 'BASH_ALIASES',
   hashed: 'BASH_CMDS',
   option: (name: string): string => `-o ${name}`,

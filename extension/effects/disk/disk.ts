@@ -112,14 +112,11 @@ export class Disk {
     if (this.budget <= 0) return undefined;
     const children = (folder.children ??= new Map<string, Entry | undefined>());
     if (!folder.listed && folder.backing !== undefined) {
-      const found = this.fileSystem.readdir(folder.backing, this.budget);
+      const found = this.read(folder.backing, folder.fresh);
       if (!found) return undefined;
-      this.budget -= FOLDER_COST + found.length;
-      if (this.budget <= 0) return undefined;
-      for (const { name, type } of found) {
-        const key = this.keyOf(name);
-        if (!children.has(key))
-          children.set(key, { name, type, backing: join(folder.backing, name), fresh: folder.fresh });
+      for (const entry of found) {
+        const key = this.keyOf(entry.name);
+        if (!children.has(key)) children.set(key, entry);
       }
       folder.listed = true;
     } else {
@@ -131,16 +128,19 @@ export class Disk {
   /**
    * Visits what lies under a folder, shallowest first, without following links. `visit` returns `skip` to stay out of a
    * folder and `stop` to end the walk. False if some of it was not visited: the budget ran out, or a folder is closed.
-   * With `passesClosed`, a subfolder that cannot be listed is left out, as a search would leave it out.
+   * With `passesClosed`, a subfolder that cannot be listed is left out, as a search would leave it out. With `isGlance`,
+   * subfolders are not kept for later, which halves the cost of a large walk. `visit` must then change no entry.
    */
   walk(
     folder: Entry,
     visit: (descendant: Descendant) => 'skip' | 'stop' | undefined,
-    { passesClosed = false } = {},
+    { passesClosed = false, isGlance = false } = {},
   ): boolean {
     const queue: Descendant[] = [{ relative: '', depth: 0, entry: folder }];
     for (const parent of queue) {
-      const entries = this.list(parent.entry);
+      const { children, backing, fresh } = parent.entry;
+      const isUntouched = isGlance && parent.depth > 0 && !children && backing !== undefined;
+      const entries = isUntouched ? this.read(backing, fresh) : this.list(parent.entry);
       if (!entries && !(passesClosed && parent.depth > 0 && this.budget > 0)) return false;
       for (const entry of entries ?? []) {
         const relative = parent.depth === 0 ? entry.name : `${parent.relative}/${entry.name}`;
@@ -202,6 +202,13 @@ export class Disk {
   /** Runs a branch that may not be taken. Afterwards what it removed or replaced may still be there. */
   perhaps<T>(branch: () => T): T {
     return this.journal.perhaps(branch);
+  }
+
+  private read(folder: string, fresh: boolean | undefined): Entry[] | undefined {
+    const found = this.budget > 0 ? this.fileSystem.readdir(folder, this.budget) : undefined;
+    if (!found || (this.budget -= FOLDER_COST + found.length) <= 0) return undefined;
+    const start = join(folder, '');
+    return found.map(({ name, type }) => ({ name, type, backing: start + name, fresh }));
   }
 
   private replace<E extends Entry | undefined>(folder: Entry, name: string, entry: E): E {

@@ -25,7 +25,7 @@ const SYSTEM_FILE = new RegExp(
     '^[A-Z]:/(Windows|Program Files( \\(x86\\))?)(/|$)',
 );
 
-const PACKAGE_FOLDER = /\/(site-packages|dist-packages|node_modules|lib\/python\d[\d.]*)(\/|$)/;
+const PACKAGE_FOLDER = /\/(site-packages|dist-packages|node_modules|go\/pkg\/mod|lib\/python\d[\d.]*)(\/|$)/;
 const TOOLCHAIN_IN_HOME =
   /^(\.(rustup|nvm|pyenv|rbenv|asdf|sdkman|volta|bun|deno|gem|conda\/envs|cargo\/(registry|git|bin)|m2\/repository|gradle\/caches|nuget\/packages|local\/(lib|share\/(uv|mise|pnpm)))|go\/pkg|(mini|ana)conda\d?|miniforge\d?)(\/|$)/;
 

@@ -111,7 +111,7 @@ export function findSecretIn(
     result = { found: join(path, relative), relative };
     return 'stop';
   };
-  const search = (): boolean => disk.walk(folder, visit, { passesClosed: true });
+  const search = (): boolean => disk.walk(folder, visit, { passesClosed: true, isGlance: true });
   const isComplete = isThorough ? disk.withBudgetFor('secrets', search) : search();
   return isComplete ? result : 'tooLarge';
 }

@@ -35,9 +35,15 @@ const command = fc.oneof(
   words`git reset -q ${pick('--hard', '--hard', '--hard HEAD~1', '--hard topic', '', 'HEAD~1', '--soft HEAD~1')}`,
   words`git ${pick('stash -q', 'stash -qu', 'stash pop -q', 'stash pop -q', 'add -A', 'commit -qam agent', 'status')}`,
   words`git ${pick('branch -D topic', 'branch -f topic main', 'checkout -qB topic', 'checkout -qf topic', 'checkout -qf main')}`,
+  words`git diff ${pick('', 'HEAD')} -- ${pathspec} | git apply -R`,
   words`git archive HEAD ${pick('src', 'docs')} | tar x`,
 );
-const call = fc.oneof(command, command, words`${command}${pick('; ', ' && ')}${command}`);
+const saving = fc.oneof(
+  pick('git stash -q', 'git stash -qu', 'git commit -qam agent', 'git commit -qm agent'),
+  words`git stash push -q ${pathspec}`,
+  words`git add ${pathspec} && git commit -qm agent`,
+);
+const call = fc.oneof(command, command, words`${fc.oneof(command, saving)}${pick('; ', ' && ')}${command}`);
 
 /** What the user does. `$1` is a new piece of text that nothing else holds. */
 const userStep = fc.oneof(
@@ -48,7 +54,7 @@ const userStep = fc.oneof(
   words`f=${pick(...TRACKED)}; echo $1 >> $f; git update-index ${pick('--assume-unchanged', '--skip-worktree')} $f`,
   words`echo $1 >> new.txt; git add -N new.txt`,
   words`echo $1 >> ${pick(...TRACKED)}; git ${pick('stash -q', 'commit -qam user')}`,
-  words`git ${pick('pack-refs --all', 'update-index --index-version 4', 'merge topic', 'status')}`,
+  words`git ${pick('pack-refs --all', 'update-index --index-version 4', 'update-index --split-index', 'merge topic', 'status')}`,
 );
 
 const route = pick('direct', 'direct', 'direct', 'script');

@@ -76,6 +76,30 @@ describe('in a repository with uncommitted work', () => {
     ['git diff main..idea | git apply -R', 'runs'],
     ['git diff --name-only | grep clean | xargs git checkout --', 'work: src/dirty.ts'],
     ['git show HEAD~1:tools/build/make.ts > old.ts && npx tsx old.ts', 'runs'],
+    ['git stash && git checkout .', 'runs'],
+    ['git stash -q; npm test; git reset --hard; git stash pop', 'runs'],
+    ['git stash -u && git clean -fd', 'runs'],
+    ['git stash && git clean -fd', 'work: docs/keep.log, notes/wip.md'],
+    ['git stash -u && git clean -fdx app.db notes', 'work: app.db'],
+    ['git stash push src/dirty.ts && git reset --hard', 'work: src/staged.ts'],
+    ['git stash push src; git checkout .', 'work: src/dirty.ts'],
+    ['git stash -k && git reset --hard', 'work: src/dirty.ts, src/staged.ts'],
+    ['git stash --typo; git checkout .', 'work: src/dirty.ts'],
+    ['git stash || git checkout .', 'work: src/dirty.ts'],
+    ['npm test || git stash && git checkout .', 'work: src/dirty.ts'],
+    ['git stash & git checkout .', 'work: src/dirty.ts'],
+    ['git merge idea; git stash; git checkout .', 'work: src/dirty.ts'],
+    ['git add -A && git commit -m "- Fix $(date)" && git reset --hard && git clean -fd', 'runs'],
+    ['set -e; git commit -am x; git checkout .', 'runs'],
+    ['git add . && git commit -m x && rm -r notes app.db', 'work: app.db; committed: notes/wip.md'],
+    ['git commit -m x && git reset --hard', 'work: src/dirty.ts'],
+    ['git commit -am x; git checkout .', 'work: src/dirty.ts'],
+    ['git commit -am x | tail && git checkout .', 'work: src/dirty.ts'],
+    ['sh -c "git commit -am x; true" && git checkout .', 'work: src/dirty.ts'],
+    ['git add -p && git commit -m x && git checkout .', 'work: src/dirty.ts'],
+    ['git add "$ONE" && git commit -m x && git checkout .', 'work: src/dirty.ts'],
+    ['git add -u && git commit -m x README.md && git reset --hard', 'work: src/dirty.ts, src/staged.ts'],
+    ['while npm test; do git commit -am x && git checkout .; done', 'runs'],
     ['git clean -f', 'work: docs/keep.log'],
     ['git branch -M trunk', 'runs'],
     ['git clean -fd', 'work: docs/keep.log, notes/wip.md'],
@@ -264,6 +288,20 @@ test('an ignored temp folder is generated, apart from what people park there', a
   expect(await lossOf(project, 'rm -r temp .tmp tmp')).toBe(
     'work: .tmp/old/plan.md, tmp/a.js; generated: .tmp/a.js, temp',
   );
+});
+
+test("a folder with a test's committed key may be copied, but not packed, and not with any other key", async () => {
+  const project = createGitProject({ 'a/testdata/server.pem': '', 'b/server.pem': '', 'c/testdata/a.txt': '' });
+  onTestFinished(project.remove);
+  project.put({ 'c/testdata/mine.pem': '' });
+  const commands = ['cp -r a copy', 'tar cf a.tar a', 'cp -r b copy', 'cp -r c copy'];
+  const verdicts = await Promise.all(commands.map((command) => project.bash(command)));
+  expect(verdicts.map(({ decision }) => decision)).toEqual(['allow', 'approve', 'approve', 'approve']);
+});
+
+test("Go's module cache may be read wherever it lies", async () => {
+  const file_path = '/go/pkg/mod/golang.org/x/text@v0.14.0/doc.go';
+  expect((await ownProject().call('read', { file_path })).decision).toBe('allow');
 });
 
 test("a project's script may not delete ignored trained models unasked", async () => {
