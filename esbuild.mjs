@@ -44,14 +44,16 @@ const cached = {
   plugins: [...node.plugins, withOuterRequire, lazyModules, asciiOnly],
 };
 
-// A hook starts for every call. It gets a lighter node:net, and Node's modules as they are: for an `import`, esbuild
+// A hook starts for every call, and the launcher for every check. They get a lighter node:net, and Node's modules as they are: for an `import`, esbuild
 // would copy each one property by property.
 const lightImports = {
   name: 'light-imports',
   setup(build) {
     build.onResolve({ filter: /^node:/ }, ({ path, kind }) => {
       if (path === 'node:net') return build.resolve('./extension/agents/hooks/light-net.ts', { kind, resolveDir: '.' });
-      return kind === 'import-statement' && /^node:(fs|os|path)$/.test(path) ? { path, namespace: 'whole' } : undefined;
+      return kind === 'import-statement' && /^node:(fs|os|path|vm)$/.test(path)
+        ? { path, namespace: 'whole' }
+        : undefined;
     });
     build.onLoad({ filter: /./, namespace: 'whole' }, ({ path }) => ({
       contents: `export default require('${path}');`,
@@ -60,7 +62,7 @@ const lightImports = {
 };
 
 const BUNDLES = {
-  launcher: { ...node, entryPoints: ['extension/cli/launcher.ts'], outfile: 'dist/cli.js' },
+  launcher: { ...node, plugins: [lightImports], entryPoints: ['extension/cli/launcher.ts'], outfile: 'dist/cli.js' },
   cli: { ...cached, entryPoints: ['extension/cli/main.ts'], outfile: 'dist/commands.js' },
   engine: { ...cached, entryPoints: ['extension/agents/engine.ts'], outfile: 'dist/engine.js' },
   plugin: {

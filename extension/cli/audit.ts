@@ -4,7 +4,7 @@ import { oneLine, visible } from '../common/visible';
 import { exportRecords } from '../guard/audit/export';
 import { AuditFiles } from '../guard/audit/files';
 import { AUDIT_DECISIONS, type AuditDecision, type AuditRecord } from '../guard/audit/record';
-import { language } from './terminal';
+import { language, output } from './terminal';
 
 const LISTED_BY_DEFAULT = 50;
 const LONGEST_ARGUMENTS = 160;
@@ -52,7 +52,7 @@ async function printAudit(options: AuditOptions): Promise<void> {
     { decisions, sessionId, agent, blocked, tool, text, limit, kinds: blocked || decisions ? CALL_KINDS : undefined },
     { onUnreadable: (place) => note(`Skipped ${place}: it is not a whole record.`, `已跳过 ${place}：记录不完整。`) },
   );
-  if (format !== 'text') process.stdout.write(exportRecords(records, format));
+  if (format !== 'text') output().write(exportRecords(records, format));
   else for (const record of records) console.log(lineOf(record));
   if (kept.length === 0) {
     note(

@@ -19,7 +19,7 @@ import { type Verdict, verdictOf } from '../rules/finding';
 import { judge, type Judgement } from '../rules/judge';
 import { matchedText, refusalText } from '../explain/refusal';
 import { stakeLines } from '../stakes/summary';
-import { language } from './terminal';
+import { language, output, printOnly } from './terminal';
 import { workspaceOption } from './workspace';
 
 const EXIT_STATUS: Record<Decision, number> = { allow: 0, reject: 1, approve: 3 };
@@ -77,7 +77,7 @@ class Checker {
   async alone(tool: string, args: unknown, cwd: string): Promise<Judgement & { micros: number }> {
     const { workspace, policy } = this.projectAt(cwd);
     const { environment } = this;
-    const start = performance.now();
+    const start = process.hrtime.bigint();
     const judgement = await judge(
       { tool, args, workspace },
       { agent: AGENTS[0], agents: AGENTS, environment, fileSystem: nodeFileSystem, memory: EMPTY_MEMORY, policy },
@@ -89,7 +89,7 @@ class Checker {
     const project = this.projectAt(cwd);
     const session = this.sessions.get(name) ?? (await this.startSession(project));
     this.sessions.set(name, session);
-    const start = performance.now();
+    const start = process.hrtime.bigint();
     const { outcome, card } = await session.call({ tool, args, workspace: project.workspace }, answer);
     const micros = microsSince(start);
     const { kind, findings, detail } = outcome;
@@ -124,8 +124,8 @@ class Checker {
   }
 }
 
-function microsSince(start: number): number {
-  return Math.round((performance.now() - start) * 1000);
+function microsSince(start: bigint): number {
+  return Number((process.hrtime.bigint() - start) / 1000n);
 }
 
 async function checkOne(checker: Checker, command: string, { cwd, json }: CheckOptions): Promise<void> {
@@ -133,7 +133,7 @@ async function checkOne(checker: Checker, command: string, { cwd, json }: CheckO
   const text = json
     ? JSON.stringify({ ...answerOf(judgement, judgement.analysis.call.workspace), effects: effectsOf(judgement) })
     : explain(judgement, language).join('\n');
-  console.log(text);
+  printOnly(text);
   process.exitCode = EXIT_STATUS[judgement.verdict.decision];
 }
 
@@ -141,7 +141,7 @@ async function checkBatch(checker: Checker, defaultCwd: string): Promise<void> {
   for await (const line of readline.createInterface({ input: process.stdin, crlfDelay: Infinity })) {
     if (line.trim() === '') continue;
     const answer = await answerLine(checker, line.trim(), defaultCwd);
-    if (!process.stdout.write(`${JSON.stringify(answer)}\n`)) await once(process.stdout, 'drain');
+    if (!output().write(`${JSON.stringify(answer)}\n`)) await once(output(), 'drain');
   }
 }
 

@@ -2,11 +2,8 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { visible } from '../common/visible';
 import { describeError } from '../policy/layer-file';
-import { addAuditCommand } from './audit';
 import { addCheckCommand } from './check';
-import { addDoctorCommand } from './doctor';
-import { addInstallCommands } from './install';
-import { addPolicyCommand } from './policy';
+import { addOtherCommands } from './other-commands';
 import { language } from './terminal';
 
 const WRONG_USAGE = 2;
@@ -18,13 +15,8 @@ const program = new Command('tool-guard')
   .exitOverride();
 
 addCheckCommand(program);
-addPolicyCommand(program);
-addAuditCommand(program);
-addInstallCommands(program);
-addDoctorCommand(program);
-
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', () => process.exit());
+// Scripts run `check` once for each command, so it does not wait for the others to load.
+if (process.argv[2] !== 'check') addOtherCommands(program);
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {

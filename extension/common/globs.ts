@@ -16,6 +16,12 @@ const NOT_LITERAL = /\[[^\]]*\]|[*?\\]|(?:^|\/)\.{0,2}(?=\/|$)/;
 
 /** A test against a list of globs, of which the last that matches decides. `!glob` makes an exception. */
 export function globTest(globs: readonly string[], { nocase }: { nocase: boolean }): PathTest {
+  // Many lists are never tried in a short process.
+  let test: PathTest | undefined;
+  return (path) => (test ??= compile(globs, nocase))(path);
+}
+
+function compile(globs: readonly string[], nocase: boolean): PathTest {
   const compiled = globs.toReversed().flatMap((glob): CompiledGlob[] => {
     const excepts = glob.startsWith('!');
     return braceExpand(excepts ? glob.slice(1) : glob).map((pattern) => ({
@@ -26,7 +32,7 @@ export function globTest(globs: readonly string[], { nocase }: { nocase: boolean
   });
   const options = { dot: true, nocase, nobrace: true, nonegate: true, nocomment: true, platform: 'linux' } as const;
   // Most paths hold no needle at all, and one search tells that.
-  const lastNeedles = compiled.map(({ needles }) => needles[0] ?? '');
+  const lastNeedles = [...new Set(compiled.map(({ needles }) => needles[0] ?? ''))];
   const anyNeedle = new RegExp(lastNeedles.map(escapeRegExp).join('|'));
   return (path) => {
     const lowerCase = path.toLowerCase();

@@ -7,7 +7,7 @@ import { destructiveTool } from './tools/mapped-tool';
 export const HAZARDS: readonly Hazard[] = [
   ...new Set([
     ...Object.values(commonHazards),
-    ...families.flatMap(({ hazards = {} }) => Object.values(hazards)),
+    ...families.flatMap((open) => Object.values(open().hazards ?? {})),
     ...Object.values(powerShellHazards),
     destructiveTool,
   ]),

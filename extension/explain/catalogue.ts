@@ -1,3 +1,4 @@
+import { once } from 'es-toolkit';
 import { memoize } from '../common/memoize';
 import type { AgentProfile } from '../effects/core/agent';
 import type { Hazard } from '../effects/core/hazard';
@@ -7,12 +8,17 @@ import { pathHazards } from '../rules/dangerous-commands';
 
 /** Every built-in entry that has an id, and every tool that the guard knows by itself. */
 export const builtInsOf = memoize((agents: readonly AgentProfile[]): BuiltIns & { entries: readonly Hazard[] } => {
-  const entries = [
+  // Listing them evaluates every program's table, which most processes never need.
+  const entries = once(() => [
     ...new Set([...Object.values(pathHazards), ...HAZARDS, ...agents.flatMap((it) => it.hazards ?? [])]),
-  ];
+  ]);
   return {
-    entries,
-    entryIds: entries.map(({ id }) => id),
+    get entries() {
+      return entries();
+    },
+    get entryIds() {
+      return entries().map(({ id }) => id);
+    },
     agentsWithTool: (tool) => agents.filter(({ tools }) => Object.hasOwn(tools, tool)).map(({ name }) => name),
   };
 });

@@ -45,7 +45,7 @@ function followLinks(path: string, { platform, home }: Environment): string {
 /** One spelling for home and for separators, so that a file written on Windows means the same elsewhere. */
 function portable(written: string, { environment }: Anchor): string {
   const path = toPortable(written.replace(HOME_VARIABLE, '~'), environment.platform);
-  return path.replace(/\\(?=[\p{L}\d_.]|\*\*|$)/gu, '/');
+  return path.includes('\\') ? path.replace(/\\(?=[\p{L}\d_.]|\*\*|$)/gu, '/') : path;
 }
 
 function isRelative(path: string): boolean {

@@ -164,13 +164,13 @@ export const checkCommandPrefix: EntryCheck = (prefix) => {
   }
 };
 
-export function idCheck(ids: readonly string[] | undefined): EntryCheck {
+export function idCheck(builtIns: { entryIds: readonly string[] } | undefined): EntryCheck {
   return (id) =>
-    !ids || ids.includes(id)
+    !builtIns || builtIns.entryIds.includes(id)
       ? undefined
       : fault(
           `No built-in entry has the id "${clipValue(id)}".`,
           `没有 ID 为“${clipValue(id)}”的内置条目。`,
-          nearest(id, ids),
+          nearest(id, builtIns.entryIds),
         );
 }

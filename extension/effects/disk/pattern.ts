@@ -5,20 +5,21 @@ type Token =
   | { kind: 'star' }
   | { kind: 'group'; operator: string; alternatives: Token[][] };
 
-const CLASSES: Record<string, RegExp> = {
-  alnum: /[\p{L}\d]/u,
-  alpha: /\p{L}/u,
-  blank: /[ \t]/,
-  cntrl: /\p{Cc}/u,
-  digit: /\d/,
-  graph: /[^\s\p{Cc}]/u,
-  lower: /\p{Ll}/u,
-  print: /\P{Cc}/u,
-  punct: /[!-/:-@[-`{-~]/,
-  space: /\s/,
-  upper: /\p{Lu}/u,
-  word: /\w/,
-  xdigit: /[\da-f]/i,
+/** A Unicode class takes long to build, so each is built when it is used. */
+const CLASSES: Record<string, () => RegExp> = {
+  alnum: () => /[\p{L}\d]/u,
+  alpha: () => /\p{L}/u,
+  blank: () => /[ \t]/,
+  cntrl: () => /\p{Cc}/u,
+  digit: () => /\d/,
+  graph: () => /[^\s\p{Cc}]/u,
+  lower: () => /\p{Ll}/u,
+  print: () => /\P{Cc}/u,
+  punct: () => /[!-/:-@[-`{-~]/,
+  space: () => /\s/,
+  upper: () => /\p{Lu}/u,
+  word: () => /\w/,
+  xdigit: () => /[\da-f]/i,
 };
 const BRACKET = /\[([!^]?)(\]?(?:\[:[a-z]+:\]|\\.|[^\]\\]){0,256}?)\]/sy;
 const BRACKET_MEMBER = /\[:([a-z]+):\]|\\?(.)(?:-\\?(.))?/gs;
@@ -119,7 +120,7 @@ export class Pattern {
     const members = [...body.matchAll(BRACKET_MEMBER)];
     const includes = (character: string): boolean =>
       members.some(([, name, from = '', to = from]) =>
-        name ? Object.hasOwn(CLASSES, name) && CLASSES[name]?.test(character) : character >= from && character <= to,
+        name ? Object.hasOwn(CLASSES, name) && CLASSES[name]?.().test(character) : character >= from && character <= to,
       );
     return { kind: 'character', accepts: (character) => includes(character) === !negation };
   }

@@ -4,4 +4,10 @@ import { scaffolders } from './local/scaffolders';
 import type { Family } from './program';
 import { serviceFamilies } from './services';
 
-export const families: readonly Family[] = [...localFamilies, scaffolders, ...serviceFamilies, ...scriptFamilies];
+/** They are functions so that the build can leave a family unevaluated until a call names one of its programs. */
+export const families: readonly (() => Family)[] = [
+  ...localFamilies,
+  () => scaffolders,
+  ...serviceFamilies,
+  ...scriptFamilies,
+];

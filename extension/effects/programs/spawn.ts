@@ -1,14 +1,10 @@
-import { once } from 'es-toolkit';
-import { memoize } from '../../common/memoize';
 import { baseName, isWithin } from '../../common/paths';
-import type { AgentProfile } from '../core/agent';
-import { byNames } from '../core/by-names';
 import type { Context } from '../core/context';
 import { authorOf } from '../core/script-file';
 import type { SourceLanguage } from '../core/trace';
 import { concat, EMPTY, hasOrigin, UNKNOWN, type Value } from '../core/value';
 import { commonHazards } from '../core/hazard';
-import { families } from './families';
+import { entriesFor } from './entries';
 import { afterFilter } from './filtered-output';
 import type { Program } from './program';
 import { printedSecret } from './services/secret-stores';
@@ -16,18 +12,6 @@ import { judgeUnlistedCommand } from './services/unlisted-commands';
 import { noteTypedCommands } from './typed-commands';
 import { languageOfShebang } from './shebang';
 import { runUnlisted } from './unlisted';
-
-const programsWith = memoize((agents: readonly AgentProfile[]) =>
-  byNames<Program>(...[...families, ...agents].map(({ programs = {} }) => programs)),
-);
-
-/** For each name, the entries of the families that say more about it. */
-const entriesAlongside = once(() => {
-  const entries = new Map<string, Program[]>();
-  for (const { alongside = {} } of families)
-    byNames(alongside).forEach((entry, name) => entries.set(name, [...(entries.get(name) ?? []), entry]));
-  return entries;
-});
 
 /** System programs' names that projects also give to scripts of their own, such as `./install`. */
 const GENERIC_NAMES = new Set('install init format reboot shutdown halt sync link patch split watch script'.split(' '));
@@ -45,10 +29,9 @@ export function spawn(outer: Context, argv: readonly Value[]): Value {
     return runUnlisted(context, words);
   }
   noteTypedCommands(context, name, words);
-  const keys = keysFor(name);
-  const alongside = keys.flatMap((key) => entriesAlongside().get(key) ?? []);
+  const { own, alongside } = entriesFor(name, context.trace.agents);
   for (const report of alongside) report(context, words);
-  const entry = programAt(context, command, name, keys);
+  const entry = programAt(context, command, name, own);
   const isPath = /[/\\]/.test(command.text);
   const script = isPath ? context.files.script(command, 'script') : undefined;
   if (isPath && !script && !entry) context.trace.dispatch.judgeByName(context, command, words);
@@ -64,31 +47,18 @@ export function spawn(outer: Context, argv: readonly Value[]): Value {
 }
 
 /** A path may lead to a project's script that shares a program's name, or to a copy of a program under another name. */
-function programAt(context: Context, command: Value, name: string, keys: string[]): Program | undefined {
+function programAt(context: Context, command: Value, name: string, own: Program | undefined): Program | undefined {
   const original = command.text.includes('/') ? context.files.locate(command)?.entry?.backing : undefined;
-  if (original === undefined) return findProgram(keys, context);
-  const { workspace, environment } = context.trace;
+  if (original === undefined) return own;
+  const { workspace, environment, agents } = context.trace;
   if (GENERIC_NAMES.has(name) && isWithin(original, workspace, environment.platform)) return undefined;
-  return findProgram(keys, context) ?? findProgram(keysFor(programName(original, context)), context);
+  return own ?? entriesFor(programName(original, context), agents).own;
 }
 
 function programName(command: string, { trace, state }: Context): string {
   const name = baseName(state.windowsPaths ? command.replaceAll('\\', '/') : command);
   const ignoresCase = state.windowsPaths || trace.environment.platform === 'darwin';
   return (ignoresCase ? name.toLowerCase() : name).replace(/\.(exe|cmd)$/i, '');
-}
-
-function findProgram(keys: readonly string[], { trace }: Context): Program | undefined {
-  const programs = programsWith(trace.agents);
-  return programs.get(keys.find((key) => programs.has(key)) ?? '');
-}
-
-/** `python3.12` is `python`, `mkfs.ext4` is `mkfs.*` and `create-vite` is `create-*`, unless they have entries of their own. */
-function keysFor(name: string): string[] {
-  if (!/[\d._-]/.test(name)) return [name];
-  const kin = /^([a-z]+)-?[\d.]+$/.exec(name)?.[1];
-  const pattern = name.replace(/([._]|^create-).*/s, '$1*');
-  return [name, kin ?? '', pattern === name ? '' : pattern];
 }
 
 function languageOf(name: string, script: Value): SourceLanguage {

@@ -33,34 +33,35 @@ function answeringHelp(run: Program): Program {
 }
 
 /** Programs that work on this machine's files, disks and processes. */
-export const localFamilies: readonly Family[] = [
-  archivers,
-  awkFamily,
-  compilers,
-  compressors,
-  cryptography,
-  disks,
-  editors,
-  filters,
-  finders,
-  interpreters,
-  listers,
-  movers,
-  permissions,
-  processes,
-  queries,
-  readers,
-  repeaters,
-  scriptRunners,
-  searchers,
-  shells,
-  streamEditor,
-  system,
-  terminals,
-  windows,
-  wrappers,
-  writers,
-].map(({ programs, hazards }) => ({
-  hazards,
-  programs: Object.fromEntries(Object.entries(programs).map(([names, run]) => [names, answeringHelp(run)])),
-}));
+export const localFamilies: readonly (() => Family)[] = [
+  () => archivers,
+  () => awkFamily,
+  () => compilers,
+  () => compressors,
+  () => cryptography,
+  () => disks,
+  () => editors,
+  () => filters,
+  () => finders,
+  () => interpreters,
+  () => listers,
+  () => movers,
+  () => permissions,
+  () => processes,
+  () => queries,
+  () => readers,
+  () => repeaters,
+  () => scriptRunners,
+  () => searchers,
+  () => shells,
+  () => streamEditor,
+  () => system,
+  () => terminals,
+  () => windows,
+  () => wrappers,
+  () => writers,
+].map((open) => () => {
+  const { programs, hazards } = open();
+  const entries = Object.entries(programs).map(([names, run]) => [names, answeringHelp(run)]);
+  return { hazards, programs: Object.fromEntries(entries) };
+});

@@ -6,7 +6,7 @@ import { createProject } from '../../../../support/project';
 const project = createProject();
 afterAll(() => project.remove());
 
-const names = localFamilies.flatMap(({ programs }) => Object.keys(programs).flatMap((key) => key.trim().split(/\s+/)));
+const names = localFamilies.flatMap((open) => Object.keys(open().programs).flatMap((key) => key.trim().split(/\s+/)));
 const WORDS =
   `'' - -- . src notes.txt "$X" $(date) -c -e -f -i -n -o -r -x -0 -I -1 0 '(' ')' '!' ';' + {} ::: '[' '\\' 's/' '/('
   -exec -name -regex -printf constructor __proto__ --size= '{print' '"' /c x`.split(/\s+/);

@@ -1,0 +1,8 @@
+import { byNames } from '../core/by-names';
+import { families } from './families';
+
+/** For each of `families`, its programs' names between spaces. The build works this out beforehand. */
+export default families.map((open) => {
+  const { programs, alongside = {} } = open();
+  return ` ${[...byNames(programs, alongside).keys()].join(' ')} `;
+});
