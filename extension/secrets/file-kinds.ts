@@ -19,7 +19,7 @@ const SAMPLES = [
 ];
 const SETTINGS = [
   /\.(?:ini|cnf|conf|cfg|config|properties)$/i,
-  /(?:\/(?:configs?|settings|environments)\/|config|settings|database|datasource|application|compose|values|credentials)[^/]*\.(?:jsonc?|ya?ml|toml|xml)$/i,
+  /(?:\/(?:configs?|settings|environments)\/|config|settings|database|datasource|application|compose|values|credentials|context|persistence|tomcat-users)[^/]*\.(?:jsonc?|ya?ml|toml|xml)$/i,
   /\/(?:(?:config|settings|environments|initializers)\/[^/]+|(?:[^/]+[._-])?(?:config(?:uration)?|settings)(?:\.\w+)?|knexfile)\.(?:py|php|rb|exs|[cm]?[jt]s)$/i,
 ];
 const DATA = /\.(?:jsonc?|ya?ml|toml|xml|plist|tf|hcl)$/i;

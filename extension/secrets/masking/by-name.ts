@@ -5,8 +5,8 @@ import { hasOnlyStockWords, isPath, isPlaceholder, looksRandom } from '../values
 /** A sign after what may be a secret's name. Looking for the sign first is three times as fast as the other way round. */
 const SIGN =
   /[:=](?<=((?:pass|pw|secret|token|key|cred|auth|cookie|_pat)[\w-]{0,24})((?:\\{0,8}["'])?\]?)([ \t]{0,40}).)(?! [\w.]{1,40}\()/gi;
-/** `=`, `: `, `=> ` or `:= `, before a value. */
-const JOINT = /(?:=>|:=|=|:)[ \t]{0,40}(?=[^\s=:]{4}|["'])/y;
+/** `=`, `: `, `=> `, `:= ` or `: string = `, before a value. */
+const JOINT = /(?:: &?(?:str|[Ss]tring) =|=>|:=|=|:)[ \t]{0,40}(?=[^\s=:]{4}|["'])/y;
 const NAME_START = /(?<=(?:^|\\n|[^\w-])-{0,2}([A-Za-z_][\w-]{0,60}?)?)/y;
 /** A `name` with its `value` beside it, as Kubernetes and the clouds print variables. */
 const NAME_AND_VALUE =
@@ -16,9 +16,16 @@ const NAME_AND_VALUE =
 const OTHER_JOINT =
   /--([a-z][\w-]{2,60}) (?=[^\s<-]\S{5})|<([\w-]{3,60})>(?=[^\s<]{6,200}<\/)|key="([\w:.-]{1,60})" value=|define\( ?['"](\w{1,60})['"], ?/g;
 
-/** `env("NAME", "x")`, `env.NAME || "x"`, `${NAME:-x}` and `name: string = "x"`, which only files are searched for. */
-const JOINT_IN_CODE =
-  /[A-Z]['"],(?<=\(['"]([A-Z][A-Z\d_]{2,60})['"],) ?(?:default ?= ?)?(?=['"])|(?:\|\||\?\?) (?=['"])(?<=env\.(\w{3,60}) .. )|\$\{([\w.]{3,60}):-?(?=[^\s?+=}]{4,200}\})|(?:str|ing) = (?=['"])(?<=\b(\w{3,60})(?:: &?| )(?:str|[Ss]tring) = )/g;
+/**
+ * The default in `env("NAME", "x")`, `get("NAME") or "x"`, `process.env.NAME || "x"`, `${NAME:-x}` and `NAME ?= x`, each with
+ * the joint that it stands for. Only files are searched for these, and four searches are twice as fast as one for all.
+ */
+const DEFAULTS: [pattern: RegExp, joint: string][] = [
+  [/[A-Z]['"][,)](?<=\(['"]([A-Z][A-Z\d_]{2,60})..)(?: ?(?:default ?= ?)?| or )(?=['"])/g, ' '],
+  [/process\.env\.(\w{3,60}) (?:\|\||\?\?) (?=['"])/g, ' '],
+  [/\$\{([\w.]{3,60}):-?(?=[^\s?+=}]{4,200}\})/g, '>'],
+  [/\?= (?<=\b(\w{3,60}) \?= )/g, '='],
+];
 
 const QUOTED = /([bur]?(\\*["'`]))((?:(?!\2)(?:[^\n\\]|\\.)){1,4096})\2(?![\w$]|\s?[+%]|\.\w)/y;
 const SCHEME = /(?:Bearer|Basic|Token|Bot) (?=\S)/iy;
@@ -30,7 +37,18 @@ const LINE_START = /(?<=(?:^|\n|\d[:\t]|\w:)[ \t+<>-]{0,20}(?:export |declare -x
 
 /** Under these names any value is a secret. A `token` or a `key` is as often a parser's or a map's. */
 const SURE_NAME =
-  /(?:pass(?:word|wd|phrase)|secret|(?:secret|api|access|private|signing|encryption|master) ?key|(?:access|auth|api|refresh|bearer|secret|session|bot|private) ?token|\w pass|\w pwd?)$/;
+  /(?:pass(?:word|wd|phrase)|secret|(?:secret|api|access|private|signing|encryption|master) ?key|(?:access|auth|api|refresh|bearer|secret|session|bot|private) ?token|\w pass|\w pwd?|^pwd)$/;
+/** Only in settings do these hold a secret. */
+const KEY_IN_SETTINGS = /^[A-Z_]+_SALT$|^Key$/;
+/** An action or a route, or the name of a Kubernetes secret. */
+const NAME_OF_OTHER =
+  /^(?:existing|tls|ssl|(?:image )?pull|rotate) secret$|^(?:forgot|reset|set|change|show|toggle|update) password$/;
+/** In source code, even plain words are a secret under these names. */
+const SURE_IN_CODE =
+  /^(?:db|database|mysql|smtp|mail|admin|root) pass(?:word|wd)?$|^(?:jwt|session) secret$|^secret key$/;
+/** A rule for validating or storing a password, or a route's handler. */
+const ABOUT_A_PASSWORD =
+  /^(?:hashed|nullable|bcrypt|argon2\w{0,2}|plaintext|auto)$|^[a-z]+(?:\|[a-z_]+(?::\d+)?)+$|^[a-z_]+#[a-z_]+$/;
 const TOKEN_NAME = /^token$|^[A-Z_]+_(?:TOKEN|KEY)$/;
 /** A version, a date, a package, an address, a file's name, a YAML alias or tag, or words in another script. */
 const OTHER_DATA =
@@ -64,7 +82,8 @@ export function findByName(text: string, kind: TextKind): NamedSpan[] {
   const verdicts = new Map<string, boolean>();
   let done = 0;
   const add = (name: string, nameStart: number, joint: string, valueStart: number): void => {
-    if (!verdicts.has(name)) verdicts.set(name, isSecretName(name) || /^[A-Z_]+_SALT$/.test(name));
+    if (!verdicts.has(name))
+      verdicts.set(name, isSecretName(name) || (kind === 'settings' && KEY_IN_SETTINGS.test(name)));
     if (!verdicts.get(name) || valueStart < done) return;
     const { start, ...assignment } = readValue(text, name, nameStart, joint, valueStart);
     const isSecret = HOLDS_SECRET[kind](assignment);
@@ -84,16 +103,16 @@ export function findByName(text: string, kind: TextKind): NamedSpan[] {
       add(beginning + ending, nameStart, gap + joint, index + joint.length);
   }
   done = 0;
-  for (const { index, 0: lead, 1: name = '' } of text.matchAll(NAME_AND_VALUE))
+  for (const { index, 0: lead, 1: name = '' } of kind === 'source' ? [] : text.matchAll(NAME_AND_VALUE))
     add(name, index, ': ', index + lead.length);
   done = 0;
   for (const { index, 0: lead, 1: option, 2: tag, 3: key, 4: constant } of text.matchAll(OTHER_JOINT))
     add(option ?? tag ?? key ?? constant ?? '', index, tag ? '>' : ' ', index + lead.length);
-  done = 0;
-  for (const { index, 0: lead, 1: argument, 2: variable, 3: expanded, 4: typed } of kind === 'output'
-    ? []
-    : text.matchAll(JOINT_IN_CODE))
-    add(argument ?? variable ?? expanded ?? typed ?? '', index, expanded ? '>' : ' ', index + lead.length);
+  for (const [pattern, joint] of kind === 'output' ? [] : DEFAULTS) {
+    done = 0;
+    for (const { index, 0: lead, 1: name = '' } of text.matchAll(pattern))
+      add(name, text.lastIndexOf(name, index + lead.length), joint, index + lead.length);
+  }
   return spans;
 }
 
@@ -128,6 +147,8 @@ function readValue(
   const word = matchAt(WORD, text, start)?.[0] ?? '';
   const after = text.charAt(start + word.length);
   const goesOn = /[([]/.test(after) || (after === '<' && joint !== '>') || (after === ';' && joint.includes(' = '));
+  const isInConnectionString = joint === '=' && /^[A-Z][a-z]+$/.test(name) && text.charAt(nameStart - 1) === ';';
+  if (isInConnectionString && !goesOn) return { name, start, value: word, form: 'line' };
   return { name, start, value: goesOn ? '' : word, form: isVariable && !/[,;)]/.test(after) ? 'variable' : 'inline' };
 }
 
@@ -139,8 +160,10 @@ const HOLDS_SECRET: Record<TextKind, (assignment: Assignment) => boolean> = {
 
 /** A word or a name without digits may as well be a header, a field or a label there. */
 function isLiteralInCode({ name, value, form, isQuoted, isOwnLine }: Assignment): boolean {
-  const isTelling = TOKEN_NAME.test(name) || name === 'TOKEN' || SURE_NAME.test(wordsOf(name).join(' '));
-  return isTelling && /\d|[!@#%^*]/.test(value) && (isQuoted === true || (isOwnLine === true && form === 'variable'));
+  if (!isQuoted && !(isOwnLine && form === 'variable')) return false;
+  const words = wordsOf(name).join(' ');
+  const isTelling = TOKEN_NAME.test(name) || name === 'TOKEN' || SURE_NAME.test(words);
+  return SURE_IN_CODE.test(words) || (isTelling && /\d|[!@#%^*]/.test(value));
 }
 
 /** `password: tiger`, `'PASSWORD': 'secret123'`, or one of WordPress's keys, which have spaces in them. */
@@ -149,7 +172,9 @@ function holdsWeakSecret({ name, value, isQuoted, isOwnLine }: Assignment): bool
     return true;
   const words = wordsOf(name).join(' ');
   const isPassword =
-    /(?:pass(?:word|wd|phrase)?|pwd?)$/.test(words) || (name === name.toUpperCase() && SURE_NAME.test(words));
+    /(?:pass(?:word|wd|phrase)?|pwd?)$/.test(words) ||
+    (SURE_NAME.test(words) && (name === name.toUpperCase() || /^[A-Za-z]{12,}$/.test(value)));
+  if (NAME_OF_OTHER.test(words) || ABOUT_A_PASSWORD.test(value)) return false;
   if (!isPassword || !(isQuoted || isOwnLine) || !/^\w\S{3,}$/.test(value)) return false;
   if (isPlaceholder(value) || isPath(value) || OTHER_DATA.test(value) || CONSTANT.test(value)) return false;
   return !EXPRESSION.test(value) && (/\d/.test(value) || !SECRET_HINT.test(value));
@@ -160,6 +185,7 @@ function holdsSecret(assignment: Assignment): boolean {
   if (value.length < (form === 'variable' ? 5 : 6) || OTHER_DATA.test(value) || ESCAPED.test(value)) return false;
   if (isPlaceholder(value) || isPath(value) || isCode(assignment)) return false;
   const words = wordsOf(name).join(' ');
+  if ((form !== 'variable' && NAME_OF_OTHER.test(words)) || ABOUT_A_PASSWORD.test(value)) return false;
   const isSure = SURE_NAME.test(words);
   if (/\s/.test(value)) {
     const isPassphrase = /pass/.test(words) && /^[a-z]+(?: [a-z]+){2,}$/.test(value);
