@@ -17,6 +17,12 @@ function slugOf(heading) {
   return heading.replace(/[^\p{L}\p{N} _-]/gu, '').replaceAll(' ', '-');
 }
 
+/** What a picture shows, from the Markdown file of the same name, if it has one. */
+function inWords(picture) {
+  const file = picture.replace(/\.\w+$/, '.md');
+  return fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
+}
+
 /** `origin` is the URL of the clone's remote. Pictures, and files other than pages, can only be reached on GitHub. */
 export function extensionPage(root, origin) {
   const repository =
@@ -32,7 +38,7 @@ export function extensionPage(root, origin) {
         if (fs.existsSync(path.join(root, file))) pages.add(file);
         return `[${label}](#${anchorOf(file, fragment)})`;
       }
-      if (!repository) return picture ? '' : label;
+      if (!repository) return picture ? inWords(path.join(root, file)) : label;
       return `${picture}[${label}](https://github.com/${repository}/${picture ? 'raw' : 'blob'}/HEAD/${file})`;
     };
     const mark = (whole, level, heading) =>

@@ -11,7 +11,7 @@ test('it holds one notifier program, the one that can run', () => {
   expect(files.sort()).toEqual(['snoreToast', 'snoreToast/LICENSE', 'snoreToast/snoretoast-x64.exe']);
 });
 
-test("on the extension's own page, no picture is broken and a link leads to its page of the manual", async () => {
+test("on the extension's own page, the prompt is shown, no picture is broken and a link leads to its page of the manual", async () => {
   const { workbench } = desk;
   await workbench.page.locator('.activitybar .codicon-extensions-view-icon').click();
   await workbench.page.locator('.extension-list-item', { hasText: 'Tool Guard' }).first().click();
@@ -20,6 +20,8 @@ test("on the extension's own page, no picture is broken and a link leads to its 
     .frameLocator('#active-frame');
   await readme.getByRole('heading', { name: 'Tool Guard' }).first().waitFor();
   expect(await readme.locator('img:not([src^="https:"]), a:not([href]):not([id])').count()).toBe(0);
+  const prompt = readme.locator('img[src$="dialog.png"], blockquote:has-text("uncommitted work would be lost")');
+  expect(await prompt.first().isVisible()).toBe(true);
   await workbench.screenshot('extension-page');
 
   await readme.locator('a[href="#docs-policy-md"]').first().click();

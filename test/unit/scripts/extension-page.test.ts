@@ -12,6 +12,11 @@ test('every link on the page leads to the web or to a place on the page', () => 
   expect(targetsIn(page).filter((target) => !target.startsWith('https://') && !places.includes(target))).toEqual([]);
 });
 
+test("a clone that is on no public host shows the README's picture in words", () => {
+  const [readme] = extensionPage(REPOSITORY, '/srv/git/guard.git').split('\n---\n');
+  expect(readme).toMatch(/^> \*\*3 files of uncommitted work would be lost/m);
+});
+
 test.each(['git@github.com:acme/guard.git', 'https://token@github.com/acme/guard'])(
   'a clone of %s shows its pictures from there',
   (origin) => {
