@@ -1,5 +1,6 @@
 import type { Context } from '../core/context';
 import type { Effect } from '../core/effect';
+import { UNKNOWN, type Value } from '../core/value';
 import type { Doubt, Valued } from './options';
 
 /** Enough for every mix of three unlisted options, or for each of eight alone. */
@@ -10,7 +11,7 @@ const MAX_READINGS = 8;
  * readings for the harm that the first one hides, as `-t` hides `FLUSHALL` in `redis-cli -t 5 FLUSHALL`.
  */
 export function inEachReading<Parsed extends { doubts: readonly Doubt[] }, Result>(
-  { trace }: Context,
+  { trace, stdin }: Context,
   parse: (valued: Valued) => Parsed,
   follow: (parsed: Parsed) => Result,
 ): Result {
@@ -25,8 +26,8 @@ export function inEachReading<Parsed extends { doubts: readonly Doubt[] }, Resul
     trace.spend(10);
     disk.perhaps(() => follow(reading));
     for (const effect of effects.splice(from)) {
-      // What a doubtful reading leaves unknown is too remote a harm to ask about.
-      if (effect.kind !== 'unknown' && !known.has(identityOf(effect))) effects.push(effect);
+      if (isMisreading(effect, stdin)) continue;
+      if (!known.has(identityOf(effect))) effects.push(effect);
       known.add(identityOf(effect));
     }
   }
@@ -48,16 +49,26 @@ function otherReadings<Parsed extends { doubts: readonly Doubt[] }>(
   return readings.slice(1).map(({ parsed }) => parsed);
 }
 
+/** A doubtful reading may take its input, or an argument in a variable, for code. That is too remote a harm to ask about. */
+function isMisreading(effect: Effect, input: Value): boolean {
+  if (effect.kind !== 'unknown') return false;
+  if (effect.subject !== 'command') return effect.subject === 'syntax';
+  return input.text !== '' || (effect.run?.words.some((word) => word.includes(UNKNOWN)) ?? true);
+}
+
 function identityOf(effect: Effect): string {
   switch (effect.kind) {
     case 'file':
-      return `${effect.operation} ${effect.path}`;
+      return `${effect.operation} ${effect.recursive} ${effect.path}`;
     case 'run':
       return effect.words.join('\0');
     case 'hazard':
       return JSON.stringify([effect.hazard.id, effect.target]);
     case 'network':
-      return effect.url.text;
+      // One reading may fetch from the address that another uploads to.
+      return JSON.stringify([effect.url.text, effect.body.origins, effect.headers.origins]);
+    case 'unknown':
+      return effect.subject;
     default:
       return 'path' in effect ? `${effect.kind} ${effect.path}` : effect.kind;
   }

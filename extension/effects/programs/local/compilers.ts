@@ -1,29 +1,7 @@
-import type { OptionStyle } from '../options';
-import type { Context } from '../../core/context';
 import { derived, EMPTY, literal, type Value } from '../../core/value';
-import { type Family, type Program, program } from '../program';
+import type { Family, Program } from '../program';
+import { withSideEffects } from '../side-effects';
 import { runUnlisted } from '../unlisted';
-import { isOutsideWorkspace } from './tree-walk';
-
-/** Replacing the last build is what a build is for, so only a product that lands outside the workspace counts. */
-export function buildInto(context: Context, products: readonly Value[]): void {
-  for (const name of products) {
-    if (isOutsideWorkspace(context, name)) context.files.record('edit', name, { recursive: true });
-  }
-}
-
-/** A program that puts what it makes where one of the `product` options says. */
-function builder(product: string, style: OptionStyle = {}): Program {
-  return program({
-    ...style,
-    options: { product },
-    exactNames: true,
-    run(context, args) {
-      buildInto(context, args.values('product'));
-      return runUnlisted(context, args.words);
-    },
-  });
-}
 
 /** A converter whose last word is the file it writes, if `replaces` holds for the words. */
 function mediaConverter(replaces: (words: readonly Value[]) => boolean): Program {
@@ -38,8 +16,8 @@ function mediaConverter(replaces: (words: readonly Value[]) => boolean): Program
   };
 }
 
-const go = builder('-o=', { singleDash: true });
-const cmake = builder('-B=');
+const go = withSideEffects({ builds: '-o -coverprofile -cpuprofile -memprofile', runs: '-exec -toolexec' });
+const cmake = withSideEffects({ builds: '-B --prefix' });
 
 /** `cmake -E` has portable forms of some file commands. */
 const CMAKE_COMMANDS = new Map(
@@ -48,9 +26,13 @@ const CMAKE_COMMANDS = new Map(
     remove: 'rm',
     remove_directory: 'rm -r',
     copy: 'cp',
+    copy_if_different: 'cp',
     copy_directory: 'cp -rT',
     rename: 'mv',
     cat: 'cat',
+    tar: 'tar',
+    time: 'env',
+    chdir: 'env -C',
     env: 'env',
     environment: 'env',
   }),
@@ -59,15 +41,15 @@ const CMAKE_COMMANDS = new Map(
 /** Programs that make files out of other files. */
 export const compilers: Family = {
   programs: {
-    'cc c++ gcc g++ clang clang++ gfortran ld rustc nvcc': builder('-o= --out-dir='),
+    'cc c++ gcc g++ clang clang++ gfortran ld rustc nvcc': withSideEffects({ builds: '-o -MF --out-dir' }),
     go(context, words) {
       const isFetch = /^(get|install|run)$/.test(words[0]?.text ?? '');
       const modules = isFetch ? words.filter(({ text }) => /^[\w-]+(\.[\w-]+)+\/[^ ]+$/.test(text)) : [];
       for (const module of modules) context.connect(module);
       return go(context, words);
     },
-    javac: builder('-d='),
-    'tsc esbuild': builder('--outDir= --outFile= --outdir= --outfile='),
+    javac: withSideEffects({ builds: '-d' }),
+    'tsc esbuild': withSideEffects({ builds: '--outDir --outFile --outdir --outfile' }),
     cmake(context, words) {
       const command = words[0]?.text === '-E' ? CMAKE_COMMANDS.get(words[1]?.text ?? '') : undefined;
       if (command === undefined) return cmake(context, words);

@@ -20,7 +20,7 @@ export const cryptography: Family = {
       options: {
         input: '-in=',
         output: '-out=',
-        keyOutput: '-keyout=',
+        keyOutput: '-keyout= -writerand=',
         host: '-connect=',
         silent: '-noout',
         text: '-text',
@@ -45,14 +45,13 @@ export const cryptography: Family = {
       options: {
         output: '-o= --output=',
         encrypt: '-c -e -s --symmetric --encrypt --sign --clearsign --clear-sign --store --enarmor',
-        exportSecret: '--export-secret-keys --export-secret-subkeys --export-secret-key',
-        deleteSecret: '--delete-secret-keys --delete-secret-key --delete-secret-and-public-key',
+        exportSecret: '--export-secret-keys --export-secret-subkeys --export-secret-ssh-key',
+        deleteSecret: '--delete-secret-keys --delete-secret-and-public-keys',
         showsNothing: `-b -k -K --detach-sign --verify --import --list-keys --list-secret-keys --fingerprint --export
           --recv-keys --gen-key --generate-key --quick-gen-key --quick-generate-key --edit-key --delete-keys`,
-        valued: `-r= -u= --recipient= --local-user= --default-key= --homedir= --keyring= --keyserver= --passphrase=
+        valued: `-r= -R= -f= -F= -u= -z= -N= --recipient= --local-user= --default-key= --homedir= --keyring= --keyserver= --passphrase=
           --passphrase-file= --passphrase-fd= --pinentry-mode= --cipher-algo= --keyid-format=`,
       },
-      exactNames: true,
       run(context, args) {
         const output = args.value('output');
         if (args.has('deleteSecret')) return context.hazard(hazards.deleteKey);
@@ -72,7 +71,8 @@ export const cryptography: Family = {
     'age rage sops': program({
       options: {
         output: '-o= --output=',
-        valued: '-r= -R= -i= --recipient= --recipients-file= --identity= --age= --config= --input-type= --output-type=',
+        valued:
+          '-r= -R= -i= -j= --recipient= --recipients-file= --identity= --age= --config= --input-type= --output-type=',
       },
       run: (context, args) =>
         writeOrPrint(context, args.value('output'), derived(readOperands(context, args.operands))),
@@ -83,7 +83,7 @@ export const cryptography: Family = {
         inspect: '-l -y -e -i -B -L -Q -F= -Y= -s=',
         change: '-p -c -H -R=',
         type: '-t=',
-        valued: '-a= -b= -C= -E= -I= -m= -N= -n= -O= -P= -V= -z= -D= -r= -w= -Z=',
+        valued: '-a= -b= -C= -E= -I= -m= -M= -N= -n= -O= -P= -V= -z= -D= -r= -w= -Z=',
       },
       run(context, args) {
         if (args.has('inspect')) return OUTPUT;

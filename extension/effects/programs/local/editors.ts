@@ -1,3 +1,4 @@
+import { chunk } from 'es-toolkit';
 import type { Context } from '../../core/context';
 import { followPatch } from '../../core/patch';
 import { concat, derived, EMPTY, hasOrigin, literal, type Value, withText } from '../../core/value';
@@ -90,6 +91,8 @@ function writingFormatter(check: string, valued: string): Program {
   });
 }
 
+const convertsLineEnds = writingFormatter('-i --info=?', '-c= -D= --convmode=');
+
 /** Programs that change files in place. */
 export const editors: Family = {
   programs: {
@@ -98,13 +101,18 @@ export const editors: Family = {
       run: (context, { operands }) => runEditorCommands(context, context.stdin, operands),
     }),
     'vi vim nvim ex view vimdiff gvim': program({
-      options: { command: '-c= --cmd=', valued: '-i= -u= -U= -S= -T= -t= -w= -W=' },
+      options: { command: '-c= --cmd=', script: '-S=', valued: '-i= -u= -U= -T= -t= -w= -W= --startuptime= --listen=' },
       run(context, args) {
         const commands = args.operands
           .filter(({ text }) => text[0] === '+')
           .map((it) => withText(it, it.text.slice(1)));
         const names = args.operands.filter(({ text }) => !/^(\+|-$)/.test(text));
-        return runEditorCommands(context, concat([...args.values('command'), ...commands, context.stdin], '\n'), names);
+        const scripts = args.values('script').flatMap((name) => context.files.script(name) ?? []);
+        return runEditorCommands(
+          context,
+          concat([...args.values('command'), ...commands, ...scripts, context.stdin], '\n'),
+          names,
+        );
       },
     }),
     'nano pico micro joe mcedit hx': program({
@@ -151,11 +159,19 @@ export const editors: Family = {
     ),
     'gofmt goimports gofumpt shfmt': printingFormatter('-w --write', '-l', '-r= -i= -ln= -local='),
     'clang-format autopep8 yapf': printingFormatter('-i --in-place', '-n --dry-run', '--style= --max-line-length='),
-    'black isort rustfmt stylua': writingFormatter(
+    rustfmt: writingFormatter('--check', '--config= --config-path= --edition= --emit= --color='),
+    'black isort stylua': writingFormatter(
       '-c --check --check-only --diff',
-      '-l= -t= --line-length= --target-version= --config= --config-path= --edition= --profile= --exclude=',
+      '-l= -t= --line-length= --target-version= --config= --config-path= --profile= --exclude=',
     ),
     mogrify: writingFormatter('', ''),
-    'dos2unix unix2dos mac2unix fromdos todos': writingFormatter('-i --info=?', '-c='),
+    'dos2unix unix2dos mac2unix fromdos todos': (context, words) => {
+      const start = words.findIndex(({ text }) => /^(-n|--newfile)$/.test(text));
+      if (start < 0) return convertsLineEnds(context, words);
+      const names = words.slice(start).filter(({ text }) => text[0] !== '-');
+      for (const [source = EMPTY, target = EMPTY] of chunk(names, 2))
+        context.files.write(target, context.files.read(source));
+      return EMPTY;
+    },
   },
 };

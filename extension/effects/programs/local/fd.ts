@@ -1,6 +1,8 @@
 import type { Context } from '../../core/context';
-import { literal, UNKNOWN, type Value, withText } from '../../core/value';
+import { concat, literal, UNKNOWN, type Value, withText } from '../../core/value';
+import { inFolders } from '../invocation';
 import { optionParser } from '../options';
+import { inEachReading } from '../readings';
 import { filledIn, inGroupsOf, PLACEHOLDERS, runForEach, withPlaceholder } from './for-each';
 import { compileRegex, globMatcher, regexSource } from './regex';
 import { below, joinLines, orHere, OUTPUT } from './streams';
@@ -18,22 +20,27 @@ const parse = optionParser(
     extension: '-e= --extension=',
     type: '-t= --type=',
     exclude: '-E= --exclude=',
-    depth: '-d= --max-depth=',
+    depth: '-d= --max-depth= --exact-depth=',
+    ignoreCase: '-i --ignore-case',
+    folder: '-C= --base-directory=',
     root: '--search-path=',
-    batch: '-X --exec-batch',
-    valued:
-      '-c= -j= -o= -S= --color= --threads= --size= --min-depth= --changed-within= --changed-before= --max-results=',
+    flags:
+      '-I -s -a -q --case-sensitive --regex --absolute-path --prune --show-errors --one-file-system --strip-cwd-prefix=? --hyperlink=?',
+    valued: `-c= -j= -o= -S= --color= --threads= --owner= --size= --min-depth= --max-results= --and= --batch-size=
+      --changed-within= --changed-after= --change-newer-than= --newer= --changed-before= --change-older-than= --older=
+      --ignore-file= --ignore-contain= --path-separator=`,
   },
   { exactNames: true },
 );
-const STARTS_COMMAND = /^(-[HIusiagpFL]*[xX]|--exec|--exec-batch)$/;
+/** `-x` or `-X`, after any letters that take no value, or their long forms. A command's name may be attached. */
+const STARTS_COMMAND = /^(?:(-[^-cCdeEjoStxX]*)([xX])=?|--exec(-batch)?(?:=|$))(.*)$/s;
 const TYPE_NAMES = { file: /^[fxe]/, directory: /^[de]/, symlink: /^(l|sy)/, device: /^[bcps]/ };
 
 type FdArguments = ReturnType<typeof parse>;
 
 function matcher(args: FdArguments): (file: Visited) => boolean {
   const pattern = args.operands[0]?.text ?? '';
-  const ignoresCase = pattern === pattern.toLowerCase();
+  const ignoresCase = args.has('ignoreCase') || pattern === pattern.toLowerCase();
   const regex = compileRegex(regexSource(pattern, args.has('fixed') ? 'fixed' : 'extended'), ignoresCase);
   const matches = args.has('glob') ? globMatcher(pattern, ignoresCase) : (name: string) => regex?.matcher(name).find();
   const extensions = args.values('extension').map(({ text }) => `.${text.replace(/^\./, '').toLowerCase()}`);
@@ -74,18 +81,52 @@ function runOn(context: Context, command: readonly Value[], paths: readonly stri
   );
 }
 
-export function fd(context: Context, words: readonly Value[]): Value {
-  const start = words.findIndex(({ text }) => STARTS_COMMAND.test(text)) + 1;
-  if (start === 0) {
-    const args = parse(words);
+interface Command {
+  words: Value[];
+  isBatch: boolean;
+}
+
+/** Parts fd's own words from the commands that it runs, each of which ends at `;`. */
+function splitCommands(words: readonly Value[]): { own: Value[]; commands: Command[] } {
+  const own: Value[] = [];
+  const commands: Command[] = [];
+  let open: Command | undefined;
+  for (const word of words) {
+    const [start, flags = '-', letter, batch, attached] = (!open && STARTS_COMMAND.exec(word.text)) || [];
+    if (start) {
+      if (flags !== '-') own.push(literal(flags));
+      commands.push({ words: attached ? [withText(word, attached)] : [], isBatch: letter === 'X' || Boolean(batch) });
+      open = attached ? undefined : commands.at(-1);
+    } else if (open && word.text === ';') {
+      open = undefined;
+    } else {
+      (open?.words ?? own).push(word);
+    }
+  }
+  return { own, commands };
+}
+
+function search(outer: Context, args: FdArguments, commands: readonly Command[]): Value {
+  const context = inFolders(outer, args.values('folder'));
+  if (commands.length === 0) {
     if (args.has('details')) return OUTPUT;
     return withText(OUTPUT, joinLines(matchingPaths(context, args, true), args.has('nul') ? '\0' : '\n'));
   }
-  const semicolon = words.findIndex(({ text }, index) => index >= start && text === ';');
-  const end = semicolon < 0 ? words.length : semicolon;
-  const args = parse(words.toSpliced(start, end - start + 1));
   const paths = matchingPaths(context, args, false);
-  const command = withPlaceholder(words.slice(start, end));
-  const groups = inGroupsOf(args.has('batch') ? Math.max(1, paths.length) : 1, paths);
-  return runForEach(groups, [UNKNOWN], (group) => runOn(context, command, group));
+  return concat(
+    commands.map(({ words, isBatch }) => {
+      const command = withPlaceholder(words);
+      const groups = inGroupsOf(isBatch ? Math.max(1, paths.length) : 1, paths);
+      return runForEach(groups, [UNKNOWN], (group) => runOn(context, command, group));
+    }),
+  );
+}
+
+export function fd(context: Context, words: readonly Value[]): Value {
+  const { own, commands } = splitCommands(words);
+  return inEachReading(
+    context,
+    (valued) => parse(own, valued),
+    (args) => search(context, args, commands),
+  );
 }

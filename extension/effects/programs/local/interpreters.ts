@@ -4,6 +4,7 @@ import type { Context } from '../../core/context';
 import { commonHazards } from '../../core/hazard';
 import type { SourceLanguage } from '../../core/trace';
 import { concat, derived, EMPTY, literal, type Value, withText } from '../../core/value';
+import { inFolders, runInShell } from '../invocation';
 import { writeOrPrint } from '../output';
 import { type Family, type Program, program } from '../program';
 import { runUnlisted } from '../unlisted';
@@ -72,7 +73,13 @@ function runModule(context: Context, [module = EMPTY, ...args]: readonly Value[]
 
 const python = program({
   // The code or module after `-c` or `-m` ends the options, as a script's name does.
-  options: { code: '-c', module: '-m', valued: '-W= -X= -Q= --check-hash-based-pycs=', query: '-V -h' },
+  options: {
+    code: '-c',
+    module: '-m',
+    valued: '-W= -X= -Q= --check-hash-based-pycs=',
+    query: '-V -h',
+    flags: '-b -B -d -E -i -I -O -P -s -S -u -v -x',
+  },
   stopAtOperand: true,
   run(context, args) {
     const [first = EMPTY, ...rest] = args.operands;
@@ -106,6 +113,8 @@ const node = program({
     check: '-c -v -h --check',
     test: '--test',
     script: '--run=',
+    flags: `--enable-source-maps --expose-gc --experimental-vm-modules --preserve-symlinks --trace-warnings --trace-uncaught
+      --trace-deprecation --inspect=? --watch`,
     valued: `-C= -P= -O= --conditions= --input-type= --env-file= --env-file-if-exists= --title= --tsconfig=
       --project= --compiler-options= --test-name-pattern= --test-reporter= --watch-path= --max-old-space-size=`,
   },
@@ -137,14 +146,17 @@ function printingEnvironment(code: Value): Value {
 }
 
 /** An interpreter that takes code with an option, or else a script. */
-function interpreter(language: SourceLanguage, options: { code: string; valued?: string; check?: string }): Program {
+function interpreter(
+  language: SourceLanguage,
+  options: { code: string; script?: string; valued?: string; check?: string },
+): Program {
   return program({
-    options: { valued: '', check: '', ...options },
+    options: { script: '', valued: '', check: '', ...options },
     stopAtOperand: true,
     exactNames: true,
     run(context, args) {
       if (args.has('check')) return OUTPUT;
-      const { operands } = args;
+      const operands = [...args.values('script'), ...args.operands];
       return args.has('code')
         ? runInline(context, language, args.values('code'), operands)
         : runFile(context, language, operands);
@@ -155,13 +167,14 @@ function interpreter(language: SourceLanguage, options: { code: string; valued?:
 const PRINTS_EACH_LINE = /\bprint(\s+\$_)?\s*(;|$|unless\b)/;
 
 /** Perl and Ruby, which can run their code on each line of some files, and write the result back. */
-function lineInterpreter(language: SourceLanguage, code: string, valued: string): Program {
+function lineInterpreter(language: SourceLanguage, code: string, valued: string, folder = ''): Program {
   return program({
-    options: { code, valued, eachLine: '-n -a', printsLines: '-p', inPlace: '-i=?', check: '-c' },
+    options: { code, valued, folder, eachLine: '-n -a', printsLines: '-p', inPlace: '-i=?', check: '-c' },
     stopAtOperand: true,
     exactNames: true,
-    run(context, args) {
+    run(outer, args) {
       if (args.has('check')) return OUTPUT;
+      const context = inFolders(outer, args.values('folder'));
       const names = args.operands.slice(args.has('code') ? 0 : 1);
       const output = args.has('code')
         ? runInline(context, language, args.values('code'), names)
@@ -190,9 +203,19 @@ export const interpreters: Family = {
     tsx: (context, words) => node(context, words.slice(words[0]?.text === 'watch' ? 1 : 0)),
     'node nodejs ts-node ts-node-esm esno vite-node jiti babel-node zx qjs': node,
     deno: program({
-      options: { valued: '-c= --config= --import-map= --ext= --location= --seed= --cert=' },
-      run(context, { operands: [action = EMPTY, ...rest] }) {
-        if (action.text === 'task') return runDenoTask(context, rest);
+      options: {
+        code: '--eval=',
+        folder: '--cwd=',
+        valued: '-c= -L= --config= --log-level= --import-map= --ext= --location= --seed= --cert= --filter=',
+      },
+      run(outer, args) {
+        const context = inFolders(outer, args.values('folder'));
+        const [action = EMPTY, ...rest] = args.operands;
+        const code = args.values('code');
+        if (action.text === 'task') return code.length > 0 ? runInShell(context, code) : runDenoTask(context, rest);
+        if (action.text === 'x')
+          return context.spawn([literal('npx'), ...args.words.slice(args.words.indexOf(action) + 1)]);
+        if (action.text === 'repl') return runInline(context, 'javascript', code, []);
         if (action.text === 'eval') return runInline(context, 'javascript', rest.slice(0, 1), rest.slice(1));
         const script = /^(run|serve)$/.test(action.text)
           ? rest
@@ -201,21 +224,32 @@ export const interpreters: Family = {
             : [];
         const [name] = script;
         if (!name) return runUnlisted(context, rest);
+        if (name.text.startsWith('npm:'))
+          return context.spawn([literal('npx'), ...args.words.slice(args.words.indexOf(name))]);
         if (/^https?:/.test(name.text)) return context.interpret('javascript', context.connect(name));
         return runScript(context, 'javascript', name.text === '' ? [] : script);
       },
     }),
-    perl: lineInterpreter('perl', '-e= -E=', '-I= -M= -m= -F=? -x=? -C=? -d=? -D=? -V=?'),
-    'ruby jruby': lineInterpreter('ruby', '-e=', '-I= -r= -C= -E= -F=? -W=? -x=?'),
-    php: interpreter('php', { code: '-r= -R= -B= -E=', valued: '-c= -d= -S= -t= -z=', check: '-l -v -i -m' }),
-    'lua luajit': interpreter('lua', { code: '-e=', valued: '-l=' }),
-    'Rscript rscript R': interpreter('r', { code: '-e=' }),
+    perl: lineInterpreter('perl', '-e= -E=', '-l -s -t -T -w -W -X -I= -M= -m= -F=? -x=? -C=? -d=? -D=? -V=?'),
+    'ruby jruby': lineInterpreter('ruby', '-e=', '-l -s -w -I= -r= -E= -F=? -K=? -W=? -x=? --encoding=', '-C= -X='),
+    php: interpreter('php', {
+      code: '-r= -R= -B= -E= --run= --process-code= --process-begin= --process-end=',
+      script: '-f= -F= --file= --process-file=',
+      valued: '-n -q -c= -d= -S= -t= -z= --php-ini= --define= --server= --docroot= --zend-extension=',
+      check: '-l -v -i -m --syntax-check',
+    }),
+    'lua luajit': interpreter('lua', { code: '-e=', valued: '-l= -j=' }),
+    'Rscript rscript R': interpreter('r', { code: '-e=', script: '-f= --file=', valued: '-d= -g= --encoding=' }),
     osascript(context, words) {
       const stops = words.some(({ text }) => /"(System Events|Finder|loginwindow)" to (shut down|restart)/i.test(text));
       if (stops) context.hazard(commonHazards.power);
       return appleScript(context, words);
     },
-    'julia groovy scala swift elixir': interpreter('other', { code: '-e= -E= --eval=' }),
+    'julia groovy scala swift': interpreter('other', { code: '-e= -E= --eval=' }),
+    elixir: interpreter('other', {
+      code: '-e= --eval=',
+      valued: '-r= -pa= -pr= -pz= --erl= --name= --sname= --cookie=',
+    }),
     'expect tclsh guile': interpreter('other', { code: '-c=' }),
   },
 };

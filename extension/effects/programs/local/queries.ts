@@ -1,6 +1,6 @@
 import type { Context } from '../../core/context';
 import { consumed } from '../../core/secret-flow';
-import { concat, derived, EMPTY, unknown, type Value } from '../../core/value';
+import { concat, derived, EMPTY, literal, unknown, type Value } from '../../core/value';
 import { type Family, program } from '../program';
 import { readOperands } from './streams';
 
@@ -59,7 +59,11 @@ export const queries: Family = {
         const [first = EMPTY] = operands;
         const names = context.files.locate(first)?.entry?.type === 'file' ? operands : operands.slice(1);
         if (args.has('inPlace')) return editAll(context, names.slice(0, 1));
-        return derived(queried(readOperands(context, names), first), names === operands ? EMPTY : environmentIn(first));
+        const loaded = [...first.text.matchAll(/\bload\w{0,10}\("([^"]+)"\)/g)].map(([, name = '']) => literal(name));
+        return derived(
+          queried(readOperands(context, [...names, ...loaded]), first),
+          names === operands ? EMPTY : environmentIn(first),
+        );
       },
     }),
     'gron fx jless json_pp xmlstarlet mlr dasel plutil': (context, words) => {

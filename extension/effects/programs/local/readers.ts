@@ -4,6 +4,7 @@ import { runHelperCommands } from '../invocation';
 import type { OptionTable } from '../options';
 import { writeOrPrint } from '../output';
 import { type Family, type Program, program } from '../program';
+import { withSideEffects } from '../side-effects';
 import { obscured, OUTPUT, readOperands, TAME_LINE, withoutValues } from './streams';
 
 /** Prints its files, or its input, in another form. `valued` lists the options that take a value. */
@@ -23,6 +24,38 @@ function fileToFile(options: OptionTable): Program {
     options,
     run: (context, { operands }) =>
       writeOrPrint(context, operands[1], derived(readOperands(context, operands.slice(0, 1)))),
+  });
+}
+
+/** A program that tells a file's size or kind. The lines of a `list` come back in error messages, whatever they hold. */
+function measurer(list: string, valued = ''): Program {
+  return program({
+    options: { list, valued },
+    run(context, args) {
+      if (args.has('list')) return derived(readOperands(context, args.values('list')));
+      if (args.operands.length > 0) return OUTPUT;
+      withoutValues(context, context.stdin, 'count');
+      return TAME_LINE;
+    },
+  });
+}
+
+/** A program that shows how files or folders differ. */
+function comparer(valued: string, exclude = '-x= --exclude='): Program {
+  return program({
+    options: { valued, exclude, file: '--from-file= --to-file=', brief: '-q --brief' },
+    run(context, args) {
+      if (args.has('brief')) return OUTPUT;
+      const { files } = context;
+      const names = args.operands.concat(args.values('file'));
+      const file = names.find((name) => !files.isFolder(name));
+      const filter = { exclude: args.values('exclude').map(({ text }) => text) };
+      const sides = names.map((name) => {
+        if (!files.isFolder(name)) return readOperands(context, [name]);
+        return file ? files.read(files.nameIn(name, file)) : files.search(name, { named: false, filter });
+      });
+      return derived(context.stdin, concat(sides));
+    },
   });
 }
 
@@ -114,43 +147,28 @@ export const readers: Family = {
       options: { valued: '-t= --terminate=' },
       run: (context, { operands }) => derived(readOperands(context, operands.slice(1))),
     }),
-    'diff colordiff sdiff diff3 zdiff bzdiff xzdiff wdiff icdiff difft delta': program({
-      options: {
-        valued: `-C= -U= -W= -F= -I= -S= -X= -D= -L= --label= --width= --ignore-matching-lines= --exclude-from=
-          --show-function-line= --tabsize=`,
-        exclude: '-x= --exclude=',
-        file: '--from-file= --to-file=',
-        brief: '-q --brief',
-      },
-      run(context, args) {
-        if (args.has('brief')) return OUTPUT;
-        const { files } = context;
-        const names = args.operands.concat(args.values('file'));
-        const file = names.find((name) => !files.isFolder(name));
-        const filter = { exclude: args.values('exclude').map(({ text }) => text) };
-        const sides = names.map((name) => {
-          if (!files.isFolder(name)) return readOperands(context, [name]);
-          return file ? files.read(files.nameIn(name, file)) : files.search(name, { named: false, filter });
-        });
-        return derived(context.stdin, concat(sides));
-      },
-    }),
+    'diff colordiff zdiff bzdiff xzdiff wdiff difft delta': comparer(
+      `-C= -U= -W= -F= -I= -S= -X= -D= -L= --label= --width= --ignore-matching-lines= --exclude-from=
+        --show-function-line= --tabsize=`,
+    ),
+    sdiff: withSideEffects(
+      { saves: '-o --output', runs: '--diff-program' },
+      comparer('-o= -w= -I= --output= --width= --ignore-matching-lines= --tabsize= --diff-program=', ''),
+    ),
+    diff3: withSideEffects({ runs: '--diff-program' }, comparer('-L= --label= --diff-program=', '')),
+    icdiff: comparer('-E= -L= -U= --cols= --label='),
     cmp: program({
       options: { valued: '-i= -n= --ignore-initial= --bytes=', bytes: '-b -l --print-bytes --verbose' },
       run: (context, args) => (args.has('bytes') ? derived(readOperands(context, args.operands.slice(0, 2))) : OUTPUT),
     }),
 
     // These read a file and show nothing of it.
-    'wc file du': program({
-      // The names in a list come back in error messages, whatever the list holds.
-      options: { list: '-f= --files-from= --files0-from=' },
-      run(context, args) {
-        if (args.has('list')) return derived(readOperands(context, args.values('list')));
-        if (args.operands.length > 0) return OUTPUT;
-        withoutValues(context, context.stdin, 'count');
-        return TAME_LINE;
-      },
-    }),
+    wc: measurer('--files0-from='),
+    du: measurer(
+      '--files0-from=',
+      '-B= -d= -t= -X= --block-size= --max-depth= --threshold= --exclude= --exclude-from= --time=? --time-style=',
+    ),
+    file: measurer('-f= --files-from= -m= --magic-file=', '-e= -F= -P= --exclude= --separator= --parameter='),
     'md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum md5 b2sum b3sum cksum sum crc32 xxhsum': program({
       options: { valued: '-a= --algorithm=' },
       run: (_, { operands }) => (operands.length > 1 ? OUTPUT : TAME_LINE),

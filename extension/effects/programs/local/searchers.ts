@@ -13,6 +13,7 @@ import {
 } from '../../core/value';
 import type { Arguments } from '../options';
 import { type Family, type Program, program } from '../program';
+import { withSideEffects } from '../side-effects';
 import { namesHarmlessVariables } from './harmless-variables';
 import { compileRegex, regexSource, type RegexSyntax } from './regex';
 import {
@@ -166,7 +167,7 @@ function search<Name extends string>(context: Context, args: Arguments<Name | Sh
     : matchingLines(context, concat(found), patterns, args, how.syntax);
 }
 
-function grep(syntax: RegexSyntax, alwaysRecursive = false): Program {
+function grep(syntax: RegexSyntax, { alwaysRecursive = false, own = '' } = {}): Program {
   return program({
     options: {
       ...SHARED_OPTIONS,
@@ -179,6 +180,7 @@ function grep(syntax: RegexSyntax, alwaysRecursive = false): Program {
       names: '-l -L --files-with-matches --files-without-match',
       anonymous: '-h -z -Z -T --no-filename --null --null-data --initial-tab',
       valued: '-D= --devices= --binary-files= --label= --exclude-from= --group-separator=',
+      own,
     },
     run(context, args) {
       const recursive = alwaysRecursive || args.has('recursive') || args.value('directories')?.text === 'recurse';
@@ -206,10 +208,11 @@ const ripgrep = program({
     list: '--files --type-list',
     names: '-l --files-with-matches --files-without-match',
     anonymous: '-I -0 -p --no-filename --null --pretty --heading --json --null-data --field-match-separator=',
-    preprocessor: '--pre=',
+    preprocessor: '--pre= --hostname-bin=',
     part: '-o --only-matching -r= --replace= --passthru',
     valued: `-d= -E= -j= -M= -T= --max-depth= --encoding= --threads= --max-columns= --type-not= --type-add= --sort=
-      --sortr= --color= --colors= --max-filesize= --ignore-file= --pre-glob= --engine= --context-separator=`,
+      --sortr= --color= --colors= --max-filesize= --ignore-file= --pre-glob= --engine= --context-separator=
+      --type-clear= --regex-size-limit= --dfa-size-limit= --path-separator= --field-context-separator= --hyperlink-format=`,
   },
   exactNames: true,
   run(context, args) {
@@ -231,8 +234,17 @@ const ripgrep = program({
   },
 });
 
+/** To ag and ack, the number of lines after `-C` and its kin is optional. */
+function withContextSizes(words: readonly Value[]): Value[] {
+  return words.flatMap((word, index) =>
+    /^(-[ABC]|--context)$/.test(word.text) && !/^[\d\uFFFF]+$/.test(words[index + 1]?.text ?? '')
+      ? [word, literal('2')]
+      : word,
+  );
+}
+
 function codeSearcher(skipsHidden: boolean): Program {
-  return program({
+  const run = program({
     options: {
       ...SHARED_OPTIONS,
       pattern: '--match=',
@@ -254,15 +266,18 @@ function codeSearcher(skipsHidden: boolean): Program {
         filter: { exclude: texts(args.values('exclude')), skipsHidden: skipsHidden && !args.has('hidden') },
       }),
   });
+  return withSideEffects({ runs: '--pager' }, (context, words) => run(context, withContextSizes(words)));
 }
 
 /** Programs that pick lines by a pattern. */
 export const searchers: Family = {
   programs: {
-    'grep ggrep zgrep bzgrep xzgrep zstdgrep ugrep': grep('basic'),
-    'egrep zegrep pcregrep pcre2grep': grep('extended'),
+    'grep ggrep zgrep bzgrep xzgrep zstdgrep': grep('basic'),
+    ugrep: grep('basic', { own: '-g= -J= -K= -M= -N= -O= -t= --files --dereference' }),
+    'egrep zegrep': grep('extended'),
+    'pcregrep pcre2grep': grep('extended', { own: '-N= -O=' }),
     'fgrep zfgrep': grep('fixed'),
-    rgrep: grep('basic', true),
+    rgrep: grep('basic', { alwaysRecursive: true }),
     'rg rga': ripgrep,
     'ag pt': codeSearcher(true),
     'ack ack-grep': codeSearcher(false),

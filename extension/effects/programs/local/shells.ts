@@ -19,6 +19,7 @@ const posixShell = program({
     attached: '--command=',
     stdin: '-s',
     check: '-n --no-execute',
+    flags: '-a -e -f -i -l -m -u -v -x -E --login --noprofile --norc --posix',
     valued: '-o= -O= --rcfile= --init-file=',
   },
   stopAtOperand: true,

@@ -1,4 +1,5 @@
-import { derived, literal } from '../../core/value';
+import { derived, literal, unknown } from '../../core/value';
+import { writeOrPrint } from '../output';
 import type { Family, Program } from '../program';
 import { runUnlisted } from '../unlisted';
 import { takesSql } from './sql-scripts';
@@ -6,7 +7,7 @@ import { productionHazards } from './production-hazards';
 import { runsOnServer } from './remote';
 import { cloudDelete, objectCommands, uploadsTo } from './storage';
 import { aimed, on, spawnAs, subcommands, withFlag, withoutFlag } from './subcommands';
-import { hostedTarget, named, optionValues } from './targets';
+import { hostedTarget, likelyOperands, named, optionValues } from './targets';
 
 const { applyInfrastructure, change, changeCloud, deploy, merge, publishImage, sendMessage, writeDatabase } =
   productionHazards;
@@ -29,9 +30,11 @@ const awsService = subcommands(
   {
     s3: objectCommands,
     's3api put-object': uploadsTo('s3.amazonaws.com', '--body='),
+    's3api get-object': (context, words) =>
+      writeOrPrint(context, likelyOperands(words).at(-1), unknown({ kind: 'download' })),
     '* delete-tags|delete-message|delete-message-batch': change,
     '* delete*|batch-delete-*|terminate-*|purge-*|deregister-*|schedule-key-deletion|close-account': cloudDelete,
-    '* execute-statement': takesSql,
+    '* execute-statement|batch-execute-statement': takesSql,
     'configure|sso|sso-oidc|sts|login|history': runUnlisted,
     '* update-kubeconfig|create-change-set|create-presigned-*|create-token|start-query*|stop-query*|start-session|start-live-tail':
       runUnlisted,
@@ -46,11 +49,14 @@ const awsService = subcommands(
     'dynamodb put-item|update-item|batch-write-item|transact-write-items': writeDatabase,
     'ssm send-command': on((_, words) => named('hint', ...optionValues(words, ['--targets'])), change),
     'codeartifact publish-package-version': productionHazards.publishPackage,
+    'codecommit merge-pull-request-*': on({ pullRequest: '--pull-request-id' }, merge),
     'ecs execute-command': runsOnServer('--command='),
     // These use a resource, or add something beside it.
-    '* invoke|publish|send-*|put-record*|put-events|put-metric-data|put-log-events|start-execution|start-build|run-task|create-tags|tag-*|untag-*|create-invalidation|*-snapshot|copy-*':
+    '* invoke|publish|send-*|put-record*|put-events|put-metric-data|put-log-events|start-execution|start-build|run-task|create-tags|tag-*|untag-*|create-invalidation|*-snapshot|copy-*|cancel-*|submit-*':
       change,
     '* create-*|update-*|modify-*|put-*|set-*|change-*|attach-*|detach-*|associate-*|disassociate-*|authorize-*|revoke-*|add-*|remove-*|enable-*|disable-*|register-*|run-instances|start-*|stop-*|reboot-*|restore-*|rotate-*|failover-*|replace-*|release-*|admin-create-*|admin-set-*|admin-update-*|admin-disable-*|admin-delete-*':
+      changeCloud,
+    '* reset-*|accept-*|reject-*|purchase-*|allocate-*|import-*|promote-*|upgrade-*|rollback-*|switchover-*|swap-*|backtrack-*|rebuild-*|restart-*|activate-*|deactivate-*|suspend-*|pause-*|resume-*|leave-*|batch-create-*|batch-update-*|admin-add-*|admin-remove-*|admin-enable-*|admin-reset-*':
       changeCloud,
   },
   {
@@ -78,15 +84,20 @@ const gcloud = subcommands(
     'compute ssh': aimed({ host: '1' }, runsOnServer('--command=')),
     'config|help|topic': () => derived(),
     '... delete|bulk-delete|destroy|purge': on(NAMED, cloudDelete),
-    '... auth|components|emulators|list*|describe*|get-*|read|tail': runUnlisted,
+    // A service may be called `auth` or `list-users`.
+    '... run|functions deploy': on(NAMED, deploy),
+    '... auth|components|emulators|list*|describe*|get-*|read|tail|create-cred-config|create-login-config': runUnlisted,
     '... execute-sql': takesSql,
     'builds submit': on({ image: '-t --tag' }, withFlag('-t --tag', publishImage)),
     '... deploy|replace|update-traffic|set-traffic': on(NAMED, deploy),
     '... execute|call|publish|submit': on({ hint: '*' }, withoutFlag('--local', change)),
-    [`... ${CHANGES}|add|apply|set-*|add-*|remove-*`]: on(NAMED, changeCloud),
+    '... delete-*': on(NAMED, cloudDelete),
+    [`... ${CHANGES}|add|remove|apply|set|upgrade|rollback|clone|suspend|resume|pause|undeploy|create-*|update-*|reset-*|deploy-*|set-*|add-*|remove-*`]:
+      on(NAMED, changeCloud),
   },
   {
-    settings: '--project --zone --account --key-file --cred-file --ssh-key-file --format --filter',
+    settings: `--project --zone --region --account --configuration --billing-project --impersonate-service-account
+      --verbosity --key-file --cred-file --ssh-key-file --format --filter`,
     dryRun: '--validate-only --preview',
     target: hostedTarget({ project: '--project $CLOUDSDK_CORE_PROJECT @gcloud', account: '--configuration' }),
   },

@@ -3,6 +3,7 @@ import type { Hazard } from '../../core/hazard';
 import { joinTargets, type Target } from '../../core/target';
 import { literal, type Value } from '../../core/value';
 import { type Family, program, type Program } from '../program';
+import { withSideEffects } from '../side-effects';
 import { runUnlisted } from '../unlisted';
 import { copyAcross } from './containers';
 import { productionHazards } from './production-hazards';
@@ -22,7 +23,8 @@ const deleteResources: Hazard = {
 };
 
 const CONNECTION = `-n --namespace --context --kube-context --kubeconfig --cluster --user -s --server --token --as
-  --certificate-authority --client-certificate --client-key`;
+  --certificate-authority --client-certificate --client-key --as-group --as-uid --request-timeout --cache-dir
+  --tls-server-name --kube-apiserver --kube-token --kube-ca-file`;
 
 const spelledTarget = hostedTarget({
   context: '--context --kube-context --kubeconfig-context $HELM_KUBECONTEXT @kube',
@@ -69,8 +71,10 @@ const kubectl = onCluster(
     'rollout restart|undo|pause|resume|latest': on(NAMES, changeCluster),
     'argo rollouts promote|abort|retry|undo|restart|set': on(NAMES, changeCluster),
     'certificate approve|deny': changeCluster,
+    'auth reconcile': changeCluster,
     run: startsPod,
-    'exec|rsh|debug': exec,
+    'exec|rsh': exec,
+    debug: subcommands({ '': withFlag('--copy-to=', changeCluster) }, { otherwise: exec }),
     cp: copyAcross,
   },
   '--local --list',
@@ -82,6 +86,8 @@ const changesRelease = on(
 );
 
 const helm = onCluster({
+  'plugin|repo': runUnlisted,
+  template: withSideEffects({ builds: '--output-dir' }),
   'uninstall|delete|del|un': on(NAMES, deleteResources),
   'install|upgrade|rollback': changesRelease,
   'secrets install|upgrade': changesRelease,

@@ -9,7 +9,7 @@ import { hostedTarget, LOCAL, optionValues, REMOTE, targetFrom, type TargetReade
 
 const { applyInfrastructure } = productionHazards;
 
-const ANSIBLE_DRY_RUNS = '-C --check --syntax-check --list-hosts --list-tasks --list-tags --version';
+const ANSIBLE_DRY_RUNS = '-C -CD -DC --check --syntax-check --list-hosts --list-tasks --list-tags --version';
 const LOOKING_MODULE = /(^|\.)(ping|setup|gather_facts|debug|stat|slurp|find|fetch|assert|win_ping|\w+_(info|facts))$/;
 const SHELL_MODULE = /(^|\.)(command|shell|raw)$/;
 

@@ -4,17 +4,19 @@ import { concat, derived, EMPTY, literal, UNKNOWN, type Value, withText } from '
 import { type Arguments, optionParser } from '../options';
 import { writeOrPrint } from '../output';
 import type { Family } from '../program';
+import { inEachReading } from '../readings';
 import { fetchUrl, nameInUrl } from '../urls';
 import { reportMessage } from './messengers';
 import { hostTarget } from './targets';
 import { judgeRequest } from './web-apis';
-import { spendOnOptions, splitOnce, upload } from './words';
+import { listedUrls, spendOnOptions, splitOnce, upload } from './words';
 
 const OPTIONS = {
   url: '--url=',
   data: '-d= --data= --data-ascii= --data-binary= --json=',
   text: '--data-raw= --form-string=',
-  encoded: '--data-urlencode= --url-query= --variable=',
+  encoded: '--data-urlencode= --url-query=',
+  variable: '--variable=',
   form: '-F= --form=',
   upload: '-T= --upload-file=',
   header: '-H= --header= --proxy-header=',
@@ -25,24 +27,34 @@ const OPTIONS = {
   output: '-o= --output=',
   remoteName: '-O --remote-name --remote-name-all',
   folder: '--output-dir=',
-  keeps: '--no-clobber',
-  log: '-D= --dump-header= -c= --cookie-jar= --trace= --trace-ascii= --stderr= --etag-save= --libcurl=',
-  proxy: '-x= --proxy= --preproxy= --proxy1.0= --socks4= --socks4a= --socks5= --socks5-hostname= --doh-url=',
+  keeps: '--no-clobber --skip-existing',
+  clobbers: '--clobber',
+  log: `-D= --dump-header= -c= --cookie-jar= --trace= --trace-ascii= --stderr= --etag-save= --libcurl= --hsts= --alt-svc=
+    --ssl-sessions=`,
+  proxy:
+    '-x= --proxy= --preproxy= --proxy1.0= --socks4= --socks4a= --socks5= --socks5-hostname= --doh-url= --ipfs-gateway=',
   resolve: '--resolve=',
   connectTo: '--connect-to=',
   socket: '--unix-socket= --abstract-unix-socket=',
   config: '-K= --config=',
   report: '-w= --write-out=',
-  // These would otherwise pass for abbreviations of longer options.
-  flags: '--head --netrc --parallel --crlf --socks5-gssapi',
-  other: `-C= -E= -m= -P= -Q= -r= -t= -U= -y= -Y= -z= --alt-svc= --aws-sigv4= --cacert= --capath= --cert= --cert-type=
+  // The first line would otherwise pass for abbreviations of longer options. The rest spare a second reading.
+  flags: `--head --netrc --parallel --crlf --socks5-gssapi --ssl --ftp-ssl --ftp-ssl-ccc
+    --fail --fail-with-body --location --show-error --include --insecure --compressed --globoff --create-dirs`,
+  other: `-C= -E= -m= -P= -Q= -r= -t= -U= -y= -Y= -z= --aws-sigv4= --cacert= --capath= --cert= --cert-type=
     --ciphers= --connect-timeout= --continue-at= --create-file-mode= --crlfile= --curves= --dns-servers= --etag-compare=
-    --expect100-timeout= --ftp-method= --ftp-port= --hsts= --interface= --keepalive-time= --key= --key-type= --limit-rate=
+    --expect100-timeout= --ftp-method= --ftp-port= --interface= --keepalive-time= --key= --key-type= --limit-rate=
     --local-port= --mail-from= --max-filesize= --max-redirs= --max-time= --netrc-file= --noproxy=
     --parallel-max= --pass= --pinnedpubkey= --proto= --proto-default= --proto-redir= --proxy-cacert= --proxy-cert=
     --proxy-key= --proxy-user= --pubkey= --quote= --range= --rate= --request-target= --retry= --retry-delay=
     --retry-max-time= --speed-limit= --speed-time= --time-cond= --tls-max= --proxy-capath= --proxy-pass= --tlsuser=
-    --tlspassword= --tls13-ciphers= --login-options= --mail-auth= --happy-eyeballs-timeout-ms= --dns-interface=`,
+    --tlspassword= --tls13-ciphers= --login-options= --mail-auth= --happy-eyeballs-timeout-ms= --dns-interface=
+    --delegation= --dns-ipv4-addr= --dns-ipv6-addr= --ech= --egd-file= --engine= --ftp-account= --ftp-alternative-to-user=
+    --ftp-ssl-ccc-mode= --haproxy-clientip= --hostpubmd5= --hostpubsha256= --ip-tos= --keepalive-cnt= --knownhosts= --krb=
+    --parallel-max-host= --proxy-cert-type= --proxy-ciphers= --proxy-crlfile= --proxy-key-type= --proxy-pinnedpubkey=
+    --proxy-service-name= --proxy-tls13-ciphers= --proxy-tlsauthtype= --proxy-tlspassword= --proxy-tlsuser= --random-file=
+    --sasl-authzid= --service-name= --sigalgs= --socks5-gssapi-service= --telnet-option= --tftp-blksize= --tlsauthtype=
+    --trace-config= --vlan-priority=`,
 };
 type CurlArguments = Arguments<keyof typeof OPTIONS>;
 const parse = optionParser(OPTIONS);
@@ -51,6 +63,12 @@ const parse = optionParser(OPTIONS);
 function textOrFile(context: Context, word: Value, marker: RegExp): Value {
   const prefix = marker.exec(word.text)?.[0];
   return prefix === undefined ? word : upload(context, withText(word, word.text.slice(prefix.length)));
+}
+
+/** `%NAME` imports a variable from the environment. */
+function variableValue(context: Context, word: Value): Value {
+  const imported = /^%(\w+)/.exec(word.text)?.[1];
+  return imported ? context.variable(imported) : textOrFile(context, word, /^[^=@]*@/);
 }
 
 function formField(context: Context, field: Value): Value {
@@ -69,6 +87,7 @@ function bodyOf(context: Context, args: CurlArguments): Value {
     args.values('text'),
     args.values('data').map((word) => textOrFile(context, word, /^@/)),
     args.values('encoded').map((word) => textOrFile(context, word, /^[^=@]*@/)),
+    args.values('variable').map((word) => variableValue(context, word)),
     args.values('form').map((field) => formField(context, field)),
     args.values('upload').map((name) => uploadedFiles(context, name)),
   ];
@@ -94,9 +113,22 @@ function configWords(config: Value): Value[] {
   });
 }
 
+/** `--expand-data` is `--data` with the values of `--variable` filled in, and those count as sent anyway. */
+function unexpanded(word: Value): Value {
+  return word.text.startsWith('--expand-') ? withText(word, word.text.replace('expand-', '')) : word;
+}
+
 function curl(context: Context, words: readonly Value[]): Value {
   const configs = parse(words).values('config');
-  const args = parse([...configs.flatMap((name) => configWords(upload(context, name))), ...words]);
+  const all = [...configs.flatMap((name) => configWords(upload(context, name))), ...words].map(unexpanded);
+  return inEachReading(
+    context,
+    (valued) => parse(all, valued),
+    (args) => transfer(context, args),
+  );
+}
+
+function transfer(context: Context, args: CurlArguments): Value {
   spendOnOptions(context, args, args.operands.length + args.values('url', 'proxy', 'resolve', 'connectTo').length);
   const body = bodyOf(context, args);
   const headerLines = args.values('header').map((word) => textOrFile(context, word, /^@/));
@@ -105,7 +137,10 @@ function curl(context: Context, words: readonly Value[]): Value {
 
   const outputs = args.values('output');
   const folder = args.value('folder');
-  const printed = [...args.operands, ...args.values('url')].map((url, index) => {
+  const urls = args
+    .values('url')
+    .flatMap((url) => (url.text[0] === '@' ? listedUrls(context, withText(url, url.text.slice(1))) : url));
+  const printed = [...args.operands, ...urls].map((url, index) => {
     const [scheme, path] = splitOnce(url, '://');
     if (path && scheme.text.toLowerCase() === 'file' && args.has('upload')) return writeOrPrint(context, path, body);
     if (args.has('recipient')) reportMessage(context, args.values('recipient'), hostTarget(url));
@@ -113,9 +148,15 @@ function curl(context: Context, words: readonly Value[]): Value {
     const answer = args.has('socket') ? derived() : fetchUrl(context, url, { body, headers });
     const name = outputs[index] ?? (args.has('remoteName') ? nameInUrl(url) : literal('-'));
     const target = folder && name.text !== '-' ? literal(join(folder.text, name.text)) : name;
-    return args.has('keeps') && context.files.locate(target)?.entry ? EMPTY : writeOrPrint(context, target, answer);
+    return args.has('keeps') && !args.has('clobbers') && context.files.locate(target)?.entry
+      ? EMPTY
+      : writeOrPrint(context, target, answer);
   });
   for (const name of args.values('log')) writeOrPrint(context, name, derived());
+  for (const { text } of args.values('report')) {
+    for (const [, appends, name = ''] of text.matchAll(/%output\{(>>)?([^{}]+)\}/g))
+      context.files[appends ? 'append' : 'write'](literal(name), derived());
+  }
   return concat([
     ...printed,
     ...args.values('report').map((word) => withText(textOrFile(context, word, /^@/), UNKNOWN)),

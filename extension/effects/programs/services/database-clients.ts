@@ -6,6 +6,8 @@ import { changesNothing } from '../dry-run';
 import { type Arguments, optionParser } from '../options';
 import { printsOrSaves, writeOrPrint } from '../output';
 import { type Family, program, type Program } from '../program';
+import { withSideEffects } from '../side-effects';
+import { runUnlisted } from '../unlisted';
 import { isUrl } from '../urls';
 import { productionHazards } from './production-hazards';
 import { isRemote } from './remote';
@@ -33,7 +35,7 @@ const MONGO_WIPE =
 const MONGO_WRITE =
   /\.(?:(?:insert|update|delete|replace)(?:One|Many)?|remove|save|bulkWrite|findOneAnd\w{1,10}|findAndModify|renameCollection|(?:create|drop)(?:Index|Indexes|User)|createCollection) ?\(|\$(?:out|merge)\b/;
 const REDIS_WRITE =
-  /^([mhl]?set(ex|nx)?|hmset|[hx]?del|unlink|getdel|p?expire(at)?|persist|rename|h?(incr|decr)\w*|append|[lr]p(ush|op)|l(rem|trim)|[szx]add|[sz]rem\w*|spop|xtrim|publish|eval|restore|shutdown|config set|(replica|slave)of)\b/i;
+  /^([mhl]?set(ex|nx)?|hmset|[hx]?del|unlink|getdel|p?expire(at)?|persist|rename|h?(incr|decr)\w*|append|b?[lr]p(ush|op)\w*|l(rem|trim|insert|move)|[szx]add|[sz]rem\w*|[sz]pop\w*|s?move|swapdb|xtrim|publish|eval|restore|shutdown|config set|(replica|slave)of)\b/i;
 /** A client connects to one of these only to work on another. */
 const MAINTENANCE_DATABASE = /^(postgres|template1|master|mysql)$/;
 /** Reports the server if it is spelled out. The password in its URL is meant for it, so it is left out. */
@@ -91,7 +93,7 @@ function sqlClient(
 
 const sqlite = program({
   options: {
-    command: '-cmd= -c= -s=',
+    command: '-cmd= -c= -s= -e= -execute=',
     file: '-init= -f=',
     readOnly: '-readonly',
     other: '-separator= -newline= -nullvalue= -vfs= -mmap= -maxsize=',
@@ -144,8 +146,9 @@ const redis = program({
     host: '-h=',
     database: '-u=',
     saves: '--rdb= --functions-rdb=',
-    other:
-      '-p= -a= -n= -s= -r= -i= -d= -D= -t= -X= -c -x -e --tls --raw --csv --sni= --user= --pass= --pattern= --cacert= --cert= --key=',
+    script: '--eval=',
+    other: `-p= -a= -n= -s= -r= -i= -d= -D= -t= -X= -c -x -e --tls --raw --csv --sni= --user= --pass= --pattern= --count=
+      --cacert= --cacertdir= --cert= --key=`,
   },
   stopAtOperand: true,
   run(outer, args) {
@@ -153,13 +156,16 @@ const redis = program({
     contactServer(context, args);
     for (const name of args.values('saves')) context.files.write(name, derived());
     const [verb, ...rest] = args.operands;
-    const lines = verb ? [concat(args.operands, ' ').text] : context.stdin.text.split('\n');
+    const typed = verb ? [concat(args.operands, ' ').text] : context.stdin.text.split('\n');
+    const scripts = args.values('script').map((name) => `eval ${sqlIn(context, name).text.replace(/\s+/g, ' ')}`);
+    const lines = scripts.length > 0 ? scripts : typed;
     const flushes = lines.some(
       (line) => /^(call \S+ )?flush(all|db)\b/i.test(line.trim()) || /^eval .*call\(.flush/i.test(line),
     );
     const deletesListed = /^(del|unlink)$/i.test(verb?.text ?? '') && rest.some((key) => hasOrigin(key, 'output'));
     if (flushes || deletesListed) context.hazard(reset);
-    else if (lines.some((line) => REDIS_WRITE.test(line.trim()))) context.hazard(writeDatabase);
+    else if (lines.some((line) => REDIS_WRITE.test(line.trim())) || (!verb && mayWriteUnseen(context.stdin)))
+      context.hazard(writeDatabase);
     return derived();
   },
 });
@@ -176,19 +182,73 @@ const dropsDatabase = program({
     other: '-p= -U= --port= --username= --maintenance-db= --if-exists --echo --password',
   },
   run(context, args) {
-    if (!changesNothing(args.words, '--version -V')) onDatabase(context, args, args.operands, 'PGHOST').hazard(reset);
+    if (!changesNothing(args.words, '--version -V -n'))
+      onDatabase(context, args, args.operands, 'PGHOST').hazard(reset);
   },
 });
 
-/** A program that loads a dump into a database, and with one of `dropFlags` drops what is there first. */
-function restores(options: Record<ServerOption, string>, dropFlags: string, variables = ''): Program {
-  const parse = optionParser(options, { exactNames: true });
-  const loads = subcommands(
-    { '': [withFlag(dropFlags, reset), writeDatabase] },
-    { settings: '-h', dryRun: '-l --list --version' },
+const pgRestore = program({
+  options: {
+    host: '-h= --host=',
+    database: '-d= --dbname=',
+    output: '-f= --file=',
+    drops: '-c --clean',
+    looks: '-l -V --list --version',
+    other: '-F= -I= -j= -L= -n= -N= -P= -S= -t= -T= -p= -U=',
+  },
+  run(outer, args) {
+    const context = onDatabase(outer, args, [], 'PGHOST');
+    // With a file to write, it makes a script and leaves the database alone.
+    if (args.has('output')) return writeOrPrint(context, args.value('output'), derived());
+    if (!args.has('looks') && !changesNothing(args.words)) context.hazard(args.has('drops') ? reset : writeDatabase);
+    return runUnlisted(context, args.operands);
+  },
+});
+
+const parseMongoLoader = optionParser({ host: '-h= --host=', database: '-d= --db= --uri=' }, { exactNames: true });
+const loadsMongo = subcommands(
+  { '': [withFlag('--drop', reset), writeDatabase] },
+  { settings: '-h', dryRun: '--version' },
+);
+
+function mysqlClient(other: string, logs: string): Program {
+  const client = sqlClient(
+    {
+      command: '-e= --execute= --init-command=',
+      file: '--file=',
+      host: '-h= --host=',
+      database: '-D= --database= --uri=',
+      output: '',
+      other: `-u= -P= -S= --user= --port= --socket= ${other}`,
+    },
+    'MYSQL_HOST',
+    (operand) => (isUrl(operand) ? operand : literal(nameOf(operand))),
   );
-  return (context, words) => loads(onDatabase(context, parse(words), words.filter(isUrl), variables), words);
+  return withSideEffects({ logs, runs: '--pager' }, client);
 }
+
+const psql = sqlClient(
+  {
+    command: '-c= --command=',
+    file: '-f= --file=',
+    host: '-h= --host=',
+    output: '-o= --output=',
+    database: '-d= --dbname=',
+    other: `-U= -p= -v= -F= -P= -R= -T= -L= --username= --port= --set= --variable= --pset= --field-separator= --log-file=
+      --csv --tuples-only --expanded --single-transaction --echo-all --password`,
+  },
+  'PGHOST PGDATABASE',
+);
+
+/** The shell of InfluxDB 1. Later versions have subcommands. */
+const influxShell = sqlClient({
+  command: '-execute=',
+  file: '',
+  host: '-host=',
+  database: '-database=',
+  output: '',
+  other: '-port= -username= -password= -format= -pretty',
+});
 
 const clickhouse = sqlClient({
   command: '-q= --query=',
@@ -224,30 +284,9 @@ const snowflake = aimed(
 export const databaseClientFamily: Family = {
   hazards: databaseHazards,
   programs: {
-    'psql pgcli usql': sqlClient(
-      {
-        command: '-c= --command=',
-        file: '-f= --file=',
-        host: '-h= --host=',
-        output: '-o= --output=',
-        database: '-d= --dbname=',
-        other:
-          '-U= -p= -v= -F= -P= -R= -T= -L= --username= --port= --set= --variable= --csv --tuples-only --expanded --single-transaction --echo-all --password',
-      },
-      'PGHOST PGDATABASE',
-    ),
-    'mysql mariadb mycli mysqlsh': sqlClient(
-      {
-        command: '-e= --execute= --init-command=',
-        file: '--file=',
-        host: '-h= --host=',
-        database: '-D= --database= --uri=',
-        output: '',
-        other: '-u= -p=? -P= -S= --user= --port= --socket=',
-      },
-      'MYSQL_HOST',
-      (operand) => (isUrl(operand) ? operand : literal(nameOf(operand))),
-    ),
+    'psql pgcli usql': withSideEffects({ logs: '-L --log-file' }, psql),
+    'mysql mariadb mysqlsh': mysqlClient('-p=? --tee=', '--tee'),
+    mycli: mysqlClient('-p= -R= -l= --password= --logfile=', '-l --logfile'),
     sqlcmd: sqlClient({
       command: '-Q= -q= --query=',
       file: '-i=',
@@ -281,7 +320,10 @@ export const databaseClientFamily: Family = {
       { '': writeDatabase },
       { settings: '-h', dryRun: '--version -V', target: serverFrom('-h --host') },
     ),
-    pgloader: subcommands({ '': writeDatabase }, { target: (_, words) => databaseTarget(words.at(-1) ?? EMPTY) }),
+    pgloader: subcommands(
+      { '': writeDatabase },
+      { target: (_, words) => databaseTarget(words.findLast(isUrl) ?? words.at(-1) ?? EMPTY) },
+    ),
     bcp: subcommands({ '* in': writeDatabase }, { target: serverFrom('-S') }),
     snowsql: snowflake,
     snow: subcommands({ sql: snowflake }),
@@ -303,16 +345,26 @@ export const databaseClientFamily: Family = {
     'mongosh mongo': mongo,
     'redis-cli valkey-cli keydb-cli': redis,
     'dropdb pg_dropcluster pg_resetwal': dropsDatabase,
-    'pg_dump pg_dumpall': printsOrSaves('-f= --file=', '-h= -p= -U= -d= -F= -t= -n='),
-    'mysqldump mariadb-dump': printsOrSaves('-r= --result-file=', '-h= -p=? -P= -u='),
-    'mysqladmin mariadb-admin': subcommands(
-      { '... drop': on({ database: '1' }, reset) },
-      { settings: '-h -u -P', target: serverFrom('-h --host') },
+    pg_dump: printsOrSaves('-f= --file=', '-h= -p= -U= -d= -F= -t= -T= -n= -N= -j= -Z= -e= -E= -S='),
+    pg_dumpall: printsOrSaves('-f= --file=', '-h= -p= -U= -d= -l= -E= -S='),
+    'mysqldump mariadb-dump': withSideEffects(
+      { logs: '--log-error', builds: '-T --tab' },
+      printsOrSaves('-r= --result-file=', '-h= -p=? -P= -u= -S= -T= -w='),
     ),
-    pg_restore: restores({ host: '-h= --host=', database: '-d= --dbname=' }, '-c --clean', 'PGHOST'),
-    'mongorestore mongoimport': restores({ host: '-h= --host=', database: '-d= --db= --uri=' }, '--drop'),
+    'mysqladmin mariadb-admin': subcommands(
+      { '... drop': on({ database: '1' }, reset), '... create|password|shutdown': writeDatabase },
+      { settings: '-h -u -P -S', target: serverFrom('-h --host') },
+    ),
+    pg_restore: pgRestore,
+    'mongorestore mongoimport': (context, words) =>
+      loadsMongo(onDatabase(context, parseMongoLoader(words), words.filter(isUrl)), words),
     'etcdctl consul': subcommands(
-      { '... del|delete': [withWord(/^--?(prefix|from-key|recurse)/, reset), writeDatabase], '... put': writeDatabase },
+      {
+        'get|watch': runUnlisted,
+        '... del|delete': [withWord(/^--?(prefix|from-key|recurse)/, reset), writeDatabase],
+        '... put|compaction': writeDatabase,
+        'member add|remove|update': writeDatabase,
+      },
       { target: serverFrom('--endpoints -http-addr') },
     ),
     'kafka-topics kafka-topics.sh': subcommands(
@@ -342,6 +394,12 @@ export const databaseClientFamily: Family = {
       { target: serverFrom('-a --address --uri') },
     ),
     rabbitmqctl: subcommands({ 'reset|force_reset|purge_queue|delete_queue|delete_vhost': reset }),
-    influx: subcommands({ delete: reset, 'bucket|org delete': reset, write: on(serverFrom('--host'), writeDatabase) }),
+    influx: subcommands(
+      { delete: reset, 'bucket|org delete': reset, write: on(serverFrom('--host'), writeDatabase) },
+      {
+        otherwise: (context, words) =>
+          (words.some(({ text }) => text === '-execute') ? influxShell : runUnlisted)(context, words),
+      },
+    ),
   },
 };

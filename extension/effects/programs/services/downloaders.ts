@@ -1,11 +1,12 @@
 import { join } from '../../../common/paths';
 import type { Context } from '../../core/context';
-import { concat, derived, EMPTY, isKnown, literal, UNKNOWN, type Value, withText } from '../../core/value';
+import { concat, derived, EMPTY, literal, type Value, withText } from '../../core/value';
 import { writeOrPrint } from '../output';
-import { type Family, program } from '../program';
+import { type Family, type Program, program } from '../program';
+import { withSideEffects } from '../side-effects';
 import { fetchUrl, nameInUrl } from '../urls';
 import { judgeRequest } from './web-apis';
-import { spendOnOptions, upload } from './words';
+import { listedUrls, spendOnOptions, upload } from './words';
 
 /** Saves a download where nothing is replaced: a name that is taken gets a number. */
 function saveAsNew({ files }: Context, name: Value, content: Value): Value {
@@ -16,12 +17,6 @@ function saveAsNew({ files }: Context, name: Value, content: Value): Value {
 
 function inFolder(folder: Value | undefined, name: Value): Value {
   return folder ? literal(join(folder.text, name.text)) : name;
-}
-
-/** The URLs in a list. Its lines are sent as requests, and shown when they fail. */
-function listedUrls(context: Context, name: Value): Value[] {
-  const list = upload(context, name);
-  return isKnown(list) ? (list.text.match(/\S+/g) ?? []).map(literal) : [literal(UNKNOWN)];
 }
 
 const wget = program({
@@ -71,21 +66,23 @@ const wget = program({
   },
 });
 
-const aria2c = program({
-  options: {
-    output: '-o= --out= --output=',
-    folder: '-d= --dir=',
-    list: '-i= --input-file=',
-    replaces: '--allow-overwrite',
-    other: '-x= -s= -j= -k= -l= -m= -n= -t= -u= -M= -O= -T= -U= -H= --header= --user-agent=',
-  },
-  run(context, args) {
-    for (const url of [...args.operands, ...args.values('list').flatMap((name) => listedUrls(context, name))]) {
-      const name = inFolder(args.value('folder'), args.value('output') ?? nameInUrl(url));
-      (args.has('replaces') ? writeOrPrint : saveAsNew)(context, name, context.connect(url));
-    }
-  },
-});
+function parallelDownloader(other: string): Program {
+  return program({
+    options: {
+      output: '-o= --out= --output=',
+      folder: '-d= --dir=',
+      list: '-i= --input-file=',
+      replaces: '--allow-overwrite',
+      other: `-s= -T= -U= --header= --user-agent= ${other}`,
+    },
+    run(context, args) {
+      for (const url of [...args.operands, ...args.values('list').flatMap((name) => listedUrls(context, name))]) {
+        const name = inFolder(args.value('folder'), args.value('output') ?? nameInUrl(url));
+        (args.has('replaces') ? writeOrPrint : saveAsNew)(context, name, context.connect(url));
+      }
+    },
+  });
+}
 
 const httpie = program({
   options: {
@@ -143,7 +140,8 @@ export const downloaderFamily: Family = {
           ),
         ),
     }),
-    'aria2c axel': aria2c,
+    aria2c: withSideEffects({ logs: '-l --log' }, parallelDownloader('-x= -j= -k= -l= -m= -t= -u= -M= -O= --log=')),
+    axel: parallelDownloader('-n= -H='),
     'http https httpie xh xhs': httpie,
     'lynx w3m links elinks': textBrowser,
   },

@@ -2,8 +2,8 @@ import { composer } from '../../scripts/composer';
 import { miseRun } from '../../scripts/mise';
 import { EMPTY, literal, type Value, withText } from '../../core/value';
 import { inFolders, runInShell } from '../invocation';
-import { buildInto } from '../local/compilers';
 import { type Family, program, type Program } from '../program';
+import { buildInto, withSideEffects } from '../side-effects';
 import { runUnlisted } from '../unlisted';
 import { withEnvFiles } from './aim';
 import { unpublish } from './publishers';
@@ -42,7 +42,7 @@ const runPython = program({
     module: '-m --module',
     folder: '--directory=',
     envFile: '--env-file=',
-    other: `-p= -w= --python= --with= --with-editable= --with-requirements= --from= --spec= --extra= --group= --only-group=
+    other: `-p= -w= -i= -f= --python= --with= --with-editable= --with-requirements= --from= --spec= --extra= --group= --only-group=
       --no-group= --package= --project= --index= --index-url= --extra-index-url= --config-file= --cache-dir=`,
   },
   stopAtOperand: true,
@@ -59,7 +59,13 @@ const runPython = program({
 });
 
 const dotenv: Program = program({
-  options: { print: '-p=', file: '-e= -f= --file= --env-file= --environments=', cascade: '-c=?', other: '-v=' },
+  options: {
+    print: '-p=',
+    file: '-e= -f= --file= --env-file= --environments=',
+    cascade: '-c=?',
+    shell: '--use-shell',
+    other: '-v=',
+  },
   stopAtOperand: true,
   exactNames: true,
   run(outer, args): Value {
@@ -70,18 +76,31 @@ const dotenv: Program = program({
       ? [...args.values('cascade'), ...args.operands.slice(0, Math.max(separator, 0))]
       : [];
     const context = withEnvFiles(outer, [...args.values('file'), ...cascade.filter(({ text }) => text !== '')]);
-    if (args.has('print') || /^(list|get|decrypt)$/.test(first?.text ?? '')) return context.files.read(literal('.env'));
+    if (args.has('print') || /^(list|get|decrypt|keypair)$/.test(first?.text ?? ''))
+      return context.files.read(literal('.env'));
     if (first?.text === 'run') return dotenv(context.deeper(), rest);
-    return context.spawn(args.operands.slice(separator + 1));
+    const command = args.operands.slice(separator + 1);
+    return args.has('shell') ? runInShell(context, command) : context.spawn(command);
   },
 });
 
 const pip = program({
-  options: { destination: '-t= -d= --target= --dest= --prefix= --root=', valued: '-r= -c= -e= -i= -f=' },
+  options: {
+    destination: '-t= -d= -w= -o= --target= --dest= --prefix= --root= --wheel-dir= --output-file= --log= --report=',
+    valued: '-r= -c= -e= -i= -f=',
+  },
   exactNames: true,
   run(context, args) {
     buildInto(context, args.values('destination'));
     return runUnlisted(context, args.words);
+  },
+});
+
+const cargoClean = program({
+  options: { folder: '--target-dir=', partial: '-p= --package= -r --release --doc --profile= --target= -n --dry-run' },
+  exactNames: true,
+  run({ files }, args) {
+    if (!args.has('partial')) for (const folder of args.values('folder')) files.remove(folder, { recursive: true });
   },
 });
 
@@ -101,19 +120,26 @@ const versionManager = subcommands({
 
 export const environmentFamily: Family = {
   programs: {
-    uv: subcommands({
-      pip,
-      venv: spawnAs('virtualenv'),
-      run: runPython,
-      'tool run': runPython,
-      'generate-shell-completion': inert,
-    }),
+    uv: subcommands(
+      {
+        pip,
+        venv: spawnAs('virtualenv'),
+        run: runPython,
+        'tool run': runPython,
+        export: withSideEffects({ builds: '-o --output-file' }),
+        'generate-shell-completion': inert,
+      },
+      { settings: '--directory' },
+    ),
     uvx: runPython,
-    'pipx poetry pipenv pdm hatch rye pixi': subcommands({
-      run: runPython,
-      'env activate': inert,
-      'shell-hook': inert,
-    }),
+    'pipx poetry pipenv pdm hatch rye pixi': subcommands(
+      {
+        run: runPython,
+        'env activate': inert,
+        'shell-hook': inert,
+      },
+      { settings: '--directory' },
+    ),
     'conda mamba micromamba': subcommands({
       run: runner('-n= --name= -p= --prefix=', { folder: '--cwd=' }),
       'shell*|activate|deactivate|init': inert,
@@ -128,7 +154,11 @@ export const environmentFamily: Family = {
       const start = words.findIndex(({ text }) => text === '-c' || text === '--command');
       return start < 0 ? runUnlisted(context, words) : context.spawn(words.slice(start + 1));
     },
-    'gem cargo': subcommands({ yank: unpublish }, { dryRun: '--undo' }),
+    gem: subcommands({ yank: unpublish }),
+    cargo: subcommands(
+      { yank: unpublish, clean: cargoClean, 'build|b|install': withSideEffects({ builds: '--target-dir --root' }) },
+      { dryRun: '--undo' },
+    ),
     'dotenv dotenv-cli dotenvx env-cmd': dotenv,
     direnv: subcommands({ 'hook|export': inert, exec: runner('', { skipped: 1 }) }),
     'mise rtx': subcommands(

@@ -1,14 +1,16 @@
 import type { Context } from '../../core/context';
 import type { Hazard } from '../../core/hazard';
 import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../core/value';
-import { buildInto } from '../local/compilers';
 import { writeOrPrint } from '../output';
 import { type Family, program, type Program } from '../program';
+import { buildInto } from '../side-effects';
 import { runUnlisted } from '../unlisted';
+import { copyAcross } from './containers';
 import { judgeForgeRequest } from './forge-changes';
 import { gitHazards } from './git/hazards';
+import { runsOnServer } from './remote';
 import { on, subcommands, withFlag } from './subcommands';
-import { named } from './targets';
+import { likelyOperands, named } from './targets';
 import { isDeletingMutation } from './web-apis';
 import { splitOnce, upload } from './words';
 
@@ -23,8 +25,8 @@ const forgeDelete: Hazard = {
 const DOWNLOAD = unknown({ kind: 'download' });
 const TEXT_OPTIONS = {
   textFile: '-F= --body-file= --notes-file= --env-file=',
-  other: `-t= --title= -b= --body= -d=? --desc= --description= -n= --notes= -m= --message= -R= --repo= -f= --filename=
-    --target= --name=`,
+  other: `-t= --title= -b= --body= -d=? --desc= --description= --notes= --message= -R= --repo= --filename= --target=
+    --name= -B= -H= --base= --head= --label= --assignee= --reviewer=`,
 };
 
 /** Titles, bodies and comments are text, also when they are kept in a file. */
@@ -35,12 +37,12 @@ const postsText = program({
 });
 
 /** Sends the files among the operands, which may have a label after `#`. */
-function publishes(host: string, ownOptions: string, pick: (operands: Value[]) => Value[]): Program {
+function publishes(host: string, ownOptions: string, pick: (operands: Value[]) => Value[], added = ''): Program {
   return program({
-    options: { ...TEXT_OPTIONS, ownOptions },
+    options: { ...TEXT_OPTIONS, ownOptions, added },
     exactNames: true,
     run(context, args) {
-      const names = pick(args.operands).map((name) => splitOnce(name, '#')[0]);
+      const names = [...pick(args.operands), ...args.values('added')].map((name) => splitOnce(name, '#')[0]);
       if (names.length > 0) context.connect(literal(host), { body: concat(names.map((it) => upload(context, it))) });
       return postsText(context, args.words);
     },
@@ -99,16 +101,24 @@ function forge(hosts: Record<'site' | 'api' | 'assets' | 'snippets', string>): P
   const run = subcommands(
     {
       api: api(hosts.api),
-      'repo|project|release|issue|gist|snippet|secret|variable|codespace|run|*-key delete|delete-asset|*-delete|remove':
+      'repo|project|release|issue|gist|snippet|secret|variable|codespace|cs|label|run|*-key delete|delete-asset|*-delete|remove':
         on({ repository: '-R --repo', resource: '*' }, forgeDelete),
+      'repo deploy-key delete': on({ repository: '-R --repo', resource: '*' }, forgeDelete),
       'repo sync': on({ repository: '1', branch: '-b --branch' }, withFlag('--force', gitHazards.forcePush)),
-      'pr|mr checkout': withFlag('-f --force', gitHazards.discardBranch),
-      'repo clone': (context, words) => context.spawn([literal('git'), literal('clone'), ...words.slice(0, 2)]),
-      'gist|snippet create|new': publishes(hosts.snippets, '-d=', (names) =>
+      'pr|mr checkout|co': withFlag('-f --force', gitHazards.discardBranch),
+      co: withFlag('-f --force', gitHazards.discardBranch),
+      'codespace|cs ssh': runsOnServer(''),
+      'codespace|cs cp': copyAcross,
+      'repo clone': (context, words) =>
+        context.spawn([literal('git'), literal('clone'), ...likelyOperands(words).slice(0, 2)]),
+      'gist|snippet create|new': publishes(hosts.snippets, '-d= -f=', (names) =>
         names.length > 0 ? names : [literal('-')],
       ),
-      'release create|upload': publishes(hosts.assets, '--notes-start-tag= --discussion-category=', (operands) =>
-        operands.slice(1),
+      'gist edit': publishes(hosts.snippets, '-d= -f= -r= --remove=', (operands) => operands.slice(1), '-a= --add='),
+      'release create|new|upload': publishes(
+        hosts.assets,
+        '-n= --notes-start-tag= --discussion-category=',
+        (operands) => operands.slice(1),
       ),
       'release|run download': downloadAssets,
       'secret|variable set': runUnlisted,

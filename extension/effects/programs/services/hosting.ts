@@ -1,16 +1,39 @@
 import type { Context } from '../../core/context';
+import type { Hazard } from '../../core/hazard';
 import { joinTargets } from '../../core/target';
-import { derived, type Value } from '../../core/value';
+import { derived, literal, type Value } from '../../core/value';
 import { runInShell } from '../invocation';
 import { type Family, program, type Program } from '../program';
+import { withSideEffects } from '../side-effects';
 import { runUnlisted } from '../unlisted';
 import { takesSql } from './sql-scripts';
 import { productionHazards } from './production-hazards';
 import { runRemotely, runsOnServer } from './remote';
 import { databaseHazards } from './sql';
 import { cloudDelete } from './storage';
-import { type Action, aimed, on, type Settings, subcommands, withFlag, withoutFlag, withoutWord } from './subcommands';
-import { hostedTarget, LOCAL, named, optionValues, REMOTE, targetFrom, type TargetNames } from './targets';
+import {
+  type Action,
+  aimed,
+  type Conditional,
+  on,
+  onlyIf,
+  type Settings,
+  subcommands,
+  withFlag,
+  withoutFlag,
+  withoutWord,
+  withWord,
+} from './subcommands';
+import {
+  hostedTarget,
+  likelyOperands,
+  LOCAL,
+  named,
+  optionValues,
+  REMOTE,
+  targetFrom,
+  type TargetNames,
+} from './targets';
 
 const { change, changeCloud, deploy, migrate, pushShared, writeDatabase } = productionHazards;
 const { reset } = databaseHazards;
@@ -37,10 +60,31 @@ function runsWithItsVariables(valued: string): Program {
   });
 }
 
+function unlessPreview(action: Hazard | Conditional): Conditional {
+  return onlyIf((words) => optionValues(words, ['--target']).at(-1)?.text !== 'preview', action);
+}
+
+/** `[OPTIONS] COMMAND…` in a shell on the platform, after `skipped` operands of its own. */
+function runsOnPlatform(other: string, { throwaway = false, skipped = 0, prefix = '' } = {}): Program {
+  return program({
+    options: { other },
+    run: (context, { operands }) =>
+      runRemotely(context, { throwaway }, (remote) =>
+        runInShell(remote, [literal(prefix), ...operands.slice(skipped)]),
+      ),
+  });
+}
+
 const vercel = platform(
   { environment: '--prod=production --target --environment', account: '-S --scope', folder: '--cwd' },
   {
-    '... remove|rm|del': on({ resource: '*' }, cloudDelete),
+    '... remove|rm|del|delete-store|empty-store': on({ resource: '*' }, cloudDelete),
+    api: on({ resource: '1' }, withWord(/^(-X|--method=)?DELETE$/i, cloudDelete)),
+    buy: on({ resource: '*' }, changeCloud),
+    'rr|rolling-release start|approve|abort|complete': on(targetFrom({ environment: '=production' }), deploy),
+    'firewall publish': on(targetFrom({ environment: '=production' }), change),
+    // The earlier deployment may have been for production.
+    redeploy: unlessPreview(deploy),
     'promote|rollback status': runUnlisted,
     'promote|rollback': on(targetFrom({ environment: '=production' }), deploy),
     'alias ls|list': runUnlisted,
@@ -50,8 +94,9 @@ const vercel = platform(
     'dns|domains add|buy|move|import|transfer-in': on({ resource: '*' }, changeCloud),
     'build|dev|env|pull|ls|list|logs|log|inspect|link|login|whoami|project|projects|curl': runUnlisted,
     // Without one of these flags, a deployment is a preview.
-    '': withoutWord(/^(--target=)?preview$/, withFlag('--prod --production --target', deploy)),
+    '': unlessPreview(withFlag('--prod --production --target', deploy)),
   },
+  { settings: '--cwd -S --scope -t --token -A --local-config -Q --global-config' },
 );
 
 const netlify = platform(
@@ -61,31 +106,39 @@ const netlify = platform(
   },
   {
     '*:delete': cloudDelete,
+    'api delete*': cloudDelete,
+    'dev:exec': runsWithItsVariables('--context= --filter='),
+    dev: withSideEffects({ runs: '-c --command' }),
     deploy: withFlag('-p --prod --prod-if-unlocked --prodIfUnlocked --trigger', deploy),
-    'env:set|env:unset|env:import|env:clone': change,
+    'env:set|env:unset|env:import|env:clone|blobs:set': change,
   },
 );
+
+const HEROKU_APP = '-a= --app= -r= --remote=';
+const HEROKU_DYNO = `${HEROKU_APP} -s= --size= -e= --env= --type=`;
 
 const heroku = platform(
   { app: '-a --app $HEROKU_APP', remote: '-r --remote' },
   {
     'pg:reset|pg:backups:restore|pg:copy': reset,
-    'pg:psql|psql': takesSql,
+    '*:psql|psql': takesSql,
     'pg:push': writeDatabase,
-    'destroy|*:destroy|*:delete': cloudDelete,
+    'pg:backups:download': withSideEffects({ saves: '-o --output' }),
+    'destroy|*:destroy|*:delete|addons:remove|container:rm': cloudDelete,
     'container:release|container:push|pipelines:promote|releases:rollback|rollback|builds:create|deploy:*': deploy,
-    'addons:create|addons:upgrade|addons:downgrade|addons:detach|pg:promote|pg:upgrade|apps:rename|apps:transfer':
+    'addons:create|addons:add|addons:upgrade|addons:downgrade|addons:detach|pg:promote|pg:upgrade|*:upgrade:run|apps:rename|rename|apps:transfer':
       changeCloud,
-    'config:set|config:add|config:unset|config:remove|restart|*:restart|*:stop|*:kill|maintenance:on|maintenance:off|domains:add|domains:remove|stack:set':
+    'config:set|config:add|config:unset|config:remove|restart|stop|kill|*:restart|*:stop|*:kill|pg:killall|maintenance:on|maintenance:off|domains:add|domains:remove|stack:set':
       change,
-    'scale|*:scale|*:resize|*:type': {
+    'scale|resize|*:scale|*:resize|*:type': {
       hazard: change,
       applies: (words) => words.some(({ text }) => /^\w+=/.test(text)),
     },
-    'run|run:detached': program({
-      options: { other: '-a= --app= -r= --remote= -s= --size= -e= --env=' },
-      run: (context, args) => runRemotely(context, { throwaway: true }, (remote) => runInShell(remote, args.operands)),
-    }),
+    'run|run:detached': runsOnPlatform(HEROKU_DYNO, { throwaway: true }),
+    rake: runsOnPlatform(HEROKU_DYNO, { throwaway: true, prefix: 'rake' }),
+    'run:inside': runsOnPlatform(HEROKU_APP, { skipped: 1 }),
+    'ps:exec': runsOnPlatform(`${HEROKU_APP} -d= --dyno=`),
+    'local:run': runsWithItsVariables('-e= --env= -p= --port='),
   },
 );
 
@@ -129,20 +182,29 @@ const wrangler = subcommands(
       ),
     ),
     'd1 migrations apply': on(targetFrom({ database: '1' }, REMOTE), withFlag('--remote', migrate)),
-    '... delete': on({ resource: '*' }, cloudDelete),
+    'd1 time-travel restore': on(targetFrom({ database: '1' }, REMOTE), reset),
+    'd1 export': withSideEffects({ saves: '--output' }),
+    'r2 object get': withSideEffects({ saves: '-f --file' }),
+    '... delete|purge': on({ resource: '*' }, withoutFlag('--local', cloudDelete)),
     'deploy|publish|rollback': deploy,
     'versions|triggers deploy': deploy,
     'pages deploy|publish': { hazard: deploy, applies: isProductionBranch },
-    'secret put|bulk': deploy,
+    '... secret put|bulk': deploy,
     'kv|kv:key|kv:bulk|r2 ... put': withoutFlag('--local', change),
   },
-  { target: targetFrom({ app: '--name --project-name', environment: '-e --env $CLOUDFLARE_ENV', folder: '.' }) },
+  {
+    settings: '-c --config --cwd -e --env --env-file',
+    target: targetFrom({ app: '--name --project-name', environment: '-e --env $CLOUDFLARE_ENV', folder: '.' }),
+  },
 );
 
 const firebase = platform(
   { project: '-P --project @firebase.' },
   {
-    '*:delete|*:remove|*:destroy|hosting:disable': cloudDelete,
+    '*:delete|*:bulkdelete|*:remove|*:destroy|*:prune|hosting:disable|ext:uninstall': cloudDelete,
+    'emulators:exec': (context, words) => runInShell(context, likelyOperands(words).slice(-1)),
+    'database:get': withSideEffects({ saves: '-o --output' }),
+    'dataconnect:sql:migrate': migrate,
     'deploy|hosting:clone|apphosting:rollouts:create|ext:install|ext:update|remoteconfig:rollback': deploy,
     'database:set|database:update|database:push|database:import|auth:import': writeDatabase,
     'functions:config:set|functions:config:unset|functions:secrets:set': change,
@@ -169,7 +231,7 @@ const railway = platform(
 );
 
 /** `STAGE TASK…`, as Capistrano and its relatives take them. */
-function runsDeployTasks(names: TargetNames): Program {
+function runsDeployTasks(names: TargetNames, settings: Settings): Program {
   const target = hostedTarget({ hint: '*', folder: '.', ...names });
   return subcommands(
     {
@@ -177,7 +239,7 @@ function runsDeployTasks(names: TargetNames): Program {
       '... deploy|deploy:*|rollback': deploy,
       '... *:restart|*:stop|*:start|*:migrate|restart': change,
     },
-    { target, dryRun: '-n -T --tasks -l --list --plan -s --simulate' },
+    { ...settings, target },
   );
 }
 
@@ -217,14 +279,12 @@ export const hostingFamily: Family = {
         'app|accessory|proxy boot|reboot|start|stop|restart': deploy,
         'app|accessory|proxy remove': cloudDelete,
         remove: cloudDelete,
-        'app exec': program({
-          options: { other: '-d= --destination= -h= --hosts= -r= --roles=' },
-          run: (context, args) => runRemotely(context, {}, (remote) => runInShell(remote, args.operands)),
-        }),
+        'app exec': runsOnPlatform('-d= --destination= -h= --hosts= -r= --roles='),
       },
     ),
-    cap: runsDeployTasks({ environment: '1' }),
-    'dep mina fab shipit envoy': runsDeployTasks({ host: '-H --hosts' }),
+    cap: runsDeployTasks({ environment: '1' }, { dryRun: '-n -T --tasks' }),
+    fab: runsDeployTasks({ host: '-H --hosts' }, { dryRun: '-l --list', otherwise: runsOnServer('') }),
+    'dep mina shipit envoy': runsDeployTasks({ host: '-H --hosts' }, { dryRun: '-T --tasks --plan -s --simulate' }),
     pm2: subcommands({
       deploy: on(hostedTarget({ resource: '*' }), withoutWord(/^(list|current|curr|previous|prev)$/, deploy)),
     }),

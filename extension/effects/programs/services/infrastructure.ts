@@ -3,9 +3,11 @@ import { joinTargets } from '../../core/target';
 import { derived, literal } from '../../core/value';
 import { changesNothing } from '../dry-run';
 import { type Family, program, type Program } from '../program';
+import { withSideEffects } from '../side-effects';
 import { runUnlisted } from '../unlisted';
 import { productionHazards } from './production-hazards';
-import { type Action, aimed, alsoReports, on, type Settings, subcommands } from './subcommands';
+import { cloudDelete } from './storage';
+import { type Action, aimed, alsoReports, on, type Settings, subcommands, withoutWord } from './subcommands';
 import { hostedTarget, named, optionValues, type TargetNames, type TargetReader } from './targets';
 import { splitOnce } from './words';
 
@@ -33,7 +35,10 @@ const plan = program({
 });
 
 const apply = program({
-  options: { destroys: '-destroy -replace=', other: '-var= -var-file= -target=' },
+  options: {
+    destroys: '-destroy -replace=',
+    other: '-var= -var-file= -target= -state= -backup= -lock-timeout= -parallelism=',
+  },
   singleDash: true,
   run(context, args) {
     const isPlanned = args.operands.some((name) => context.files.script(name)?.text === DESTROYING_PLAN.text);
@@ -46,7 +51,7 @@ const apply = program({
 
 const TERRAFORM = {
   destroy,
-  plan,
+  plan: withSideEffects({ builds: '-generate-config-out' }, plan),
   apply,
   'state rm|push': destroy,
   'workspace delete': destroy,
@@ -112,13 +117,20 @@ export const infrastructureFamily: Family = {
       {},
       { 'launch|create|update': on({ stack: '1' }, applyInfrastructure), delete: on({ stack: '1' }, destroy) },
     ),
-    'cdk aws-cdk cdktf': onStack(
-      { hint: '--context -c' },
-      {
-        destroy: on({ stack: '*' }, destroy),
-        'deploy|apply|watch|bootstrap|rollback': on({ stack: '*' }, applyInfrastructure),
-      },
-      { dryRun: '--no-execute --show-template' },
+    'cdk aws-cdk cdktf': withSideEffects(
+      { runs: '-a --app --build' },
+      onStack(
+        { hint: '--context -c' },
+        {
+          destroy: on({ stack: '*' }, destroy),
+          gc: withoutWord(/^(--action=)?(print|tag)$/, cloudDelete),
+          'deploy|apply|watch|bootstrap|rollback|import|orphan|refactor': on(
+            { stack: '*' },
+            withoutWord(/^(--method=)?prepare-change-set$/, applyInfrastructure),
+          ),
+        },
+        { dryRun: '--no-execute --show-template' },
+      ),
     ),
     'serverless sls sst': onStack(
       { environment: '-s --stage $SST_STAGE' },

@@ -60,7 +60,7 @@ export const messengerFamily: Family = {
   },
   programs: {
     'mail mailx s-nail mutt neomutt sendmail msmtp ssmtp': mail,
-    swaks: sendsWith('', { recipient: '-t --to', host: '-s --server' }, '-q --quit-after --dump-mail'),
+    swaks: sendsWith('', { recipient: '-t --to', host: '-s --server' }, '-q --quit --quit-after --dump-mail'),
     'sendemail sendEmail': sendsWith('', { recipient: '-t', host: '-s' }),
     himalaya: sendsWith('message|template send', { account: '-a --account' }),
     'slack slack-cli': sendsWith('chat send', { recipient: '-ch --channel' }),

@@ -4,6 +4,7 @@ import { joinTargets, NO_TARGET } from '../../core/target';
 import { derived, literal, type Value } from '../../core/value';
 import { changesNothing } from '../dry-run';
 import { type Family, program, type Program } from '../program';
+import { withSideEffects } from '../side-effects';
 import { runUnlisted } from '../unlisted';
 import { projectTarget } from './aim';
 import { takesSql } from './sql-scripts';
@@ -11,7 +12,16 @@ import { productionHazards } from './production-hazards';
 import { judgeAimedCode } from './project-runners';
 import { databaseHazards } from './sql';
 import { type Action, aimed, on, subcommands, withFlag, withoutFlag, withWord } from './subcommands';
-import { likelyOperands, LOCAL, named, REMOTE, targetFrom, type TargetNames, type TargetReader } from './targets';
+import {
+  likelyOperands,
+  LOCAL,
+  named,
+  optionValues,
+  REMOTE,
+  targetFrom,
+  type TargetNames,
+  type TargetReader,
+} from './targets';
 import { judgeOutwardName } from './task-names';
 
 const { reset } = databaseHazards;
@@ -68,7 +78,7 @@ const runsOwnCommand: Program = (context, words) => {
 };
 
 const djangoShell = program({
-  options: { command: '-c= --command=' },
+  options: { command: '-c= --command=', other: '-i= -v=' },
   run(context, args) {
     judgeConsoleCode(context, args.words);
     return context.interpret('python', args.value('command') ?? context.stdin, [literal('-c')]);
@@ -82,8 +92,9 @@ const django = framework(
     'loaddata|createsuperuser|changepassword|clearsessions|createcachetable|remove_stale_contenttypes': migrate,
     test,
     dbshell: takesSql,
+    dumpdata: withSideEffects({ builds: '-o --output' }),
     'shell|shell_plus': djangoShell,
-    'makemigrations|showmigrations|sqlmigrate|squashmigrations|collectstatic|compilemessages|makemessages|dumpdata|diffsettings|inspectdb|runserver':
+    'makemigrations|showmigrations|sqlmigrate|squashmigrations|collectstatic|compilemessages|makemessages|diffsettings|inspectdb|runserver':
       runUnlisted,
   },
   { dryRun: '--plan --fake --check', others: runsOwnCommand },
@@ -132,7 +143,11 @@ const rails = framework(
     'assets:*|g|generate|destroy|routes|about|credentials:*|zeitwerk:*|secret|stats|notes|middleware|version|log:*|tmp:*|webpacker:*|yarn:*|javascript:*|css:*|tailwindcss:*|release|release:*':
       runUnlisted,
   },
-  { dryRun: '-T -D -n --tasks --describe', names: { environment: '-e' }, others: runsOwnCommand },
+  {
+    dryRun: '-T -D -P -W -n --tasks --describe --prereqs --where',
+    names: { environment: '-e' },
+    others: runsOwnCommand,
+  },
 );
 
 /** `[DRIVER] [URL] COMMAND`, as the migration programs of Go take it. */
@@ -143,7 +158,7 @@ const goMigrator = framework(
     '... down|down-to|rollback|redo': rollBack,
     '... up|up-to|up-by-one|migrate|goto|force|load': migrate,
   },
-  { names: { environment: '-env' } },
+  { names: { environment: '-env' }, dryRun: '-dryrun' },
 );
 
 /** An alias such as `@production`, or a server after `--ssh`. */
@@ -165,7 +180,12 @@ export const migrationFamily: Family = {
       'db execute': takesSql,
     }),
     supabase,
-    'rails rake': rails,
+    rails,
+    rake(context, words) {
+      for (const code of optionValues(words, ['-e', '-p', '-E', '--execute', '--execute-print', '--execute-continue']))
+        context.interpret('ruby', code);
+      return rails(context, words);
+    },
     alembic: framework(
       { downgrade: rollBack, 'upgrade|stamp': migrate },
       { dryRun: '--sql', names: { environment: '-n --name' } },
@@ -179,7 +199,10 @@ export const migrationFamily: Family = {
       'upgrade|apply': migrate,
       'migrations forwards': migrate,
     }),
-    knex: framework({ 'migrate:rollback|migrate:down': rollBack, 'migrate:latest|migrate:up|seed:run': migrate }),
+    knex: framework({
+      'migrate:rollback|migrate:down': rollBack,
+      'migrate:latest|migrate:up|migrate:to|migrate:before|seed:run': migrate,
+    }),
     'sequelize sequelize-cli': framework({
       'db:drop': reset,
       'db:migrate:undo*|db:seed:undo*': rollBack,
@@ -215,7 +238,7 @@ export const migrationFamily: Family = {
       },
       { names: { hint: '--defaults-file --defaultsFile' } },
     ),
-    sqitch: framework({ revert: rollBack, 'deploy|rebase': on({ resource: '-t --target 1' }, migrate) }),
+    sqitch: framework({ 'revert|rebase|checkout': rollBack, deploy: on({ resource: '-t --target 1' }, migrate) }),
     dbt: framework(
       { 'run|build|seed|snapshot|run-operation': migrate },
       { names: { environment: '-t --target $DBT_TARGET' } },

@@ -2,15 +2,16 @@ import { setScripts } from '../../scripts/package-scripts';
 import { lerna } from '../../scripts/node-runners';
 import { packageManager } from '../../scripts/package-managers';
 import type { Context } from '../../core/context';
-import { derived, literal, type Value, withText } from '../../core/value';
+import { derived, EMPTY, literal, type Value, withText } from '../../core/value';
 import { inFolders, runInShell } from '../invocation';
-import { buildInto } from '../local/compilers';
-import { type Family, program } from '../program';
+import { optionParser } from '../options';
+import { type Family, type Program, program } from '../program';
+import { buildInto, withSideEffects } from '../side-effects';
 import { runUnlisted } from '../unlisted';
 import { contactUrls } from '../urls';
 import { unpublish } from './publishers';
 import { changesPackages, removesPackages } from './self-protection';
-import { spawnAs, subcommands } from './subcommands';
+import { type Action, spawnAs, subcommands } from './subcommands';
 
 const FOLDER = '-C= --dir= --cwd= --prefix=';
 const OTHER = '-F= --filter= --workspace= --registry= --userconfig= --env-file=';
@@ -24,20 +25,36 @@ function programOf(specifier: Value): Value {
   return withText(specifier, name === 'del' ? 'del-cli' : scope && name === 'cli' ? scope : name);
 }
 
-const runPackage = program({
-  options: {
-    script: '-c= --call= --shell-mode=',
-    folder: '-C= --dir= --cwd=',
-    other: '-p= --package= -w= --workspace= -F= --filter= --prefix= --registry= --cache= --node-options=',
-  },
-  stopAtOperand: true,
-  exactNames: true,
-  run(outer, args) {
-    const context = inFolders(outer, args.values('folder'));
-    if (args.has('script')) return runInShell(context, [...args.values('script'), ...args.operands]);
-    const [specifier, ...words] = args.operands;
-    return specifier && context.spawn([programOf(specifier), ...words.slice(words[0]?.text === '--' ? 1 : 0)]);
-  },
+/** `own` are the options in which the managers differ. */
+function packageRunner(own: { script: string; shell: string; other: string }): Program {
+  return program({
+    options: {
+      ...own,
+      folder: '-C= --dir= --cwd=',
+      common: '-p= --package= -F= --filter= --prefix= --registry= --cache= --node-options=',
+    },
+    stopAtOperand: true,
+    exactNames: true,
+    run(outer, args) {
+      const context = inFolders(outer, args.values('folder'));
+      if (args.has('script', 'shell')) return runInShell(context, [...args.values('script'), ...args.operands]);
+      const [specifier, ...words] = args.operands;
+      return specifier && context.spawn([programOf(specifier), ...words.slice(words[0]?.text === '--' ? 1 : 0)]);
+    },
+  });
+}
+
+const runPackage = packageRunner({ script: '-c= --call=', shell: '', other: '-w= --workspace= -ws --workspaces' });
+const runPnpmPackage = packageRunner({
+  script: '',
+  shell: '-c --shell-mode',
+  other: '-r -s -w --workspace-root --parallel --stream --resume-from= --reporter= --allow-build=',
+});
+
+/** `explore PACKAGE -- COMMAND…` */
+const explore = program({
+  run: (context, { operands: [name = EMPTY, ...command] }) =>
+    runInShell(context.inFolder(withText(name, `node_modules/${name.text}`)), command),
 });
 
 const install = program({
@@ -55,27 +72,38 @@ const COMMON = {
   'install|i|add|ci|update': install,
   'pkg set': setScripts,
   'config|set|get|pkg': () => derived(),
-  'exec|x|dlx': runPackage,
+  'exec|exe|x|dlx': runPackage,
+  explore,
+  pack: withSideEffects({ builds: '--pack-destination' }),
   'uninstall|remove|rm|r|un|unlink': removesPackages,
-  unpublish,
+  'unp|unpu*': unpublish,
 };
 
-const ownCommands = subcommands({ ...COMMON, 'global remove': removesPackages }, { settings: SETTINGS });
-const bunPackages = packageManager('bun', ownCommands);
+function commandsOf(own: Record<string, Action> = {}): Program {
+  return subcommands({ ...own, ...COMMON, 'global remove': removesPackages }, { settings: SETTINGS });
+}
+
+const ownCommands = commandsOf();
+const bunPackages = packageManager('bun', commandsOf({ exec: runInShell }));
+const parseBun = optionParser(
+  { code: '-e= -p= --eval= --print=', scope: '--cwd= -F= --filter=', other: '-r= -d= -l= --preload= --env-file=' },
+  { stopAtOperand: true, exactNames: true },
+);
 
 function bun(context: Context, words: readonly Value[]): Value {
   const own = words.slice(words[0]?.text === 'run' ? 1 : 0);
-  const [first] = own.filter(({ text }) => !/^--(bun|watch|hot|smol)$/.test(text));
-  const runsCode = first ? /^(-[ep]|--eval|--print|-)$|\.[cm]?[jt]sx?$/.test(first.text) : false;
-  return runsCode ? context.spawn([literal('node'), ...own]) : bunPackages(context, words);
+  const args = parseBun(own);
+  const runsFile = !args.has('scope') && /^-$|\.[cm]?[jt]sx?$/.test(args.operands[0]?.text ?? '');
+  return runsFile || args.has('code') ? context.spawn([literal('node'), ...own]) : bunPackages(context, words);
 }
 
 export const nodePackageFamily: Family = {
   programs: {
-    'npx pnpx bunx': runPackage,
+    'npx bunx': runPackage,
+    pnpx: runPnpmPackage,
     'npm cnpm': packageManager('npm', ownCommands),
     'yarn yarnpkg': packageManager('yarn', ownCommands),
-    pnpm: packageManager('pnpm', ownCommands),
+    pnpm: packageManager('pnpm', commandsOf({ 'exec|dlx': runPnpmPackage })),
     bun,
     corepack: subcommands(Object.fromEntries(['npm', 'pnpm', 'yarn'].map((name) => [name, spawnAs(name)]))),
     lerna: (context, words) =>

@@ -2,6 +2,7 @@ import type { Hazard } from '../../core/hazard';
 import { joinTargets } from '../../core/target';
 import { literal, type Value } from '../../core/value';
 import type { Family, Program } from '../program';
+import { isUrl } from '../urls';
 import { productionHazards } from './production-hazards';
 import {
   type Action,
@@ -55,10 +56,7 @@ function imageTarget(references: TargetReader): TargetReader {
 }
 
 const lastOperand: TargetReader = (_, words) =>
-  named(
-    'image',
-    words.findLast(({ text }) => text[0] !== '-'),
-  );
+  named('image', words.findLast(isUrl) ?? words.findLast(({ text }) => text[0] !== '-'));
 export const pushesImage = on(
   imageTarget((context, words) =>
     likelyOperands(words).length > 0 ? named('image', likelyOperands(words)[0]) : lastOperand(context, words),
@@ -75,8 +73,9 @@ export const buildsAndPushes = on(
 
 const PACKAGE = { package: '1' };
 const NPM = {
-  'publish|pub': publishPackage,
-  deprecate: on(PACKAGE, changePackage),
+  // npm takes any unambiguous start of a command's name.
+  'publish|publis|publi|publ|pub|pu': publishPackage,
+  'deprecate|undeprecate': on(PACKAGE, changePackage),
   'dist-tag|dist-tags|tag|owner|author add|rm|remove|set': on(PACKAGE, changePackage),
   'access set|grant|revoke|public|restricted': changePackage,
 };
@@ -230,9 +229,10 @@ export const publisherFamily: Family = {
     'butler clasp': publisher({ 'push|deploy': publishRelease }),
     shorebird: publisher({ 'release|patch': publishRelease }, {}, '-n'),
     'crane gcrane': alsoReports({ 'push|copy|cp': pushesLastImage }),
-    'buildah cog ollama': alsoReports({ push: pushesLastImage }),
+    'buildah cog ollama': alsoReports({ push: pushesLastImage, 'manifest push': pushesLastImage }),
     oras: alsoReports({ push: pushesImage, 'cp|copy': pushesLastImage }),
     skopeo: alsoReports({
+      delete: on(imageTarget(lastOperand), unpublish),
       'copy|sync': (context, words) => {
         const isUpload = likelyOperands(words).at(-1)?.text.startsWith('docker://');
         return isUpload ? alsoReports({ '': pushesLastImage })(context, words) : inert(context, words);

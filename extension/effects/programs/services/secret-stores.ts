@@ -147,7 +147,7 @@ const STORES: Record<string, Record<string, Condition>> = {
   heroku: {
     config: withoutOperands,
     'config:get': (rest) => namesSecret(rest) || /_URL\b/.test(rest),
-    'auth:token|authorizations:create|pg:credentials:url|redis:credentials': always,
+    'auth:token|authorizations:create|authorizations:info|*:credentials:url|git:credentials|redis:credentials': always,
   },
   'fly flyctl': { 'auth token': always, 'tokens create': always },
   'netlify ntl': { 'env:get': namesSecret, 'env:list': given(/--(?:plain|json)/) },
@@ -156,7 +156,7 @@ const STORES: Record<string, Record<string, Condition>> = {
     'functions:secrets:access|apphosting:secrets:access|functions:config:get|login:ci': always,
   },
   'wrangler databricks hf': { 'auth token': always },
-  'vercel vc': { 'env pull': given(/\/dev\/stdout/) },
+  'vercel vc': { 'env pull': given(/\/dev\/stdout/), 'tokens add': always },
   'sf sfdx': { 'org display': always },
   supabase: { 'projects api-keys': always },
   turso: { 'auth token': always, '... tokens create': always },
@@ -172,7 +172,7 @@ const STORES: Record<string, Record<string, Condition>> = {
     show: given(/-json/),
   },
   pulumi: { 'config get': namesSecret, '': given(/--show-secrets/) },
-  'ansible-vault': { view: always, decrypt: given(/--output[ =]-/) },
+  'ansible-vault': { view: always, decrypt: given(/--output[ =](?:-|\/dev\/stdout)/) },
   sops: {
     'exec-env': (rest) => /(^| )(?:env|printenv)( \| sort)?$/.test(rest) && 'variables',
     decrypt: unless(/(^| )(?:-i|--in-place|--output)( |=|$)/),
@@ -228,7 +228,11 @@ const STORES: Record<string, Record<string, Condition>> = {
     '': (rest) => rest !== '' && !SUCCEEDS_SILENTLY.test(rest),
   },
   lpass: { 'show|export': unless(SUCCEEDS_SILENTLY) },
-  'keepassxc-cli': { show: given(/(^| )(?:-s|--show-protected|-a|--attributes)\b/), export: always },
+  'keepassxc-cli': {
+    show: given(/(^| )(?:-[qt]*[sa]|--show-protected|--attributes)/),
+    export: always,
+    'attachment-export': given(/--stdout/),
+  },
   security: {
     'find-generic-password|find-internet-password': given(/(^| )-[a-z]*[wg]\b/),
     'dump-keychain': given(/-d\b/),

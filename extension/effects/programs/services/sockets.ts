@@ -86,6 +86,7 @@ const ftp = program({
   options: { script: '-e= -c=', other: '-u= -p= -P= -f=' },
   run(context, args) {
     const script = concat([...args.values('script'), context.stdin], '\n').text.split(/[\n;]/);
+    for (const line of script) if (/^\s*!./.test(line)) runInShell(context, [literal(line.trim().slice(1))]);
     const lines = script.map((line) => line.trim().split(/\s+/));
     const opened = lines.find(([verb]) => verb === 'open')?.at(-1);
     const sent = lines.filter(

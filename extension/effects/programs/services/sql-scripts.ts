@@ -84,7 +84,7 @@ export function runSql(context: Context, scripts: readonly Value[], { holdsData 
 export const takesSql: Program = (context, words) => {
   const scripts = words.map((word, index) => {
     const isFile = /^(--file|-f)$/.test(words[index - 1]?.text ?? '') || word.text.startsWith('--file=');
-    const value = literal(word.text.replace(/^--[\w-]+=?/, ''));
+    const value = literal(word.text.replace(/^(--[\w-]+=?|-[ceq])/, ''));
     return isFile ? sqlIn(context, value) : value;
   });
   return runSql(context, scripts);

@@ -7,6 +7,7 @@ import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '
 import { runInShell } from '../invocation';
 import { type Arguments, optionParser } from '../options';
 import { type Family, program, type Program } from '../program';
+import { inEachReading } from '../readings';
 import { isRemoteName } from '../urls';
 import { productionHazards } from './production-hazards';
 import { remoteHazards, runRemotely } from './remote';
@@ -34,28 +35,71 @@ function followRoute<Name extends string>(
   for (const hop of hops) context.connect(hop, { body });
 }
 
-const parseSsh = optionParser(
-  { ...ROUTE, noShell: '-N -G -W=', other: '-B= -b= -c= -D= -E= -e= -F= -I= -i= -L= -l= -m= -O= -p= -Q= -R= -S= -w=' },
-  { stopAtOperand: true },
-);
+const SSH = {
+  ...ROUTE,
+  noShell: '-N -G -W=',
+  log: '-E=',
+  client: '',
+  flags: '-A -a -C -f -g -K -k -M -n -q -s -T -t -V -v -X -x -Y -y',
+  other: '-B= -b= -c= -D= -e= -F= -I= -i= -L= -l= -m= -O= -P= -p= -Q= -R= -S= -w=',
+};
+type SshArguments = Arguments<keyof typeof SSH>;
 
-const ssh: Program = (context, words) => {
-  const before = parseSsh(words);
-  const [destination, ...rest] = before.operands;
-  if (!destination) return derived();
-  const after = parseSsh(rest);
-  const body = concat([...after.operands, context.stdin], ' ');
+/** `[OPTIONS] DESTINATION [OPTIONS] [COMMAND…]` */
+function remoteShell(options: typeof SSH): Program {
+  const parse = optionParser(options, { stopAtOperand: true });
+  return program({
+    options,
+    stopAtOperand: true,
+    run(context, before) {
+      const [destination, ...rest] = before.operands;
+      if (!destination) return derived();
+      return inEachReading(
+        context,
+        (valued) => parse(rest, valued),
+        (after) => logIn(context, destination, before, after),
+      );
+    },
+  });
+}
+
+function logIn(context: Context, destination: Value, before: SshArguments, after: SshArguments): Value {
+  const values = (name: keyof typeof SSH): Value[] => [...before.values(name), ...after.values(name)];
+  const preset = values('setting').flatMap((setting) => {
+    const prefix = /^remotecommand[ =]+/i.exec(setting.text)?.[0];
+    return prefix ? withText(setting, setting.text.slice(prefix.length)) : [];
+  });
+  const given = [...preset, ...after.operands];
+  const body = concat([...given, context.stdin], ' ');
   for (const args of [before, after]) followRoute(context, args, body);
+  for (const name of values('log')) context.files.append(name, derived());
+  for (const client of values('client')) runInShell(context, [client]);
   const answer = context.connect(destination, { body });
-  if (before.has('noShell') || after.has('noShell')) return answer;
-  const command = after.operands.length > 0 ? after.operands : [literal('sh')];
+  if (values('noShell').length > 0) return answer;
+  const command = given.length > 0 ? given : [literal('sh')];
   if (isLoopback(addressOf(destination.text).host ?? '')) {
     return runInShell(context.inFolder(literal(context.trace.environment.home)), command);
   }
   const { origins } = runRemotely(onServer(context, destination), {}, (remote) => runInShell(remote, command));
   const secrets = origins.filter((it) => isBareSecret(it) || it.kind === 'remoteFile' || it.kind === 'environment');
   return { ...answer, origins: [...answer.origins, ...secrets] };
-};
+}
+
+const ssh = remoteShell(SSH);
+
+/** Runs one command on many machines. */
+function parallelShell(hosts: string, other: string): Program {
+  return program({
+    options: { hosts, other },
+    stopAtOperand: true,
+    run: (context, args) =>
+      runRemotely(
+        context.aimedAt(() => joinTargets(named('host', ...args.values('hosts')), REMOTE)),
+        {},
+        (remote) => runInShell(remote, args.operands),
+      ),
+  });
+}
 
 /** The context for what is done on the machine in `[user@]host[:path]`. */
 export function onServer(context: Context, address: Value): Context {
@@ -116,32 +160,35 @@ const sftp = program({
   },
 });
 
-const contactsHosts = program({
-  options: { other: '-i= -p= -o= -t= -T= -F= -f=' },
-  run(context, args) {
-    for (const host of args.operands) context.connect(host);
-    return unknown();
-  },
-});
+function contactsHosts(other: string): Program {
+  return program({
+    options: { other },
+    run(context, args) {
+      for (const host of args.operands) context.connect(host);
+      return unknown();
+    },
+  });
+}
 
 export const sshFamily: Family = {
   hazards: remoteHazards,
   programs: {
-    'ssh autossh mosh': ssh,
-    tsh: subcommands({ ssh, scp }),
-    'pssh parallel-ssh pdsh clush': program({
-      options: { hosts: '-H= --host= -w= -h= --hosts=', other: '-l= -p= -t= -o= -e= -O= -x=' },
-      stopAtOperand: true,
-      run: (context, args) =>
-        runRemotely(
-          context.aimedAt(() => joinTargets(named('host', ...args.values('hosts')), REMOTE)),
-          {},
-          (remote) => runInShell(remote, args.operands),
-        ),
+    ssh,
+    autossh: remoteShell({ ...SSH, other: `${SSH.other} -M=` }),
+    mosh: remoteShell({
+      ...SSH,
+      setting: '',
+      client: '--ssh= --client=',
+      flags: '-a -n -o',
+      other: '-p= --port= --server= --predict= --family= --bind-server=',
     }),
+    tsh: subcommands({ ssh, scp }),
+    'pssh parallel-ssh': parallelShell('-H= --host= -h= --hosts=', '-g= -l= -p= -t= -o= -e= -O= -x= -X='),
+    'pdsh clush': parallelShell('-w= -g= --group=', '-f= -l= -t= -u= -o= -O= -R= -x= -X='),
     scp,
     sftp,
-    'ssh-copy-id ssh-keyscan': contactsHosts,
+    'ssh-copy-id': contactsHosts('-i= -p= -o= -t= -F='),
+    'ssh-keyscan': contactsHosts('-p= -t= -T= -f= -O='),
     sshpass: program({
       options: { other: '-p= -f= -d= -P=' },
       stopAtOperand: true,

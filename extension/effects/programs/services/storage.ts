@@ -5,10 +5,11 @@ import { concat, derived, EMPTY, literal, type Value, withText } from '../../cor
 import { changesNothing } from '../dry-run';
 import type { Arguments } from '../options';
 import { type Family, program, type Program } from '../program';
+import { withSideEffects } from '../side-effects';
 import { isRemoteName } from '../urls';
 import { productionHazards } from './production-hazards';
 import { receive } from './ssh';
-import { on, subcommands, withFlag } from './subcommands';
+import { on, subcommands, withFlag, withoutWord } from './subcommands';
 import { named, type TargetReader } from './targets';
 import { spendOnOptions } from './words';
 
@@ -51,8 +52,22 @@ const TRANSFER_OPTIONS = {
   exclude: '--exclude=',
   include: '--include=',
   endpoint: '--endpoint-url=',
+  dryRun: '',
   other: `-x= -a= -h= -o= -z= --profile= --region= --acl= --content-type= --cache-control= --metadata= --storage-class=
-    --sse= --expires= --project= --config= --transfers= --filter= --output=`,
+    --sse= --sse-kms-key-id= --expires= --content-encoding= --content-disposition= --metadata-directive= --source-region=
+    --request-payer= --page-size= --project= --config= --output=`,
+};
+const RCLONE_OPTIONS = {
+  ...TRANSFER_OPTIONS,
+  deletes: '',
+  dryRun: '-n',
+  other: '-f= -P -v -x --filter= --config= --transfers= --checkers= --bwlimit= --log-file= --log-level= --progress',
+};
+const S3CMD_OPTIONS = {
+  ...TRANSFER_OPTIONS,
+  deletes: '--delete-removed',
+  dryRun: '-n',
+  other: '-c= -m= -r -P --config= --mime-type= --region= --host= --host-bucket= --add-header= --storage-class=',
 };
 type TransferArguments = Arguments<keyof typeof TRANSFER_OPTIONS>;
 
@@ -64,13 +79,13 @@ function contentOf({ files, stdin }: Context, args: TransferArguments, source: V
 }
 
 /** `SOURCE… TARGET`, each a local name or an object in a store. A `sync` deletes when told to, a `mirror` always. */
-function transfer(mode: 'copy' | 'move' | 'sync' | 'mirror'): Program {
+function transfer(mode: 'copy' | 'move' | 'sync' | 'mirror', options = TRANSFER_OPTIONS): Program {
   const syncs = mode === 'sync' || mode === 'mirror';
   return program({
-    options: TRANSFER_OPTIONS,
+    options,
     exactNames: true,
     run(context, args) {
-      if (changesNothing(args.words, syncs ? '-n' : '')) return derived();
+      if (args.has('dryRun') || changesNothing(args.words, syncs ? '-n' : '')) return derived();
       const { files } = context;
       const sources = args.operands.slice(0, -1);
       const target = args.operands.at(-1) ?? EMPTY;
@@ -86,24 +101,35 @@ function transfer(mode: 'copy' | 'move' | 'sync' | 'mirror'): Program {
         else if (syncs) mirrorInto(context, target, deletes);
         else if (isRemoteName(source)) receive(context, address(source), target);
         else files.copy(source, files.nameIn(target, source));
-        if (mode === 'move' && !isRemoteName(source)) files.remove(literal(source.text), { recursive: true });
+        if (mode !== 'move') continue;
+        if (isRemoteName(source)) context.aimedAt(() => storesIn(context, [source])).hazard(productionHazards.change);
+        else files.remove(literal(source.text), { recursive: true });
       }
       return EMPTY;
     },
   });
 }
 
+const changesBucket = on(storesIn, productionHazards.changeCloud);
+
 /** The subcommands that object stores have in common. */
-export const objectCommands = subcommands(
-  {
-    'rm|rb|del|delete|remove': deletesObjects,
-    'cp|put|get|copy': transfer('copy'),
-    mv: transfer('move'),
-    'sync|rsync': transfer('sync'),
-    'buckets|objects delete': deletesObjects,
-  },
-  { settings: '-h -o --profile --region --endpoint-url' },
-);
+function objectStore(options: typeof TRANSFER_OPTIONS): Program {
+  return subcommands(
+    {
+      'rm|rb|del|delete|remove': deletesObjects,
+      'cp|put|get|copy': transfer('copy', options),
+      mv: transfer('move', options),
+      'sync|rsync': transfer('sync', options),
+      'buckets|objects|folders|managed-folders|hmac delete': deletesObjects,
+      'buckets create|update|add-*|remove-*|set-*': changesBucket,
+      'acl|defacl|iam|cors|lifecycle|retention|versioning set|ch': changesBucket,
+      'setacl|setpolicy|delpolicy|setcors|setlifecycle|expire': changesBucket,
+    },
+    { settings: '-h -o --profile --region --endpoint-url', dryRun: options.dryRun },
+  );
+}
+
+export const objectCommands = objectStore(TRANSFER_OPTIONS);
 
 /** A subcommand that sends the files after one of `flags` to `host`. */
 export function uploadsTo(host: string, flags: string): Program {
@@ -127,26 +153,50 @@ function shares(host: string): Program {
   });
 }
 
+const rcloneCopy = transfer('copy', RCLONE_OPTIONS);
 const rclone = subcommands(
   {
     'delete|deletefile|purge|cleanup': deletesObjects,
-    'copy|copyto': transfer('copy'),
-    'move|moveto': transfer('move'),
-    'sync|bisync': transfer('mirror'),
-    rcat: (context, words) => transfer('copy')(context, [literal('-'), ...words]),
+    dedupe: withoutWord(/^(--dedupe-mode=)?(list|rename)$/, deletesObjects),
+    'copy|copyto|copyurl': rcloneCopy,
+    'move|moveto': transfer('move', RCLONE_OPTIONS),
+    'sync|bisync': transfer('mirror', RCLONE_OPTIONS),
+    rcat: (context, words) => rcloneCopy(context, [literal('-'), ...words]),
   },
   { settings: '--config', dryRun: '-n' },
+);
+
+/** Unpacks a backup into the folder after one of the `target` options, or else into the current one. */
+function restoresBackup(target: string): Program {
+  return program({
+    options: { target, dryRun: '-n --dry-run --stdout -h --help' },
+    exactNames: true,
+    run(context, args) {
+      if (!args.has('dryRun')) context.mayOverwrite(args.value('target') ?? literal('.'));
+      return derived();
+    },
+  });
+}
+
+const backups = subcommands(
+  {
+    'forget|prune|delete|recreate': cloudDelete,
+    restore: restoresBackup('-t= --target='),
+    extract: restoresBackup(''),
+  },
+  { dryRun: '-n' },
 );
 
 export const storageFamily: Family = {
   hazards: { cloudDelete },
   programs: {
-    'gsutil s3cmd s5cmd azcopy ossutil': objectCommands,
-    rclone,
+    'gsutil s5cmd azcopy ossutil': objectCommands,
+    s3cmd: objectStore(S3CMD_OPTIONS),
+    rclone: withSideEffects({ logs: '--log-file', runs: '--password-command' }, rclone),
     'mc mcli': subcommands({ 'rm|rb': cloudDelete, mirror: withFlag('--remove', cloudDelete) }),
     croc: subcommands({ send: shares('croc.schollz.com') }),
     wormhole: subcommands({ 'send|tx': shares('relay.magic-wormhole.io') }),
     pastebinit: shares('pastebin.com'),
-    'restic borg': subcommands({ 'forget|prune|delete': cloudDelete }, { dryRun: '-n' }),
+    'restic borg': withSideEffects({ runs: '--password-command' }, backups),
   },
 };

@@ -1,10 +1,12 @@
+import type { Context } from '../../core/context';
 import type { Hazard } from '../../core/hazard';
 import { EMPTY, literal, type Value } from '../../core/value';
 import { changesNothing } from '../dry-run';
-import { optionParser } from '../options';
+import { type Doubt, optionParser, type Valued } from '../options';
 import type { Program } from '../program';
+import { inEachReading } from '../readings';
 import { runUnlisted } from '../unlisted';
-import { targetFrom, type TargetNames, type TargetReader } from './targets';
+import { mayTakeValue, targetFrom, type TargetNames, type TargetReader } from './targets';
 
 /** A hazard that depends on the other words, or whose target they name. */
 export interface Conditional {
@@ -31,7 +33,8 @@ export interface Settings {
 /**
  * A program with subcommands. A key is a path of words, such as `'volume rm|prune'`: `|` separates alternatives, a `*`
  * at either end of one stands for any text, and `...` for any number of words. The empty key always fits. Options may
- * come anywhere. The first key that fits counts. Asking for help and a dry run have no hazard.
+ * come anywhere. The first key that fits counts. Asking for help and a dry run have no hazard. A word that fits after an
+ * unlisted option may be that option's value instead, so both readings are judged.
  */
 export function subcommands(actions: Readonly<Record<string, Action>>, settings: Settings = {}): Program {
   const { dryRun = '', target, otherwise = runUnlisted } = settings;
@@ -40,32 +43,72 @@ export function subcommands(actions: Readonly<Record<string, Action>>, settings:
     const context = target ? outer.aimedAt(() => target(outer, words)) : outer;
     const plain = withoutSettings(words, (valued ??= new Set(settings.settings?.split(/\s+/))));
     const plainWords = [...plain.values()];
-    for (const [path, action] of Object.entries(actions)) {
-      context.trace.spend(words.length / 2);
-      const used = match(path, plain);
-      if (!used) continue;
-      const rest = words.filter((_, index) => !used.has(index));
+    const follow = ({ action, rest, isFirst }: Choice): Value => {
       if (typeof action === 'function') return action(context, rest);
-      const found = [action]
-        .flat()
-        .map(conditional)
-        .find(({ applies }) => applies(rest));
-      if (!found) continue;
-      const { hazard, target: named } = found;
-      const isHarmless = plainWords[0]?.text === 'help' || changesNothing(plainWords, `-h ${dryRun}`);
-      if (!isHarmless) (named ? context.aimedAt(() => named(context, rest)) : context).hazard(hazard);
-      break;
-    }
-    if (/^completions?$/.test(words[0]?.text ?? '')) return EMPTY;
-    return otherwise(context, otherwise === runUnlisted ? plainWords : words);
+      if (action && plainWords[0]?.text !== 'help' && !changesNothing(plainWords, `-h ${dryRun}`)) {
+        const { hazard, target: named } = action;
+        (named ? context.aimedAt(() => named(context, rest)) : context).hazard(hazard);
+      }
+      if (/^completions?$/.test(words[0]?.text ?? '')) return EMPTY;
+      if (otherwise !== runUnlisted) return otherwise(context, words);
+      // A later reading that fits no key says nothing about what the words are.
+      return isFirst ? runUnlisted(context, plainWords) : EMPTY;
+    };
+    return inEachReading(context, (values) => choose(context, actions, words, plain, values), follow);
   };
+}
+
+/** What one reading of the words selects. */
+interface Choice {
+  action?: Program | Conditional;
+  /** All the words but the subcommand's own. */
+  rest: readonly Value[];
+  /** The positions of the words that fitted a key, and may be an option's value instead. */
+  doubts: Doubt[];
+  isFirst: boolean;
+}
+
+function choose(
+  { trace }: Context,
+  actions: Readonly<Record<string, Action>>,
+  words: readonly Value[],
+  plain: ReadonlyMap<number, Value>,
+  values: Valued,
+): Choice {
+  const doubts = new Set<Doubt>();
+  const isValue = (index: number): boolean => {
+    if (!mayTakeValue(plain.get(index - 1)?.text)) return false;
+    if (values === 'all' || values.includes(index)) return true;
+    doubts.add(index);
+    return false;
+  };
+  const choice = (action?: Program | Conditional, rest = words): Choice => ({
+    action,
+    rest,
+    doubts: [...doubts],
+    isFirst: values.length === 0,
+  });
+  for (const [path, action] of Object.entries(actions)) {
+    trace.spend(words.length / 2);
+    const used = match(path, plain, isValue);
+    if (!used) continue;
+    const rest = words.filter((_, index) => !used.has(index));
+    if (typeof action === 'function') return choice(action, rest);
+    const found = [action]
+      .flat()
+      .map(conditional)
+      .find(({ applies }) => applies(rest));
+    if (found) return choice(found, rest);
+  }
+  return choice();
 }
 
 function conditional(action: Hazard | Conditional): Conditional {
   return 'hazard' in action ? action : { hazard: action, applies: () => true };
 }
 
-function onlyIf(holds: Conditional['applies'], action: Hazard | Conditional): Conditional {
+/** The hazard is there only if the words pass a test. */
+export function onlyIf(holds: Conditional['applies'], action: Hazard | Conditional): Conditional {
   const inner = conditional(action);
   return { ...inner, applies: (words) => holds(words) && inner.applies(words) };
 }
@@ -144,7 +187,11 @@ function withoutSettings(words: readonly Value[], valued: ReadonlySet<string>): 
 }
 
 /** The positions of the words that spell `path`, and of the unlisted options with a value that stand among them. */
-function match(path: string, plain: ReadonlyMap<number, Value>): Set<number> | undefined {
+function match(
+  path: string,
+  plain: ReadonlyMap<number, Value>,
+  isValue: (index: number) => boolean,
+): Set<number> | undefined {
   const used = new Set<number>();
   if (path === '') return used;
   const steps = path.split(' ').reverse();
@@ -153,7 +200,7 @@ function match(path: string, plain: ReadonlyMap<number, Value>): Set<number> | u
     if (text[0] === '-' || (index === 0 && /^\+(stable|beta|nightly|\d)/.test(text))) continue;
     const skips = steps.at(-1) === '...';
     const step = steps.at(skips ? -2 : -1) ?? '';
-    if (step.split('|').some((alternative) => fits(text, alternative))) {
+    if (step.split('|').some((alternative) => fits(text, alternative)) && !isValue(index)) {
       used.add(index);
       steps.length -= skips ? 2 : 1;
       if (steps.length === 0) return used;

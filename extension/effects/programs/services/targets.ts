@@ -92,11 +92,15 @@ export function optionValues(words: readonly Value[], flags: readonly string[]):
 const SWITCH =
   /^(-[yq]|--(yes|quiet|force(-[\w-]+)?|cleanup-on-fail|rollback-on-failure|devel|skip-crds|install|all|all-tags|wait|atomic|debug|verbose|squash|merge|rebase|admin|auto|delete-branch|remote|local|public|private|check|diff|prune|cascade|create-namespace|reuse-values|recursive|no-[\w-]+))$/;
 
+/** Whether a word is an option that may take the next one as its value. */
+export function mayTakeValue(text = ''): boolean {
+  return /^-[^=]+$/.test(text) && !SWITCH.test(text);
+}
+
 /** The words that are neither options nor, as far as one can tell without the program's table, their values. */
 export function likelyOperands(words: readonly Value[]): Value[] {
   const end = words.findIndex(({ text }) => text === '--');
   const own = end > 0 ? words.slice(0, end) : words;
-  const mayTakeValue = (text = ''): boolean => /^-[^=]+$/.test(text) && !SWITCH.test(text);
   return own.filter(({ text }, index) => text[0] !== '-' && !mayTakeValue(own[index - 1]?.text));
 }
 

@@ -1,6 +1,6 @@
 import type { Family } from '../program';
 import { gitHazards } from './git/hazards';
-import { subcommands, withFlag } from './subcommands';
+import { subcommands, withFlag, withoutFlag } from './subcommands';
 
 const { clean, discardBranch, discardChanges, dropStash, forcePush } = gitHazards;
 
@@ -9,14 +9,14 @@ export const versionControlFamily: Family = {
   programs: {
     hg: subcommands(
       {
-        revert: discardChanges,
+        revert: withoutFlag('-n', discardChanges),
         'update|up|checkout|co': withFlag('-C --clean', discardChanges),
-        'purge|clean': clean,
+        'purge|clean': withoutFlag('-p --print -0 --print0', clean),
         strip: discardBranch,
         shelve: withFlag('-d --delete --cleanup', dropStash),
         push: withFlag('-f --force', forcePush),
       },
-      { settings: '-R --repository --cwd -m --message', dryRun: '-n -p --print' },
+      { settings: '-R --repository --cwd -m --message' },
     ),
     svn: subcommands(
       { revert: discardChanges, cleanup: withFlag('--remove-unversioned --remove-ignored', clean) },

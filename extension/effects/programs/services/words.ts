@@ -1,5 +1,5 @@
 import type { Context } from '../../core/context';
-import { type Value, withText } from '../../core/value';
+import { isKnown, literal, UNKNOWN, type Value, withText } from '../../core/value';
 import type { Arguments } from '../options';
 
 const OPERAND_COST = 30;
@@ -15,6 +15,12 @@ export function splitOnce(word: Value, separator: string): [Value, Value | undef
 export function upload(context: Context, name: Value): Value {
   if (/^(-|\/dev\/stdin)$/.test(name.text)) return context.stdin;
   return context.files.isFolder(name) ? context.files.pack(name) : context.files.read(name);
+}
+
+/** The URLs in a list. Its lines are sent as requests, and shown when they fail. */
+export function listedUrls(context: Context, name: Value): Value[] {
+  const list = upload(context, name);
+  return isKnown(list) ? (list.text.match(/\S+/g) ?? []).map(literal) : [literal(UNKNOWN)];
 }
 
 /** Counts the work of `count` operands, to each of which every option applies. */

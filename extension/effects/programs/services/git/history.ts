@@ -17,9 +17,17 @@ const MESSAGE_OPTIONS = {
 };
 
 /** A subcommand that takes a message, which is text unless it comes from a file. */
-const withMessage = program({
-  options: MESSAGE_OPTIONS,
-  run: (context, args) => derived(concat(args.values('file').map((name) => upload(context, name)))),
+function takesMessage(options: typeof MESSAGE_OPTIONS): Program {
+  return program({
+    options,
+    run: (context, args) => derived(concat(args.values('file').map((name) => upload(context, name)))),
+  });
+}
+
+const withMessage = takesMessage(MESSAGE_OPTIONS);
+const withMergeMessage = takesMessage({
+  file: '-F= --file=',
+  other: '-m= -s= -X= -S=? --message= --mainline= --strategy= --strategy-option= --cleanup= --into-name=',
 });
 
 function abortIfAsked(context: Context, words: readonly Value[], aborts: 'merged' | 'all'): void {
@@ -43,7 +51,7 @@ export const historyCommands: Record<string, Program> = {
   'merge cherry-pick revert': (context, words) => {
     abortIfAsked(context, words, 'merged');
     takeStep(context, { name: 'share' });
-    return withMessage(context, words);
+    return withMergeMessage(context, words);
   },
   'tag for-each-ref': (context, words) => withText(withMessage(context, words), REF_NAMES.text),
   branch: program({
