@@ -108,6 +108,7 @@ const az = subcommands(
     'storage blob|file upload|upload-batch': uploadsTo('blob.core.windows.net', '-f= --file= -s= --source='),
     '... delete|delete-batch|purge': cloudDelete,
     'storage remove': cloudDelete,
+    'container|containerapp exec': runsOnServer('--exec-command= --command='),
     'account|config|configure|extension|login|upgrade|bicep|devops|boards|find': runUnlisted,
     'repos pr update': on(
       { pullRequest: '--id' },

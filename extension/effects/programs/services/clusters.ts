@@ -54,7 +54,8 @@ const exec = program({
   exactNames: true,
   run(outer, { operands, separatorIndex = 1 }) {
     const context = outer.aimedAt(() => named('hint', operands[0]));
-    return runRemotely(context, {}, (remote) => remote.spawn(operands.slice(separatorIndex)));
+    const isFromImage = context.state.run?.words.slice(1).some((word) => word.startsWith('--image')) === true;
+    return runRemotely(context, { isFromImage }, (remote) => remote.spawn(operands.slice(separatorIndex)));
   },
 });
 

@@ -299,6 +299,12 @@ export const hostingFamily: Family = {
     dokku: platform(
       {},
       {
+        run: program({
+          options: { other: '-e= --env=' },
+          stopAtOperand: true,
+          run: (context, { operands }) =>
+            runRemotely(context, { throwaway: true }, (remote) => runInShell(remote, operands.slice(1))),
+        }),
         'ps:rebuild|git:sync|git:from-image': on({ app: '1' }, deploy),
         '*:destroy': on({ app: '1' }, cloudDelete),
         'ps:restart|ps:stop|ps:scale|config:set|config:unset': on({ app: '1' }, change),

@@ -2,9 +2,10 @@ import { once } from 'es-toolkit';
 import { isSecretName } from '../../../secrets/names';
 import { byNames } from '../../core/by-names';
 import type { Context } from '../../core/context';
+import { isTraced } from '../../core/tracing';
 import { EMPTY, literal, unknown, type Value } from '../../core/value';
 import type { Program } from '../program';
-import { isTraced } from '../../core/tracing';
+import { isRemote } from './remote';
 import { inert, subcommands } from './subcommands';
 
 /**
@@ -52,12 +53,12 @@ const inspectsVariables: Condition = (rest) => {
   return /\{\{ ?(?:json )?\.(?:Config|Spec)? ?\}\}/.test(format) && 'amongSettings';
 };
 
-/** Compose fills in the values of `.env`. */
-const fillsInVariables: Condition = (rest, { files }) =>
+/** Compose fills in the values of `.env`. A server is taken to have one. */
+const fillsInVariables: Condition = (rest, context) =>
   !/(^| )(?:-q|-o|--(?:quiet|output|services|volumes|networks|images|profiles|hash|variables|no-interpolate))\b/.test(
     rest,
   ) &&
-  (rest.includes('--env-file') || files.locate(literal('.env'))?.entry?.type === 'file') &&
+  (rest.includes('--env-file') || isRemote(context) || context.files.locate(literal('.env'))?.entry?.type === 'file') &&
   (rest.includes('--environment') ? 'variables' : 'amongSettings');
 
 /** An archive or a dump is encrypted for its size or its journey, and is no value to hide. */
