@@ -78,8 +78,14 @@ export class Calls {
     const { evaluator } = this;
     const { process } = evaluator;
     const callee = evaluator.evaluate(code.callee);
-    const args = evaluator.items(code.args);
+    const [template] = code.isTagged && callee.kind === 'library' ? code.args : [];
+    const parts = template && evaluator.items(template.kind === 'template' ? template.parts : [template]);
+    const args = parts
+      ? [oneOf(combinations(parts).map((row) => data(evaluator.join(row))))]
+      : evaluator.items(code.args);
     const keywords = evaluator.record(code.keywords).fields;
+    // Most tags are judged by the whole text, but a shell's tag quotes what is put into it.
+    if (parts) keywords.set('template', list(parts));
     const { cause } = process.context.state;
     process.context = process.context.at(code.start, code.end);
     const result = this.invoke(callee, args, keywords);

@@ -67,7 +67,8 @@ export function connection({ context }: Call, address: Value, headers?: Value): 
 }
 
 interface Launch {
-  shell: boolean;
+  /** `true` is the system's own shell. */
+  shell: boolean | 'bash';
   cwd?: CodeValue;
   env?: CodeValue;
   input?: CodeValue;
@@ -80,7 +81,7 @@ export function launch(call: Call, command: CodeValue, { shell, cwd, env, input 
   if (cwd?.value.text) context = context.inFolder(cwd.value);
   if (env?.kind === 'record')
     context = context.withVariables(new Map([...env.fields].map(([name, { value }]) => [name, value])));
-  const language = context.trace.environment.platform === 'win32' ? 'cmd' : 'bash';
+  const language = context.trace.environment.platform === 'win32' && shell !== 'bash' ? 'cmd' : 'bash';
   const outputs = combinations(command.kind === 'list' ? command.items : [command]).map((words) =>
     shell ? context.interpret(language, call.evaluator.join(words, ' ')) : context.spawn(valuesOf(words)),
   );

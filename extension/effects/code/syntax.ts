@@ -44,6 +44,8 @@ export interface CallCode {
   callee: Code;
   args: Code[];
   keywords: Field[];
+  /** Its one argument is the template that the callee tags. */
+  isTagged?: boolean;
   start: number;
   end: number;
 }

@@ -20,32 +20,40 @@ class Run {
     private readonly context: Context,
     private readonly justfile: Justfile,
     private readonly folder: string | undefined,
+    private readonly skipsDependencies: boolean,
   ) {}
 
   /** `RECIPE [ARGUMENT]…`, any number of times. */
   words(words: readonly string[]): void {
+    const pending = [...words];
+    while (this.next(pending) && pending.length > 0);
+  }
+
+  /** Takes one recipe with its arguments from the words. False if there is no such recipe. */
+  private next(pending: string[]): boolean {
     const { context, justfile } = this;
-    const { recipes } = justfile;
-    const pending = words.length > 0 ? [...words] : [justfile.defaultRecipe ?? ''];
-    for (let word; (word = pending.shift()) !== undefined;) {
-      const [name = '', ...path] = (justfile.aliases.get(word) ?? word).split('::');
-      const module = openTaskFile(context, justfile.modules.get(name));
-      if (module) {
-        const inner = new Justfile(context, module, new Map());
-        const run = new Run(context.deeper(), inner, inner.folder);
-        run.words([...path, ...pending.splice(0)]);
-        this.outputs.push(...run.outputs);
-      }
-      const recipe = recipes.get(name);
-      if (!recipe) return;
-      const takesAll = recipe.parameters.some(({ marks }) => /[+*]/.test(marks));
-      this.recipe(context, recipe, pending.splice(0, takesAll ? Infinity : recipe.parameters.length));
+    const word = pending.shift() ?? justfile.defaultRecipe ?? '';
+    const [name = '', ...path] = (justfile.aliases.get(word) ?? word).split('::');
+    const module = openTaskFile(context, justfile.modules.get(name));
+    if (module) {
+      const inner = new Justfile(context, module, new Map());
+      const run = new Run(context.deeper(), inner, inner.folder, this.skipsDependencies);
+      pending.unshift(...path);
+      const isFound = run.next(pending);
+      this.outputs.push(...run.outputs);
+      return isFound;
     }
+    const recipe = justfile.recipes.get(name);
+    if (!recipe) return false;
+    const takesAll = recipe.parameters.some(({ marks }) => /[+*]/.test(marks));
+    this.recipe(context, recipe, pending.splice(0, takesAll ? Infinity : recipe.parameters.length));
+    return true;
   }
 
   private recipe(context: Context, recipe: Recipe, args: readonly string[]): void {
     const { justfile } = this;
-    const { head, parameters, dependencies } = recipe;
+    const { head, parameters } = recipe;
+    const dependencies = this.skipsDependencies ? [] : recipe.dependencies;
     const key = JSON.stringify([head.file.source.file.path, head.lines, args]);
     if (this.done.has(key)) return;
     this.done.add(key);
@@ -69,7 +77,11 @@ class Run {
     }
   }
 
-  private body({ attributes, parameters, body }: Recipe, locals: Map<string, string>, args: readonly string[]): void {
+  private body(
+    { name: recipeName, attributes, parameters, body }: Recipe,
+    locals: Map<string, string>,
+    args: readonly string[],
+  ): void {
     const { justfile } = this;
     const { settings } = justfile;
     const exported = [
@@ -104,7 +116,7 @@ class Run {
         Object.assign(last, { text: `${last.text}\n${filled}`, lines: [last.lines[0], line.lines[1]] });
       } else commands.push({ ...line, text: filled.replace(/^[@-]+/, '') });
     }
-    const given = ['just', ...args].map(literal);
+    const given = [recipeName, ...args].map(literal);
     for (const line of commands)
       this.outputs.push(runCommand(context, { ...line, command: literal(line.text), language, args: given }));
   }
@@ -124,6 +136,7 @@ export const just = program({
     folder: '-d= --working-directory=',
     variable: '--set==',
     command: '-c --command',
+    alone: '--no-deps',
     looks: `-l -n -s -e -h -V --list --dry-run --show --summary --dump --edit --evaluate --variables --groups --fmt --init
       --completions --choose --help --version`,
     valued: '-E= --color= --shell= --shell-arg= --dotenv-filename= --dotenv-path= --tempdir= --timestamp-format=',
@@ -155,6 +168,7 @@ export const just = program({
           context,
           justfile,
           args.has('folder') ? inFolders(context, args.values('folder')).cwd : justfile.folder,
+          args.has('alone'),
         );
         run.words(words);
         return run.outputs;

@@ -2,6 +2,7 @@ import { join, parentOf } from '../../common/paths';
 import type { Context } from '../core/context';
 import type { Script } from '../core/script-file';
 import { literal, UNKNOWN } from '../core/value';
+import { evaluateJust } from './just-expression';
 import { atLines, findIn, type Lines, openTaskFile, runCommand } from './task-file';
 
 export interface JustLine {
@@ -11,6 +12,7 @@ export interface JustLine {
 }
 
 export interface Recipe {
+  name: string;
   head: JustLine;
   attributes: string;
   /** `marks` are `+` or `*` for one that takes all the rest, and `$` for one that is exported. */
@@ -21,9 +23,15 @@ export interface Recipe {
 }
 
 const STRING = String.raw`'''[^]*?'''|"""[^]*?"""|'[^']*'|"(?:[^"\\]|\\.)*"|\x60[^\x60]*\x60`;
-const TOKEN = new RegExp(String.raw`${STRING}|[\w-]+|&&|\S`, 'g');
+const TOKEN = new RegExp(String.raw`${STRING}|[\w-]+|&&|[=!][=~]|\S`, 'g');
 const PARAMETER = new RegExp(String.raw`([+*$]*)([\w-]+)(?:\s*=\s*(${STRING}|\([^)]*\)|[\w-]+))?`, 'g');
 const SYSTEMS = { linux: /\b(linux|unix)\b/, darwin: /\b(macos|unix)\b/, win32: /\bwindows\b/ };
+
+/** An expression goes on in the next line while a bracket is open. */
+function isUnfinished(expression: string): boolean {
+  const tokens = expression.match(TOKEN) ?? [];
+  return tokens.filter((it) => /^[({]$/.test(it)).length > tokens.filter((it) => /^[)}]$/.test(it)).length;
+}
 
 /** The recipes and variables of a justfile. */
 export class Justfile {
@@ -67,41 +75,25 @@ export class Justfile {
     return this.values.get(name) ?? UNKNOWN;
   }
 
-  /** Texts, variables, commands in backticks, `+`, `/` and the functions about folders. The rest is unknown. */
+  /** What cannot be worked out is unknown. */
   evaluate(expression: string, line: JustLine, locals: ReadonlyMap<string, string> = new Map()): string {
-    const { context } = this;
-    const tokens = expression.match(TOKEN) ?? [];
-    context.trace.spend(1 + tokens.length);
-    const [name, bracket, first = '', ...others] = tokens;
-    const second = others.slice(1, -1).join(' ');
-    if (
-      bracket === '(' &&
-      /^env(_var(_or_default)?)?$/.test(name ?? '') &&
-      tokens.at(-1) === ')' &&
-      tokens.length <= 8
-    ) {
-      const inherited = context.state.variables(this.evaluate(first, line, locals));
-      return inherited?.text ?? (second ? this.evaluate(second, line, locals) : UNKNOWN);
-    }
-    const functions = new Map([
-      ['justfile_directory', this.folder],
-      ['invocation_directory', context.cwd],
-      ['home_directory', context.trace.environment.home],
-      ['just_executable', 'just'],
-    ]);
-    const pieces = tokens.map((token, index) => {
-      if (token[0] === '`') {
-        const command = literal(token.slice(1, -1));
-        return runCommand(context.with({ cwd: this.folder }), { ...line, command }).text.trim();
-      }
-      if (/^['"]/.test(token)) return token.replace(/^('''|"""|['"])(.*)\1$/s, '$2');
-      if (tokens[index + 1] === '(' && /^\w/.test(token)) return functions.get(token.replace(/_dir$/, '_directory'));
-      if (token === '/') return token;
-      if (/^([+()]|#.*)$/.test(token)) return '';
-      return /^\w/.test(token) && token !== 'if' ? (locals.get(token) ?? this.variable(token)) : undefined;
+    const { context, folder } = this;
+    const { environment } = context.trace;
+    return evaluateJust(expression.match(TOKEN) ?? [], {
+      context,
+      variable: (name) => locals.get(name) ?? this.variable(name),
+      run: (command) => runCommand(context.with({ cwd: folder }), { ...line, command: literal(command) }).text.trim(),
+      constants: {
+        justfile: this.path,
+        justfile_directory: folder,
+        source_directory: parentOf(line.file.source.file.path),
+        invocation_directory: context.cwd ?? UNKNOWN,
+        home_directory: environment.home,
+        just_executable: 'just',
+        os: { linux: 'linux', darwin: 'macos', win32: 'windows' }[environment.platform],
+        os_family: environment.platform === 'win32' ? 'windows' : 'unix',
+      },
     });
-    context.trace.spend(pieces.reduce((sum, piece = '') => sum + piece.length / 64, 0));
-    return pieces.includes(undefined) ? UNKNOWN : pieces.join('');
   }
 
   private read(file: Script): void {
@@ -110,17 +102,26 @@ export class Justfile {
     this.imported.add(path);
     let body: JustLine[] | undefined;
     let attributes = '';
+    let open: JustLine | undefined;
     for (const [index, text] of file.text.split('\n').entries()) {
       context.trace.spend(1 + text.length / 16);
       const line: JustLine = { file, text, lines: [index + 1, index + 1] };
+      if (open && /^([\s)}#]|$)/.test(text)) {
+        context.trace.spend(open.text.length / 16);
+        open.text += ` ${text.replace(/(^|\s)#[^'"`]*$/, '')}`;
+        if (!isUnfinished(open.text)) open = undefined;
+        continue;
+      }
       if (/^(\s|$)/.test(text)) body?.push(line);
       if (/^(\s|#|$)/.test(text)) continue;
       const code = text.replace(/\s#[^'"`]*$/, '');
-      body = undefined;
+      [body, open] = [undefined, undefined];
       if (text[0] === '[') attributes += code;
       else {
         if (!this.statement(code, line)) body = this.recipe(code, line, attributes);
         attributes = '';
+        const last = this.assignments.get(/^(?:export\s+)?([\w-]+)\s*:=/.exec(code)?.[1] ?? '');
+        if (last && isUnfinished(last.text)) open = last;
       }
     }
   }
@@ -158,7 +159,7 @@ export class Justfile {
     );
     const calls = code.slice(colon + 1).match(/\([^)]*\)|[\w:-]+|&&/g) ?? [];
     const dependencies = calls.map((call) => (call[0] === '(' ? (call.slice(1, -1).match(TOKEN) ?? []) : [call]));
-    const recipe: Recipe = { head, attributes, parameters, dependencies, body: [] };
+    const recipe: Recipe = { name, head, attributes, parameters, dependencies, body: [] };
     this.recipes.set(name, recipe);
     return recipe.body;
   }

@@ -9,6 +9,8 @@ export interface MakeScope {
   variable(name: string): string | undefined;
   /** Follows a command, and returns what it prints. */
   shell(command: string): string;
+  /** Reads a text as more lines of the makefile. */
+  read(text: string): void;
 }
 
 export const wordsOf = (text: string): string[] => text.match(/\S+/g) ?? [];
@@ -48,6 +50,15 @@ const FUNCTIONS: Record<string, (...args: string[]) => string> = {
       .join(' '),
   sort: (text) => [...new Set(wordsOf(text))].sort().join(' '),
   word: (number, text) => wordsOf(text)[Number(number) - 1] ?? '',
+  words: (text) => String(wordsOf(text).length),
+  wordlist: (first, last, text) =>
+    wordsOf(text)
+      .slice(Number(first) - 1, Number(last))
+      .join(' '),
+  suffix: (text) =>
+    wordsOf(text)
+      .flatMap((word) => /\.[^./]*$/.exec(word) ?? [])
+      .join(' '),
   firstword: (text) => wordsOf(text)[0] ?? '',
   lastword: (text) => wordsOf(text).at(-1) ?? '',
   dir: (text) => eachWord(text, (word) => word.slice(0, word.lastIndexOf('/') + 1) || './'),
@@ -139,6 +150,14 @@ function callFunction(name: string, rest: string, scope: MakeScope): string {
     }
     case 'or':
       return splitOutside(rest, ',').reduce((found, option) => found || evaluate(option).trim(), '');
+    case 'and':
+      return splitOutside(rest, ',').reduce(
+        (last, next) => (last === '' || last === UNKNOWN ? last : evaluate(next).trim()),
+        'true',
+      );
+    case 'eval':
+      scope.read(evaluate(rest));
+      return '';
     case 'foreach':
       return eachWord(evaluate(second), (word) => expand(third, withLocals(new Map([[first.trim(), word]]))));
     case 'call': {
@@ -148,6 +167,6 @@ function callFunction(name: string, rest: string, scope: MakeScope): string {
     default:
       // The arguments may run commands.
       evaluate(rest);
-      return /^(info|warning|error|eval)$/.test(name) ? '' : UNKNOWN;
+      return /^(info|warning|error)$/.test(name) ? '' : UNKNOWN;
   }
 }

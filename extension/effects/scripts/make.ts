@@ -88,7 +88,7 @@ class Build {
       if (sources.every((name) => rules.has(name) || this.phony.has(name) || this.timeOf(context, name) !== undefined))
         return { rule: { ...rule, prerequisites: [...sources, ...(own?.prerequisites ?? [])] }, stem };
     }
-    return { rule: own, stem: '' };
+    return { rule: own ?? (exists ? undefined : rules.get('.DEFAULT')), stem: own?.stem ?? '' };
   }
 }
 
@@ -97,6 +97,7 @@ export const make = program({
     file: '-f= --file= --makefile=',
     folder: '-C= --directory=',
     statement: '-E= --eval=',
+    fromEnvironment: '-e --environment-overrides',
     always: '-B --always-make',
     dryRun: '-n -q -t -v -h --dry-run --just-print --recon --question --touch --version --help',
     valued: '-I= -o= -W= -j=? -l=? -O=? --include-dir= --old-file= --assume-old= --what-if= --new-file= --assume-new=',
@@ -106,6 +107,10 @@ export const make = program({
     const context = inFolders(outer, args.values('folder'));
     const settings = args.operands.map(({ text }) => ASSIGNMENT.exec(text));
     const overrides = new Map(settings.flatMap((match) => (match ? [[match[2] ?? '', match[4] ?? ''] as const] : [])));
+    for (const name of args.has('fromEnvironment') ? (context.state.variableNames?.() ?? []) : []) {
+      const value = context.state.variables(name);
+      if (value && !overrides.has(name)) overrides.set(name, value.text);
+    }
     const goals = args.operands.filter(({ text }) => !/=|^\d+$/.test(text));
     const given = (text: Value): Script[] => {
       // A download, or text that cannot be worked out, is judged as any script would be.

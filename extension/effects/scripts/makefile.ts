@@ -1,8 +1,9 @@
 import type { Context } from '../core/context';
+import { LimitExceeded, MAX_NESTING } from '../core/limits';
 import { parseCache } from '../core/parse-cache';
 import type { Script } from '../core/script-file';
 import { literal, UNKNOWN, type Value } from '../core/value';
-import { expand, type MakeScope, splitOutside, valueOf, wordsOf } from './make-text';
+import { expand, type MakeScope, splitOutside, stemOf, valueOf, wordsOf } from './make-text';
 import { atLines, type Lines, openTaskFile, runCommand } from './task-file';
 
 /** A line of a makefile, with those that continue it. */
@@ -15,6 +16,10 @@ interface MakeLine {
 export interface MakeRule {
   prerequisites: string[];
   recipe: MakeLine[];
+  /** What `%` stands for in a static pattern rule. */
+  stem?: string;
+  /** The target has been named again, so a further recipe takes the place of this one. */
+  isReplaceable?: boolean;
   /** Those that are set for this target only. */
   variables: Map<string, string>;
 }
@@ -24,10 +29,13 @@ interface Conditional {
   isActive: boolean;
   /** An earlier branch is certain to be taken. */
   isSettled: boolean;
+  /** It cannot be told whether this branch is taken. */
+  isInDoubt: boolean;
 }
 
 const BUILT_IN_VARIABLES = { RM: 'rm -f', CC: 'cc', CXX: 'g++', AR: 'ar', MAKE: 'make' };
-export const ASSIGNMENT = /^\s*((?:(?:export|override|private)\s+)*)([\w.-]+)[ \t]*(:{1,3}|[?+!])?=(.*)$/s;
+export const ASSIGNMENT =
+  /^\s*((?:(?:export|override|private)\s+)*)((?:[\w.-]|\$[({][\w.-]+[)}])+)[ \t]*(:{1,3}|[?+!])?=(.*)$/s;
 const DIRECTIVE = /^\s*(ifn?eq|ifn?def|else|endif|(?:(?:export|override)\s+)?define|[-s]?include|export)\b\s*(.*)$/s;
 
 const cached = parseCache<Omit<MakeLine, 'file'>[]>();
@@ -43,13 +51,22 @@ function linesOf(file: Script): MakeLine[] {
   return parsed.map((line) => ({ ...line, file }));
 }
 
+function addToRecipe(rule: MakeRule, line: MakeLine): void {
+  if (rule.isReplaceable) Object.assign(rule, { recipe: [], isReplaceable: false });
+  rule.recipe.push(line);
+}
+
 /** The rules and variables of a makefile. Both sides of a conditional count where it cannot be decided. */
 export class Makefile {
   readonly rules = new Map<string, MakeRule>();
   private readonly variables = new Map<string, string>(Object.entries(BUILT_IN_VARIABLES));
   private readonly exported = new Set<string>();
   private readonly included = new Set<string>();
+  /** Those that the makefile sets with `override`, whatever the command line says. */
+  private readonly fixed = new Set<string>();
   private exportsAll = false;
+  private isInDoubt = false;
+  private depth = 0;
 
   constructor(
     readonly context: Context,
@@ -69,8 +86,10 @@ export class Makefile {
   scopeAt(line: MakeLine, locals: ReadonlyMap<string, string> = new Map()): MakeScope {
     return {
       context: this.context,
-      variable: (name) => this.overrides.get(name) ?? locals.get(name) ?? this.variables.get(name),
+      variable: (name) =>
+        (this.fixed.has(name) ? undefined : this.overrides.get(name)) ?? locals.get(name) ?? this.variables.get(name),
       shell: (command) => runCommand(this.context, { ...line, command: literal(command) }).text,
+      read: (text) => this.readLines(text.split(/(?<!\\)\n/).map((it) => ({ ...line, text: it }))),
     };
   }
 
@@ -88,12 +107,20 @@ export class Makefile {
   }
 
   read(file: Script): void {
-    const conditionals: Conditional[] = [];
-    let current: MakeRule[] = [];
-    let definition: { name: string; body: string[] } | undefined;
     this.included.add(file.source.file.path);
     this.variables.set('MAKEFILE_LIST', `${this.variables.get('MAKEFILE_LIST') ?? ''} ${file.source.file.path}`);
-    for (const line of linesOf(file)) {
+    this.readLines(linesOf(file));
+  }
+
+  private readLines(lines: readonly MakeLine[]): void {
+    this.context.trace.spend(5);
+    if (++this.depth > MAX_NESTING) throw new LimitExceeded('nesting');
+    const conditionals: Conditional[] = [];
+    const wasInDoubt = this.isInDoubt;
+    let current: MakeRule[] = [];
+    let definition: { name: string; body: string[] } | undefined;
+    for (const line of lines) {
+      this.isInDoubt = wasInDoubt || conditionals.some((it) => it.isInDoubt);
       this.context.trace.spend(0.25 + (current.length + conditionals.length) / 8);
       const isActive = conditionals.every((it) => it.isActive);
       if (definition && /^\s*endef\b/.test(line.text)) {
@@ -102,7 +129,7 @@ export class Makefile {
       } else if (definition) {
         definition.body.push(line.text);
       } else if (line.text[0] === '\t' && current.length > 0) {
-        for (const rule of isActive ? current : []) rule.recipe.push({ ...line, text: line.text.slice(1) });
+        for (const rule of isActive ? current : []) addToRecipe(rule, { ...line, text: line.text.slice(1) });
       } else {
         const code = line.text.replace(/\\\n\s*/g, ' ').replace(/(?<!\\)#.*/s, '');
         const [, directive = '', rest = ''] = (!ASSIGNMENT.test(code) && DIRECTIVE.exec(code)) || [];
@@ -111,6 +138,8 @@ export class Makefile {
         else if (isActive && code.trim() !== '') current = this.statement(directive, rest, code, line) ?? current;
       }
     }
+    this.isInDoubt = wasInDoubt;
+    this.depth--;
   }
 
   /** Returns the rules that a line starts. */
@@ -132,8 +161,10 @@ export class Makefile {
   }
 
   private assign(code: string, variables: Map<string, string>, scope: MakeScope): boolean {
-    const [, modifiers = '', name, operator = '', written = ''] = ASSIGNMENT.exec(code) ?? [];
-    if (name === undefined) return false;
+    const [, modifiers = '', spelled, operator = '', written = ''] = ASSIGNMENT.exec(code) ?? [];
+    if (spelled === undefined) return false;
+    const name = expand(spelled, scope);
+    if (modifiers.includes('override') && operator !== '+' && operator !== '?') this.fixed.add(name);
     const text = written.trim();
     const before = variables.get(name) ?? this.variables.get(name);
     const settled = (value: string): string => value.replaceAll('$', '$$$$');
@@ -162,11 +193,15 @@ export class Makefile {
       return [];
     }
     // A second colon starts a double-colon rule, or ends a static pattern.
-    const prerequisites = wordsOf(expand(tail, scope).split(':').at(-1) ?? '').filter((word) => word !== '|');
+    const [last = '', pattern] = expand(tail, scope).split(':').reverse();
+    const prerequisites = wordsOf(last).filter((word) => word !== '|');
     this.context.trace.spend((rules.length * (1 + prerequisites.length)) / 4);
-    for (const rule of rules) {
+    for (const [index, rule] of rules.entries()) {
       rule.prerequisites = rule.prerequisites.concat(prerequisites);
-      if (inline !== undefined) rule.recipe.push({ ...line, text: inline });
+      if (pattern) rule.stem = stemOf(pattern.trim(), targets[index] ?? '');
+      // Pattern rules with the same target are alternatives, and double-colon rules all run.
+      rule.isReplaceable = pattern !== '' && !this.isInDoubt && !targets[index]?.includes('%');
+      if (inline !== undefined) addToRecipe(rule, { ...line, text: inline });
     }
     return rules;
   }
@@ -177,7 +212,11 @@ export class Makefile {
     const [, kind = '', operands = ''] = previous ? (DIRECTIVE.exec(rest) ?? []) : ['', directive, rest];
     const isOpen = !previous?.isSettled && conditionals.every(({ isActive }) => isActive);
     const truth = !isOpen ? false : kind === '' ? true : this.decide(kind, operands.trim(), line);
-    conditionals.push({ isActive: truth !== false, isSettled: !isOpen || truth === true });
+    conditionals.push({
+      isActive: truth !== false,
+      isSettled: !isOpen || truth === true,
+      isInDoubt: truth === undefined || previous?.isInDoubt === true,
+    });
   }
 
   /** In a project's makefile, a switch that nobody sets is taken to be off. */

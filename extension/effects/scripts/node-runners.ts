@@ -1,25 +1,18 @@
 // Programs that run several of a project's package scripts.
+import { braceExpand } from 'minimatch';
 import { parse as splitWords } from 'shell-quote';
-import { baseName, isWithin, parentOf } from '../../common/paths';
+import { baseName, isWithin } from '../../common/paths';
 import type { Context } from '../core/context';
 import { concat, derived, EMPTY, literal, type Value } from '../core/value';
 import { inFolders, runInShell } from '../programs/invocation';
-import type { Arguments } from '../programs/options';
 import { type Family, program } from '../programs/program';
 import { type Field, openDocument } from './document';
+import { nx } from './nx';
 import { runEntry, runPackageScript, scriptsMatching } from './package-scripts';
-import { dependenciesOf, findMonorepo, manifestsUnder, nearestPackage, type Package } from './packages';
-import { packageAt, pickPackages } from './packages';
-import { findIn, findUpwards, followTaskFile } from './task-file';
+import { findMonorepo, nearestPackage, type Package, pickPackages } from './packages';
+import { findIn, followTaskFile } from './task-file';
+import { aroundSeparator, runGraph, type TaskGraph, texts } from './task-graph';
 import { withNames } from './task-names';
-
-const texts = (words: readonly Value[]): string[] => words.map(({ text }) => text);
-const commaSeparated = (words: readonly Value[]): string[] => texts(words).flatMap((text) => text.split(','));
-
-/** The operands before `--`, and the words after it. */
-function aroundSeparator({ operands, separatorIndex = operands.length }: Arguments): [Value[], Value[]] {
-  return [operands.slice(0, separatorIndex), operands.slice(separatorIndex)];
-}
 
 /** Follows `NAME [ARGUMENT]…` in one word, where the name may be a glob. */
 function runMatching(context: Context, task: string, byParts: boolean): Value {
@@ -70,45 +63,16 @@ const startServerAndTest = program({
   },
 });
 
-/** How a runner's tasks depend on each other, and how it runs one. */
-interface TaskGraph {
-  all: readonly Package[];
-  /** `name` is a task of the same package, `^name` one of its dependencies, and `package#name` that package's. */
-  dependsOn(owner: Package, task: string): string[];
-  run(owner: Package, task: string, args: readonly Value[]): Value;
-}
-
-/** Follows tasks, each after those that it depends on, and each once. */
-function runGraph(
-  context: Context,
-  graph: TaskGraph,
-  owners: readonly Package[],
-  tasks: string[],
-  args: Value[],
-): Value[] {
-  const done = new Set<string>();
-  const outputs: Value[] = [];
-  const visit = (owner: Package, task: string, passed: readonly Value[]): void => {
-    context.trace.spend(2);
-    if (done.has(`${owner.folder}#${task}`)) return;
-    done.add(`${owner.folder}#${task}`);
-    for (const dependency of graph.dependsOn(owner, task)) request([owner], dependency, []);
-    outputs.push(graph.run(owner, task, passed));
-  };
-  const request = (from: readonly Package[], task: string, passed: readonly Value[]): void => {
-    const [, caret, packageName, name = ''] = /^(\^)?(?:(.*)#)?(.*)$/s.exec(task) ?? [];
-    const named = packageName === undefined ? from : graph.all.filter((it) => it.name === packageName);
-    for (const owner of caret ? from.flatMap((it) => dependenciesOf(it, graph.all)) : named) visit(owner, name, passed);
-  };
-  for (const task of tasks) request(owners, task, args);
-  return outputs;
+function tasksIn(context: Context, folder: string): Field | undefined {
+  const config = openDocument(context, findIn(context, folder, ['turbo.json', 'turbo.jsonc']));
+  return config?.get(config.get('pipeline').exists ? 'pipeline' : 'tasks');
 }
 
 const turbo = program({
   options: {
     filter: '-F= --filter= --scope=',
     folder: '--cwd=',
-    only: '--only',
+    only: '--only --parallel',
     looks: '--dry=? --dry-run=? --graph=? --help -h --version',
     valued: `--concurrency= --cache= --cache-dir= --env-mode= --log-order= --log-prefix= --output-logs= --profile= --team=
       --token= --api= --ui= --global-deps= --remote-cache-timeout=`,
@@ -128,110 +92,78 @@ const turbo = program({
       if (!monorepo) return derived();
       const root = { ...monorepo.root, name: '//' };
       const members = monorepo.members.length > 0 ? monorepo.members : [root];
-      const config = openDocument(context, findIn(context, root.folder, ['turbo.json', 'turbo.jsonc']));
-      const table = config?.get(config.get('pipeline').exists ? 'pipeline' : 'tasks');
+      const table = tasksIn(context, root.folder);
       const graph: TaskGraph = {
         all: [root, ...monorepo.members],
         dependsOn(owner, task) {
+          if (args.has('only')) return [];
           const own = table?.get(`${owner.name}#${task}`);
-          return args.has('only') ? [] : ((own?.exists ? own : table?.get(task))?.get('dependsOn').texts ?? []);
+          const shared = (own?.exists ? own : table?.get(task))?.get('dependsOn').texts ?? [];
+          const local = owner === root ? undefined : tasksIn(context, owner.folder)?.get(task).get('dependsOn');
+          return local?.exists ? local.texts.flatMap((it) => (it === '$TURBO_EXTENDS$' ? shared : it)) : shared;
         },
+        sharesArguments: true,
         run: (owner, task, words) => runPackageScript(context, owner, task, words),
       };
       const filters = texts(args.values('filter'));
       const here = members.filter(({ folder }) => isWithin(context.cwd ?? '', folder, context.trace.disk.platform));
-      const owners = filters.length > 0 ? pickPackages(context, members, filters) : here.length > 0 ? here : members;
+      const owners =
+        filters.length > 0
+          ? pickPackages(
+              context,
+              members,
+              filters.map((it) => it.replace(/^(!?)\/\/$/, '$1.')),
+            )
+          : here.length > 0
+            ? here
+            : members;
       // The root's script takes part only where the configuration names it.
-      const atRoot = owners === members ? texts(tasks).map((task) => `//#${task}`) : [];
+      const picksRoot =
+        filters.length > 0
+          ? filters.includes('//') || filters.every((it) => /^!(?!\/\/$)/.test(it))
+          : owners === members;
+      const atRoot = picksRoot ? texts(tasks).map((task) => `//#${task}`) : [];
       const wanted = [...texts(tasks), ...atRoot.filter((task) => table?.get(task).exists)];
       return followTaskFile(context, root.manifest.file, () => runGraph(context, graph, owners, wanted, passed));
     });
   },
 });
 
-/** A target in a `project.json` that runs commands. They start in the monorepo's root unless they say otherwise. */
-function runNxTarget(context: Context, root: string, owner: Package, target: Field): Value {
-  const options = target.get('options');
-  const fill = (text = ''): string =>
-    text
-      .replaceAll('{projectRoot}', owner.folder)
-      .replaceAll('{workspaceRoot}', root)
-      .replaceAll('{projectName}', owner.name);
-  const inner = context.with({ cwd: root }).inFolder(literal(fill(options.get('cwd').text ?? '.')));
-  const commands = [target.get('command'), options.get('command'), options.get('commands')]
-    .flatMap(({ items }) => items)
-    .map((item) => (item.text === undefined ? item.get('command') : item));
-  return concat(commands.map((command) => runEntry(inner, command, [], fill(command.text))));
-}
-
-const nx = program({
-  options: {
-    targets: '-t= --target= --targets=',
-    projects: '-p= --project= --projects=',
-    excluded: '--exclude=',
-    looks: '--graph=? --help --version',
-    valued: '-c= --configuration= --base= --head= --files= --output-style= --runner=',
-  },
-  exactNames: true,
-  run(context, args) {
-    const [[action = EMPTY, ...words], passed] = aroundSeparator(args);
-    if (args.has('looks')) return derived();
-    if (action.text === 'exec') return context.spawn(passed);
-    const isMany = /^(run-many|affected)$/.test(action.text);
-    const [, project, ...path] = action.text === 'run' ? ['', ...(words[0]?.text.split(':') ?? [])] : [];
-    // Both `-t` and `-p` take any number of words, and a word is told by what it names.
-    const tasks = isMany
-      ? commaSeparated([...args.values('targets'), ...words])
-      : action.text === 'run'
-        ? [path.join(':'), path[0] ?? project ?? '']
-        : [action.text];
-    return withNames(context, tasks.map(literal), () => {
-      const config = openDocument(context, findUpwards(context, ['nx.json']));
-      if (!config) return derived();
-      const root = parentOf(config.file.source.file.path);
-      return followTaskFile(context, config.file, () => {
-        const described = manifestsUnder(context, root, ['*', '*/*', '*/*/*'], 'project.json');
-        const projects = described.flatMap((file) => packageAt(context, file) ?? []);
-        const monorepo = findMonorepo(context.with({ cwd: root }));
-        const all = [...projects, ...(monorepo?.members ?? [])];
-        const graph: TaskGraph = {
-          all,
-          dependsOn: ({ manifest }, task) =>
-            [manifest.get('targets'), config.get('targetDefaults')].flatMap(
-              (it) => it.get(task).get('dependsOn').texts,
-            ),
-          run: (owner, task, given) =>
-            concat([
-              runNxTarget(context, root, owner, owner.manifest.get('targets').get(task)),
-              runPackageScript(context, owner, task, given),
-            ]),
-        };
-        const listed = commaSeparated(args.values('projects'));
-        const named = isMany
-          ? [...listed, ...(listed.length > 0 ? texts(words) : [])]
-          : [project ?? words[0]?.text ?? listed[0] ?? '.'];
-        const excluded = commaSeparated(args.values('excluded')).map((name) => `!${name}`);
-        return runGraph(context, graph, pickPackages(context, all, [...named, ...excluded]), tasks, passed);
-      });
-    });
-  },
-});
-
 /** Lerna's commands that run something in each package. */
 export const lerna = program({
-  options: { scope: '--scope=', ignored: '--ignore=', valued: '--concurrency= --since=? --npm-client= --loglevel=' },
+  options: {
+    scope: '--scope=',
+    ignored: '--ignore=',
+    dependencies: '--include-dependencies',
+    dependents: '--include-dependents',
+    onlyPublic: '--no-private',
+    other: '--concurrency= --since=? --npm-client= --loglevel= --stream --parallel',
+  },
   exactNames: true,
   run(context, args) {
     const [action, name = EMPTY, ...rest] = args.operands;
-    const filters = [...texts(args.values('scope')), ...texts(args.values('ignored')).map((glob) => `!${glob}`)];
+    const globs = (option: 'scope' | 'ignored'): string[] =>
+      texts(args.values(option)).flatMap((it) => braceExpand(it));
+    const [up, down] = [args.has('dependents') ? '...' : '', args.has('dependencies') ? '...' : ''];
+    const filters = [...globs('scope').map((glob) => up + glob + down), ...globs('ignored').map((glob) => `!${glob}`)];
     return withNames(context, [name], () => {
       const monorepo = findMonorepo(context);
       if (!monorepo) return derived();
       const run = (owner: Package): Value =>
         action?.text === 'exec'
-          ? runInShell(context.with({ cwd: owner.folder }), [name, ...rest])
+          ? runInShell(
+              context.with({ cwd: owner.folder }).withVariables(
+                new Map([
+                  ['LERNA_PACKAGE_NAME', literal(owner.name)],
+                  ['LERNA_ROOT_PATH', literal(monorepo.root.folder)],
+                ]),
+              ),
+              [name, ...rest],
+            )
           : concat(name.text.split(',').map((script) => runPackageScript(context, owner, script, rest)));
-      return derived(concat(pickPackages(context, monorepo.members, filters).map(run)));
+      const isWanted = ({ manifest }: Package): boolean =>
+        !args.has('onlyPublic') || manifest.get('private').value !== true;
+      return derived(concat(pickPackages(context, monorepo.members, filters).filter(isWanted).map(run)));
     });
   },
 });

@@ -3,21 +3,38 @@ import { RE2JS } from 're2js';
 import { join } from '../../common/paths';
 import type { Context } from '../core/context';
 import { concat, derived, EMPTY, literal, type Value } from '../core/value';
-import { inFolders } from '../programs/invocation';
+import { inFolders, runInShell } from '../programs/invocation';
 import type { Arguments, Option } from '../programs/options';
 import { type Program, program } from '../programs/program';
 import { runUnlisted } from '../programs/unlisted';
-import { hasScript, runLifecycle, runPackageScript } from './package-scripts';
+import { hasScript, pathOfManager, runLifecycle, runPackageScript, scriptsMatching } from './package-scripts';
 import { findMonorepo, nearestPackage, type Package, pickPackages } from './packages';
-import { foldersUpwards } from './task-file';
+import { findUpwards, foldersUpwards } from './task-file';
 import { withNames } from './task-names';
 
 type Manager = 'npm' | 'pnpm' | 'yarn' | 'bun';
 type Meaning =
-  'folder' | 'filter' | 'excluded' | 'all' | 'root' | 'withRoot' | 'noScripts' | 'global' | 'looks' | 'valued';
+  | 'folder'
+  | 'filter'
+  | 'excluded'
+  | 'all'
+  | 'root'
+  | 'withRoot'
+  | 'noScripts'
+  | 'global'
+  | 'looks'
+  | 'valued'
+  | 'plain'
+  | 'several'
+  | 'related'
+  | 'explicit';
 type Options = readonly Option<Meaning>[];
 
 const COMMON = {
+  plain: '-s --stream --bun --bail --aggregate-output --ignore-engines --non-interactive',
+  several: '',
+  related: '',
+  explicit: '',
   folder: '-C= --dir= --cwd= --prefix=',
   withRoot: '--include-workspace-root',
   noScripts: '--ignore-scripts --package-lock-only --lockfile-only',
@@ -32,7 +49,7 @@ const OPTIONS: Record<Manager, Record<Meaning, string>> = {
     ...COMMON,
     filter: '-F= --filter= --filter-prod=',
     excluded: '',
-    all: '-r --recursive',
+    all: '-r --recursive --parallel',
     root: '-w --workspace-root',
   },
   yarn: {
@@ -41,9 +58,18 @@ const OPTIONS: Record<Manager, Record<Meaning, string>> = {
     excluded: '--exclude=',
     all: '',
     root: '-T --top-level',
+    related: '-R --recursive',
+    plain: `${COMMON.plain} -A -W -p -t -i --worktree --parallel --topological --topological-dev --interlaced`,
     valued: COMMON.valued.replace('--include=', ''),
   },
-  bun: { ...COMMON, filter: '-F= --filter=', excluded: '', all: '--workspaces', root: '' },
+  bun: {
+    ...COMMON,
+    filter: '-F= --filter=',
+    excluded: '',
+    all: '--workspaces',
+    root: '',
+    several: '--parallel --sequential',
+  },
 };
 
 const oneOf = (words: string): RegExp => new RegExp(`^(${words.replace(/\s+/g, '|')})$`);
@@ -53,6 +79,7 @@ const PACK = ['prepack', 'prepare', 'postpack'];
 /** The scripts that a manager's own commands run. */
 const LIFECYCLES: [command: RegExp, scripts: string[]][] = [
   [/^(|install|i|ci|clean-install|it|install-test|cit|install-ci-test)$/, INSTALL],
+  [/^(rebuild|rb)$/, INSTALL],
   [/^pack$/, PACK],
   [/^publish$/, ['prepublishOnly', ...PACK, 'publish', 'postpublish']],
   [/^version$/, around('version')],
@@ -89,11 +116,13 @@ function picked(context: Context, manager: Manager, options: Options): Package[]
   const { root, members } = monorepo;
   if (!has('filter') && !has('all')) return [root];
   const filters = [
-    ...given(options, 'filter').map(({ text }) => text),
+    ...given(options, 'filter').map(({ text }) => (has('related') ? `${text}...` : text)),
     ...given(options, 'excluded').map(({ text }) => `!${text}`),
   ];
-  // Globs pass the root by, except in Yarn.
-  const namesRoot = filters.some((filter) => filter === root.name || filter === '.') || manager === 'yarn';
+  // Globs pass the root by, except in Yarn and pnpm.
+  const mayNameRoot = (filter: string): boolean =>
+    manager === 'pnpm' ? filter[0] !== '!' : filter === root.name || filter === '.';
+  const namesRoot = filters.some(mayNameRoot) || manager === 'yarn';
   const found = pickPackages(context, namesRoot || members.length === 0 ? [root, ...members] : members, filters);
   return has('withRoot') || has('root') ? [root, ...found] : found;
 }
@@ -107,8 +136,11 @@ function isProgram(context: Context, name: string): boolean {
   return USUAL_PROGRAMS.test(name) || isAgent || foldersUpwards(context).some(isInstalled);
 }
 
-/** pnpm takes `/pattern/` for all the scripts that match. */
-function scriptsCalled(owner: Package, name: string): string[] {
+/** pnpm takes `/pattern/`, and Bun a glob, for all the scripts that match. */
+function scriptsCalled(owner: Package, name: string, manager: Manager): string[] {
+  if (name === 'restart' && (manager === 'pnpm' || (manager === 'npm' && !hasScript(owner, name))))
+    return ['stop', name, 'start'].filter((it) => hasScript(owner, it));
+  if (manager === 'bun' && name.includes('*')) return scriptsMatching(owner, name);
   const pattern = /^\/(.{1,200})\/$/.exec(name)?.[1];
   if (pattern === undefined) return hasScript(owner, name) ? [name] : [];
   try {
@@ -121,19 +153,35 @@ function scriptsCalled(owner: Package, name: string): string[] {
 
 function runScript(context: Context, manager: Manager, options: Options, [name, ...words]: readonly Value[]): Value {
   if (!name) return derived();
-  const args = words.slice(manager !== 'npm' && words[0]?.text === '--' ? 1 : 0);
+  if (given(options, 'several').length > 0 && words.length > 0)
+    return concat([name, ...words].map((it) => runScript(context, manager, options, [it])));
+  const isBerry = manager === 'yarn' && findUpwards(context, ['.yarnrc.yml']) !== undefined;
+  const dropsSeparator = manager === 'bun' || (manager === 'yarn' && !isBerry);
+  const args = words.slice(dropsSeparator && words[0]?.text === '--' ? 1 : 0);
   const chosen = picked(context, manager, options);
   const owners = chosen ?? [nearestPackage(context)].filter((it) => it !== undefined);
-  const scripts = owners.flatMap((owner) => scriptsCalled(owner, name.text).map((script) => ({ owner, script })));
+  const scriptsIn = (packages: Package[]): { owner: Package; script: string }[] =>
+    packages.flatMap((owner) => scriptsCalled(owner, name.text, manager).map((script) => ({ owner, script })));
+  const scripts = scriptsIn(owners);
+  // From version 2 on, Yarn runs no `pre` or `post` script, and finds a name with a colon in any package.
+  const monorepo = isBerry && scripts.length === 0 && name.text.includes(':') ? findMonorepo(context) : undefined;
+  if (monorepo) scripts.push(...scriptsIn([monorepo.root, ...monorepo.members]));
   if (scripts.length === 0 && (name.text === 'env' || (manager !== 'npm' && isProgram(context, name.text))))
     return inEach(context, chosen, (inner) => inner.spawn([name, ...args]));
-  const hooks = given(options, 'noScripts').length === 0;
+  const hooks = given(options, 'noScripts').length === 0 && !isBerry;
+  // Without such a script, these two run any program of that name.
+  const mayBeProgram =
+    !chosen &&
+    owners.length > 0 &&
+    (manager === 'bun' || (manager === 'pnpm' && given(options, 'explicit').length === 0));
+  const otherwise = (): Value =>
+    mayBeProgram ? context.spawn([name, ...args]) : runUnlisted(context, [name, ...args]);
   return withNames(
     context,
     [name],
     () =>
       scripts.length === 0
-        ? runUnlisted(context, [name, ...args])
+        ? otherwise()
         : derived(
             concat(scripts.map(({ owner, script }) => runPackageScript(context, owner, script, args, { hooks }))),
           ),
@@ -180,7 +228,9 @@ export function packageManager(manager: Manager, ownCommands: Program): Program 
     });
 
   function follow(outer: Context, options: Options, { operands, words }: Arguments<Meaning>, isScript: boolean): Value {
-    const context = inFolders(outer, given(options, 'folder'));
+    const context = inFolders(outer, given(options, 'folder')).withVariables(
+      new Map([['npm_execpath', pathOfManager(manager)]]),
+    );
     const [{ text: command } = EMPTY, second = EMPTY, ...rest] = operands;
     if (given(options, 'looks').length > 0) return derived();
     if (isScript) return runScript(context, manager, options, operands);
@@ -189,14 +239,19 @@ export function packageManager(manager: Manager, ownCommands: Program): Program 
     const all: Options = [{ name: 'all', value: EMPTY }];
     if (manager === 'npm' && (RUNS.test(command) || NPM_SCRIPTS.test(command)))
       return runScript(context, manager, options, operands.slice(RUNS.test(command) ? 1 : 0));
-    if (RUNS.test(command)) return next([], operands.slice(1), true);
+    if (RUNS.test(command)) return next([{ name: 'explicit', value: EMPTY }], operands.slice(1), true);
+    if (manager === 'yarn' && command.includes('/') && context.files.isFolder(literal(command)))
+      return next([{ name: 'folder', value: literal(command) }], operands.slice(1));
+    if (command === 'exec' && (manager === 'bun' || (manager === 'yarn' && /\s/.test(second.text))))
+      return inEach(context, picked(context, manager, options), (inner) => runInShell(inner, [second, ...rest]));
     if (manager === 'yarn' && command === 'workspace') return next([{ name: 'filter', value: second }], rest);
     if (manager === 'yarn' && command === 'workspaces' && /^(foreach|run)$/.test(second.text)) {
       const others: Options = second.text === 'run' ? [{ name: 'excluded', value: literal('.') }] : [];
       return next([...all, ...others], rest, second.text === 'run');
     }
     if (manager === 'pnpm' && /^(recursive|multi|m)$/.test(command)) return next(all, operands.slice(1));
-    if (manager === 'bun' && /^(test|build)$/.test(command)) return runUnlisted(context, operands);
+    const isForMany = given(options, 'filter', 'all').length > 0;
+    if (manager === 'bun' && !isForMany && /^(test|build)$/.test(command)) return runUnlisted(context, operands);
     const isTakenByScript = (): boolean =>
       (picked(context, manager, options) ?? [nearestPackage(context)]).some((it) => it && hasScript(it, command));
     const isOwn =

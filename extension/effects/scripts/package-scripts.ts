@@ -2,7 +2,7 @@ import { applyEdits, modify, parse } from 'jsonc-parser';
 import { parentOf } from '../../common/paths';
 import { isRecord } from '../../common/values';
 import type { Context } from '../core/context';
-import { concat, derived, isKnown, literal, type Value, withText } from '../core/value';
+import { concat, derived, isKnown, literal, UNKNOWN, type Value, withText } from '../core/value';
 import { nameMatcher } from '../disk/glob';
 import { nearestPackage, type Package } from './packages';
 import { markingPrinted } from '../core/script-boundary';
@@ -28,18 +28,29 @@ export function runEntry(context: Context, entry: Field, args: readonly Value[] 
   return runCommand(context, { file, lines: entry.lines, command: withArguments(text, args, language), language });
 }
 
-/** A script runs in its package's folder, with variables that hold the package's `config`. */
-function inPackage(context: Context, { folder, manifest }: Package): Context {
-  const config = [...manifest.get('config').variables].map(
-    ([key, value]) => [`npm_package_config_${key}`, value] as const,
-  );
-  return context.with({ cwd: folder }).withVariables(new Map(config));
+/** Follows a script in its package's folder, with the variables that package managers give it. */
+function runInPackage(context: Context, { folder, manifest }: Package, name: string, args?: readonly Value[]): Value {
+  const script = manifest.get('scripts').get(name);
+  if (!script.exists) return derived();
+  const variables = new Map([
+    ['npm_execpath', context.state.variables('npm_execpath') ?? pathOfManager('npm')],
+    ['npm_lifecycle_event', literal(name)],
+    ['INIT_CWD', literal(context.cwd ?? UNKNOWN)],
+  ]);
+  for (const key of ['name', 'version'])
+    variables.set(`npm_package_${key}`, literal(manifest.get(key).text ?? UNKNOWN));
+  for (const [key, value] of manifest.get('config').variables) variables.set(`npm_package_config_${key}`, value);
+  return runEntry(context.with({ cwd: folder }).withVariables(variables), script, args);
+}
+
+/** Stands for `$npm_execpath`, which scripts run by itself or through `node`. */
+export function pathOfManager(manager: string): Value {
+  return literal(`/usr/lib/node_modules/.bin/${manager}`);
 }
 
 /** Follows the scripts of these names that a package has. */
 export function runLifecycle(context: Context, owner: Package, names: readonly string[]): Value {
-  const inner = inPackage(context, owner);
-  return concat(names.map((name) => runEntry(inner, owner.manifest.get('scripts').get(name))));
+  return concat(names.map((name) => runInPackage(context, owner, name)));
 }
 
 /** Follows a script, with the `pre` and `post` scripts around it unless `hooks` is off. */
@@ -52,10 +63,7 @@ export function runPackageScript(
 ): Value {
   if (!hasScript(owner, name)) return derived();
   const hook = (prefix: string): Value => runLifecycle(context, owner, hooks ? [prefix + name] : []);
-  const script = owner.manifest.get('scripts').get(name);
-  return markingPrinted(context, () =>
-    concat([hook('pre'), runEntry(inPackage(context, owner), script, args), hook('post')]),
-  );
+  return markingPrinted(context, () => concat([hook('pre'), runInPackage(context, owner, name, args), hook('post')]));
 }
 
 /** `SCRIPT [ARGUMENT]…`, as `node --run` takes them. It runs no `pre` or `post` script. */

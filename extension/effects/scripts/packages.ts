@@ -94,10 +94,13 @@ export function pickPackages(context: Context, all: readonly Package[], filters:
     const [, up, selector = '', down] = /^!?(\.\.\.\^?)?(.*?)(?:\[.*\])?(\^?\.\.\.)?$/s.exec(filter) ?? [];
     const named = all.filter(selectorTest(context, selector));
     const picked = new Set(named);
-    for (const next of up || down ? picked : []) {
-      context.trace.spend(up ? all.length ** 2 / 64 : all.length / 8);
-      const related = down ? dependenciesOf(next, all) : all.filter((it) => dependenciesOf(it, [next]).length > 0);
-      for (const other of related) picked.add(other);
+    for (const next of up ? picked : []) {
+      context.trace.spend(all.length ** 2 / 64);
+      for (const other of all) if (dependenciesOf(other, [next]).length > 0) picked.add(other);
+    }
+    for (const next of down ? picked : []) {
+      context.trace.spend(all.length / 8);
+      for (const other of dependenciesOf(next, all)) picked.add(other);
     }
     return [...picked].filter((it) => !(up ?? down)?.includes('^') || !named.includes(it));
   };
@@ -106,8 +109,14 @@ export function pickPackages(context: Context, all: readonly Package[], filters:
   return [...new Set(wanted.length > 0 ? wanted.flatMap(pickedBy) : all)].filter((it) => !unwanted.has(it));
 }
 
-function selectorTest({ cwd = '/', trace }: Context, selector: string): (candidate: Package) => boolean {
+function selectorTest(context: Context, selector: string): (candidate: Package) => boolean {
+  const { cwd = '/', trace } = context;
   if (selector === '') return () => true;
+  const both = /^([^{]+)(\{[^,]*\})$/
+    .exec(selector)
+    ?.slice(1)
+    .map((part) => selectorTest(context, part));
+  if (both) return (candidate) => both.every((fits) => fits(candidate));
   const path = resolveText(cwd, selector.replace(/^\{([^,]*)\}$/, '$1'));
   const matchesName = nameMatcher(selector);
   const glob = new Minimatch(path.replace(/\/\*\*$/, '{,/**}'), { dot: true });
@@ -115,5 +124,5 @@ function selectorTest({ cwd = '/', trace }: Context, selector: string): (candida
   return ({ name, folder }) =>
     isPath
       ? glob.match(folder) || (!selector.endsWith('.') && isWithin(folder, path, trace.disk.platform))
-      : matchesName(name) || matchesName(name.replace(/^@[^/]*\//, '')) || folder === path;
+      : matchesName(name) || matchesName(name.replace(/^@[^/]*\//, '')) || [folder, parentOf(folder)].includes(path);
 }

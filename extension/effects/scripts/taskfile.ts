@@ -21,20 +21,57 @@ interface Scope {
   variables: Variables;
 }
 
-/** Fills in `{{.NAME}}` and `{{.NAME | default "text"}}`. Any other template is unknown. */
-function fill(text: string, { variables, context }: Scope): string {
-  const filled = text.replace(/\{\{-?\s*(.*?)\s*-?\}\}/g, (_, inside: string) => {
-    const [, name, fallback] = /^\.(\w+)(?:\s*\|\s*default\s+"([^"]*)")?$/.exec(inside) ?? [];
-    const value = name === undefined ? UNKNOWN : (variables.get(name) ?? context.state.variables(name)?.text);
+const TEMPLATE = /\{\{-?\s*(.*?)\s*-?\}\}/g;
+/** One with no other `if`, `range` or `with` inside it. */
+const CONDITIONAL =
+  /\{\{-?\s*if ([^{}]*?)\s*-?\}\}((?:(?!\{\{-?\s*(?:if|range|with|end|else if)\b).)*)\{\{-?\s*end\s*-?\}\}/gs;
+
+/** Fills in variables with their defaults, and simple conditions. Any other template is unknown. */
+function fill(text: string, scope: Scope): string {
+  scope.context.trace.spend((text.length * text.split('{{').length) / 256);
+  const decided = text.replace(CONDITIONAL, (whole, condition: string, body: string) => {
+    const holds = decide(condition, scope);
+    return holds === undefined ? whole : (body.split(/\{\{-?\s*else\s*-?\}\}/)[holds ? 0 : 1] ?? '');
+  });
+  const filled = decided.replace(TEMPLATE, (_, inside: string) => {
+    const [, term = '', fallback] = /^(.*?)(?:\s*\|\s*default\s+"([^"]*)")?$/s.exec(inside) ?? [];
+    const value = valueOf(term, scope);
     return value || (fallback ?? value ?? UNKNOWN);
   });
-  context.trace.spend(1 + filled.length / 64);
+  scope.context.trace.spend(1 + filled.length / 64);
   return filled;
 }
 
+/** Undefined for a variable that nobody sets. */
+function valueOf(term: string, { variables, context }: Scope): string | undefined {
+  const system = systemOf(context);
+  const [, name, list, position] = /^(?:\.(\w+)|index \.(\w+) (\d+))$/.exec(term) ?? [];
+  if (name !== undefined) return variables.get(name) ?? context.state.variables(name)?.text;
+  if (list !== undefined) return variables.get(`${list} ${position}`) ?? UNKNOWN;
+  if (term === 'exeExt') return system === 'windows' ? '.exe' : '';
+  return term === 'OS' ? system : (/^"([^"\\]*)"$/.exec(term)?.[1] ?? UNKNOWN);
+}
+
+/** In a project's Taskfile, a switch that nobody sets is taken to be off. */
+function decide(condition: string, scope: Scope): boolean | undefined {
+  const words = condition.match(/"[^"]*"|\S+/g) ?? [];
+  const operator = words.length > 1 ? words.shift() : undefined;
+  const unset = scope.document.file.source.file.author === 'others' ? '' : UNKNOWN;
+  const [left, right, ...more] = words.map((word) => valueOf(word, scope) ?? unset);
+  if (more.length > 0 || `${left}${right}`.includes(UNKNOWN)) return undefined;
+  if (operator === 'eq' || operator === 'ne') return (left === right) === (operator === 'eq');
+  // A variable may be the text "false", which is true, or the YAML value.
+  if (right !== undefined || /^(false|0)$/.test(left ?? '')) return undefined;
+  return (left !== '') === (operator !== 'not');
+}
+
+function systemOf({ trace: { environment } }: Context): string {
+  return environment.platform === 'win32' ? 'windows' : environment.platform;
+}
+
 /** Whether a task or a step runs on this system. An entry that names only a processor is taken to fit. */
-function fitsPlatform(field: Field, { trace }: Context): boolean {
-  const here = trace.environment.platform === 'win32' ? 'windows' : trace.environment.platform;
+function fitsPlatform(field: Field, context: Context): boolean {
+  const here = systemOf(context);
   const systems = field.get('platforms').texts.map((text) => text.split('/')[0] ?? '');
   return systems.length === 0 || systems.some((system) => system === here || /^(amd64|arm|386)/.test(system));
 }
@@ -46,6 +83,14 @@ function roundsOf(step: Field, scope: Scope): Scope[] {
   const items = Array.isArray(loop.value) ? loop.texts.map((text) => fill(text, scope)) : listed?.filter(Boolean);
   const name = loop.get('as').text ?? 'ITEM';
   return items?.map((item) => ({ ...scope, variables: new Map([...scope.variables, [name, item]]) })) ?? [scope];
+}
+
+/** What the star in a task's name stands for, as the first item of `MATCH`. */
+function wildcardsIn(name: string, key: string): [string, string][] {
+  const [before = '', after, ...more] = key.split('*');
+  return after === undefined || more.length > 0
+    ? []
+    : [['MATCH 0', name.slice(before.length, name.length - after.length)]];
 }
 
 class Run {
@@ -69,13 +114,15 @@ class Run {
     outer.context.trace.spend(5 + tasks.names.length / 4);
     const isCalled = (key: string): boolean =>
       tasks.get(key).get('aliases').texts.includes(name) || (key.includes('*') && nameMatcher(key)(name));
-    const task = tasks.get(tasks.get(name).exists ? name : (tasks.names.find(isCalled) ?? name));
+    const key = tasks.get(name).exists ? name : (tasks.names.find(isCalled) ?? name);
+    const task = tasks.get(key);
     if (!task.exists) return this.included(outer, name, root);
     if (!fitsPlatform(task, outer.context)) return;
     // A task with a `status` runs only when that fails, which cannot be worked out.
     const mayBeDone = task.get('status').exists && !this.isForced;
     if (mayBeDone && !task.file.source.file.hasSessionsText(...task.lines)) return;
-    const own = this.withVariables(outer, task.get('vars'));
+    const special = new Map([...outer.variables, ['TASK', name], ...wildcardsIn(name, key)]);
+    const own = this.withVariables({ ...outer, variables: special }, task.get('vars'));
     const context = inFolders(
       own.context.deeper(),
       task.get('dir').texts.map((text) => literal(fill(text, own))),
@@ -87,6 +134,8 @@ class Run {
     };
     for (const dependency of task.get('deps').items)
       for (const round of roundsOf(dependency, scope)) call(dependency, round, dependency.text);
+    for (const check of task.get('preconditions').items)
+      this.command(scope, check.get('sh').exists ? check.get('sh') : check);
     const steps = task.names.length > 0 ? [...task.get('cmds').items, ...task.get('cmd').items] : task.items;
     for (const step of steps.map((it) => (it.get('defer').exists ? it.get('defer') : it))) {
       for (const round of fitsPlatform(step, context) ? roundsOf(step, scope) : []) {
@@ -134,7 +183,10 @@ class Run {
     for (const name of table.names) {
       const field = table.get(name);
       const printed = field.get('sh').exists ? this.command(inner, field.get('sh')).text.trim() : UNKNOWN;
-      variables.set(name, field.text === undefined ? printed : fill(field.text, inner));
+      // A list is kept as its words, which is how a loop takes a text too.
+      const text =
+        Array.isArray(field.value) && field.texts.length === field.value.length ? field.texts.join(' ') : field.text;
+      variables.set(name, text === undefined ? printed : fill(text, inner));
     }
     return inner;
   }
@@ -163,7 +215,9 @@ export const task = program({
     const names = words.filter(({ text }) => !text.includes('='));
     const settings = words.filter(({ text }) => text.includes('=')).map(({ text }) => text.split(/=(.*)/s));
     return withNames(context, names, () => {
-      const document = openDocument(context, args.value('file') ?? findUpwards(context, FILES));
+      const named = args.value('file');
+      const inNamed = named && context.files.isFolder(named) ? findIn(context, named.text, FILES) : named;
+      const document = openDocument(context, inNamed ?? findUpwards(context, FILES));
       if (!document) return runUnlisted(context, words);
       const folder = parentOf(document.file.source.file.path);
       const special = {

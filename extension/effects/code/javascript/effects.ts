@@ -5,6 +5,7 @@ import { absolute, joinAll, matches, matchesIn, partOf, relative } from '../path
 import { data, fieldOf, itemsOf, library, list, NONE, record } from '../code-value';
 import { string, type CodeValue } from '../code-value';
 import { isPath } from './imports';
+import { runTemplate, shellTemplates } from './shell-templates';
 import { judgeRequest } from '../../programs/services/web-apis';
 
 /** An option in the object that is passed after the leading arguments. */
@@ -148,8 +149,11 @@ const programs: Actions = {
   'module.createRequire': () => library('require'),
   'eval vm.runInThisContext vm.runInNewContext vm.runInContext vm.Script': common.evaluate,
   'Function *.constructor': (call) => call.evaluator.followInner(call.value(call.args.length - 1)),
-  'child_process.exec shelljs.exec execa.execaCommand Bun.$ bun.$ zx.$': (call) => launch(call, call.argument(0), true),
-  'child_process.spawn child_process.execFile execa execa.execa Deno.Command': spawn,
+  'child_process.exec shelljs.exec execa.execaCommand execa.command': (call) => launch(call, call.argument(0), true),
+  'child_process.spawn child_process.execFile Deno.Command': spawn,
+  'execa execa.execa execa.sync': (call) =>
+    (call.keyword('template') || call.argument(0).kind === 'record' ? runTemplate : spawn)(call),
+  ...shellTemplates,
   'Bun.spawn Deno.run': (call) => launch(call, option(call, 'cmd') ?? call.argument(0), false),
   ...Object.fromEntries(
     ['rm', 'mv', 'cp', 'cat'].map((name): [string, Action] => [

@@ -1,6 +1,18 @@
 import { byNames } from '../../core/by-names';
 import type { SyntaxNode } from '../grammars';
-import { ANYTHING, block, type Code, declare, type Field, member, NOTHING, perhaps, text, unescape } from '../syntax';
+import {
+  ANYTHING,
+  block,
+  type CallCode,
+  type Code,
+  declare,
+  type Field,
+  member,
+  NOTHING,
+  perhaps,
+  text,
+  unescape,
+} from '../syntax';
 import type { Translation, Translator } from '../syntax';
 
 const decode = (source: string): string => unescape(source, (character) => character);
@@ -56,7 +68,7 @@ export const javaScriptTranslations = byNames<Translation>({
       body: [declare(t.field(node, 'parameter'), ANYTHING), t.field(node, 'body')],
     }),
   subscript_expression: (node, t) => ({ kind: 'member', object: t.field(node, 'object'), key: t.field(node, 'index') }),
-  call_expression: (node, t) => call(node, t.field(node, 'function'), t),
+  call_expression: (node, t) => withChainedFolder(call(node, t.field(node, 'function'), t)),
   new_expression: (node, t) => call(node, t.field(node, 'constructor'), t),
   binary_expression: (node, t) => t.operator(node),
   unary_expression: (node, t) =>
@@ -164,8 +176,21 @@ function field(node: SyntaxNode, t: Translator): Field {
 
 function call(node: SyntaxNode, callee: Code, t: Translator): Code & { kind: 'call' } {
   const list = node.childForFieldName('arguments');
-  const args = list?.type === 'template_string' ? [t.code(list)] : t.parts(list);
-  return { kind: 'call', callee, args, keywords: [], start: node.startIndex, end: node.endIndex };
+  const isTagged = list?.type === 'template_string';
+  const args = isTagged ? [t.code(list)] : t.parts(list);
+  return { kind: 'call', callee, args, keywords: [], isTagged, start: node.startIndex, end: node.endIndex };
+}
+
+/** A shell template runs only once it is awaited, so the folder in $`ls`.quiet().cwd(folder) is handed to it. */
+function withChainedFolder(code: CallCode): CallCode {
+  const { callee, args } = code;
+  if (callee.kind !== 'member' || callee.key.kind !== 'text' || callee.key.text !== 'cwd' || !args[0]) return code;
+  let inner: Code = callee.object;
+  while (inner.kind === 'member' || (inner.kind === 'call' && !inner.isTagged))
+    inner = inner.kind === 'member' ? inner.object : inner.callee;
+  if (inner.kind !== 'call') return code;
+  inner.keywords.push({ key: text('cwd'), value: args[0] });
+  return { ...code, args: [] };
 }
 
 function nameOf(node: SyntaxNode, t: Translator): Code {

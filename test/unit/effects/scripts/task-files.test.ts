@@ -152,7 +152,7 @@ describe('Composer', () => {
       allow: ['composer test', 'composer install', 'composer update --no-scripts'],
       approve: ['composer fresh', 'composer run-script ci', 'composer require a/b'],
     },
-    { files: { 'composer.json': JSON.stringify({ scripts }) } },
+    { files: { 'composer.json': JSON.stringify({ scripts }), 'composer.lock': '{}' } },
   );
 });
 
