@@ -4,6 +4,7 @@ import { join } from '../common/paths';
 import { isInProjectScript } from '../effects/core/cause';
 import type { FileEffect } from '../effects/core/effect';
 import { isTraced } from '../effects/core/tracing';
+import { isSessionMade } from '../effects/disk/ownership';
 import { kindOfFileIn } from '../secrets/file-kinds';
 import { isSettingsFile } from '../secrets/sensitive-paths';
 import type { Objection } from './finding';
@@ -42,9 +43,20 @@ export const sensitiveFiles: Rule = {
 function onFile(effect: FileEffect, context: RuleContext): Objection | undefined {
   if (['list', 'permissions', 'empty'].includes(effect.operation)) return undefined;
   if (isInProjectScript(effect) && !effect.isPrinted) return onTracedLoad(effect, context);
+  if (deletesOwnFile(effect, context)) return undefined;
   const change = onUnseenChange(effect, context);
   if (change?.decision === 'reject') return change;
   return (isSecret(effect, context) ? onSecret(effect, context) : onFolder(effect, context)) ?? change;
+}
+
+/** Such as a `.env` copied from its example for a test. Write protection has its own say about that. */
+function deletesOwnFile({ operation, entry, path }: FileEffect, { analysis, memory, places }: RuleContext): boolean {
+  return (
+    operation === 'delete' &&
+    entry?.type === 'file' &&
+    places.isWritable(path) &&
+    isSessionMade(entry, analysis.disk, memory)
+  );
 }
 
 /** A project's script may load its settings, but with tracing on the shell prints each of them. */

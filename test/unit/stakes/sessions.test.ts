@@ -163,3 +163,10 @@ describe('a file tool may read', () => {
     expect(await call('write', { file_path: '../design/c.ts', content: '' })).toMatchObject({ allowed: false });
   });
 });
+
+test('a sensitive file that the session made may be deleted, until somebody else has changed it', async () => {
+  const { run, project } = start(AFTER_ALWAYS);
+  await run('echo PORT=1 > .env; echo PORT=2 > .env.test', 'once');
+  project.shell('echo TOKEN=mine >> .env');
+  expect([(await run('rm .env.test')).asked, (await run('rm .env')).asked]).toEqual([false, true]);
+});
