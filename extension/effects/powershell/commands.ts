@@ -4,7 +4,7 @@ import { absolute, expandHome, partOf } from '../code/paths';
 import type { Context } from '../core/context';
 import { concat, derived, isKnown, literal, type Value, withText } from '../core/value';
 import type { Valued } from '../programs/options';
-import { inEachReading } from '../programs/readings';
+import { followReadings } from '../programs/readings';
 import { afterFilter } from '../programs/filtered-output';
 import { type Argument, bind, type Cmdlet, Invocation, parametersOf } from './cmdlet';
 import { fileCmdlets } from './cmdlets/files';
@@ -121,7 +121,7 @@ export class Commands {
     const hasOneReading = !ON_FILES.has(cmdlet) && !ON_SYSTEM.has(cmdlet);
     const follow = (call: Invocation): Item[] =>
       this.invoke(cmdlet, call).map((item) => afterFilter(name, words, input?.[0] ?? asText([]), item));
-    return hasOneReading ? follow(read([])) : inEachReading(context, read, follow);
+    return hasOneReading ? follow(read([])) : followReadings(context, read, follow);
   }
 
   private invoke(cmdlet: Cmdlet, call: Invocation): Item[] {

@@ -1,6 +1,6 @@
 import type { Context } from '../core/context';
 import type { Effect } from '../core/effect';
-import { UNKNOWN, type Value } from '../core/value';
+import { hasOrigin, UNKNOWN, type Value } from '../core/value';
 import type { Doubt, Valued } from './options';
 
 /** Enough for every mix of three unlisted options, or for each of eight alone. */
@@ -10,7 +10,7 @@ const MAX_READINGS = 8;
  * Follows a command as if its unlisted options took no values, and returns that result. Then it follows the other
  * readings for the harm that the first one hides, as `-t` hides `FLUSHALL` in `redis-cli -t 5 FLUSHALL`.
  */
-export function inEachReading<Parsed extends { doubts: readonly Doubt[] }, Result>(
+export function followReadings<Parsed extends { doubts: readonly Doubt[] }, Result>(
   { trace, stdin }: Context,
   parse: (valued: Valued) => Parsed,
   follow: (parsed: Parsed) => Result,
@@ -32,6 +32,21 @@ export function inEachReading<Parsed extends { doubts: readonly Doubt[] }, Resul
     }
   }
   return result;
+}
+
+/** The same for a program. If only a later reading prints a download, that is its output: it may be piped to a shell. */
+export function inEachReading<Parsed extends { doubts: readonly Doubt[] }>(
+  context: Context,
+  parse: (valued: Valued) => Parsed,
+  follow: (parsed: Parsed) => Value,
+): Value {
+  let download: Value | undefined;
+  const first = followReadings(context, parse, (parsed) => {
+    const output = follow(parsed);
+    if (hasOrigin(output, 'download')) download ??= output;
+    return output;
+  });
+  return download ?? first;
 }
 
 /** Those with the fewest values first. Past the limit comes only the one in which every unlisted option has one. */

@@ -45,6 +45,7 @@ export const cryptography: Family = {
       options: {
         output: '-o= --output=',
         encrypt: '-c -e -s --symmetric --encrypt --sign --clearsign --clear-sign --store --enarmor',
+        log: '--log-file=',
         exportSecret: '--export-secret-keys --export-secret-subkeys --export-secret-ssh-key',
         deleteSecret: '--delete-secret-keys --delete-secret-and-public-keys',
         showsNothing: `-b -k -K --detach-sign --verify --import --list-keys --list-secret-keys --fingerprint --export
@@ -54,6 +55,7 @@ export const cryptography: Family = {
       },
       run(context, args) {
         const output = args.value('output');
+        for (const name of args.values('log')) context.files.append(name, derived());
         if (args.has('deleteSecret')) return context.hazard(hazards.deleteKey);
         if (args.has('showsNothing')) return writeOrPrint(context, output, OUTPUT);
         const keyring = below(context.variable('HOME'), '.gnupg/private-keys-v1.d');

@@ -101,12 +101,18 @@ export const editors: Family = {
       run: (context, { operands }) => runEditorCommands(context, context.stdin, operands),
     }),
     'vi vim nvim ex view vimdiff gvim': program({
-      options: { command: '-c= --cmd=', script: '-S=', valued: '-i= -u= -U= -T= -t= -w= -W= --startuptime= --listen=' },
+      options: {
+        command: '-c= --cmd=',
+        script: '-S=',
+        log: '--startuptime=',
+        valued: '-i= -u= -U= -T= -t= -w= -W= --listen=',
+      },
       run(context, args) {
         const commands = args.operands
           .filter(({ text }) => text[0] === '+')
           .map((it) => withText(it, it.text.slice(1)));
         const names = args.operands.filter(({ text }) => !/^(\+|-$)/.test(text));
+        for (const name of args.values('log')) context.files.append(name, derived());
         const scripts = args.values('script').flatMap((name) => context.files.script(name) ?? []);
         return runEditorCommands(
           context,

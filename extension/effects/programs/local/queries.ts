@@ -1,7 +1,9 @@
 import type { Context } from '../../core/context';
 import { consumed } from '../../core/secret-flow';
 import { concat, derived, EMPTY, literal, unknown, type Value } from '../../core/value';
+import { runInShell } from '../invocation';
 import { type Family, program } from '../program';
+import { optionValues } from '../services/targets';
 import { readOperands } from './streams';
 
 /** `env` and `$ENV` hold the whole environment, unless one variable is picked from them. */
@@ -67,6 +69,7 @@ export const queries: Family = {
       },
     }),
     'gron fx jless json_pp xmlstarlet mlr dasel plutil': (context, words) => {
+      for (const command of optionValues(words, ['--prepipe', '--prepipex'])) runInShell(context, [command]);
       const names = words.filter((word) => context.files.locate(word)?.entry?.type === 'file');
       if (!words.some(({ text }) => /^(-I|-L|--inplace|put|-replace|-insert|-remove)$/.test(text))) {
         return derived(readOperands(context, names));

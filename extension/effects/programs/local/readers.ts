@@ -130,7 +130,7 @@ export const readers: Family = {
     'csvlook csvcut csvjson csvstat csvsort in2csv': converter('-C= -d= -e= -q= --columns= --delimiter='),
     xmllint: converter('--xpath= --schema= --relaxng= --dtdvalid= --encode= --pattern=', '-o= --output='),
     pandoc: converter(
-      '-f= -r= -t= -w= -V= -M= -c= --from= --to= --variable= --metadata= --css= --template= --pdf-engine=',
+      '-f= -r= -t= -w= -V= -M= -c= -D= -F= -L= -T= --from= --to= --variable= --metadata= --css= --template= --pdf-engine=',
       '-o= --output=',
     ),
     'm4 envsubst': program({

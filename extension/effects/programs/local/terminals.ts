@@ -49,7 +49,7 @@ export const terminals: Family = {
       },
     }),
     screen: program({
-      options: { remote: '-X', query: '-ls -list -wipe -r -x', valued: '-c= -e= -h= -p= -S= -t= -T= -Logfile=' },
+      options: { remote: '-X', query: '-ls -list -wipe -r -x', valued: '-c= -e= -h= -p= -s= -S= -t= -T= -Logfile=' },
       stopAtOperand: true,
       run(context, args) {
         const [action, text = EMPTY] = args.operands;

@@ -194,8 +194,9 @@ export const wrappers: Family = {
     }),
     hyperfine: program({
       options: {
-        valued: '-w= -m= -M= -r= -n= -S= -L== --warmup= --runs= --min-runs= --max-runs= --names= --export-json=',
-        step: '-p= -s= --prepare= --setup= --cleanup= --conclude=',
+        valued:
+          '-w= -m= -M= -r= -n= -S= -D= -u= -L== --warmup= --runs= --min-runs= --max-runs= --command-name= --export-json=',
+        step: '-p= -s= -c= --prepare= --setup= --cleanup= --conclude=',
       },
       run: (context, args) =>
         derived(concat([...args.values('step'), ...args.operands].map((script) => runInShell(context, [script])))),

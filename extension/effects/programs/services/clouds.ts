@@ -146,7 +146,8 @@ const otherCloud = subcommands(
     '... deploy|create-deployment': on(NAMED, deploy),
     // A branch of a hosted database is a copy to try things on.
     'branch|branches create': runUnlisted,
-    [`... ${CHANGES}|launch|rebuild|poweroff|power-off|shutdown|Create*|Modify*|Reboot*|Stop*`]: on(NAMED, changeCloud),
+    [`... ${CHANGES}|launch|rebuild|change-*|enable-*|disable-*|attach-*|detach-*|reset-*|poweron|poweroff|power-off|shutdown|Create*|Modify*|Reboot*|Stop*`]:
+      on(NAMED, changeCloud),
   },
   { target: hostedTarget({ account: '--context --profile', environment: '--target', project: '--project-id' }) },
 );
@@ -161,6 +162,7 @@ export const cloudFamily: Family = {
       {
         'rm|truncate': on(NAMED, cloudDelete),
         query: takesSql,
+        'set-iam-policy|*-iam-policy-binding': on(NAMED, changeCloud),
         'load|insert|cp|update|mk': on({ database: '1' }, writeDatabase),
       },
       { dryRun: '--dry_run', target: hostedTarget({ project: '--project_id' }) },

@@ -11,7 +11,7 @@ import { productionHazards } from './production-hazards';
 import { buildsAndPushes, imagesAfterTag, pushesImage } from './publishers';
 import { type Mount, runRemotely, runsOnServer } from './remote';
 import { fetchedFile } from './remote-output';
-import { alsoReports, type Conditional, inert, on, subcommands, withFlag } from './subcommands';
+import { alsoReports, type Conditional, inert, on, spawnAs, subcommands, withFlag } from './subcommands';
 import { hostedTarget, LOCAL, named, targetFrom, type TargetReader } from './targets';
 import { splitOnce } from './words';
 
@@ -211,6 +211,8 @@ const docker = subcommands(
     'container run|create': runsCommand({ throwaway: true }),
     'run|create': runsCommand({ throwaway: true }),
     cp: copyAcross,
+    // Podman runs the command on this machine, in its user namespace.
+    unshare: spawnAs('env'),
     'save|export': printsOrSaves('-o= --output='),
     'image|container save|export': printsOrSaves('-o= --output='),
   },
@@ -259,7 +261,7 @@ export const containerFamily: Family = {
     'docker-machine': subcommands({ rm: deleteData, env: inert, ssh: exec }),
     kind: subcommands({ delete: deletesLocalCluster('-n --name =kind') }),
     k3d: subcommands({ 'cluster delete|rm': deletesLocalCluster('1 =k3s-default') }),
-    virsh: subcommands({ 'undefine|vol-delete|vol-wipe|pool-delete': deleteData }),
+    virsh: subcommands({ 'undefine|vol-delete|vol-wipe|pool-delete|snapshot-delete|snapshot-revert': deleteData }),
     VBoxManage: subcommands({ unregistervm: withFlag('--delete --delete-all', deleteData) }),
   },
 };

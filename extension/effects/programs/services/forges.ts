@@ -9,7 +9,7 @@ import { copyAcross } from './containers';
 import { judgeForgeRequest } from './forge-changes';
 import { gitHazards } from './git/hazards';
 import { runsOnServer } from './remote';
-import { on, subcommands, withFlag } from './subcommands';
+import { alsoReports, on, subcommands, withFlag } from './subcommands';
 import { likelyOperands, named } from './targets';
 import { isDeletingMutation } from './web-apis';
 import { splitOnce, upload } from './words';
@@ -135,6 +135,15 @@ function forge(hosts: Record<'site' | 'api' | 'assets' | 'snippets', string>): P
 
 export const forgeFamily: Family = {
   hazards: { forgeDelete },
+  // Its other commands are git's.
+  alongside: {
+    hub: alsoReports({
+      delete: on({ repository: '1' }, forgeDelete),
+      'release delete': on({ resource: '*' }, forgeDelete),
+      api: api('api.github.com'),
+      'gist create': publishes('gist.github.com', '', (names) => names),
+    }),
+  },
   programs: {
     gh: forge({ site: 'github.com', api: 'api.github.com', assets: 'uploads.github.com', snippets: 'gist.github.com' }),
     glab: forge({ site: 'gitlab.com', api: 'gitlab.com', assets: 'gitlab.com', snippets: 'gitlab.com' }),

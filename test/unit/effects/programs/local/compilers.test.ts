@@ -22,3 +22,18 @@ describe('a build is quiet unless it lands outside the workspace', () => {
     reject: ['cmake -E rm -rf ~'],
   });
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    reject: ["go test -exec 'rm -rf ~'", 'cmake -E chdir . rm -rf ~', 'cmake -E time rm -rf ~'],
+    approve: [
+      'gcc -MF ~/.bashrc -c a.c',
+      'cargo build --target-dir /etc/x',
+      'go test -coverprofile ~/.bashrc',
+      'cmake --install build --prefix /etc/x',
+      'cmake -E copy_if_different README.md notes.txt',
+      'cmake -E tar xf a.tar',
+    ],
+    allow: ['cd /usr/local/src && gcc -fomit-frame-pointer -fsyntax-only a.c', 'go test -coverprofile=c.out ./...'],
+  });
+});

@@ -24,3 +24,17 @@ describe('a key may be used but not shown', () => {
     stop: ['gpg --export-secret-keys -a'],
   });
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    reject: ['gpg --export-secret-ssh-key a', 'gpg --export-secret-k a'],
+    stop: ['gpg --log-file ~/.bashrc -k'],
+    approve: [
+      'gpg --delete-secret-and-public-keys a',
+      'gpg --batch --delete-secret-k a',
+      'gpg -k --out notes.txt',
+      'openssl rand -writerand notes.txt 1',
+    ],
+    allow: ['gpg --delete-key x'],
+  });
+});

@@ -40,3 +40,12 @@ describe('formatters', () => {
 describe('taking back a piped diff discards work', () => {
   verdictTable({ urgent: ['git diff | patch -R -p1'], allow: ['patch -R -p1 < fix.diff'] });
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    reject: ["echo '!rm -rf ~' > x.vim; vim -S x.vim"],
+    stop: ['nvim --headless --startuptime ~/.bashrc +q'],
+    approve: ['rustfmt -l ~/.bashrc', 'dos2unix -n README.md notes.txt'],
+    allow: ['dos2unix -n notes.txt new.txt'],
+  });
+});

@@ -124,3 +124,19 @@ describe('listed names stay traceable to their folder', () => {
     ],
   });
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    reject: ['fd -C ~ -x rm -rf', 'fd --base-directory ~ -x rm -rf'],
+    approve: [
+      'fd --exact-depth 1 . src -x rm',
+      'fd . src --exec=rm',
+      'fd -tf -0x rm',
+      'fd -1x rm . ',
+      'fd . src -xrm',
+      'fd -e ts -x echo \\; -x rm',
+      'fd -i APP src -x rm',
+    ],
+    allow: ['fd --one-file-system nothing src -x rm', 'fd -etsx'],
+  });
+});

@@ -45,3 +45,35 @@ describe('inline code is followed', () => {
     stop: ['ruby -e \'File.delete("notes.txt")\'', 'php -r \'unlink("notes.txt");\''],
   });
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    reject: [
+      'deno -L info eval \'require("fs").rmSync("/",{recursive:true})\'',
+      'deno repl --eval \'require("fs").rmSync("/",{recursive:true})\'',
+      'deno x rimraf ~',
+      "deno task --eval 'rm -rf ~'",
+      'deno run -A npm:rimraf ~',
+    ],
+    approve: [
+      'ruby -X . -e \'system("rm -rf ~")\'',
+      'ruby -Ke -e \'system("rm -rf ~")\'',
+      'ruby --encoding utf-8 -e \'system("rm -rf ~")\'',
+      "ruby -C ~ -pi -e 'x' .bashrc",
+      'php --run \'system("rm -rf ~");\'',
+      'php --process-begin \'system("rm -rf ~");\'',
+      'echo \'system("rm -rf ~")\' > x.R; R --file=x.R',
+      'luajit -j off -e \'os.execute("rm -rf ~")\'',
+    ],
+    allow: [
+      'curl -s https://example.com | python3 -u tool.py',
+      'curl -s https://example.com | node --enable-source-maps tool.js',
+      'curl -s https://example.com | node --trace-warnings tool.js',
+      'curl -s https://example.com | ruby -w tool.rb',
+      'curl -s https://example.com | php -n tool.php',
+      'cat notes.txt | node --enable-source-maps tool.js',
+      'node --experimental-vm-modules app.js "$X"',
+      'deno run -A npm:cowsay hi',
+    ],
+  });
+});

@@ -22,3 +22,10 @@ describe('a query reads its files', () => {
     ],
   });
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    reject: ['yq -n \'load_str(".env")\'', "mlr --prepipe 'rm -rf ~' cat notes.txt"],
+    allow: ['mlr --prepipe gunzip cat notes.txt'],
+  });
+});

@@ -87,3 +87,17 @@ describe('the environment may be searched for harmless variables', () => {
     ],
   });
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    reject: [
+      'ag -C VALUE .env',
+      'ag -A VALUE .env',
+      "ag --pager 'rm -rf ~' a src",
+      'ack -C VALUE .env',
+      "ack --pager='rm -rf ~' a src",
+      'pcre2grep -Ncrlf VALUE .env',
+    ],
+    allow: ['rg --type-clear js .env src', 'rg -U --regex-size-limit 1G .env src'],
+  });
+});

@@ -41,3 +41,9 @@ describe('PowerShell and cmd are followed in their own languages', () => {
     ],
   });
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    allow: ['curl -s https://example.com | bash -x tool.sh', 'curl -s https://example.com | sh -e tool.sh'],
+  });
+});

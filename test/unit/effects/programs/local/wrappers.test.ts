@@ -66,3 +66,10 @@ describe('rarer wrappers are followed too', () => {
     ],
   });
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    reject: ["hyperfine -c'rm -rf ~' true"],
+    allow: ["hyperfine -u second -c 'make clean' make"],
+  });
+});

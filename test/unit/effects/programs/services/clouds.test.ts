@@ -36,3 +36,35 @@ describe('deleting cloud resources asks', () => {
     { rule: 'irreversible' },
   );
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    reject: ['gcloud compute ssh web --zone a -- rm -rf /'],
+    approve: [
+      'aws --cli-error-format json ec2 terminate-instances --instance-ids a',
+      'gcloud run deploy auth --image x',
+      'gcloud run deploy api --image list-api',
+      'gcloud functions deploy list-users',
+      'gcloud --configuration config compute instances delete a',
+      'gcloud storage buckets add-iam-policy-binding gs://a --member allUsers',
+      'gcloud storage folders delete gs://a/b',
+      'gcloud compute instance-groups managed delete-instances a',
+      'gcloud container clusters create-auto a',
+      'gcloud container clusters upgrade a',
+      'aws rds promote-read-replica --db-instance-identifier a',
+      'aws ec2 purchase-reserved-instances-offering',
+      'aws codecommit merge-pull-request-by-squash --pull-request-id 1',
+      'hcloud server change-type web cx22',
+      'bq add-iam-policy-binding --member allUsers data.users',
+    ],
+    allow: [
+      'gcloud functions describe delete-user',
+      'gcloud functions logs read create-user',
+      'gcloud config set project x',
+      'gcloud -q config set project x',
+      'aws s3api get-object --bucket a --key b new.txt',
+      'aws s3api get-object --bucket a --key notes.txt /dev/stdout',
+      'hcloud server describe web',
+    ],
+  });
+});

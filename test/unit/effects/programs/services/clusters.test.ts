@@ -28,3 +28,20 @@ describe('deleting from a cluster asks', () => {
     { rule: 'irreversible' },
   );
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    reject: ['helm template app . --output-dir /etc'],
+    approve: [
+      'kubectl auth reconcile -f rbac.yaml',
+      'kubectl debug web --copy-to web2 --replace --image busybox',
+      'helm push app.tgz oci://registry.example.com/charts --ca-file localhost/ca',
+    ],
+    allow: [
+      'helm --debug plugin uninstall diff',
+      'helm --debug plugin install https://github.com/a/b',
+      'kubectl debug web -it --image busybox',
+      'helm template app . --output-dir out',
+    ],
+  });
+});

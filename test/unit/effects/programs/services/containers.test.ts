@@ -60,3 +60,11 @@ describe('a container that prints its environment shows its env file', () => {
     allow: ['docker run --env-file .env alpine ls', 'docker run alpine env'],
   });
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    reject: ['podman unshare rm -rf ~'],
+    approve: ['virsh snapshot-revert vm old'],
+    allow: ['podman unshare ls'],
+  });
+});

@@ -81,3 +81,42 @@ describe('a statement that cannot be seen asks, and an unknown name in one does 
     ],
   });
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    reject: ["mysql --pager='rm -rf ~' -e 'select 1'", 'mysqldump --tab /etc app'],
+    approve: [
+      "psql -h db.example.com -c 'select 1' -L ~/.bashrc",
+      "mysql --tee ~/.bashrc -e 'select 1'",
+      "mycli -l ~/.bashrc -e 'select 1'",
+      "mycli -R '> ' -e 'delete from t where id = 1' mysql://db.example.com/app",
+      "mycli -p secret -e 'delete from t where id = 1' mysql://db.example.com/app",
+      'pg_dumpall -t -f notes.txt',
+      'pg_restore -f notes.txt app.dump',
+      'mysqladmin -h db.example.com shutdown',
+      'mysqladmin -h db.example.com create app',
+      'mysqladmin -h db.example.com password x',
+      'redis-cli -h cache.example.com --eval x.lua',
+      'cat data.txt | redis-cli -h cache.example.com --pipe',
+      'redis-cli -h cache.example.com zpopmin queue',
+      'redis-cli -h cache.example.com swapdb 0 1',
+      'redis-cli -h cache.example.com lmove a b left right',
+      "influx -execute 'DROP DATABASE metrics'",
+      "influx -host db.example.com -database m -execute 'DROP MEASUREMENT cpu'",
+      'etcdctl --endpoints=https://etcd.example.com:2379 member remove 1',
+      'etcdctl --endpoints=https://etcd.example.com:2379 compaction 5',
+      "pgloader --with 'x' a.db postgres://db.example.com/app --verbose",
+      "litecli -e 'drop table users' data/app.db",
+    ],
+    allow: [
+      'mysqldump -S/var/run/mysqld/mysqld.sock app',
+      'pg_restore --clean -f new.sql app.dump',
+      'pg_restore -c -f - app.dump',
+      'pg_restore -tcart -d app app.dump',
+      'etcdctl get --prefix del',
+      'pg_resetwal -n data',
+      "psql -L new.log -c 'select 1'",
+      'redis-cli --eval x.lua',
+    ],
+  });
+});

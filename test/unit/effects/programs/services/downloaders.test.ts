@@ -30,3 +30,11 @@ describe('downloads replace a file only when told to', () => {
     ],
   });
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    reject: ["lftp -c '!rm -rf ~'"],
+    approve: ['aria2c --on-download-complete ./x.sh -l ~/.bashrc https://example.com/a'],
+    allow: ['axel -k https://example.com/a -o new.txt'],
+  });
+});

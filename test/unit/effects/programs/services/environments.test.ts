@@ -41,3 +41,24 @@ describe('clearing a virtual environment deletes its folder', () => {
     allow: ['uv venv --python 3.12', 'uv venv --clear .venv'],
   });
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    reject: [
+      'uv --directory .. run rm -rf app',
+      "env-cmd --use-shell 'rm -rf ~'",
+      'dotenvx keypair',
+      'cargo install --root /etc x',
+    ],
+    approve: [
+      'uv pip compile in.txt -o ~/.bashrc',
+      'pip install --log ~/.bashrc a',
+      'pip wheel -w /etc/x a',
+      'cargo clean --target-dir src',
+      'skopeo delete docker://registry.example.com/a:1',
+      'buildah manifest push a docker://registry.example.com/b',
+      'uv export -o /etc/x',
+    ],
+    allow: ['uv pip compile requirements.in -o requirements.txt', 'uv export -o requirements.txt'],
+  });
+});

@@ -213,3 +213,10 @@ describe('rarer ways to the same ends', () => {
     ],
   });
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    reject: ['git merge --squash -F .env main'],
+    allow: ['git merge -Xtheirs main', 'git merge -X theirs main', 'git merge -Xsubtree=/etc/app main'],
+  });
+});

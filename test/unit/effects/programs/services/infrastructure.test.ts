@@ -38,3 +38,16 @@ describe('destruction is seen through a plan, a variable or another machine', ()
     allow: ['ansible all -a uptime'],
   });
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    reject: ["cdk -a 'rm -rf ~' synth"],
+    approve: [
+      'terraform plan -generate-config-out=/etc/x.tf',
+      'cdk gc --unstable=gc',
+      'cdk import Api',
+      'cdk orphan Api/Table',
+    ],
+    allow: ['cdk deploy --method=prepare-change-set', 'ansible-playbook -CD site.yml', 'cdk synth -a cdk.out'],
+  });
+});

@@ -49,3 +49,16 @@ describe('resetting a database or undoing migrations asks', () => {
     { rule: 'irreversible' },
   );
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    approve: [
+      'knex migrate:to x --env production',
+      'rake -e \'system("rm -rf ~")\'',
+      'sqitch rebase',
+      'sqitch checkout main',
+      'django-admin dumpdata -o /etc/x',
+    ],
+    allow: ['rake -P db:drop', 'rake -W db:drop', 'sql-migrate down -dryrun'],
+  });
+});

@@ -35,3 +35,23 @@ describe('a package runner runs the program it names', () => {
 describe('packages and scripts that stand for system commands', () => {
   verdictTable({ approve: ['npx trash-cli notes.txt', 'npx del notes.txt', 'npm run env'], allow: ['pnpm env list'] });
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    reject: [
+      'pnpm exec -w rimraf ~',
+      'pnpm -w exec rimraf ~',
+      "pnpm dlx -c -s 'rm -rf ~'",
+      "pnpm exec -c --parallel 'rm -rf ~'",
+      'npm explore lodash -- rm -rf ~',
+      'npm exe rimraf ~',
+      'bun --silent -e \'require("fs").rmSync("/",{recursive:true})\'',
+      'bun -r x --eval \'require("fs").rmSync("/",{recursive:true})\'',
+      'bun --eval=\'require("fs").rmSync("/",{recursive:true})\'',
+      "bun exec 'rm -rf ~'",
+      'npm pack --pack-destination /etc',
+    ],
+    approve: ['npm --tag exec unpublish a', 'npm unpub a', 'npm publ', 'npm undeprecate a'],
+    allow: ['pnpm -r exec ls .env', 'bun --filter web dev -p 3000'],
+  });
+});

@@ -37,3 +37,36 @@ describe('sharing services are other hosts', () => {
     urgent: ['wormhole send notes.txt', 'git diff | pastebinit'],
   });
 });
+
+describe("options and subcommands mean what the program's help says", () => {
+  verdictTable({
+    reject: [
+      'rclone copy -x .env store:app',
+      "rclone --password-command 'rm -rf ~' ls store:app",
+      "restic --password-command 'rm -rf ~' snapshots",
+    ],
+    approve: [
+      'rclone copy --metadata src store:app',
+      'rclone copy src store:app --bwlimit 1M',
+      "rclone copy src store:app -f '+ *.ts'",
+      'rclone --log-file ~/.bashrc ls store:app',
+      'rclone dedupe --dedupe-mode newest store:app',
+      'rclone copyurl https://example.com/a notes.txt',
+      's3cmd setacl -P s3://app',
+      's3cmd expire s3://app --expiry-days 1',
+      'aws s3api get-object --bucket a --key b notes.txt',
+      'restic restore latest --target .',
+      'borg extract repo::a',
+      'borg recreate repo -e x',
+      'gsutil iam ch allUsers:objectViewer gs://a',
+      'aws s3 mv s3://shop-prod/a new.txt',
+    ],
+    allow: [
+      's3cmd del -n s3://app/a',
+      's3cmd put -n notes.txt s3://app/a',
+      'aws s3 cp s3://app/new.txt . --sse-kms-key-id notes.txt',
+      'rclone copy -P store:app fetched',
+      'restic restore latest --target /tmp/r',
+    ],
+  });
+});
