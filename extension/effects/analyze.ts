@@ -2,11 +2,10 @@ import { judgeUnreadScript } from './scripts/task-names';
 import { isRecord, textField } from '../common/values';
 import { runBash } from './bash';
 import type { AgentProfile } from './core/agent';
-import { type Analysis, type Surroundings, type ToolCall, WITHOUT_TIME_LIMIT } from './core/call';
+import type { Analysis, Surroundings, ToolCall } from './core/call';
 import { runJavaScript, runPython, runWithoutGrammar } from './code';
 import { Context } from './core/context';
 import { Disk } from './disk/disk';
-import { GrammarNeeded } from './core/grammar-needed';
 import { LimitExceeded } from './core/limits';
 import { runCmd, runPowerShell } from './powershell';
 import { spawn } from './programs/spawn';
@@ -36,20 +35,8 @@ const DISPATCH: Dispatch = {
   },
 };
 
-/** Works out what a call would do, without running any of it. It waits only the first time a grammar is needed. */
-export async function analyze(call: ToolCall, surroundings: Surroundings): Promise<Analysis> {
-  const { inTime = WITHOUT_TIME_LIMIT } = surroundings;
-  for (;;) {
-    try {
-      return inTime(() => analyzeNow(call, surroundings));
-    } catch (error) {
-      if (!(error instanceof GrammarNeeded)) throw error;
-      await error.load();
-    }
-  }
-}
-
-function analyzeNow(call: ToolCall, surroundings: Surroundings): Analysis {
+/** Works out what a call would do, without running any of it. Call it through `withGrammars`. */
+export function analyze(call: ToolCall, surroundings: Surroundings): Analysis {
   const { agent, agents, environment, fileSystem, memory } = surroundings;
   const args = argumentsOf(call);
   const tool = toolFor(call.tool, args ?? {}, surroundings);

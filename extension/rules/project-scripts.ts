@@ -2,24 +2,18 @@ import { createHash } from 'node:crypto';
 import { memoize } from '../common/memoize';
 import { isInProjectScript, linesTo } from '../effects/core/cause';
 import type { Effect } from '../effects/core/effect';
-import type { ScriptAccess } from '../effects/core/script-file';
+import type { ScriptKind } from '../effects/core/script-file';
 import type { Policy } from '../policy/policy';
 import type { Objection } from './finding';
-import type { RuleContext, RuleDescriptor } from './rule';
+import type { RuleDescriptor } from './rule';
+import type { Places } from './support/places';
 
 const ADVICE = "The project's script does this. Tell the user, and let them decide whether it should run.";
 
 /** Installed packages are not the project's own, and are not read. */
-export function scriptAccess(
-  { readScripts }: Policy,
-  { places, isSensitive }: Pick<RuleContext, 'places' | 'isSensitive'>,
-): ScriptAccess {
-  const isOwn = (path: string): boolean => !/\/(node_modules|site-packages|\.?venv)\//.test(`/${places.show(path)}`);
-  return {
-    isSensitive,
-    mayRead: (path, kind) =>
-      readScripts && (kind === 'sessions' || (isOwn(path) && (kind === 'taskFile' || places.isReadable(path)))),
-  };
+export function mayReadScript(path: string, kind: ScriptKind, { readScripts }: Policy, places: Places): boolean {
+  const isOwn = !/\/(node_modules|site-packages|\.?venv)\//.test(`/${places.show(path)}`);
+  return readScripts && (kind === 'sessions' || (isOwn && (kind === 'taskFile' || places.isReadable(path))));
 }
 
 /**

@@ -7,6 +7,7 @@ import { AGENTS } from '../../extension/agents/profiles';
 import { isWithin, resolveText } from '../../extension/common/paths';
 import { analyze } from '../../extension/effects/analyze';
 import type { Analysis } from '../../extension/effects/core/call';
+import { withGrammars } from '../../extension/effects/core/grammar-needed';
 import { EMPTY_MEMORY } from '../../extension/effects/core/memory';
 import { nodeFileSystem } from '../../extension/effects/disk/file-system';
 import { OverlayFileSystem } from '../../extension/guard/replay/overlay';
@@ -65,14 +66,16 @@ async function projectFor(rows: Required<CorpusRow>[], scratch: Scratch) {
   const created: string[] = [];
   for (const call of calls) {
     for (;;) {
-      const analysis = await analyze(call, {
-        agent: AGENTS[0],
-        agents: AGENTS,
-        environment,
-        fileSystem,
-        memory: EMPTY_MEMORY,
-        access: { isSensitive: () => false, mayRead: () => true },
-      });
+      const analysis = await withGrammars(() =>
+        analyze(call, {
+          agent: AGENTS[0],
+          agents: AGENTS,
+          environment,
+          fileSystem,
+          memory: EMPTY_MEMORY,
+          access: { isSensitive: () => false, mayRead: () => true },
+        }),
+      );
       const added = namedFiles(analysis, created).filter((name) => !names.has(name));
       for (const name of added) names.add(name);
       if (added.length === 0) {

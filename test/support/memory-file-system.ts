@@ -26,6 +26,7 @@ export function memoryFileSystem(
     lstat: (path) => find(path) && { type: find(path)!.type, size: 1, inode: 1, modifiedAt: 1, createdAt: 1 },
     read: () => undefined,
     readlink: (path) => find(path)?.target,
+    isFolder: (path) => find(path)?.type === 'directory',
     realpath: (path) => find(path)?.path,
     readdir: (folder, limit) =>
       [...entries.values()]

@@ -14,7 +14,8 @@ export function findFunction(step: Step, name: string): Binding | undefined {
   const key = Keys.function(name);
   const binding = step.binding(key);
   if (binding !== INHERITED) return binding.items.length > 0 ? binding : undefined;
-  const exported = step.scope.context.state.variables(key);
+  const { variables, variableNames } = step.scope.context.state;
+  const exported = variableNames && variables(key);
   return exported?.text ? scalar(exported) : undefined;
 }
 

@@ -88,7 +88,14 @@ export function valuesOf({ items }: Binding): Field[] {
 
 /** The working folder as `cd` spelled it, and its real path. */
 export function folderBinding(logical: string, real: string | undefined): Binding {
-  return list(real === undefined ? [literal(UNKNOWN)] : [literal(logical), literal(real)]);
+  if (real === undefined) return list([literal(UNKNOWN)]);
+  return {
+    items: [
+      ['0', literal(logical)],
+      ['1', literal(real)],
+    ],
+    attributes: 'a',
+  };
 }
 
 export function anyOf(values: readonly Value[]): Field {

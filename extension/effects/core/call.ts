@@ -39,7 +39,6 @@ export interface Surroundings {
   access: ScriptAccess;
   /** By exact tool name. */
   mappings?: Readonly<Record<string, ToolMapping>>;
-  inTime?: InTime;
 }
 
 export interface Analysis {

@@ -1,6 +1,6 @@
 import { once } from 'es-toolkit';
 import { isInProjectScript, lineAt } from './cause';
-import type { Cause, EffectBase, EffectDetails, HazardEffect, RunEffect, UnknownEffect } from './effect';
+import type { Cause, Effect, EffectBase, EffectDetails, HazardEffect, RunEffect, UnknownEffect } from './effect';
 import { Files } from './files';
 import { commonHazards, type Hazard } from './hazard';
 import { LimitExceeded, MAX_NESTING } from './limits';
@@ -125,8 +125,13 @@ export class Context {
 
   report(details: EffectDetails): void {
     const { cause, via, run } = this.state;
-    this.trace.spend(details.kind === 'file' ? 12 : 1);
-    this.trace.effects.push(Object.assign({ cause, via, run }, details));
+    this.add(Object.assign({ cause, via, run }, details));
+  }
+
+  /** Reports an effect that is complete already. */
+  add(effect: Effect): void {
+    this.trace.spend(effect.kind === 'file' ? 12 : 1);
+    this.trace.effects.push(effect);
   }
 
   hazard(hazard: Hazard, loss?: HazardEffect['loss']): void {

@@ -30,6 +30,7 @@ interface TransferOptions {
   overwrites?: boolean;
 }
 
+const NO_DETAILS: Details = {};
 const SCRIPT_NAME = /\.(sh|bash|zsh|py|m?js|pl|rb|ps1)$/;
 const MAX_PATH_LENGTH = 4096;
 
@@ -233,7 +234,7 @@ export class Files {
   }
 
   /** Reports an operation without changing the simulated disk. Returns the places it may reach; none if unknown. */
-  record(operation: FileOperation, name: Value, details: Details = {}): Location[] {
+  record(operation: FileOperation, name: Value, details = NO_DETAILS): Location[] {
     if (name.text === '') return [];
     const absolute = absoluteName(name.text, this.context);
     if (absolute.includes(UNKNOWN)) {
@@ -270,7 +271,7 @@ export class Files {
       const location = this.disk.locate(spelling);
       const { path, entry } = location;
       if (entry?.type === 'directory' || DATA_SINK.test(path)) continue;
-      this.emit(entry ? operation : 'create', location, { textChange });
+      this.emit(entry ? operation : 'create', location, textChange && { textChange });
       if (added.text !== '') this.context.report({ kind: 'content', path, content: added });
       if (entry && operation === 'edit') {
         // An edit that may have happened counts as one that has, so no branch takes it back.
@@ -341,11 +342,12 @@ export class Files {
     return { ...entry, type, fresh: true, children: new Map(children) };
   }
 
-  private emit(operation: FileOperation, { path, named, entry }: Location, details: Details = {}): void {
+  private emit(operation: FileOperation, { path, named, entry }: Location, details = NO_DETAILS): void {
     const type = entry?.type ?? 'missing';
     const recursive = (details.recursive ?? false) && type !== 'file' && type !== 'symlink';
-    const effect = { kind: 'file', operation, path, named, type, entry, recursive } as const;
-    this.context.report(Object.assign(effect, details, { recursive }));
+    const { cause, via, run } = this.context.state;
+    const effect: FileEffect = { cause, via, run, kind: 'file', operation, path, named, type, entry, recursive };
+    this.context.add(details === NO_DETAILS ? effect : Object.assign(effect, details, { recursive }));
   }
 
   private put(path: string, entry: Omit<Entry, 'name'> | undefined): void {

@@ -58,6 +58,7 @@ export class Disk {
   readonly journal = new Journal();
   private roots: Map<string, Entry> | undefined;
   private workspace: (Entry & { backing: string }) | undefined;
+  private isWorkspaceThere: boolean | undefined;
   /** The way into the workspace, until the call replaces it or a folder above it. */
   private shortcut: Step | undefined;
   /** What is left for each purpose that has a budget of its own. */
@@ -102,7 +103,10 @@ export class Disk {
       if (isAbsolute) step = this.firstStepOf(text);
       start = isAbsolute ? step.path.length : 0;
     }
-    return { path: step.path, named: named ?? step.path, entry: step.entry };
+    // A text that is joined from pieces is copied when it is first searched, and most paths are real as they are.
+    const isAsGiven = links === 0 && this.platform === 'linux' && step.path.length === absolute.length;
+    const path = isAsGiven ? absolute : step.path;
+    return { path, named: named ?? path, entry: step.entry };
   }
 
   /** A folder's entries, sorted; undefined if it cannot be listed, and once the budget is spent. */
@@ -284,7 +288,8 @@ export class Disk {
   }
 
   private hidesChildren(folder: Entry): boolean {
-    return folder.isUnseen === true || (folder === this.workspace && this.metadataOf(folder)?.type !== 'directory');
+    if (folder !== this.workspace) return folder.isUnseen === true;
+    return !(this.isWorkspaceThere ??= this.fileSystem.isFolder(this.workspace.backing));
   }
 
   private targetOf(link: Entry): string | undefined {

@@ -20,6 +20,8 @@ export interface Metadata {
 export interface FileSystem {
   /** Undefined only if nothing is there. */
   lstat(path: string): Metadata | undefined;
+  /** Costs less than `lstat`. */
+  isFolder(path: string): boolean;
   readlink(path: string): string | undefined;
   realpath(path: string): string | undefined;
   /** At most `limit` entries; undefined if the folder cannot be listed. */
@@ -85,6 +87,7 @@ export const nodeFileSystem: FileSystem = {
       return provesAbsence(error, path) ? undefined : UNSEEN;
     }
   },
+  isFolder: (path) => fs.existsSync(`${path}/`),
   readlink: (path) => attempt(() => portable(fs.readlinkSync(path))),
   realpath: (path) => attempt(() => portable(fs.realpathSync.native(path))),
   readdir(path, limit) {

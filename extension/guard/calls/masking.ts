@@ -1,8 +1,8 @@
 // The Guard's part in masking: it says how a result is to be masked, and learns what was. It never sees the result.
-import { analyzeUnder } from '../../rules/judge';
 import type { Analysis } from '../../effects/core/call';
 import { policiesOf } from '../../policy/in-force';
-import { isInForce } from '../../rules/judge';
+import { analysisOf } from '../../rules/judge';
+import { isInForce } from '../../rules/judging';
 import { sensitiveFiles } from '../../rules/sensitive-files';
 import { Places } from '../../rules/support/places';
 import { isCommittedOrOwn, sensitiveGlobs } from '../../rules/support/secrets';
@@ -64,7 +64,7 @@ export async function recallCall({ callId, toolCall }: Params<'maskingPlan'>, se
   if (!toolCall || session.calls.allowed.has(callId)) return;
   const { tool, workspace } = toolCall;
   const situation = session.situation(workspace);
-  const analysis = await analyzeUnder(situation.policy.policy, toolCall, situation);
+  const analysis = await analysisOf(toolCall, situation);
   session.calls.allowed.set(callId, {
     tool,
     workspace,

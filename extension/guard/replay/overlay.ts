@@ -38,6 +38,10 @@ export class OverlayFileSystem implements FileSystem {
     return node && this.metadataOf(node);
   }
 
+  isFolder(path: string): boolean {
+    return this.lstat(path)?.type === 'directory';
+  }
+
   readlink(path: string): string | undefined {
     const { linkTarget, real } = this.find(path) ?? {};
     return linkTarget ?? (real === undefined ? undefined : this.base.readlink(real));

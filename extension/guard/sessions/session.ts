@@ -8,7 +8,7 @@ import { Disk } from '../../effects/disk/disk';
 import { allowsPause, levelOf } from '../../policy/in-force';
 import type { EffectivePolicy, Policy } from '../../policy/policy';
 import type { PolicyRequest } from '../../policy/store';
-import type { Situation } from '../../rules/judge';
+import type { Situation } from '../../rules/judging';
 import { Places } from '../../rules/support/places';
 import { redactAndTruncate } from '../../secrets/redact';
 import type { Offer } from '../grants';

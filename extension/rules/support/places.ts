@@ -1,4 +1,5 @@
 import type { Environment } from '../../common/environment';
+import { memoize } from '../../common/memoize';
 import { isRoot, isWithin, rootOf } from '../../common/paths';
 import { Disk } from '../../effects/disk/disk';
 import type { FileSystem } from '../../effects/disk/file-system';
@@ -29,6 +30,8 @@ const PACKAGE_FOLDER = /\/(site-packages|dist-packages|node_modules|go\/pkg\/mod
 const TOOLCHAIN_IN_HOME =
   /^(\.(rustup|nvm|pyenv|rbenv|asdf|sdkman|volta|bun|deno|gem|conda\/envs|cargo\/(registry|git|bin)|m2\/repository|gradle\/caches|nuget\/packages|local\/(lib|share\/(uv|mise|pnpm)))|go\/pkg|(mini|ana)conda\d?|miniforge\d?)(\/|$)/;
 
+const tempFoldersOf = memoize(({ tempFolder }: Environment) => [...new Set([tempFolder, ...SHARED_TEMP_FOLDERS])]);
+
 export function isSystemFolder(path: string): boolean {
   return isRoot(path) || SYSTEM_FOLDER.test(path);
 }
@@ -46,7 +49,7 @@ export class Places {
     private readonly surroundings: Agents & { environment: Environment; fileSystem: FileSystem },
   ) {
     this.environment = surroundings.environment;
-    this.writable = [workspace].concat(whitelist.paths);
+    this.writable = whitelist.paths.length === 0 ? [workspace] : [workspace, ...whitelist.paths];
     this.readOnly = whitelist.readOnly;
   }
 
@@ -134,6 +137,6 @@ export class Places {
   }
 
   private tempFolders(): string[] {
-    return [this.environment.tempFolder].concat(SHARED_TEMP_FOLDERS);
+    return tempFoldersOf(this.environment);
   }
 }

@@ -30,5 +30,5 @@ export const MASK = /\[REDACTED:([\w.-]{1,80})\]/g;
 
 /** The names of the masks in a text. */
 export function masksIn(text: string): string[] {
-  return Array.from(text.matchAll(MASK), ([, name = '']) => name);
+  return text.includes('[REDACTED:') ? Array.from(text.matchAll(MASK), ([, name = '']) => name) : [];
 }

@@ -25,6 +25,7 @@ const guard = new Guard({
   policies: new PolicyStore(environment.guardHome, { watch: true }),
   environment,
   language: 'en',
+  timeLimitMs: 10_000,
   log,
   prompter: {
     place: 'editor',

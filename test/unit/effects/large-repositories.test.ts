@@ -30,6 +30,9 @@ const fileSystem: FileSystem = {
   },
   readdir: (path) => namesIn(path).map((name) => ({ name: name.replace(/\/$/, ''), type: typeOf(name) })),
   readlink: () => undefined,
+  isFolder(path) {
+    return this.lstat(path)?.type === 'directory';
+  },
   realpath: (path) => path,
   read: () => undefined,
 };

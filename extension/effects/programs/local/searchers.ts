@@ -145,15 +145,14 @@ function search<Name extends string>(context: Context, args: Arguments<Name | Sh
   // Lines from a lone file do not start with its name, and a word that is unknown may be a lone file.
   const showsNames = given.length > 1 || args.has('fileName') || files.isFolder(given[0] ?? HERE);
   // To search each file of a folder under its name is to search the folder.
-  const places = new Map(
-    orHere(given).map((name) => {
-      const folder = named && showsNames ? listedFolder(context, name) : undefined;
-      return [folder ?? name, folder === undefined ? name : literal(folder)] as const;
-    }),
-  );
-  const found = [...places].flatMap(([key, name]) => {
+  const folders = new Set<string>();
+  const found = orHere(given).flatMap((word) => {
+    const folder = named && showsNames ? listedFolder(context, word) : undefined;
+    if (folder !== undefined && folders.has(folder)) return [];
+    if (folder !== undefined) folders.add(folder);
+    const name = folder === undefined ? word : literal(folder);
     const isFolder = files.isFolder(name);
-    if (isFolder ? !how.recursive && key === name : args.has('names')) return [];
+    if (isFolder ? !how.recursive && name === word : args.has('names')) return [];
     const options = { named: named && showsNames, filter: how.filter };
     return [isFolder || !isKnown(name) ? files.search(name, options) : readOperand(context, name)];
   });

@@ -1,3 +1,4 @@
+import { memoize } from '../../../common/memoize';
 import type { Context } from '../../core/context';
 import type { Hazard } from '../../core/hazard';
 import { EMPTY, literal, type Value } from '../../core/value';
@@ -68,6 +69,14 @@ interface Choice {
   isFirst: boolean;
 }
 
+/** Each key as the alternatives of each of its words. */
+const keysOf = memoize((actions: Readonly<Record<string, Action>>) =>
+  Object.entries(actions).map(([key, action]) => ({
+    path: key === '' ? [] : key.split(' ').map((step) => step.split('|')),
+    action,
+  })),
+);
+
 function choose(
   { trace }: Context,
   actions: Readonly<Record<string, Action>>,
@@ -88,7 +97,7 @@ function choose(
     doubts: [...doubts],
     isFirst: values.length === 0,
   });
-  for (const [path, action] of Object.entries(actions)) {
+  for (const { path, action } of keysOf(actions)) {
     trace.spend(words.length / 2);
     const used = match(path, plain, isValue);
     if (!used) continue;
@@ -180,7 +189,7 @@ function withoutSettings(words: readonly Value[], valued: ReadonlySet<string>): 
   const plain = new Map<number, Value>();
   let isValue = false;
   for (const [index, word] of words.entries()) {
-    if (!isValue && !valued.has(word.text.split('=', 1)[0] ?? '')) plain.set(index, word);
+    if (!isValue && (valued.size === 0 || !valued.has(word.text.split('=', 1)[0] ?? ''))) plain.set(index, word);
     isValue = !isValue && valued.has(word.text);
   }
   return plain;
@@ -188,22 +197,21 @@ function withoutSettings(words: readonly Value[], valued: ReadonlySet<string>): 
 
 /** The positions of the words that spell `path`, and of the unlisted options with a value that stand among them. */
 function match(
-  path: string,
+  path: readonly string[][],
   plain: ReadonlyMap<number, Value>,
   isValue: (index: number) => boolean,
 ): Set<number> | undefined {
   const used = new Set<number>();
-  if (path === '') return used;
-  const steps = path.split(' ').reverse();
+  if (path.length === 0) return used;
+  let position = 0;
   for (const [index, { text }] of plain) {
     // Cargo takes a toolchain, such as `+stable`, before its subcommand.
     if (text[0] === '-' || (index === 0 && /^\+(stable|beta|nightly|\d)/.test(text))) continue;
-    const skips = steps.at(-1) === '...';
-    const step = steps.at(skips ? -2 : -1) ?? '';
-    if (step.split('|').some((alternative) => fits(text, alternative)) && !isValue(index)) {
+    const skips = path[position]?.[0] === '...';
+    if (path[skips ? position + 1 : position]?.some((alternative) => fits(text, alternative)) && !isValue(index)) {
       used.add(index);
-      steps.length -= skips ? 2 : 1;
-      if (steps.length === 0) return used;
+      position += skips ? 2 : 1;
+      if (position === path.length) return used;
     } else if (/^-[^=]+$/.test(plain.get(index - 1)?.text ?? '')) {
       used.add(index - 1).add(index);
     } else if (!skips) {

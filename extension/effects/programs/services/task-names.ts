@@ -15,8 +15,8 @@ const ONLY_LOOKS =
   /^(build|compile|assemble|bundle|pack|package|prepare|pre|generate|gen|make|new|create|check|verify|validate|lint|format|typecheck|dry|dryrun|preview|plan|diff|draft|notes|changelog|status|info|logs?|list|ls|show|help|print|get|read|count|report|inspect|dump|export|backup|analy[sz]e|local|locally)$/;
 const SERVES = /^(start|serve|server|dev|watch|app|main|index|cli|config|webpack|rollup|esbuild|vite|next|gulp)$/;
 const TESTS = /^(tests?|specs?|e2e|cypress|playwright|smoke|integration)$/;
-const MIGRATES =
-  /^(migrate|migrations?|seeds?|seeders?|fixtures|backfill)$|^db (push|sync|upgrade|update|setup|restore|import|load|init)$/;
+const MIGRATES = /^(migrate|migrations?|seeds?|seeders?|fixtures|backfill)$/;
+const FILLS_DATABASE = /(^| )db (push|sync|upgrade|update|setup|restore|import|load|init)( |$)/;
 const CHANGES_DATA =
   /^(cleanup|purge|prune|delete|remove|wipe|truncate|reset|reindex|restore|import|update|fix|sync|send)$/;
 const DEPLOYS = /^(deploy|redeploy|ship|promote|rollout)$/;
@@ -33,11 +33,10 @@ function wordsOf(name: Value): string[] {
 }
 
 function hazardOf(words: string[]): Hazard | undefined {
-  const says = (pattern: RegExp): boolean =>
-    words.some((word, index) => pattern.test(word) || pattern.test(`${word} ${words[index + 1]}`));
+  const says = (pattern: RegExp): boolean => words.some((word) => pattern.test(word));
   if (TESTS.test(words[0] ?? '')) return test;
   if (says(ONLY_LOOKS)) return undefined;
-  if (says(MIGRATES)) return migrate;
+  if (says(MIGRATES) || FILLS_DATABASE.test(words.join(' '))) return migrate;
   if (words.length > 1 && TESTS.test(words.at(-1) ?? '') && !DEPLOYS.test(words[0] ?? '')) return test;
   if (says(DEPLOYS)) return deploy;
   // `release` is also a kind of build, as in `installRelease`.
