@@ -32,7 +32,7 @@ function compile(globs: readonly string[], nocase: boolean): PathTest {
   });
   const options = { dot: true, nocase, nobrace: true, nonegate: true, nocomment: true, platform: 'linux' } as const;
   // Most paths hold no needle at all, and one search tells that.
-  const lastNeedles = [...new Set(compiled.map(({ needles }) => needles[0] ?? ''))];
+  const lastNeedles = [...new Set(compiled.map(({ needles: [last = ''] }) => last.split('/').slice(-2).join('/')))];
   const anyNeedle = new RegExp(lastNeedles.map(escapeRegExp).join('|'));
   return (path) => {
     const lowerCase = path.toLowerCase();

@@ -44,9 +44,10 @@ export function runCommand(step: Step, command: Command): Outcome {
     );
   }
   return withRedirects(step, command.redirects, (replaced) => {
-    const hidden = new Map<string, Cell | undefined>();
+    let hidden: Map<string, Cell | undefined> | undefined;
     for (const assignment of assignments) {
       const { name } = assignment;
+      hidden ??= new Map();
       if (!hidden.has(name)) hidden.set(name, step.state.cells.get(name));
       runAssignment(step, assignment);
       const binding = lookUp(step, name);
@@ -58,8 +59,8 @@ export function runCommand(step: Step, command: Command): Outcome {
     const mayBeEmpty = words.length > 1 && words[0]?.several && words[0].text === UNKNOWN;
     const reading = mayBeEmpty && step.choose([false, true]) ? words.slice(1) : words;
     const outcome = step.act((scope) => invoke({ step, scope, replaced }, reading));
-    const keepsAssignments = hidden.size === 0 || /^(export|readonly)$/.test(words[0]?.text ?? '');
-    return rememberLastWord(step, keepsAssignments ? outcome : restored(outcome, hidden), words);
+    const lapsing = hidden && !/^(export|readonly)$/.test(words[0]?.text ?? '') ? hidden : undefined;
+    return rememberLastWord(step, lapsing ? restored(outcome, lapsing) : outcome, words);
   });
 }
 

@@ -13,7 +13,7 @@ export function runProgram(step: Step, words: readonly Value[]): Outcome {
   const { stdin } = step;
   const { process, progress } = step.scope;
   const isOnlyShown = progress.shown !== undefined && process.descriptors.get(1) === progress.shown;
-  const context = step.context.with({ stdin, isOnlyShown }).withVariableSource(
+  const context = step.context.withStreams(stdin, isOnlyShown).withVariableSource(
     (key) => exportedValue(step, key),
     () => step.exportedKeys(),
   );

@@ -16,7 +16,8 @@ export function inSubshell(
   streams: readonly [descriptor: number, stream: Stream][],
   follow: (scope: Scope) => Outcome,
 ): Outcome {
-  const process: Process = { descriptors: new Map(scope.process.descriptors), finalizers: [], jumps: 0 };
+  const process: Process = { descriptors: new Map(), finalizers: [], jumps: 0 };
+  scope.process.descriptors.forEach((stream, descriptor) => process.descriptors.set(descriptor, stream));
   scope.context.trace.spend(process.descriptors.size / 4);
   for (const [descriptor, stream] of streams) process.descriptors.set(descriptor, stream);
   const call = scope.call && { ...scope.call, hidden: new Map(), maybeLocal: undefined, returns: undefined };

@@ -77,6 +77,14 @@ export class Context {
     return new Context(this.trace, state);
   }
 
+  /** The same, for a program with this input. */
+  withStreams(stdin: Value, isOnlyShown: boolean): Context {
+    const state = this.copy();
+    state.stdin = stdin;
+    state.isOnlyShown = isOnlyShown;
+    return new Context(this.trace, state);
+  }
+
   /** The same, in another folder. */
   inFolder(name: Value): Context {
     return this.with({ cwd: this.files.locate(name)?.path });

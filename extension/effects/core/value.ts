@@ -72,6 +72,8 @@ export interface Value {
 const NO_ORIGINS: readonly Origin[] = [];
 export const EMPTY: Value = { text: '', origins: NO_ORIGINS };
 
+const COMPUTED: Value = { text: UNKNOWN, origins: [{ kind: 'output' }] };
+
 export function literal(text: string): Value {
   return { text, origins: NO_ORIGINS };
 }
@@ -99,7 +101,7 @@ export function concat(values: readonly Value[], separator = ''): Value {
 
 /** What a program computes from `inputs`: the text is unknown, the data is still in it, and lines lose their file names. */
 export function derived(...inputs: Value[]): Value {
-  return reshaped({ text: UNKNOWN, origins: originsOf([unknown({ kind: 'output' }), ...inputs]) });
+  return reshaped({ text: UNKNOWN, origins: originsOf([COMPUTED, ...inputs]) });
 }
 
 /** The same data, cut or joined so that found lines may no longer start with their files' names. */

@@ -9,11 +9,12 @@ import type { Family, Program } from './program';
 export interface Entries {
   own: Program | undefined;
   alongside: readonly Program[];
+  secret: Program | undefined;
 }
 
 const tablesOf = memoize((open: () => Family) => {
-  const { programs, alongside = {} } = open();
-  return { programs: byNames(programs), alongside: byNames(alongside) };
+  const { programs, alongside = {}, secrets = {} } = open();
+  return { programs: byNames(programs), alongside: byNames(alongside), secrets: byNames(secrets) };
 });
 
 const knownTo = memoize((agents: readonly AgentProfile[]) => ({
@@ -35,7 +36,8 @@ export function entriesFor(name: string, agents: readonly AgentProfile[]): Entri
   const owners = [...tables.map(({ programs }) => programs), agentPrograms].reverse();
   const [own] = keys.flatMap((key) => owners.flatMap((programs) => programs.get(key) ?? []));
   const alongside = tables.flatMap((table) => keys.flatMap((key) => table.alongside.get(key) ?? []).slice(0, 1));
-  const entries = { own, alongside };
+  const [secret] = tables.flatMap(({ secrets }) => secrets.get(name) ?? []);
+  const entries = { own, alongside, secret };
   if (byName.size >= MAX_REMEMBERED_NAMES) byName.clear();
   if (name.length <= LONGEST_NAME) byName.set(name, entries);
   return entries;

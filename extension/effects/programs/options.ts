@@ -61,7 +61,7 @@ export class Arguments<Name extends string = string> {
   }
 
   has(...names: Name[]): boolean {
-    return names.some((name) => this.latest.has(name));
+    return this.options.length > 0 && names.some((name) => this.latest.has(name));
   }
 
   /** The last value given. */
@@ -154,7 +154,7 @@ function parse<Name extends string>(
       }
     }
   }
-  for (const word of words.slice(index)) parsed.operands.push(word);
+  for (let word = words[index++]; word; word = words[index++]) parsed.operands.push(word);
   return parsed;
 }
 

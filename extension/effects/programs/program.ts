@@ -12,6 +12,8 @@ export interface Family {
   programs: Readonly<Record<string, Program>>;
   /** Further hazards of programs whose entry is in another family, or that have none. What these print is ignored. */
   alongside?: Readonly<Record<string, Program>>;
+  /** Entries that only give the secret which a program prints, besides what its own entry says. */
+  secrets?: Readonly<Record<string, Program>>;
   hazards?: Readonly<Record<string, Hazard>>;
 }
 

@@ -7,11 +7,12 @@ import { commonHazards } from '../core/hazard';
 import { entriesFor } from './entries';
 import { afterFilter } from './filtered-output';
 import type { Program } from './program';
-import { printedSecret } from './services/secret-stores';
 import { judgeUnlistedCommand } from './services/unlisted-commands';
 import { noteTypedCommands } from './typed-commands';
 import { languageOfShebang } from './shebang';
 import { runUnlisted } from './unlisted';
+
+const PLAIN_NAME = /^[a-z\d_-]+$/;
 
 /** System programs' names that projects also give to scripts of their own, such as `./install`. */
 const GENERIC_NAMES = new Set('install init format reboot shutdown halt sync link patch split watch script'.split(' '));
@@ -29,7 +30,7 @@ export function spawn(outer: Context, argv: readonly Value[]): Value {
     return runUnlisted(context, words);
   }
   noteTypedCommands(context, name, words);
-  const { own, alongside } = entriesFor(name, context.trace.agents);
+  const { own, alongside, secret } = entriesFor(name, context.trace.agents);
   for (const report of alongside) report(context, words);
   const entry = programAt(context, command, name, own);
   const isPath = /[/\\]/.test(command.text);
@@ -38,8 +39,8 @@ export function spawn(outer: Context, argv: readonly Value[]): Value {
   if (!script && !entry && alongside.length === 0) judgeUnlistedCommand(context, name, words);
   if (!script) {
     const output = afterFilter(name, words, context.stdin, (entry ?? runUnlisted)(context, words));
-    const secret = printedSecret(context, name, words);
-    return secret === EMPTY ? output : concat([output, secret]);
+    const printed = secret?.(context, words) ?? EMPTY;
+    return printed === EMPTY ? output : concat([output, printed]);
   }
   const output = context.interpret(languageOf(command.text, script), script, argv);
   // A project's `./gradlew` or `./manage.py` is still the program of that name.
@@ -56,6 +57,7 @@ function programAt(context: Context, command: Value, name: string, own: Program 
 }
 
 function programName(command: string, { trace, state }: Context): string {
+  if (PLAIN_NAME.test(command)) return command;
   const name = baseName(state.windowsPaths ? command.replaceAll('\\', '/') : command);
   const ignoresCase = state.windowsPaths || trace.environment.platform === 'darwin';
   return (ignoresCase ? name.toLowerCase() : name).replace(/\.(exe|cmd)$/i, '');

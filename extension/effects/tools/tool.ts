@@ -33,7 +33,9 @@ export const HARMLESS_TOOL: Tool = { ignoresArguments: true, follow: () => undef
 /** A call without a required argument is unknown: otherwise a renamed argument would open the guard. */
 export function followTool(
   tool: Tool,
-  ...[context, args, call]: Parameters<Tool['follow']>
+  context: Context,
+  args: ToolArguments,
+  call: ToolCall,
 ): ReturnType<Tool['follow']> {
   if (tool.required?.some((key) => args[key] === undefined || args[key] === null)) context.unknown('arguments');
   return tool.follow(context, args, call);

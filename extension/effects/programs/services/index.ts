@@ -21,6 +21,7 @@ import { nodePackageFamily } from './node-packages';
 import { projectRunnerFamily } from './project-runners';
 import { publisherFamily } from './publishers';
 import { rsyncFamily } from './rsync';
+import { secretStoreFamily } from './secret-stores';
 import { selectionFamily } from './selections';
 import { selfProtectionFamily } from './self-protection';
 import { socketFamily } from './sockets';
@@ -51,6 +52,7 @@ export const serviceFamilies: readonly (() => Family)[] = [
   () => projectRunnerFamily,
   () => publisherFamily,
   () => rsyncFamily,
+  () => secretStoreFamily,
   () => selectionFamily,
   () => selfProtectionFamily,
   () => skippedHookFamily,

@@ -1,10 +1,9 @@
-import { once } from 'es-toolkit';
+import { mapValues } from 'es-toolkit';
 import { isSecretName } from '../../../secrets/names';
-import { byNames } from '../../core/by-names';
 import type { Context } from '../../core/context';
 import { isTraced } from '../../core/tracing';
 import { EMPTY, literal, unknown, type Value } from '../../core/value';
-import type { Program } from '../program';
+import type { Family, Program } from '../program';
 import { isRemote } from './remote';
 import { inert, subcommands } from './subcommands';
 
@@ -258,24 +257,15 @@ const STORES: Record<string, Record<string, Condition>> = {
   },
 };
 
-const stores = once(() => byNames(STORES));
-const programs = new Map<string, Program>();
-
-/** The secret that a command would print, besides what its own entry says. */
-export function printedSecret(context: Context, name: string, words: readonly Value[]): Value {
-  const table = stores().get(name);
-  if (!table || words.some(({ text }) => text === '--help' || text === 'help')) return EMPTY;
-  let program = programs.get(name);
-  if (!program) programs.set(name, (program = storeProgram(table)));
-  return program(context, words);
-}
+export const secretStoreFamily: Family = { programs: {}, secrets: mapValues(STORES, storeProgram) };
 
 function storeProgram(table: Record<string, Condition>): Program {
   const actions = Object.entries(table).map(([path, shows]): [string, Program] => [
     path,
     (context, rest) => outputOf(context, shows(rest.map(({ text }) => text).join(' '), context)),
   ]);
-  return subcommands(Object.fromEntries(actions), { settings: SETTINGS, otherwise: inert });
+  const run = subcommands(Object.fromEntries(actions), { settings: SETTINGS, otherwise: inert });
+  return (context, words) => words.some(({ text }) => text === '--help' || text === 'help') ? EMPTY : run(context, words);
 }
 
 function outputOf(context: Context, shown: ReturnType<Condition>): Value {
