@@ -74,6 +74,7 @@ export function withShortPaths(target: Target, workspace: string, home: string):
 
 /** The words of a name, in lower case: `shopProd-db1` has `shop`, `prod`, `db` and `1`. */
 export function wordsInName(name: string): string[] {
+  if (/^[a-z_.:-]*$/.test(name)) return name.match(/[a-z]+/g) ?? [];
   return (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+|\d+/gu) ?? []).map((word) => word.toLowerCase());
 }
 

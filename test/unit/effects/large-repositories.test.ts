@@ -1,4 +1,4 @@
-import { describe } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { baseName, parentOf } from '../../../extension/common/paths';
 import type { FileSystem } from '../../../extension/effects/disk/file-system';
 import { macProject } from '../../support/memory-file-system';
@@ -65,4 +65,20 @@ describe('in a repository of 150,000 files, only what the command reaches counts
     },
     { project: judging(WORKSPACE, environment, fileSystem) },
   );
+});
+
+test.each([
+  ["find . -name '*.ts'", false],
+  ['cd packages && ls d1 d2; timeout 5 find . -type f -print0', false],
+  ["find . -name '*.ts' | xargs cat", true],
+  ['cat $(ls src)', true],
+  ['find src > list.txt', true],
+  ['find src -fprint list.txt', true],
+  ["bash -c 'find src' | xargs cat", true],
+  ['list() { find src; }; list | xargs cat', true],
+  ['exec > >(xargs cat); find src', true],
+])('folders are listed only if the names are used: %s', async (command, lists) => {
+  const readdir = vi.fn(fileSystem.readdir);
+  await judging(WORKSPACE, environment, { ...fileSystem, readdir }).bash(command);
+  expect(readdir.mock.calls.length > 0).toBe(lists);
 });

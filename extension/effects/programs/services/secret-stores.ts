@@ -265,7 +265,8 @@ function storeProgram(table: Record<string, Condition>): Program {
     (context, rest) => outputOf(context, shows(rest.map(({ text }) => text).join(' '), context)),
   ]);
   const run = subcommands(Object.fromEntries(actions), { settings: SETTINGS, otherwise: inert });
-  return (context, words) => words.some(({ text }) => text === '--help' || text === 'help') ? EMPTY : run(context, words);
+  return (context, words) =>
+    words.some(({ text }) => text === '--help' || text === 'help') ? EMPTY : run(context, words);
 }
 
 function outputOf(context: Context, shown: ReturnType<Condition>): Value {

@@ -69,10 +69,11 @@ export function judgeOutwardName(context: Context, name: Value, args: readonly V
     return;
   const hazard = hazardOf(wordsOf(name));
   if (!hazard) return judgeAimedScript(context, name, args);
+  // The name of a test file, like any file's, says nothing about where it runs.
+  if (hazard === test && /\.\w+$/.test(name.text)) return reportIfAimed(context, test, projectTarget, args);
   const isAimedByName = hazard === test || hazard === migrate;
   const target = joinTargets(
-    // The name of a test file, like any file's, says nothing about where it runs.
-    hazard === test && /\.\w+$/.test(name.text) ? NO_TARGET : named(isAimedByName ? 'hint' : 'task', name),
+    named(isAimedByName ? 'hint' : 'task', name),
     isAimedByName ? NO_TARGET : folderTarget(context),
     (hazard === test ? projectTarget : withPlainWords)(context, args),
   );
