@@ -16,7 +16,7 @@ export function embeddedGuard({ info, peer, ...options }: EmbeddedOptions): Guar
   const { environment, oneShot } = info;
   const policies = new PolicyStore(environment.guardHome, { watch: !oneShot, isUnattended: true, builtIns: BUILT_INS });
   const host = { agents: AGENTS, clock: systemClock, fileSystem: nodeFileSystem, policies, environment };
-  const guard = new Guard({ ...host, ...options });
+  const guard = new Guard({ ...host, ...options, isBrief: oneShot });
   return localLink(guard.connect(info, peer), () => {
     guard.dispose();
     policies.dispose();

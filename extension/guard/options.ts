@@ -27,6 +27,8 @@ export interface GuardOptions {
   searchText?(record: AuditRecord): string;
   /** The calls are only replayed: nothing is written to the disk, and no earlier session is read from it. */
   isReplay?: boolean;
+  /** The Guard ends with one call, so nobody would see a record that is not kept on disk. */
+  isBrief?: boolean;
   /** Told how each check has ended, unredacted. */
   onOutcome?(outcome: Outcome): void;
 }

@@ -99,6 +99,7 @@ function record(request: CallRequest, outcome: Outcome, session: Session): strin
   const { workspace, turnIndex } = request;
   const { refusal, ...described } = describeOutcome(outcome, session.options.language);
   if (outcome.kind === 'allowed' && !isEnabled(session.policy(workspace))) return refusal;
+  if (outcome.kind === 'allowed' && session.options.isBrief && !session.retention.keepAfterUnload) return refusal;
   const toolName = shownToolName(request.tool);
   const args = shownArguments(request, outcome);
   session.record({ kind: 'call', workspace, turnIndex, toolName, args, ...described });

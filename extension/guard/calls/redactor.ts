@@ -101,5 +101,5 @@ export const redactorFor = memoize((analysis: Analysis): Redactor => {
 
 /** A tool's name comes from the model, so an odd one may be long or hold a secret. */
 export function shownToolName(tool: string): string {
-  return /^[a-z_]{1,20}$/.test(tool) ? tool : redactAndTruncate(tool, LONGEST_TOOL_NAME);
+  return /^(?:[a-z_]{1,20}|(?:[A-Z][a-z]{2,11}){1,3})$/.test(tool) ? tool : redactAndTruncate(tool, LONGEST_TOOL_NAME);
 }
