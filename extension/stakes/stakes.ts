@@ -14,6 +14,7 @@ import { changedIn, type Untracked, untrackedIn } from './working-tree';
 
 /** Files that one call would lose, and that are sorted into kinds. */
 export const MAX_FILES = 10_000;
+const MANY_FILES = 200;
 /** How long the search for what a git discard would lose may take. Giving up means a prompt, which takes longer. */
 const MAX_SCAN_MS = 3000;
 /** Entries of a build's results that are searched for a database or uploads. */
@@ -150,7 +151,11 @@ export class Stakes {
     if (this.isAllOutput(folder, path)) return void stake.generated.push(path);
     if (baseName(path) === '.git' && !isSessionMade(folder, this.disk, this.memory)) return addWork(stake, path);
     const repository = this.repositories.around(path);
-    const isTooLarge = (repository?.index?.countUnder(repository.nameOf(path)) ?? 0) > MAX_FILES;
+    const tracked = repository?.index?.countUnder(repository.nameOf(path)) ?? 0;
+    const isTooLarge = tracked > MAX_FILES;
+    // The rule is checked again after git's answer, so a large folder is gone through only then.
+    if (tracked > MANY_FILES && !isTooLarge && !repository?.tree().knows(repository.nameOf(path)))
+      return addWork(stake, path, 'unknown');
     const children = !isTooLarge && this.mayLookAt(path) ? this.disk.list(folder) : undefined;
     for (const child of children ?? []) if (stake.doubt !== 'tooMany') this.add(stake, child, join(path, child.name));
     if (children && stake.doubt !== 'tooMany') return;

@@ -16,6 +16,7 @@ const LOSING_NOTHING = [
 const NEEDING_GIT = {
   'one committed file': 'rm packages/p1/f1/m1.ts',
   'a folder of 1,000 files': 'rm -r packages/p2',
+  '9,000 files': 'rm -r packages/p{1..9}',
   'ignored output': 'rm -rf dist',
   'a discard in 1,000 files': 'git checkout HEAD -- packages/p3',
   'a delete of nearly everything': 'rm -r packages',
@@ -73,7 +74,9 @@ export async function stakes(): Promise<Row[]> {
     for (const [measure, [command, gits]] of Object.entries(LOOKING_AT_ALL)) {
       const time = median(await timeEach(ROUNDS, () => large.bash(command)));
       const beside = median(await timeEach(ROUNDS, async () => large.shell(gits)));
-      rows.push({ measure, result: `${milliseconds(time)}; ${gits} takes ${milliseconds(beside)}` });
+      const result = `${milliseconds(time)}; ${gits} takes ${milliseconds(beside)}`;
+      const target = command.startsWith('git') && { target: `at most ${TARGET_MS} ms`, met: time <= TARGET_MS };
+      rows.push({ measure, result, ...target });
     }
     return rows;
   } finally {

@@ -33,6 +33,8 @@ export class IndexFile {
   private readonly names: Buffer;
   private readonly offsets: Uint32Array;
   private readonly count: number;
+  /** A file is looked up for the disk, and right away again for the commit. */
+  private latest: { name: string; entries: IndexEntry[] } | undefined;
   private trees: Map<string, string> | undefined;
 
   constructor(
@@ -55,11 +57,13 @@ export class IndexFile {
   }
 
   /** One entry for a tracked file, and up to three for a conflict. */
-  entriesOf(name: string): IndexEntry[] {
+  entriesOf(name: string): readonly IndexEntry[] {
+    if (this.latest?.name === name) return this.latest.entries;
     const key = Buffer.from(name);
     const entries = [];
     for (let at = this.firstFrom(key); at < this.count && this.compare(at, key) === 0; at++)
       entries.push(this.entryAt(at));
+    this.latest = { name, entries };
     return entries;
   }
 

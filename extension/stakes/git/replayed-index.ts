@@ -15,7 +15,7 @@ export class ReplayedIndex implements Index {
     return this.entriesOf(name).length > 0;
   }
 
-  entriesOf(name: string): IndexEntry[] {
+  entriesOf(name: string): readonly IndexEntry[] {
     if (!this.changes.has(name)) return this.real.entriesOf(name);
     const { object, stamp } = this.changes.get(name) ?? {};
     const describes = (file: Metadata): boolean => stampOf(file) === stamp;
@@ -44,6 +44,7 @@ export class ReplayedIndex implements Index {
   asCommit(): CommitFiles {
     return {
       problem: undefined,
+      knows: () => true,
       file: (name) => this.entriesOf(name)[0],
       differences: (start) => [start, ...this.changedUnder(start)].filter((name) => this.changes.has(name)),
     };

@@ -39,6 +39,12 @@ export class Tree {
     return this.files.get(name);
   }
 
+  /** Whether git has told of all under a folder. If not, it is asked. */
+  knows(folder: string): boolean {
+    this.want(folder);
+    return this.isAnswered(folder);
+  }
+
   /** The names at or under `start` that the commit and the index do not hold alike. There may be others among them. */
   differences(start: string): string[] {
     this.want(start);
