@@ -205,9 +205,11 @@ function runPipeline({ commands, prefixes, operators }: Pipeline, scope: Scope, 
 
   let outcome = outcomeOf(state, true);
   let input: Stream | undefined;
+  const isShown = scope.process.descriptors.get(1)?.isOnlyShown;
+  const firstShown = isShown ? commands.findLastIndex((command) => !isPlainFilter(command)) : commands.length;
   for (const [index, command] of commands.entries()) {
     const streams: [number, Stream][] = input ? [[0, input]] : [];
-    const pipe = index < commands.length - 1 ? new Collector() : undefined;
+    const pipe = index < commands.length - 1 ? new Collector(index >= firstShown) : undefined;
     const concurrent = changed(outer, { forks: scope.forks + 1, capture: pipe ? undefined : scope.capture });
     if (pipe) streams.push([1, pipe]);
     if (pipe && operators[index] === '|&') streams.push([2, pipe]);
@@ -218,6 +220,14 @@ function runPipeline({ commands, prefixes, operators }: Pipeline, scope: Scope, 
   // With `pipefail`, an earlier command decides too.
   if (commands.length > 1) outcome = { ok: outcome.ok, failed: afterwards(outcome) };
   return negations % 2 === 1 ? negated(outcome) : outcome;
+}
+
+/** It shows some of its input, and neither saves it nor acts on it. */
+function isPlainFilter(node: Node): boolean {
+  if (node.type !== 'Command' || node.redirects.length > 0) return false;
+  const name = node.name?.text ?? '';
+  const mayWriteFile = name === 'sort' && node.args.some(({ text }) => /^-\w*o|^--o/.test(text));
+  return /^(head|tail|wc|e?grep|sort)$/.test(name) && !mayWriteFile;
 }
 
 /** Follows a pipeline's last command in the shell itself. */

@@ -57,8 +57,8 @@ function follow(
   state: State,
   exported = new Set<string>(),
 ): { output: Value; end: State } {
-  const printed = new Collector();
-  const shown = context.state.depth === 1 ? printed : undefined;
+  const isCallsOwnShell = context.state.depth === 1;
+  const printed = new Collector(isCallsOwnShell);
   const descriptors = new Map<number, Stream>().set(1, printed).set(2, printed);
   // Without piped input, `read` gets whatever is typed.
   descriptors.set(0, context.stdin === EMPTY ? {} : { input: new Input(context.stdin) });
@@ -66,7 +66,7 @@ function follow(
   const scope: Scope = {
     context,
     process,
-    progress: { repeatedNodes: 0, recordsRead: 0, exported, shown, ruledOut: new Map() },
+    progress: { repeatedNodes: 0, recordsRead: 0, exported, ruledOut: new Map() },
     origins: script.origins,
     usesLastWord: /\$\{?_(?!\w)/.test(script.text),
     doubt: 0,

@@ -11,8 +11,8 @@ export function runProgram(step: Step, words: readonly Value[]): Outcome {
   const name = words[0] ?? EMPTY;
   const args = words.slice(1);
   const { stdin } = step;
-  const { process, progress } = step.scope;
-  const isOnlyShown = progress.shown !== undefined && process.descriptors.get(1) === progress.shown;
+  const { process } = step.scope;
+  const isOnlyShown = process.descriptors.get(1)?.isOnlyShown === true;
   const context = step.context.withStreams(stdin, isOnlyShown).withVariableSource(
     (key) => exportedValue(step, key),
     () => step.exportedKeys(),

@@ -51,8 +51,6 @@ interface Progress {
   recordsRead: number;
   /** The variables that may be exported: those that the shell started with, and those marked since. */
   exported: Set<string>;
-  /** The stream that goes straight to the model, in the call's own shell. */
-  shown: Stream | undefined;
   /** Code in loops, with a way to judge it as long as no round has. */
   ruledOut: Map<object, (() => void) | undefined>;
 }

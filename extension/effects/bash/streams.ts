@@ -8,6 +8,8 @@ export interface Stream {
   write?: (data: Value) => void;
   /** Empties the file that is open, as opening it anew under a name such as `/dev/stdout` does. */
   truncate?: (context: Context) => void;
+  /** What is written reaches the model and nothing else, at most through filters. */
+  isOnlyShown?: boolean;
 }
 
 /** Data that `read` takes record by record. */
@@ -37,6 +39,8 @@ export class Input {
 /** Keeps what is written to it: a pipe, or what a script prints. */
 export class Collector implements Stream {
   private readonly chunks: Value[] = [];
+
+  constructor(readonly isOnlyShown = false) {}
 
   write(data: Value): void {
     this.chunks.push(data);

@@ -19,7 +19,7 @@ export interface ContextState {
   /** A real path; undefined when the guard has lost track. */
   cwd: string | undefined;
   stdin: Value;
-  /** What the program prints goes straight to the model, so only its origins matter and its text may stay unknown. */
+  /** What the program prints reaches only the model, so only its origins matter and its text may stay unknown. */
   isOnlyShown?: boolean;
   variables: Variables;
   /** The names of the variables that the call or its persistent shell has set. */

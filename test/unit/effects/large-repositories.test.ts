@@ -71,6 +71,11 @@ test.each([
   ["find . -name '*.ts'", false],
   ['cd packages && ls d1 d2; timeout 5 find . -type f -print0', false],
   ["find . -name '*.ts' | xargs cat", true],
+  ["find . -name '*.ts' | grep -v node_modules | sort | head -20", false],
+  ['find src | head -5 | xargs cat', true],
+  ['find src | sort -o list.txt', true],
+  ['find src | head > list.txt', true],
+  ['cat $(find src | head -1)', true],
   ['cat $(ls src)', true],
   ['find src > list.txt', true],
   ['find src -fprint list.txt', true],
@@ -81,4 +86,9 @@ test.each([
   const readdir = vi.fn(fileSystem.readdir);
   await judging(WORKSPACE, environment, { ...fileSystem, readdir }).bash(command);
   expect(readdir.mock.calls.length > 0).toBe(lists);
+});
+
+test("names that were not listed still count where a function takes a filter's place", async () => {
+  const { bash } = judging(WORKSPACE, environment, fileSystem);
+  expect((await bash('head() { xargs cat; }; find deploy -type f | head')).decision).not.toBe('allow');
 });

@@ -155,11 +155,12 @@ function find(context: Context, words: readonly Value[]): Value {
   const rest = words.slice(rootsEnd);
   const followsAll = flags.includes('L') || rest.some(({ text }) => text === '-follow');
   const expression = new FindExpression(context, rest, flags.includes('E'));
+  const roots = orHere(words.slice(rootsStart, rootsEnd));
   // Names that nothing goes on to use are not worth a walk.
   if (context.state.isOnlyShown && expression.actions.every((it) => isPrinting(it) && !it.name.startsWith('-f')))
-    return obscured(concat([OUTPUT, ...words]));
+    return obscured(concat([OUTPUT, ...words, ...roots.map((root) => namesUnder(context, root))]));
   const isTotal = deletesEverything(expression);
-  const outputs = orHere(words.slice(rootsStart, rootsEnd)).flatMap((root) => {
+  const outputs = roots.flatMap((root) => {
     const others = expression.actions.filter((action) => !isTotal || !isDeleting(action));
     const follows = followsAll ? 'all' : flags.includes('H') ? 'root' : 'none';
     const matches = others.length > 0 ? matchesUnder(context, root, expression, follows) : undefined;

@@ -39,7 +39,8 @@ const ls = program({
       files,
       trace: { disk },
     } = context;
-    if (args.has('decorated') || context.state.isOnlyShown) return OUTPUT;
+    if (args.has('decorated')) return OUTPUT;
+    if (context.state.isOnlyShown) return derived(...orHere(args.operands).map((name) => namesUnder(context, name)));
     const age = (entry: Entry | undefined): number =>
       -((entry && disk.metadataOf(entry)?.modifiedAt) ?? Number.MAX_VALUE);
     const ordered = (items: { name: string; entry: Entry | undefined }[]): string[] => {
