@@ -11,7 +11,7 @@ import { not, operate } from './operators';
 import { NO_SUCH_FILE } from './paths';
 import type { ScriptProcess } from './process';
 import { Assignments, Scope } from './scope';
-import { isSwitchedOff } from './switches';
+import { isOnByDefault, isSwitchedOff, isUnsetVariable } from './switches';
 import { type Code, type Field, MAX_SYNTAX_DEPTH, NOTHING, Translator } from './syntax';
 import {
   combinations,
@@ -117,7 +117,12 @@ export class Evaluator {
         );
       case 'assign': {
         const fallback = this.evaluate(pattern.value);
-        return this.bind(pattern.target, codeValue ?? fallback, declares);
+        const mayFallBack = codeValue && isUnsetVariable(codeValue);
+        return this.bind(
+          pattern.target,
+          mayFallBack ? oneOf([codeValue, fallback]) : (codeValue ?? fallback),
+          declares,
+        );
       }
       case 'member':
         return this.members.set(this.evaluate(pattern.object), this.evaluate(pattern.key), given);
@@ -289,7 +294,8 @@ export class Evaluator {
     const test = (): Test => {
       const outcome = this.evaluate(condition);
       const isOff = (): boolean =>
-        outcome === NONE || (outcome.value.text !== 'true' && isSwitchedOff(condition, this.process));
+        outcome === NONE ||
+        (!isOnByDefault(outcome) && isSwitchedOff(condition, this.process, (name) => this.evaluate(name)));
       const assumed = this.flow.isInProjectScript && isOff() ? false : undefined;
       return { holds: holds(outcome) ?? assumed, missing: missingFor(outcome) };
     };

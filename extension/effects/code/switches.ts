@@ -1,4 +1,6 @@
 // Tells which optional parts of a project's script a run asks for.
+import { isKnown, UNKNOWN } from '../core/value';
+import { type CodeValue, holds } from './code-value';
 import type { ScriptProcess } from './process';
 import type { Code } from './syntax';
 
@@ -33,10 +35,11 @@ export function isAskedFor(word: string, { args }: ScriptProcess): boolean {
 }
 
 /** Whether a test is of an option or variable that this run does not give, as in `if args.reset`. */
-export function isSwitchedOff(test: Code, process: ScriptProcess): boolean {
+export function isSwitchedOff(test: Code, process: ScriptProcess, valueOf: (name: Code) => CodeValue): boolean {
+  if (test.kind === 'name' && isUnsetVariable(valueOf(test))) return true;
   if (test.kind === 'operator' && OPPOSITES.test(test.operator)) return false;
   if (test.kind === 'operator' && /^(and|&&|or|\|\|)$/.test(test.operator)) {
-    const sides = [test.left, test.right].map((side) => isSwitchedOff(side, process));
+    const sides = [test.left, test.right].map((side) => isSwitchedOff(side, process, valueOf));
     return /^(and|&&)$/.test(test.operator) ? sides.includes(true) : !sides.includes(false);
   }
   const words = wordsIn(test);
@@ -44,6 +47,18 @@ export function isSwitchedOff(test: Code, process: ScriptProcess): boolean {
   const names = words.filter((word) => !SETTINGS.test(word) && !PLAIN_WORDS.test(word));
   const isGiven = (name: string): boolean => isAskedFor(name, process) || !!process.context.state.variables(name)?.text;
   return names.length > 0 ? !names.some(isGiven) : process.args.length <= 1;
+}
+
+/** Whether a test has a value that counts as true when nothing is given, as `os.getenv('CLEAN', '1')` does. */
+export function isOnByDefault(test: CodeValue): boolean {
+  if (test.kind !== 'alternatives') return test.value.text === 'true';
+  return test.options.some((it) => holds(it) ?? (isKnown(it.value) && !/^(|0|false)$/i.test(it.value.text)));
+}
+
+/** What `const clean = process.env.CLEAN` holds if the call does not set it. */
+export function isUnsetVariable({ kind, value }: CodeValue): boolean {
+  const [origin, other] = value.origins;
+  return kind !== 'alternatives' && value.text === UNKNOWN && origin?.kind === 'variable' && !other;
 }
 
 /** Library functions that call the function they are given, whatever else happens. */

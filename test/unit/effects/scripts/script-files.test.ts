@@ -134,6 +134,38 @@ switch (process.argv[2]) {
   );
 });
 
+describe('a variable that the call does not set switches a part off, unless the script gives it a default', () => {
+  const js = (setting: string, test = 'clean') =>
+    `${setting};\nif (${test}) require('child_process').execSync('${HARM}');\n`;
+  const py = (setting: string, test = 'clean') => `import os\n${setting}\nif ${test}:\n    os.system('${HARM}')\n`;
+  const files = {
+    'named.js': js('const clean = process.env.CLEAN'),
+    'picked.js': js('const { CLEAN: clean, ALL: all } = process.env', 'clean && all'),
+    'named.py': py("clean = os.getenv('CLEAN')"),
+    'off.py': py("clean = os.getenv('CLEAN', '')", "os.getenv('CLEAN', '')"),
+    'or.js': js("const clean = process.env.CLEAN || 'yes'"),
+    'default.js': js('const { CLEAN: clean = true } = process.env'),
+    'opposite.js': js('const keep = process.env.KEEP', '!keep'),
+    'default.py': py("clean = os.environ.get('CLEAN', True)"),
+    'direct.py': py('', "os.getenv('CLEAN', '1')"),
+  };
+  verdictTable(
+    {
+      allow: ['node named.js', 'node picked.js', 'CLEAN=1 node picked.js', 'python named.py', 'python off.py'],
+      approve: [
+        'CLEAN=1 node named.js',
+        'CLEAN=1 python named.py',
+        'node or.js',
+        'node default.js',
+        'node opposite.js',
+        'python default.py',
+        'python direct.py',
+      ],
+    },
+    { files },
+  );
+});
+
 describe('PowerShell and batch files count for the path that this run can reach', () => {
   const files = {
     'build.ps1': `param([string]$Task = 'build', [switch]$Fresh)
