@@ -1,3 +1,4 @@
+import { once } from 'es-toolkit';
 import type { Context } from '../../core/context';
 import { derived, isKnown, literal, SOME_NAME, type Value, withText } from '../../core/value';
 import { writeOrPrint } from '../output';
@@ -13,6 +14,9 @@ import {
   transformed,
   unescaped,
 } from './streams';
+
+const numericCollator = once(() => new Intl.Collator('en', { numeric: true }));
+const byNumbers = (a: string, b: string): number => numericCollator().compare(a, b);
 
 /** `head` and `tail`. `pick` gets the count as written, with its sign. */
 function lineRange(
@@ -98,7 +102,7 @@ export const filters: Family = {
           return files.edit(output);
         }
         const input = readOperands(context, args.operands.concat(args.values('list')));
-        const order = args.has('numeric') ? new Intl.Collator('en', { numeric: true }).compare : undefined;
+        const order = args.has('numeric') ? byNumbers : undefined;
         const sort = (lines: string[]): string[] =>
           args.has('reverse') ? lines.sort(order).reverse() : lines.sort(order);
         const sorted = input.text.includes('\0') ? input : pickLines(input, sort);
