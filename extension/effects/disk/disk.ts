@@ -100,10 +100,10 @@ export class Disk {
       if (slash < 0) named ??= pathBelow(step, name);
       text = target + text.slice(end);
       const isAbsolute = rootOf(target) !== '';
-      if (isAbsolute) step = this.firstStepOf(text);
+      if (isAbsolute) step = this.firstStepOf(target);
       start = isAbsolute ? step.path.length : 0;
     }
-    // A text that is joined from pieces is copied when it is first searched, and most paths are real as they are.
+    // V8 copies a joined string when it is first searched, so a path that was real already is returned as it came.
     const isAsGiven = links === 0 && this.platform === 'linux' && step.path.length === absolute.length;
     const path = isAsGiven ? absolute : step.path;
     return { path, named: named ?? path, entry: step.entry };
@@ -200,7 +200,11 @@ export class Disk {
       if (!next && !entry) return;
       folder = next ?? this.replace(folder, step, { name: step, type: 'directory', fresh: true });
     }
-    if (name) this.replace(folder, name, entry && Object.assign({ name }, entry, { name }));
+    if (!name) return;
+    // After a move that may not have happened, a folder has two names, and a second move could put it inside itself.
+    if (entry && folder.children && contains(entry, folder.children))
+      this.replace(folder, name, { name, type: 'file', backing: entry.backing, isUnseen: true });
+    else this.replace(folder, name, entry && Object.assign({ name }, entry, { name }));
   }
 
   /** Runs a branch that may not be taken. Afterwards what it removed or replaced may still be there. */
@@ -306,6 +310,11 @@ export class Disk {
   private keyOf(name: string): string {
     return this.platform === 'linux' ? name : foldCase(this.plainName(name), this.platform);
   }
+}
+
+function contains({ children }: Pick<Entry, 'children'>, wanted: Entry['children']): boolean {
+  if (!children) return false;
+  return children === wanted || [...children.values()].some((child) => child && contains(child, wanted));
 }
 
 function pathBelow({ path, above }: Step, name: string): string {
