@@ -1,5 +1,5 @@
 // What one effect of a call would lose, given what the call has done before it.
-import { partition, sumBy } from 'es-toolkit';
+import { partition, sumBy, uniq } from 'es-toolkit';
 import { baseName, join } from '../common/paths';
 import type { Analysis } from '../effects/core/call';
 import type { Effect, FileEffect, HazardEffect, ImpliedOverwriteEffect } from '../effects/core/effect';
@@ -26,7 +26,7 @@ export function stakeOfFile(effect: FileEffect, { analysis, stakes }: Call): Sta
   if (!entry) return emptyStake();
   const repository = stakes.repositories.holding(path);
   if (!repository?.index) return stakes.of(entry, path);
-  // The files of the first folders need no look if those of the last would be past the limit anyway.
+  // If the call's folders together hold more files than the limit, looking at some of them would be wasted.
   if (trackedInFolder(effect, stakes) > 0 && deletedInFolders(stakes)(analysis) > MAX_FILES)
     return inDoubt(path, 'tooMany');
   const steps = stepsBefore(effect, analysis);
@@ -164,12 +164,31 @@ function filesLost(
     selection,
     repository,
     stakes,
+    checkedOutBy(earlier(effect, analysis), repository, stakes),
   );
   // Files that the call took out of the index are untracked by now.
   const unstaged = has(steps, 'unstage')
     ? [changesLost({ ...loss, kind: 'changes', source: 'HEAD' }, selection, repository, stakes)]
     : [];
   return mergeStakes([cleaned, ...unstaged, ...moved]);
+}
+
+/** The revisions from which these effects may put files into the working tree, ignore files among them. */
+function checkedOutBy(effects: readonly Effect[], repository: Repository, { repositories }: Stakes): string[] {
+  const isHere = (folder?: string): boolean => folder !== undefined && repositories.around(folder) === repository;
+  const revisions = effects.flatMap((effect) => {
+    const { loss } = effect.kind === 'hazard' ? effect : {};
+    if (loss?.kind === 'changes' && isHere(loss.folder)) {
+      const { selects } = selectionOf(loss.pathspecs, loss.folder ?? '', repository.root);
+      return selects('.gitignore') ? (loss.source ?? 'HEAD') : [];
+    }
+    if (effect.kind !== 'git' || !isHere(effect.step.folder)) return [];
+    const { step } = effect;
+    return step.name === 'stash' ? 'HEAD' : step.name === 'switch' && !step.isNew ? step.branch : [];
+  });
+  // After a commit, HEAD holds the ignore files as they are now.
+  const commits = effects.some((it) => it.kind === 'git' && it.step.name === 'commit');
+  return uniq(revisions).filter((revision) => revision !== 'HEAD' || !commits);
 }
 
 function commitsLost(

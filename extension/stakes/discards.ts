@@ -76,7 +76,7 @@ function submoduleLost({ name }: IndexEntry, loss: ChangesLoss, outer: Repositor
   const folder = join(outer.root, name);
   const inner = stakes.repositories.around(folder);
   const enters =
-    loss.entersSubmodules || loss.deletes || /^(true|yes|on|1)$/i.test(outer.setting('submodule.recurse') ?? '');
+    loss.entersSubmodules || loss.deletes || outer.isSwitchedOn('submodule.recurse');
   if (!enters || inner?.root !== folder) return undefined;
   if (loss.deletes) return inTheWay(name, outer.root, stakes);
   return changesLost({ ...loss, source: 'HEAD' }, selectionOf([], folder, folder), inner, stakes);
@@ -92,11 +92,13 @@ function inTheWay(name: string, root: string, stakes: Stakes): Stake | undefined
   return undefined;
 }
 
+/** `checkedOut` are the revisions whose ignore files may have replaced the present ones by then. */
 export function untrackedLost(
   loss: UntrackedLoss,
   selection: Selection,
   repository: Repository,
   stakes: Stakes,
+  checkedOut: readonly string[] = [],
 ): Stake {
   const { root, index } = repository;
   const untracked = stakes.untracked(repository, selection);
@@ -111,7 +113,10 @@ export function untrackedLost(
   const lost = untracked.flatMap(({ path, entry, isIgnored }) => {
     const isFolder = entry.type === 'directory';
     const name = repository.nameOf(path);
-    if (!goes(isFolder ? `${name}/` : name, isIgnored)) return [];
+    const isUncovered = (revision: string): boolean =>
+      !repository.isIgnored(path, isFolder, revision) && !repository.tree(revision).problem;
+    const staysIgnored = isIgnored && !(loss.ignored === 'kept' && checkedOut.some(isUncovered));
+    if (!goes(isFolder ? `${name}/` : name, staysIgnored)) return [];
     if (isFolder && !isIgnored && !loss.entersRepositories) return [];
     const parent = parentOf(path);
     const isInUntrackedFolder = parent !== loss.folder && !index?.hasEntriesUnder(repository.nameOf(parent));

@@ -1,5 +1,5 @@
 import { join, parentOf } from '../common/paths';
-import { isData, isLiveData, looksLikeOutput } from './output';
+import { isData, isLiveData, isParkedInTemp, looksLikeOutput } from './output';
 import { emptyStake, type Stake } from './stake';
 import type { Stakes } from './stakes';
 
@@ -20,7 +20,7 @@ export function workLostByScript(stake: Stake, stakes: Stakes, isSensitive: (pat
     while (sources.length > repository.root.length && !repository.index.hasEntriesUnder(repository.nameOf(sources)))
       sources = parentOf(sources);
     const own = path.slice(join(sources, '').length);
-    if (looksLikeOutput(own)) return isLiveData(own);
+    if (looksLikeOutput(own) && !isParkedInTemp(own, false)) return isLiveData(own);
     return isData(name) || !repository.isIgnored(path);
   };
   const { commits, doubt } = stake;

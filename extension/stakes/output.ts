@@ -56,7 +56,7 @@ const DATA_FOLDER =
 
 /** Tools leave their intermediate files in such a folder, but people also park their own there. */
 const TEMP_FOLDER = /(^|\/)(temp|\.te?mp)\//;
-const WRITTEN_BY_PEOPLE = /(?<!\.api|\.d)\.(md|txt|patch|diff|csv|docx?|xlsx?|pdf|sh|py|rb|go|tsx?|ya?ml|http)$/i;
+const INTERMEDIATE_FILE = /\.([cm]?js|css|html|json|d\.[cm]?ts|api\.md|te?mp)$/;
 
 /** `tools` if only tools write to the folder, `build` if it is for a build's results. */
 export function outputFolderKind(path: string, fileSystem: FileSystem): 'tools' | 'build' | undefined {
@@ -88,8 +88,13 @@ export function isData(name: string): boolean {
 
 /** The narrower test that holds inside a build's results, where `data` and `media` are copies of sources. */
 export function isLiveData(name: string): boolean {
-  if (TEMP_FOLDER.test(name) && (isData(name) || WRITTEN_BY_PEOPLE.test(name))) return true;
   return /(?<!Thumbs|build)\.(db|sqlite3?|tfstate)$|(^|\/)uploads\/.*\.(?![cm]?[jt]s$|map$)\w+$/.test(name);
+}
+
+/** Whether a name in a temp folder may be something that a person put there. */
+export function isParkedInTemp(name: string, isFolder: boolean): boolean {
+  if (!TEMP_FOLDER.test(name)) return false;
+  return isData(name) || !(isFolder || INTERMEDIATE_FILE.test(name) || OUTPUT_FILE.test(baseName(name)));
 }
 
 /** Whether a name that git has no say about looks like that of output. */

@@ -1,6 +1,7 @@
 // Files that an earlier `git commit` or `git stash` of the same call is sure to have saved.
 import { baseName } from '../common/paths';
-import type { Effect, GitEffect } from '../effects/core/effect';
+import type { PathTest } from '../common/globs';
+import type { Effect, GitEffect, RunEffect } from '../effects/core/effect';
 import type { StageStep } from '../effects/core/git-change';
 import { isKnown, literal } from '../effects/core/value';
 import { selectionOf } from './git/pathspecs';
@@ -11,7 +12,12 @@ import type { Stakes } from './stakes';
 const PLAIN_OPTION =
   /^(-[aAcCfmnqsuv]+|--(all|update|force|quiet|no-verify|no-edit|no-gpg-sign|amend|signoff|message(=.*)?|include-untracked|allow-empty)?)$/s;
 
-type PathTest = (path: string) => boolean;
+/** The forms of `git stash` that git accepts, where a word that is no option or subcommand stands as `text`. */
+const VALID_STASH =
+  /^stash(( push)?( (-[qua]+|--(quiet|include-untracked|all|message=)|(-[qua]*m|--message) text))*| save( (-[qua]+|--(quiet|include-untracked|all)|text))*)$/;
+const IN_GIT_FOLDER = /(^|\/)\.git(\/|$)/;
+/** These change what a later `add`, `commit` or `stash` takes, and are no steps of their own. */
+const CHANGES_RECORDS = /^(update-index|read-tree|sparse-checkout|config|init)$/;
 
 /** A test for the files that git holds, as they were before the call, by the time of `effect`. */
 export function savedBefore(
@@ -22,20 +28,18 @@ export function savedBefore(
 ): PathTest | undefined {
   const steps = earlier.filter((it) => it.kind === 'git');
   const sure = steps.filter((it) => it.precedes?.has(effect) && isPlain(it, repository, stakes));
-  if (sure.length === 0 || earlier.some(blursSelection)) return undefined;
+  if (sure.length === 0 || earlier.some(changesSelection)) return undefined;
   const hasSucceeded = ({ precedes }: GitEffect): boolean => precedes?.get(effect) === 'succeeded';
   const reaching = ({ step }: GitEffect, reach: StageStep['reach']): PathTest => {
-    const { selects } = selectionOf('pathspecs' in step ? step.pathspecs : [], step.folder ?? '', repository.root);
-    return (path) => selects(repository.nameOf(path)) && isTakenAt(reach, path, repository, stakes);
+    const pathspecs = 'pathspecs' in step ? step.pathspecs : [];
+    const { selects, isExact } = selectionOf(pathspecs, step.folder ?? '', repository.root);
+    return (path) => isExact && selects(repository.nameOf(path)) && isTakenAt(reach, path, repository, stakes);
   };
   const tests = sure.flatMap((current, position): PathTest[] => {
     const { step } = current;
     if (step.name === 'stash' && step.reach) {
-      const isFirst = !earlier
-        .slice(0, earlier.indexOf(current))
-        .some((it) => it !== current.run && mayChangeIndex(it));
-      const cannotFail = isFirst && step.pathspecs.length === 0 && repository.realIndex?.canBeStashed === true;
-      return hasSucceeded(current) || cannotFail ? [reaching(current, step.reach)] : [];
+      const isSaved = hasSucceeded(current) || isSureToStash(current, earlier, repository, stakes);
+      return isSaved ? [reaching(current, step.reach)] : [];
     }
     // A hook may refuse a commit, and a stash may have taken some of what was staged.
     if (step.name !== 'commit' || !hasSucceeded(current) || steps.some((it) => it.step.name === 'stash')) return [];
@@ -63,14 +67,40 @@ function isHarmless(word: string, before: string): boolean {
   return /^-\w*m$|^--message$/.test(before) || (isKnown(literal(word)) && (word[0] !== '-' || PLAIN_OPTION.test(word)));
 }
 
-function mayChangeIndex(effect: Effect): boolean {
-  return effect.kind === 'run' && effect.words[0] === 'git' && !/^(status|diff|log|show)$/.test(effect.words[1] ?? '');
+/** Whether a stash whose result nothing tests, as in `git stash; git checkout .`, has no cause to fail. */
+function isSureToStash(stash: GitEffect, earlier: readonly Effect[], repository: Repository, { disk }: Stakes): boolean {
+  const { run, step } = stash;
+  const form = (run ? gitWords(run) : []).map((word, index) =>
+    index === 0 || word[0] === '-' || (index === 1 && /^(push|save)$/.test(word)) ? word.replace(/=.*/s, '=') : 'text',
+  );
+  const mayChangeIndex = (it: Effect): boolean =>
+    it.kind === 'run' && it !== run && !/^(|status|diff|log|show)$/.test(gitWords(it)[0] ?? '');
+  const folder = step.folder ?? '';
+  return (
+    VALID_STASH.test(form.join(' ')) &&
+    !earlier.slice(0, earlier.indexOf(stash)).some(mayChangeIndex) &&
+    disk.locate(folder).entry?.type === 'directory' &&
+    !IN_GIT_FOLDER.test(repository.nameOf(folder)) &&
+    !disk.locate(`${repository.indexPath}.lock`).entry &&
+    repository.realIndex?.canBeStashed === true &&
+    // With this, git refuses a file whose line endings it could not give back.
+    !repository.isSwitchedOn('core.safecrlf')
+  );
+}
+
+/** A git command's words from its subcommand on. Any other program has none. */
+function gitWords({ words }: RunEffect): readonly string[] {
+  const start = words.findIndex((word, index) => index > 0 && word[0] !== '-' && !/^-[cC]$/.test(words[index - 1] ?? ''));
+  return words[0] === 'git' && start > 0 ? words.slice(start) : [];
 }
 
 /** After these, git's records from before the call do not say which files a step takes. */
-function blursSelection(effect: Effect): boolean {
+function changesSelection(effect: Effect): boolean {
   if (effect.kind === 'git') return /^(unstage|unstash|rewind)$/.test(effect.step.name);
-  if (effect.kind === 'run') return effect.words[0] === 'git' && /^(update-index|config)$/.test(effect.words[1] ?? '');
+  if (effect.kind === 'run') {
+    const [command = '', ...rest] = gitWords(effect);
+    return CHANGES_RECORDS.test(command) || (command === 'apply' && rest.includes('--cached'));
+  }
   if (effect.kind !== 'file' || /^(read|copy|search|list)$/.test(effect.operation)) return false;
   return effect.operation === 'move' || baseName(effect.path) === '.gitignore' || effect.path.includes('/.git/');
 }
@@ -78,7 +108,7 @@ function blursSelection(effect: Effect): boolean {
 function isTakenAt(reach: StageStep['reach'], path: string, repository: Repository, { disk }: Stakes): boolean {
   const { entry } = disk.locate(path, false);
   const file = entry && disk.metadataOf(entry);
-  if (file?.type === 'directory' || /(^|\/)\.git(\/|$)/.test(repository.nameOf(path))) return false;
+  if (file?.type === 'directory' || IN_GIT_FOLDER.test(repository.nameOf(path))) return false;
   const [staged] = repository.index?.entriesOf(repository.nameOf(path)) ?? [];
   if (staged) return !file || staged.describes(file) || staged.isPlainlyChanged(file);
   return reach === 'ignored' || (reach === 'untracked' && !repository.isIgnored(path));

@@ -8,7 +8,7 @@ import type { IndexEntry } from './git/index-file';
 import type { Selection } from './git/pathspecs';
 import type { Repositories } from './git/repositories';
 import type { Repository } from './git/repository';
-import { isData, isLiveData, isOutputFile, outputFolderKind } from './output';
+import { isData, isLiveData, isOutputFile, isParkedInTemp, outputFolderKind } from './output';
 import { addWork, emptyStake, type Stake } from './stake';
 import { changedIn, type Untracked, untrackedIn } from './working-tree';
 
@@ -184,7 +184,7 @@ export class Stakes {
     let [searched, holdsData] = [0, false];
     if (kind === 'build') {
       this.disk.walk(folder, ({ relative, entry }) => {
-        holdsData = isLiveData(`${name}/${relative}`);
+        holdsData = isWorkAmongOutput(`${name}/${relative}`, entry.type === 'directory');
         if (holdsData || ++searched > MAX_SEARCHED_OUTPUT) return 'stop';
         return /^(node_modules|\.?cache)$/.test(entry.name) ? 'skip' : undefined;
       });
@@ -196,7 +196,7 @@ export class Stakes {
   private outputFolderAround(start: string, repository: Repository, subject: string): 'tools' | 'build' | undefined {
     for (let folder = start; folder.length > repository.root.length && !isRoot(folder); folder = parentOf(folder)) {
       const kind = outputFolderKind(folder, this.fileSystem);
-      if (!kind || (kind === 'build' && isLiveData(repository.nameOf(subject)))) continue;
+      if (!kind || (kind === 'build' && isWorkAmongOutput(repository.nameOf(subject), subject === start))) continue;
       // A folder of sources may be called build too, so the rules must single the folder out, or all that it could hold.
       const ignoresAllIn = (it: string): boolean => repository.isIgnored(join(it, '\u0001'));
       const isIgnored = ignoresAllIn(folder) && repository.isIgnored(subject, subject === start);
@@ -204,6 +204,10 @@ export class Stakes {
     }
     return undefined;
   }
+}
+
+function isWorkAmongOutput(name: string, isFolder: boolean): boolean {
+  return isLiveData(name) || isParkedInTemp(name, isFolder);
 }
 
 /** Whether the call has moved something of somebody's into the folder. */

@@ -67,14 +67,16 @@ export function untrackedIn(
   const found = new Map<string, Untracked>();
   const visit = (path: string, entry: Entry | undefined): boolean => {
     const name = repository.nameOf(path);
-    if (!entry || entry.name === '.git' || index.has(name)) return true;
+    if (!entry || entry.name === '.git') return true;
     const isFolder = entry.type === 'directory';
+    // A folder that has taken a tracked file's name is untracked as soon as that file's deletion is staged.
+    if (isFolder ? index.entriesOf(name)[0]?.isSubmodule : index.has(name)) return true;
     if (isFolder && index.hasEntriesUnder(name)) {
       // Most names here are tracked, and are dropped before anything is spent on them.
       const children = isLate?.() ? undefined : disk.fileSystem.readdir(path, MAX_SEARCHED_ENTRIES);
       const start = join(path, '');
       const others = children
-        ?.filter((child) => !repository.isTracked(start + child.name))
+        ?.filter((child) => child.type === 'directory' || !repository.isTracked(start + child.name))
         .map((it) => start + it.name);
       if (!others || found.size + others.length > MAX_DISK_ENTRIES) return false;
       return others.sort().every((other) => visit(other, disk.locate(other, false).entry));

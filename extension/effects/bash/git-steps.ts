@@ -1,6 +1,6 @@
 // Which `git add`, `commit` and `stash` commands are sure to have run before a later one, as in `git stash && git pull`.
-import { literal } from '../core/value';
-import { bind, Keys, type Outcome, scalar, type State } from './state';
+import { EMPTY, literal } from '../core/value';
+import { bind, Keys, mapOutcome, type Outcome, scalar, type State } from './state';
 import type { Step } from './step';
 
 const MAX_MARKS = 16;
@@ -21,6 +21,9 @@ export function withGitSteps({ state, context }: Step, start: number, outcome: O
     earlier.precedes ??= new Map();
     for (const effect of added) earlier.precedes.set(effect, mark.endsWith('+') ? 'succeeded' : 'ran');
   }
+  // The steps are forgotten once a stash is applied, which also has a loop followed for one more round.
+  if (marks.length > 0 && added.some((it) => it.kind === 'git' && it.step.name === 'unstash'))
+    return mapOutcome(outcome, (after) => bind(after, Keys.gitSteps, scalar(EMPTY)));
   // A wrapper or a script may succeed although a git command in it has failed.
   const own = added.flatMap((it, index) =>
     it.kind === 'git' && it.run === added[0] && /^(stage|commit|stash)$/.test(it.step.name) ? start + index : [],

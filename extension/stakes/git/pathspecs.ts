@@ -7,6 +7,8 @@ export interface Selection {
   /** All that is selected is one of these or lies under one. */
   starts: string[];
   selects(name: string): boolean;
+  /** False if it may select more than git does. */
+  isExact: boolean;
   /** The same for equal selections. */
   key: string;
 }
@@ -31,6 +33,7 @@ export function selectionOf(pathspecs: readonly string[], folder: string, root: 
     names.has('') || names.has(name) || (name !== '' && isNamed(folderOf(name)));
   const fits = ({ start, matches }: Pathspec, name: string): boolean => matches?.(name) ?? isAtOrUnder(name, start);
   return {
+    isExact: parsed.every(({ isExact }) => isExact),
     key: JSON.stringify([pathspecs, folder, root]),
     starts: [...new Set(included.map(({ start }) => start))],
     selects: (name) =>

@@ -102,12 +102,17 @@ export class Repository {
     );
   }
 
-  /** Whether the ignore rules match the path, which need not exist, and git does not track it all the same. */
-  isIgnored(path: string, isFolder = false): boolean {
+  /**
+   * Whether the ignore rules match the path, which need not exist, and git does not track it all the same. With
+   * a `revision`, they are the rules that hold once that is checked out.
+   */
+  isIgnored(path: string, isFolder = false, revision?: string): boolean {
     const name = this.nameOf(path);
     if (name === '' || this.isTracked(path)) return false;
     const subject = isFolder ? `${name}/` : name;
-    const { ignored, unignored } = this.ignoreRulesIn(name.slice(0, name.lastIndexOf('/') + 1)).matcher.test(subject);
+    const folder = name.slice(0, name.lastIndexOf('/') + 1);
+    const matcher = revision === undefined ? this.ignoreRulesIn(folder).matcher : this.ignoreRulesAt(revision, folder);
+    const { ignored, unignored } = matcher.test(subject);
     return ignored || (!unignored && this.globalIgnoreRules()?.ignores(subject) === true);
   }
 
@@ -174,6 +179,10 @@ export class Repository {
   setting(key: string): string | undefined {
     const lines = this.ask(...LIST_CONFIG)?.split('\0');
     return lines?.findLast((line) => line.startsWith(`${key}\n`))?.slice(key.length + 1);
+  }
+
+  isSwitchedOn(key: string): boolean {
+    return /^(true|yes|on|1)$/i.test(this.setting(key) ?? '');
   }
 
   /** By full name. `target` is what a symbolic ref points to. */
@@ -284,6 +293,25 @@ export class Repository {
     rules = outer && own.text === '' ? outer : { files: [...files, own], matcher: this.matcherFor([...files, own]) };
     this.ignoreFiles.set(folder, rules);
     return rules;
+  }
+
+  private ignoreRulesAt(revision: string, folder: string): Ignore {
+    const { files, matcher } = this.ignoreRulesIn(folder);
+    // The first is `info/exclude`, which no commit holds.
+    const after = files.map((it, index) => (index === 0 ? it : { ...it, text: this.ignoreFileAt(revision, it) }));
+    return after.every(({ text }, index) => text === files[index]?.text) ? matcher : this.matcherFor(after);
+  }
+
+  private ignoreFileAt(revision: string, { folder, text }: IgnoreFile): string {
+    const name = `${folder}.gitignore`;
+    const path = join(this.root, name);
+    const stored = this.tree(revision).file(name);
+    if (!stored) return this.isIgnored(path) ? text : '';
+    const [staged] = this.index?.entriesOf(name) ?? [];
+    const file = this.sources.fileSystem.lstat(path);
+    if (file && staged?.object === stored.object && staged.describes(file)) return text;
+    // A replay's commits have no objects.
+    return /^[\da-f]{40,}$/.test(stored.object) ? (this.ask('cat-file', 'blob', stored.object) ?? '') : text;
   }
 
   private globalIgnoreRules(): Ignore | undefined {

@@ -85,6 +85,20 @@ describe('in a repository with uncommitted work', () => {
     ['git stash push src; git checkout .', 'work: src/dirty.ts'],
     ['git stash -k && git reset --hard', 'work: src/dirty.ts, src/staged.ts'],
     ['git stash --typo; git checkout .', 'work: src/dirty.ts'],
+    ['git stash -f; git checkout .', 'work: src/dirty.ts'],
+    ['git stash -m; git checkout .', 'work: src/dirty.ts'],
+    ['git stash -u save; git checkout .', 'work: src/dirty.ts'],
+    ['git stash save -u "my work"; git checkout .', 'runs'],
+    ['git -C src stash push -qm "my work"; git checkout .', 'runs'],
+    ['git -C typo stash; git checkout .', 'work: src/dirty.ts'],
+    ['git -C .git stash; git checkout .', 'work: src/dirty.ts'],
+    ['git stash -a -u && git clean -fx app.db', 'work: app.db'],
+    ['git stash; while npm test; do git checkout .; git stash pop; done', 'work: src/dirty.ts'],
+    ['git add /elsewhere/README.md && git commit -m x && git checkout .', 'work: src/dirty.ts'],
+    ['git add -A && git read-tree HEAD && git commit --allow-empty -m x && git checkout .', 'work: src/dirty.ts'],
+    ['git -C . update-index --skip-worktree src/dirty.ts && git commit -am x && rm src/dirty.ts', 'work: src/dirty.ts'],
+    ['cd src && git init && git add -A && git commit -m x && rm dirty.ts', 'work: src/dirty.ts'],
+    ["git diff README.md ':/src' | git apply -R", 'work: src/dirty.ts, src/staged.ts'],
     ['git stash || git checkout .', 'work: src/dirty.ts'],
     ['npm test || git stash && git checkout .', 'work: src/dirty.ts'],
     ['git stash & git checkout .', 'work: src/dirty.ts'],
@@ -221,6 +235,35 @@ describe("whatever form git's records have", () => {
     expect(await lossOf(project, 'git stash push -m wip')).toBe('work: README.md');
   });
 
+  test.each([
+    ['the index is locked', 'touch .git/index.lock'],
+    ['git may refuse line endings', 'git config core.safecrlf true'],
+  ])('a stash whose result is not tested saves nothing if %s', async (_, setup) => {
+    const project = ownProject();
+    project.shell(`echo new > new.md; ${setup}`);
+    expect(await lossOf(project, 'git stash -u; git clean -fd')).toBe('work: new.md');
+    expect(await lossOf(project, 'git stash -u && git clean -fd')).toBe('runs');
+  });
+
+  test('git clean goes by the ignore files that a stash, a switch or a reset leaves', async () => {
+    const project = ownProject();
+    project.shell('git branch old; echo local >> .gitignore; echo mine > src/.gitignore');
+    project.put({ 'local/a.md': '', 'src/mine': '', 'app.db': '' });
+    expect(await lossOf(project, 'git stash -u && git clean -fd')).toBe('work: local/a.md, src/mine');
+    expect(await lossOf(project, 'git add -A && git commit -m x && git reset --hard && git clean -fd')).toBe('runs');
+    project.shell('touch -t 202001010000 .gitignore src/.gitignore; git add -A; git commit -qm More; git branch same');
+    for (const move of ['git switch old', 'git reset --hard old'])
+      expect(await lossOf(project, `${move} && git clean -fd`)).toBe('work: local/a.md, src/mine');
+    for (const move of ['git switch same', 'git switch -c new', 'git checkout remote-only', 'git stash'])
+      expect(await lossOf(project, `${move} && git clean -fd`)).toBe('runs');
+  });
+
+  test("a folder that has taken a tracked file's name holds untracked work", async () => {
+    const project = ownProject();
+    project.shell('rm README.md; mkdir README.md; echo new > README.md/new.md');
+    expect(await lossOf(project, 'git commit -am x && git clean -fd')).toBe('work: README.md/new.md');
+  });
+
   test('on a branch with no commit, a reset to another loses what is staged', async () => {
     const project = ownProject();
     project.shell('git checkout -q --orphan new');
@@ -285,9 +328,12 @@ test('an ignored temp folder is generated, apart from what people park there', a
   const project = createGitProject({ '.gitignore': 'temp\n.tmp\ntmp\n' });
   onTestFinished(project.remove);
   project.put({ 'temp/a.api.md': '', 'temp/a.json': '', '.tmp/a.js': '', '.tmp/old/plan.md': '', 'tmp/a.js': '' });
+  project.put({ 'temp/types/a.d.ts': '', '.tmp/photo.png': '', '.tmp/Main.java': '', '.tmp/NOTES': '' });
   expect(await lossOf(project, 'rm -r temp .tmp tmp')).toBe(
-    'work: .tmp/old/plan.md, tmp/a.js; generated: .tmp/a.js, temp',
+    'work: .tmp/Main.java, .tmp/NOTES, .tmp/old/plan.md, .tmp/photo.png, tmp/a.js; generated: .tmp/a.js, temp',
   );
+  project.commit({ 'tidy.sh': 'rm -r temp .tmp\n' });
+  expect(await lossOf(project, 'sh tidy.sh')).toBe('runs');
 });
 
 test("a folder with a test's committed key may be copied, but not packed, and not with any other key", async () => {

@@ -6,7 +6,7 @@ import type { Hazard } from '../../../core/hazard';
 import { isKnown, literal, UNKNOWN, unknown, type Value } from '../../../core/value';
 import { ownerOf } from '../../../disk/ownership';
 import { gitHazards } from './hazards';
-import { exists, isPattern, topLevel } from './repository';
+import { exists, hasBranch, isPattern, topLevel } from './repository';
 
 const ELSEWHERE = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE'];
 
@@ -58,9 +58,10 @@ export function reversePipedPatch(context: Context): void {
   const patches = context.stdin.origins.filter((origin) => origin.kind === 'patch');
   if (patches.length === 0 || patches.some(({ folder }) => folder !== context.cwd))
     return discardChanges(context, [], { source: 'HEAD' });
+  const isPathspec = (word: Value): boolean =>
+    !isKnown(word) || word.text[0] === ':' || isPattern(word) || (exists(context, word) && !hasBranch(context, word));
   for (const { operands, commits } of patches) {
-    const words = operands.map(literal);
-    const [paths, revisions] = partition(words, (it) => !isKnown(it) || isPattern(it) || exists(context, it));
+    const [paths, revisions] = partition(operands.map(literal), isPathspec);
     const isHistory = commits !== undefined || revisions.some(({ text }) => /[^./]\.\.[^/]/.test(text));
     if (!isHistory) discardChanges(context, paths, { source: 'HEAD' });
   }

@@ -182,7 +182,8 @@ const stash = program({
     const words = textsOf(args.operands);
     if (words.some((word) => /^(drop|clear)$/.test(word))) return derived();
     const pathspecs = words[0] === 'save' ? [] : words.slice(words[0] === 'push' ? 1 : 0);
-    const reach = args.has('ignored') ? 'ignored' : args.has('untracked') ? 'untracked' : 'tracked';
+    // Of `--all` and `--include-untracked`, the later counts.
+    const reach = args.options.map(({ name }) => name).findLast((it) => it === 'ignored' || it === 'untracked') ?? 'tracked';
     takeStep(context, { name: 'stash', pathspecs, reach: args.has('some') ? undefined : reach });
     return derived();
   },
