@@ -75,8 +75,7 @@ function fileLost(staged: IndexEntry, loss: ChangesLoss, repository: Repository,
 function submoduleLost({ name }: IndexEntry, loss: ChangesLoss, outer: Repository, stakes: Stakes): Stake | undefined {
   const folder = join(outer.root, name);
   const inner = stakes.repositories.around(folder);
-  const enters =
-    loss.entersSubmodules || loss.deletes || outer.isSwitchedOn('submodule.recurse');
+  const enters = loss.entersSubmodules || loss.deletes || outer.isSwitchedOn('submodule.recurse');
   if (!enters || inner?.root !== folder) return undefined;
   if (loss.deletes) return inTheWay(name, outer.root, stakes);
   return changesLost({ ...loss, source: 'HEAD' }, selectionOf([], folder, folder), inner, stakes);

@@ -68,7 +68,12 @@ function isHarmless(word: string, before: string): boolean {
 }
 
 /** Whether a stash whose result nothing tests, as in `git stash; git checkout .`, has no cause to fail. */
-function isSureToStash(stash: GitEffect, earlier: readonly Effect[], repository: Repository, { disk }: Stakes): boolean {
+function isSureToStash(
+  stash: GitEffect,
+  earlier: readonly Effect[],
+  repository: Repository,
+  { disk }: Stakes,
+): boolean {
   const { run, step } = stash;
   const form = (run ? gitWords(run) : []).map((word, index) =>
     index === 0 || word[0] === '-' || (index === 1 && /^(push|save)$/.test(word)) ? word.replace(/=.*/s, '=') : 'text',
@@ -90,7 +95,9 @@ function isSureToStash(stash: GitEffect, earlier: readonly Effect[], repository:
 
 /** A git command's words from its subcommand on. Any other program has none. */
 function gitWords({ words }: RunEffect): readonly string[] {
-  const start = words.findIndex((word, index) => index > 0 && word[0] !== '-' && !/^-[cC]$/.test(words[index - 1] ?? ''));
+  const start = words.findIndex(
+    (word, index) => index > 0 && word[0] !== '-' && !/^-[cC]$/.test(words[index - 1] ?? ''),
+  );
   return words[0] === 'git' && start > 0 ? words.slice(start) : [];
 }
 

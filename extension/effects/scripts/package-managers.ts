@@ -1,6 +1,6 @@
 // How npm, pnpm, Yarn and Bun pick packages and run their scripts.
 import { RE2JS } from 're2js';
-import { join } from '../../common/paths';
+import { join, parentOf } from '../../common/paths';
 import type { Context } from '../core/context';
 import { concat, derived, EMPTY, literal, type Value } from '../core/value';
 import { inFolders, runInShell } from '../programs/invocation';
@@ -151,11 +151,17 @@ function scriptsCalled(owner: Package, name: string, manager: Manager): string[]
   }
 }
 
+/** Yarn 2 or later. The settings in the home folder say nothing about a project's version. */
+function usesYarnBerry(context: Context): boolean {
+  const settings = findUpwards(context, ['.yarnrc.yml']);
+  return settings !== undefined && parentOf(settings) !== context.trace.environment.home;
+}
+
 function runScript(context: Context, manager: Manager, options: Options, [name, ...words]: readonly Value[]): Value {
   if (!name) return derived();
   if (given(options, 'several').length > 0 && words.length > 0)
     return concat([name, ...words].map((it) => runScript(context, manager, options, [it])));
-  const isBerry = manager === 'yarn' && findUpwards(context, ['.yarnrc.yml']) !== undefined;
+  const isBerry = manager === 'yarn' && usesYarnBerry(context);
   const dropsSeparator = manager === 'bun' || (manager === 'yarn' && !isBerry);
   const args = words.slice(dropsSeparator && words[0]?.text === '--' ? 1 : 0);
   const chosen = picked(context, manager, options);

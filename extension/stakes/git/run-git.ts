@@ -5,7 +5,10 @@ import path from 'node:path';
 import type { Environment } from '../../common/environment';
 
 /** The subcommands that the guard uses. None of them loads the index, looks at the working tree or takes a lock. */
-export type GitArguments = readonly ['cat-file' | 'config' | 'for-each-ref' | 'ls-tree' | 'rev-list' | 'symbolic-ref', ...string[]];
+export type GitArguments = readonly [
+  'cat-file' | 'config' | 'for-each-ref' | 'ls-tree' | 'rev-list' | 'symbolic-ref',
+  ...string[],
+];
 
 export interface GitAnswer {
   /** Undefined if git is missing, took too long or printed too much. */

@@ -5,7 +5,7 @@ import { absolute, joinAll, matches, matchesIn, partOf, relative } from '../path
 import { data, fieldOf, itemsOf, library, list, NONE, record } from '../code-value';
 import { string, type CodeValue } from '../code-value';
 import { isPath } from './imports';
-import { runTemplate, shellTemplates } from './shell-templates';
+import { runTemplate } from './shell-templates';
 import { judgeRequest } from '../../programs/services/web-apis';
 
 /** An option in the object that is passed after the leading arguments. */
@@ -48,8 +48,8 @@ function launch(call: Call, command: CodeValue, shell: boolean): Value {
   const isFedLater = text.includes('.stdin.write(') || text.includes('.stdin.end(');
   return common.launch(call, command, {
     shell,
-    cwd: option(call, 'cwd'),
-    env: option(call, 'env'),
+    cwd: option(call, 'cwd') ?? fieldOf(call.self, 'cwd'),
+    env: option(call, 'env') ?? fieldOf(call.self, 'env'),
     input: option(call, 'input') ?? (isFedLater ? data(derived()) : undefined),
   });
 }
@@ -151,9 +151,10 @@ const programs: Actions = {
   'Function *.constructor': (call) => call.evaluator.followInner(call.value(call.args.length - 1)),
   'child_process.exec shelljs.exec execa.execaCommand execa.command': (call) => launch(call, call.argument(0), true),
   'child_process.spawn child_process.execFile Deno.Command': spawn,
-  'execa execa.execa execa.sync': (call) =>
+  '$ $.sync zx.$ zx.$.sync Bun.$ bun.$ dax dax.$ dax-sh dax-sh.$': runTemplate,
+  'execa execa.execa execa.sync execa.$ execa.$.sync execa.$.s <shell>': (call) =>
     (call.keyword('template') || call.argument(0).kind === 'record' ? runTemplate : spawn)(call),
-  ...shellTemplates,
+  'cd zx.cd': common.changeFolder,
   'Bun.spawn Deno.run': (call) => launch(call, option(call, 'cmd') ?? call.argument(0), false),
   ...Object.fromEntries(
     ['rm', 'mv', 'cp', 'cat'].map((name): [string, Action] => [

@@ -1,10 +1,8 @@
 // The tagged templates of zx, execa, dax and Bun, as in $`rm -rf ${folder}`.
 import { quoted } from '../../scripts/task-file';
 import * as common from '../common-actions';
-import type { Action, Actions } from '../code-language';
+import type { Action } from '../code-language';
 import { type CodeValue, combinations, data, fieldOf, library, oneOf, valuesOf } from '../code-value';
-
-const TAGS = '$ zx.$ Bun.$ bun.$ execa.$ dax dax.$ dax-sh dax-sh.$ <shell>';
 
 /** Runs a template. With options instead, as in `$({ cwd })`, it gives a tag that holds them. */
 export const runTemplate: Action = (call) => {
@@ -27,8 +25,3 @@ export const runTemplate: Action = (call) => {
 function asWords(part: CodeValue): CodeValue {
   return data(quoted(part.kind === 'list' ? valuesOf(part.items) : [part.value]));
 }
-
-export const shellTemplates: Actions = {
-  [`${TAGS} $.sync zx.$.sync execa.$.sync execa.$.s`]: runTemplate,
-  'cd zx.cd': common.changeFolder,
-};

@@ -82,8 +82,10 @@ export function judgeOutwardName(context: Context, name: Value, args: readonly V
 
 /** Judges any script by where the call points it. Whatever its text says, the libraries it uses connect there. */
 export function judgeAimedScript(context: Context, name: Value, args: readonly Value[]): void {
-  if (!mayBeAimed(context, args)) return;
   const words = wordsOf(name);
+  // A test or a migration may also be aimed by a linked `.env`, which no word or variable shows.
+  if (!mayBeAimed(context, args) && !words.some((word) => TESTS.test(word) || MIGRATES.test(word) || word === 'db'))
+    return;
   const hazard = hazardOf(words);
   if (ENTRY_POINT.test(name.text) || changesNothing(args, DRY_RUNS)) return;
   if (hazard === test) return reportIfAimed(context, test, projectTarget, args);

@@ -82,3 +82,11 @@ describe('Code Mode', () => {
     reject: codeMode(`const fs = await import('node:fs'); return fs.readFileSync('.env', 'utf8')`),
   });
 });
+
+describe("execa's tags may also be called like a function", () => {
+  const withExeca = (...lines: string[]) => js(...lines.map((line) => `import { $, execa } from 'execa';\n${line}`));
+  verdictTable({
+    approve: withExeca("await $('rm', ['-r', 'docs'])", "await execa({ cwd: 'docs' })('rm', ['guide.md'])"),
+    allow: withExeca("await $('ls', ['docs'])"),
+  });
+});

@@ -183,7 +183,8 @@ const stash = program({
     if (words.some((word) => /^(drop|clear)$/.test(word))) return derived();
     const pathspecs = words[0] === 'save' ? [] : words.slice(words[0] === 'push' ? 1 : 0);
     // Of `--all` and `--include-untracked`, the later counts.
-    const reach = args.options.map(({ name }) => name).findLast((it) => it === 'ignored' || it === 'untracked') ?? 'tracked';
+    const reach =
+      args.options.map(({ name }) => name).findLast((it) => it === 'ignored' || it === 'untracked') ?? 'tracked';
     takeStep(context, { name: 'stash', pathspecs, reach: args.has('some') ? undefined : reach });
     return derived();
   },
