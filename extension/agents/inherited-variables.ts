@@ -1,6 +1,7 @@
 // What a Guard is told of the variables that the agent was started with. It is never a secret.
+import fs from 'node:fs';
 import { INHERITED_DATABASE } from '../common/environment';
-import { isSecretFileName } from '../secrets/names';
+import { isSecretFileName, isSecretName } from '../secrets/names';
 
 /** The path of a file that is likely to be sensitive. The policy decides whether it is. */
 const SENSITIVE_PATH =
@@ -13,9 +14,7 @@ const DATABASE_URLS = ['DATABASE_URL', 'DB_URL', 'POSTGRES_URL', 'MYSQL_URL', 'M
 export function inheritedVariables(variables: NodeJS.ProcessEnv): Record<string, string> {
   const shared: Record<string, string> = {};
   for (const [name, value = ''] of Object.entries(variables)) {
-    // A name such as `KUBECONFIG` tells enough, and handing such a variable to a program asks nothing.
-    if (/[./\\]/.test(value) && SENSITIVE_PATH.test(value) && !isSecretFileName(name) && !CERTIFICATES.test(name))
-      shared[name] = value;
+    if (namesSensitiveFile(name, value)) shared[name] = value;
   }
   const url = DATABASE_URLS.map((name) => variables[name]).find(Boolean);
   const database = url === undefined ? undefined : withoutCredentials(url);
@@ -23,8 +22,17 @@ export function inheritedVariables(variables: NodeJS.ProcessEnv): Record<string,
   return shared;
 }
 
-/** Undefined if the URL has an `@` in any other place, where part of a password could be taken for the host. */
+function namesSensitiveFile(name: string, value: string): boolean {
+  if (!/[./\\]/.test(value) || !SENSITIVE_PATH.test(value) || CERTIFICATES.test(name)) return false;
+  // A variable such as `KUBECONFIG` is judged by its name alone, so its value is not needed.
+  if (isSecretFileName(name)) return false;
+  // A password, a URL or a command such as `sshpass -p … ssh -i id_rsa` can end like a path, but is no file.
+  const mayHoldSecret = isSecretName(name) || /[\s:]/.test(value.replace(/^[A-Za-z]:/, ''));
+  return !mayHoldSecret || fs.existsSync(value);
+}
+
+/** Undefined if the URL is so malformed that part of a password could be taken for the host. */
 function withoutCredentials(url: string): string | undefined {
-  const [, scheme, place] = /^([\w+]+:\/\/)(?:[^@/?;]*@)?([\w.:,-]+(?:\/[\w-]*)?)(?:\?[^@]*)?$/.exec(url) ?? [];
+  const [, scheme, place] = /^([\w+]+:\/\/)(?:[^@/?;]*@)?([\w.-]+(?::\d{1,5})?(?:,[\w.-]+(?::\d{1,5})?)*(?:\/[\w-]*)?)(?:\?[^@]*)?$/.exec(url) ?? [];
   return scheme && place && scheme + place;
 }

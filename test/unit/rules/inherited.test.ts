@@ -29,6 +29,15 @@ describe('a variable that the agent was started with, and that names a sensitive
   );
 });
 
+test.each([
+  ['GIT_SSH_COMMAND', 'sshpass -p canary ssh -i /home/me/.ssh/id_rsa'],
+  ['DB_PASSWORD', 'canary.key'],
+  ['API_TOKEN', 'canary/credentials'],
+  ['BUNDLE', 'https://files.example.com/canary/server.pem'],
+])('%s is not told to the Guard if it only ends like a sensitive file: %s', (name, value) => {
+  expect(JSON.stringify(currentEnvironment({ HOME: project.home, [name]: value }))).not.toContain('canary');
+});
+
 describe('the database that the agent was started with', () => {
   const commands = ['npm test', 'pytest', 'npx prisma migrate deploy', 'node scripts/seed.js'];
   verdictTable(
@@ -53,6 +62,8 @@ describe('the database that the agent was started with', () => {
     'postgres://shop:one@canary@db.example.com/shop',
     'postgres://shop:canary/canary?canary@db.example.com/shop',
     'postgres://db.example.com/shop?password=one@canary',
+    'postgres://shop:canary',
+    'postgres://shop:canary/shop',
     'sqlserver://db.example.com;password=canary',
   ])('is told to the Guard without the password of %s', (url) => {
     expect(JSON.stringify(currentEnvironment({ HOME: project.home, DATABASE_URL: url }))).not.toContain('canary');
