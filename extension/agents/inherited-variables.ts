@@ -33,6 +33,9 @@ function namesSensitiveFile(name: string, value: string): boolean {
 
 /** Undefined if the URL is so malformed that part of a password could be taken for the host. */
 function withoutCredentials(url: string): string | undefined {
-  const [, scheme, place] = /^([\w+]+:\/\/)(?:[^@/?;]*@)?([\w.-]+(?::\d{1,5})?(?:,[\w.-]+(?::\d{1,5})?)*(?:\/[\w-]*)?)(?:\?[^@]*)?$/.exec(url) ?? [];
+  const [, scheme, place] =
+    /^([\w+]+:\/\/)(?:[^@/?;]*@)?([\w.-]+(?::\d{1,5})?(?:,[\w.-]+(?::\d{1,5})?)*(?:\/[\w-]*)?)(?:\?[^@]*)?$/.exec(
+      url,
+    ) ?? [];
   return scheme && place && scheme + place;
 }

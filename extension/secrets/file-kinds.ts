@@ -2,7 +2,7 @@
 
 /**
  * `settings` configure an application, and often have real passwords. `data` is any other YAML, JSON or the like.
- * A `sample` is a test, an example or a translation, whose secrets are made up. All else counts as `source`.
+ * A `sample` is a test, an example or a translation, whose secrets are mostly made up. All else counts as `source`.
  */
 export type FileKind = 'settings' | 'data' | 'source' | 'sample';
 
@@ -23,6 +23,13 @@ const SETTINGS = [
   /\/(?:(?:config|settings|environments|initializers)\/[^/]+|(?:[^/]+[._-])?(?:config(?:uration)?|settings)(?:\.\w+)?|knexfile)\.(?:py|php|rb|exs|[cm]?[jt]s)$/i,
 ];
 const DATA = /\.(?:jsonc?|ya?ml|toml|xml|plist|tf|hcl)$/i;
+const CODE =
+  /\.(?:[cm]?[jt]sx?|vue|svelte|pyi?|go|rs|java|kts?|scala|swift|dart|cs|rb|php|exs?|lua|[ch]|[ch]pp|cc|css|scss)$/;
+
+/** Whether a file is in a programming language. Any other `source` file may as well be a program's saved output. */
+export function isCodeFile(path: string): boolean {
+  return CODE.test(path);
+}
 
 /** `path` starts with a slash, at its project's top: what the folders above that are called says nothing. */
 function kindOfFile(path: string): FileKind {
@@ -33,7 +40,7 @@ function kindOfFile(path: string): FileKind {
   return DATA.test(path) ? 'data' : 'source';
 }
 
-/** The same for a path that may lie in one of some project folders. */
+/** The kind of a file, judged by its path below the first of these project folders that holds it. */
 export function kindOfFileIn(folders: readonly string[], path: string): FileKind {
   const top = folders.find((folder) => path.startsWith(`${folder}/`)) ?? '';
   return kindOfFile(path[0] === '/' || top !== '' ? path.slice(top.length) : `/${path}`);

@@ -43,7 +43,7 @@ export function isSecretName(name: string): boolean {
   const [first = ''] = words;
   const last = words.at(-1) ?? '';
   if (ABOUT_A_SECRET.test(last) || SWITCH.test(first) || isBookmark(name, words)) return false;
-  if (last === 'key' && words.some((word) => PUBLIC.test(word))) return false;
+  if ((last === 'key' && words.some((word) => PUBLIC.test(word))) || /^publicKeyToken$/i.test(name)) return false;
   if (SECRET_ANYWHERE.test(words.join('')) || SECRET_ENDING.test(last) || SECRET_LAST_WORD.test(last)) return true;
   // In code a `key` is mostly a sort key or a map's key; in the environment it is a secret.
   const isVariable = name === name.toUpperCase();

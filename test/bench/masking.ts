@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { currentEnvironment } from '../../extension/agents/environment';
 import { defaultPolicy } from '../../extension/policy/layers';
-import { kindOfFileIn } from '../../extension/secrets/file-kinds';
+import { isCodeFile, kindOfFileIn } from '../../extension/secrets/file-kinds';
 import { type MaskingPlan, maskResult } from '../../extension/secrets/masking';
 import { REPOSITORY } from '../../sandbox/scratch';
 import { median, type Row, timeEach } from './measure';
@@ -34,10 +34,10 @@ export async function masking(workspace: string): Promise<Row[]> {
     const text = fs.readFileSync(file, 'utf8');
     // Each file is taken for a project's own, and by its name alone, so that none is spared for where it lies.
     const kind = kindOfFileIn([], path.basename(file));
-    const shows = kind === 'settings' ? kind : undefined;
-    if ((await mask(text, { shows })).count > 0) changed.cat++;
-    const asRead = kind === 'source' ? { isOutput: false, shows: kind } : { isOutput: kind !== 'sample', shows };
-    if ((await mask(text, asRead)).count > 0) changed.read++;
+    const shows = kind === 'data' ? undefined : kind;
+    if ((await mask(text, { shows: kind === 'settings' || isCodeFile(file) ? shows : undefined })).count > 0)
+      changed.cat++;
+    if ((await mask(text, { shows })).count > 0) changed.read++;
     if (index % 8 !== 0 || sample.length >= 5 * MEGABYTE) continue;
     const start = text.slice(0, 20_000);
     sample += start;
@@ -52,6 +52,7 @@ export async function masking(workspace: string): Promise<Row[]> {
   const outputs: [name: string, text: string, Partial<MaskingPlan>?][] = [
     ['source code', sample],
     ['source code that a file tool reads', sample, { isOutput: false, shows: 'source' }],
+    ['source code that is taken for settings', sample, { shows: 'settings' }],
     [
       'a log with a secret in every 100 lines',
       lines((index) => (index % 100 ? log(index) : `DB_PASSWORD=pear${index}x\n`)),

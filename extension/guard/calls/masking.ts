@@ -7,13 +7,13 @@ import { sensitiveFiles } from '../../rules/sensitive-files';
 import { Places } from '../../rules/support/places';
 import { isCommittedOrOwn, sensitiveGlobs } from '../../rules/support/secrets';
 import { namesListedBy } from '../../rules/support/settings-files';
-import { kindOfFileIn } from '../../secrets/file-kinds';
 import type { MaskingPlan } from '../../secrets/masking';
 import { Repositories } from '../../stakes/git/repositories';
 import { Stakes } from '../../stakes/stakes';
 import type { Params } from '../connection';
 import type { Session } from '../sessions/session';
 import { shownToolName } from './redactor';
+import { textShownBy } from './shown-text';
 
 const MOST_BASES = 32;
 const MOST_MASKS = 500;
@@ -36,18 +36,11 @@ export function resultKindOf(analysis: Analysis, session: Session): ResultKind {
   const isFileTool = files.length > 0 && !effects.some(({ kind }) => kind === 'opaque');
   const readsOutput = isFileTool ? files.some(({ path }) => isOutputFile(path, call.workspace, session)) : false;
   const repeated = tool.showsEarlierOutput || readsOutput ? known : [];
-  const shown = effects.flatMap((it) => {
-    if (it.kind === 'printed') return it.origin.kind === 'remoteFile' ? it.origin.path : [];
-    return it.kind === 'file' && (isFileTool || it.operation === 'read') ? it.path : [];
-  });
-  const kinds = new Set(shown.map((path) => kindOfFileIn([call.workspace], path)));
-  const isOutput = !isFileTool || readsOutput || searched.length > 0 || kinds.has('settings') || kinds.has('data');
-  const showsSettings = kinds.size === 1 && kinds.has('settings') && searched.length === 0;
+  const mayShowAnything = readsOutput || searched.length > 0;
   return {
     folders: [...new Set([...(searched.length > 0 ? searched : [folder]), ...repeated])].slice(0, MOST_BASES),
     isSearch: searched.length + repeated.length > 0,
-    isOutput,
-    shows: showsSettings ? 'settings' : !isOutput && kinds.has('source') ? 'source' : undefined,
+    ...(mayShowAnything ? { isOutput: true } : textShownBy(analysis, isFileTool)),
     listsNames: namesListedBy(analysis),
   };
 }

@@ -15,16 +15,21 @@ const PLAIN_LINE = /^[\s\d,+@-]{0,6}:?$|^[\d,]+[acd][\d,]+$|^(?:\d+:)?[\s<>+-]*#
 export function findAmongNames(text: string, setting: NonNullable<MaskingPlan['listsNames']>): NamedSpan[] {
   const spans: NamedSpan[] = [];
   let sinceName: NamedSpan[] | undefined;
+  let isInValue = false;
   for (let start = 0; start < text.length; start = nextLine(text, start)) {
     const span = { start, end: lineEnd(text, start), name: 'MULTILINE_VALUE' };
     const line = text.slice(start, Math.min(span.end, start + 1000));
     const name = NAME_LINE.exec(line)?.[1];
-    if (name !== undefined && (name.includes('_') || !looksRandom(name))) {
+    // Until its quote closes, a value may go on with a line that looks like a name in lower case.
+    const goesOn: boolean = isInValue && name !== undefined && !/^[A-Z\d]+$|_/.test(name);
+    if (name !== undefined && !goesOn && (name.includes('_') || !looksRandom(name))) {
+      isInValue = false;
       if (name === name.toUpperCase()) sinceName = [];
       else sinceName?.push(span);
     } else if (!PLAIN_LINE.test(line)) {
-      if (setting === 'alone' || (!/\w \w/.test(line) && looksRandom(line))) spans.push(span);
-      else spans.push(...base64In(text, span));
+      const isValue = setting === 'alone' || (!/\w \w/.test(line) && looksRandom(line));
+      spans.push(...(isValue ? [span] : base64In(text, span)));
+      isInValue = setting === 'alone' && !closesQuote(line);
       sinceName?.push(span);
       if (closesQuote(line)) for (const earlier of sinceName?.splice(0) ?? []) spans.push(earlier);
     }

@@ -3,7 +3,7 @@ import { matchAt, type NamedSpan } from '../spans';
 import { hasOnlyStockWords, isPlaceholder, looksRandom } from '../values';
 
 const URL_SECRET =
-  /:\/\/(?:([^\s/:@"'`<>]{0,100}):(?!\d{1,5}[/?#])([^\s/"'`<>\\]{4,200})@(?=[\w[$])|([\w-]{20,200})@|(?:hooks\.slack\.com\/services\/\w+\/\w+|discord(?:app)?\.com\/api\/webhooks\/\d+)\/([\w-]{20,200})|api\.telegram\.org\/bot\d+:([\w-]{30,200}))/g;
+  /:\/\/(?:([^\s/:@"'`<>]{0,100}):(?!\d{1,5}[/?#,])([^\s/"'`<>\\]{4,200})@(?=[\w[$])|([\w-]{20,200})@|(?:hooks\.slack\.com\/services\/\w+\/\w+|discord(?:app)?\.com\/api\/webhooks\/\d+)\/([\w-]{20,200})|api\.telegram\.org\/bot\d+:([\w-]{30,200}))/g;
 const GO_PASSWORD = /@tcp\((?<=\w:([^\s:@"'`]{6,200})@tcp\()/g;
 const REMOTE_HOST = /@(?!127\.|0\.0\.0\.0|host\.docker)[\w-]+\.\w/y;
 const BASE64_AROUND = /^[A-Za-z0-9+/]{24}$/;
@@ -16,9 +16,10 @@ const LAST_KEY_LINE =
 const LONGEST_KEY = 16_384;
 const WIDEST_GAP = 300;
 
-/** Tokens, private keys and passwords in URLs, unless they are examples. */
-export function findByShape(text: string): NamedSpan[] {
-  return [...tokensAndKeys(text), ...urlPasswords(text), ...goPasswords(text)];
+/** Tokens, private keys and passwords in URLs, unless they are examples. In a sample, a password must also look random. */
+export function findByShape(text: string, { isSample }: { isSample: boolean }): NamedSpan[] {
+  const isReal = ({ start, end }: NamedSpan): boolean => !isSample || looksRandom(text.slice(start, end));
+  return [...tokensAndKeys(text), ...[...urlPasswords(text), ...goPasswords(text)].filter(isReal)];
 }
 
 /** Go's MySQL driver writes an address as `user:password@tcp(host)`. */

@@ -3,12 +3,13 @@ import { kindOfFileIn } from '../file-kinds';
 import { isSecretName } from '../names';
 import { mergeSpans, type NamedSpan } from '../spans';
 import { findAmongNames } from './among-names';
-import { findByName, type TextKind } from './by-name';
+import { findByName } from './by-name';
 import { findByOrigin, secretOfLine } from './by-origin';
+import { findBySetting } from './by-setting';
 import { findByShape } from './by-shape';
 import type { KnownValues } from './by-value';
 import { withoutColours } from './colours';
-import { MASK, type MaskingPlan, type MaskingReport, maskNamed } from './plan';
+import { MASK, type MaskingPlan, type MaskingReport, maskNamed, type TextKind } from './plan';
 import { ResultFiles } from './result-files';
 
 /** Where a text lies in a longer one. */
@@ -85,16 +86,21 @@ export class Masker {
     return this.text(`${value}"`, { before: `"${name}": "` }).slice(0, -1);
   }
 
-  /** Undefined where names tell nothing. */
+  /** Undefined where nothing is masked by name. */
   private kindOfText(file: string | undefined): TextKind | undefined {
     const { shows, isOutput, folders } = this.plan;
     if (file === undefined || /\.(?:log|out)$/.test(file)) return shows ?? (isOutput ? 'output' : undefined);
     const kind = kindOfFileIn(folders, file.replaceAll('\\', '/'));
-    return kind === 'sample' ? undefined : kind === 'data' ? 'output' : kind;
+    return kind === 'data' ? 'output' : kind;
   }
 
   private find(text: string, kind: TextKind | undefined): NamedSpan[] {
-    return [...this.known.find(text), ...(kind ? findByName(text, kind) : []), ...findByShape(text)];
+    return [
+      ...this.known.find(text),
+      ...(kind ? findByName(text, kind) : []),
+      ...findByShape(text, { isSample: kind === 'sample' }),
+      ...(kind === 'settings' ? findBySetting(text) : []),
+    ];
   }
 
   /** What would be a secret if the text went on. */

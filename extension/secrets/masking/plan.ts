@@ -1,3 +1,9 @@
+/**
+ * How readily a value is taken for a secret by its name. In `settings` even a weak password is. In `source` only a
+ * literal with a telling name is, and in a `sample` such as a test only one that is also long and random.
+ */
+export type TextKind = 'output' | 'settings' | 'source' | 'sample';
+
 /** What a Guard tells the agent's process, so that it can mask a result by itself. */
 export interface MaskingPlan {
   /** The patterns of each policy in force. A file is sensitive if any of the lists says so. */
@@ -8,8 +14,8 @@ export interface MaskingPlan {
   isSearch: boolean;
   /** Secrets are also found by name, in any form: the result is a program's output, settings or data. */
   isOutput: boolean;
-  /** All that the call shows is from files of this kind, in which names are read more readily, or less. */
-  shows?: 'settings' | 'source';
+  /** The kind of text that the call shows, where that is known. It goes before `isOutput`. */
+  shows?: Exclude<TextKind, 'output'>;
   /** The call lists the names in a sensitive file, and so the later lines of any value that spans lines. */
   listsNames?: 'alone' | 'amongOtherOutput';
 }

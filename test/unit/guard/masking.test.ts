@@ -54,6 +54,7 @@ describe('a result', () => {
     ['deploy/api.yaml', '  password: k3v9Qx7LmZ2pW8rT', true],
     ['src/client.ts', 'const TOKEN = "k3v9Qx7LmZ2pW8rT";', true],
     ['src/main/java/com/example/Db.java', '  String PASSWORD = "k3v9Qx7LmZ2pW8rT";', true],
+    ['tests/test_api.py', 'API_KEY = "k3v9Qx7LmZ2pW8rTb4Nc6Yd1"', true],
     ['src/login.py', '    password = tiger', false],
     ['api/openapi.yaml', '  password: tiger', false],
     ['config/locales/de.yml', '  password: Kennwort', false],
@@ -72,12 +73,28 @@ describe('a result', () => {
   it.each([
     ['cat config/database.yml', true],
     ['ssh web cat shop/config/database.yml', true],
+    ['kubectl -n shop describe pod api-0', true],
+    ['helm get values shop', true],
+    ['docker inspect app | grep -A5 Labels', true],
     ['cat config/database.yml src/app.ts', false],
+    ['kubectl logs api-0', false],
   ])('loses a weak password if a command shows only settings: %s', async (command, isMasked) => {
     const g = startGuard();
     expect(await shown(g, await g.bash(command), 'password: tiger')).toBe(
       `password: ${isMasked ? '[REDACTED:password]' : 'tiger'}`,
     );
+  });
+
+  it.each([
+    ['cat src/app.ts', false],
+    ['echo ---; sed -n 1,80p src/app.ts | head', false],
+    ['cat src/app.ts; npm test', true],
+    ['cat src/app.ts notes.txt', true],
+    ['cat src/app.ts; printenv DATABASE_URL', true],
+  ])('is masked as source code if a command shows nothing else: %s', async (command, isMasked) => {
+    const g = startGuard();
+    const lines = await shown(g, await g.bash(command), '# ?access_token=h480djs93hd8\nAPI_KEY = "h480djs93hd9"');
+    expect([lines.includes('hd8'), lines.includes('hd9')]).toEqual([!isMasked, false]);
   });
 
   it("is masked by name if it is a search tool's, which may show any file", async () => {

@@ -197,6 +197,51 @@ describe('by name, in source code', () => {
   );
 });
 
+describe('in a settings file, under a name that does not tell', () => {
+  maskingTable(
+    [
+      `MAILER = "«${NOISE}»"\nPORT = 80`,
+      `sms:\r\n  provider: «${NOISE}»\r\n`,
+      `    12\t  'maps' => '«${NOISE}»',`,
+      'port 6379\nrequirepass «bluewhale»\n# requirepass foobared\nmasterauth ${PASSWORD}',
+      'DB_PASSWORD:\n----\n«tiger»\nLOG_LEVEL:\n----\ndebug\n',
+      `CLIENT_ID = "${NOISE}"\nsiteKey: ${NOISE}\ncaBundle: ${NOISE}\nPRO = "price_${NOISE}"`,
+      'build: 9f86d081884c7d659a2feaa0c55ad0159f86d081\nbackend: OAuth2AuthenticationBackendForAdmins',
+      "DB_PASSWORD:  <set to the key 'password' in secret 'db'>  Optional: false\npasswd:   files",
+    ],
+    { shows: 'settings' },
+  );
+});
+
+describe('in a test or an example', () => {
+  maskingTable(
+    [
+      `API_KEY = "«${NOISE}»"\nclient = Client("«${TOKEN}»")`,
+      `url = "postgres://shop:«${NOISE}»@db.example.com/shop"`,
+      `password = "Password123"\nproxy = "http://john:p4ssw0rd@127.0.0.1"\nTEST_API_KEY = "${NOISE}"`,
+    ],
+    { isOutput: false, shows: 'sample' },
+  );
+});
+
+describe('what only looks like a secret', () => {
+  maskingTable([
+    '"ARN": "arn:aws:secretsmanager:eu-west-1:123456789012:secret:prod/db-Ab3dEf"',
+    '250 AUTH=CRAM-MD5\nAuthorization: AWS4-HMAC-SHA256 Credential',
+    '<assemblyIdentity publicKeyToken="1fc8b3b9a1e18e3b"/>',
+    '[--oauth2-client-secret=OAUTH2-CLIENT-SECRET]\n  ownPass: !!ownPass',
+    'mongodb://one.example.com:27017,me@two.example.com',
+  ]);
+  maskingTable(
+    [
+      '// Stores a secret, e.g. {"password": "Hashi123"}',
+      `mockApiKey = "${NOISE}"\n"SecretAccessKey": "Ec2MetadataSecretKey"`,
+      "'access_token': 'sdlfkj452',\nCONFIGAPI_KEY = 'configapi'\nPASSWORD = '«swordfish»'",
+    ],
+    { isOutput: false, shows: 'source' },
+  );
+});
+
 test("each of a search tool's matches is masked as its own file would be", async () => {
   const files = ['config/database.yml', `${project.workspace}/config/app.yml`, 'src/app.py', 'test/fixtures/app.yml'];
   const lines = await masked((masker) => files.map((file) => masker.lineOf(file, 'password: tiger')));
@@ -260,6 +305,7 @@ describe('in a list of the names in .env', () => {
       'PORT=***\nAPI_KEY=<hidden>\n',
       `SIGNING_KEY\n«${KEY_LINE}»\n«abQ»\nPORT\n`,
       'NOTE\n«second line of it»\n«  "pin": 4711»\n«hunter2»\nPORT\n',
+      `KEY\n«${KEY_LINE}»\n«tail»\nPORT\nNOTE\n«the end"»\nhost\n`,
       '2c2\n< OLD_NAME\n---\n> NEW_NAME\n',
     ],
     { listsNames: 'alone' },
