@@ -42,6 +42,14 @@ const USUAL_FLAG =
 /** Such as `-count=1`, which is no bundle of letters. */
 const LONG_AFTER_ONE_DASH = /^-[a-z][\w.-]{2,}=/;
 
+/** A list item, an SQL comment or front matter: no option has a space after its dashes. */
+const TEXT_AFTER_DASHES = /^-+\s/;
+
+/** Whether a word with a dash in front reads like an option's value: `'- Fix it'`, `'-o Port=22'` or `-30d`. */
+export function isDashedValue(text: string): boolean {
+  return /^-([^=\s]*\s|\d+[a-z])/i.test(text);
+}
+
 export class Arguments<Name extends string = string> {
   /** In the order given. */
   readonly options: Option<Name>[] = [];
@@ -116,8 +124,9 @@ function parse<Name extends string>(
     return isTaken;
   };
   const skipUnlisted = (flag: string): void => {
-    const mayHaveValue = /^(?!-.)/.test(words[index]?.text ?? '--') && !USUAL_FLAG.test(flag);
-    if (mayHaveValue && takesValue(2 * index - 1)) index++;
+    const next = words[index]?.text ?? '--';
+    const mayHaveValue = (/^(?!-.)/.test(next) || isDashedValue(next)) && !USUAL_FLAG.test(flag);
+    if (mayHaveValue && (TEXT_AFTER_DASHES.test(next) || takesValue(2 * index - 1))) index++;
   };
   const listsShortValues = !style.exactNames && !style.stopAtOperand;
   for (let word = words[index++]; word; word = words[index++]) {

@@ -4,7 +4,7 @@ import { concat, derived, EMPTY, hasOrigin, literal, type SearchFilter, type Val
 import { inFolders } from '../invocation';
 import type { Arguments } from '../options';
 import { writeOrPrint } from '../output';
-import { type Family, program } from '../program';
+import { type Family, program, type Program } from '../program';
 import { below, HERE, linesOf, OUTPUT, readOperand, readOperands } from './streams';
 import { removeAll } from './writers';
 
@@ -64,13 +64,21 @@ const TAR_OPTIONS = {
     --mode= --mtime= --newer= --format= --sort= --warning= --listed-incremental= --checkpoint=? --exclude-vcs`,
 };
 
+/** In libarchive's tar, which macOS has, `-H` and `-L` are flags and `-I` names a list. */
+const BSD_TAR_OPTIONS: typeof TAR_OPTIONS = {
+  ...TAR_OPTIONS,
+  list: `${TAR_OPTIONS.list} -I=`,
+  command: TAR_OPTIONS.command.replace('-I= ', ''),
+  valued: `${TAR_OPTIONS.valued} -H -L -s= --include= --options= --passphrase= --uid= --gid= --uname= --gname=`,
+};
+
 /** `tar czf a.tgz src` is `tar -c -z -f a.tgz src`. */
-function withDashes(words: readonly Value[]): readonly Value[] {
+function withDashes(words: readonly Value[], valued: RegExp): readonly Value[] {
   const [letters, ...rest] = words;
   if (!letters || !/^[a-zA-Z]{1,20}$/.test(letters.text)) return words;
   const options = [...letters.text].flatMap((letter) => [
     literal(`-${letter}`),
-    ...(/[fCTIFbgHKLNVX]/.test(letter) ? rest.splice(0, 1) : []),
+    ...(valued.test(letter) ? rest.splice(0, 1) : []),
   ]);
   return options.concat(rest);
 }
@@ -91,22 +99,24 @@ function tarSources(outer: Context, args: Arguments<keyof typeof TAR_OPTIONS>): 
   return [...groups, [groups.at(-1)?.[0] ?? outer, listed.concat(args.values('added'))]];
 }
 
-const tar = program({
-  options: TAR_OPTIONS,
-  run(context, args) {
+function runTar(context: Context, args: Arguments<keyof typeof TAR_OPTIONS>): Value {
     const archive = args.value('file');
     for (const command of args.values('command')) {
       context
         .with({ stdin: derived(context.stdin) })
         .interpret('bash', withText(command, command.text.replace(/^exec=/, '')));
     }
-    if (archive && args.has('removesMembers')) return context.files.write(archive, derived());
+    if (archive && args.has('removesMembers')) {
+ context.files.write(archive, derived());
+ return EMPTY;
+}
     if (args.has('create', 'add')) {
       const sources = tarSources(context, args);
       const excluded = args.values('exclude');
       const content = derived(concat(sources.map(([inside, names]) => packAll(inside, names, excluded))));
-      const printed =
-        archive && args.has('add') ? context.files.append(archive, content) : writeOrPrint(context, archive, content);
+      const isAdded = archive !== undefined && args.has('add');
+      if (isAdded) context.files.append(archive, content);
+      const printed = isAdded ? EMPTY : writeOrPrint(context, archive, content);
       if (args.has('remove')) for (const [inside, names] of sources) removeAll(inside, names, true);
       return printed;
     }
@@ -114,9 +124,17 @@ const tar = program({
     const content = derived(readOperands(context, archive ? [archive] : []));
     if (args.has('print')) return content;
     const replaces = !args.has('keep');
-    return extract(context, content, args.value('folder') ?? HERE, { members: args.operands, replaces });
-  },
-});
+    extract(context, content, args.value('folder') ?? HERE, { members: args.operands, replaces });
+return EMPTY;
+}
+
+function tar(options: typeof TAR_OPTIONS, valuedLetters: RegExp): Program {
+  const run = program({ options, run: runTar });
+  return (context, words) => run(context, withDashes(words, valuedLetters));
+}
+
+const gnuTar = tar(TAR_OPTIONS, /[fCTIFbgHKLNVX]/);
+const bsdTar = tar(BSD_TAR_OPTIONS, /[fCTIbsX]/);
 
 const zip = program({
   options: {
@@ -183,7 +201,9 @@ const commandArchiver = program({
 /** Programs that pack many files into one, and unpack them. */
 export const archivers: Family = {
   programs: {
-    'tar gtar bsdtar gnutar jar': (context, words) => tar(context, withDashes(words)),
+    tar: (context, words) => (context.trace.environment.platform === 'darwin' ? bsdTar : gnuTar)(context, words),
+    'gtar gnutar jar': gnuTar,
+    bsdtar: bsdTar,
     zip,
     unzip: program({
       options: { folder: '-d=', list: '-l -v -t -z -Z', print: '-p -c', replace: '-o', valued: '-P= -x= -O= -I=' },

@@ -2,7 +2,7 @@ import { baseName } from '../../../common/paths';
 import type { Context } from '../../core/context';
 import { literal, UNKNOWN, type Value, withText } from '../../core/value';
 import type { Arguments } from '../options';
-import { type Family, program } from '../program';
+import { type Family, program, type Program } from '../program';
 import { folderPart } from './listers';
 import { substitution } from './sed-script';
 import { below, HERE, linesOf, OUTPUT } from './streams';
@@ -51,6 +51,14 @@ function overwrites<Name extends string>(args: Arguments<Name | keyof typeof KEE
   return last?.name !== 'keep' && !args.value('update')?.text.startsWith('none');
 }
 
+/** GNU's `-S` takes a backup's suffix. On macOS it takes nothing, and makes no backup. */
+function withBsdFlag(run: Program): Program {
+  const withoutFlag = (word: Value): Value =>
+    /^-[a-zA-RT-Z]*S[a-zA-Z]*$/.test(word.text) ? withText(word, word.text.replace('S', 'v')) : word;
+  return (context, words) =>
+    run(context, context.trace.environment.platform === 'darwin' ? words.map(withoutFlag) : words);
+}
+
 /** How `rename` changes a name: Perl's takes an expression, util-linux's a text and its replacement. */
 function renaming(words: readonly Value[]): { rename: (name: string) => string | undefined; names: readonly Value[] } {
   const [first, second] = words;
@@ -60,10 +68,7 @@ function renaming(words: readonly Value[]): { rename: (name: string) => string |
   return { rename: (name) => name.replace(first.text, () => second.text), names: words.slice(2) };
 }
 
-/** Programs that copy, move and link. */
-export const movers: Family = {
-  programs: {
-    'cp gcp': program({
+const cp = program({
       options: {
         ...DESTINATION_OPTIONS,
         ...KEEP_OPTIONS,
@@ -92,7 +97,28 @@ export const movers: Family = {
           else files.copy(source, destination, options);
         }
       },
-    }),
+    });
+
+const install = program({
+      options: {
+        ...DESTINATION_OPTIONS,
+        folders: '-d --directory',
+        valued: '-g= -m= -o= -B= -f= -h= -l= -M= -N= --group= --mode= --owner= --strip-program=',
+      },
+      run(context, args) {
+        if (args.has('folders')) return args.operands.forEach((name) => context.files.create(name, 'directory'));
+        for (const [source, destination] of transfers(context, args)) {
+          backUp(context, args, destination);
+          context.files.copy(source, destination);
+        }
+      },
+    });
+
+/** Programs that copy, move and link. */
+export const movers: Family = {
+  programs: {
+    cp: withBsdFlag(cp),
+    gcp: cp,
     'mv gmv': program({
       options: { ...DESTINATION_OPTIONS, ...KEEP_OPTIONS },
       run(context, args) {
@@ -131,20 +157,8 @@ export const movers: Family = {
         }
       },
     }),
-    'install ginstall': program({
-      options: {
-        ...DESTINATION_OPTIONS,
-        folders: '-d --directory',
-        valued: '-g= -m= -o= -B= -f= --group= --mode= --owner= --strip-program=',
-      },
-      run(context, args) {
-        if (args.has('folders')) return args.operands.forEach((name) => context.files.create(name, 'directory'));
-        for (const [source, destination] of transfers(context, args)) {
-          backUp(context, args, destination);
-          context.files.copy(source, destination);
-        }
-      },
-    }),
+    install: withBsdFlag(install),
+    ginstall: install,
     'ditto ncp': program({
       options: { valued: '--arch= --bom=' },
       run({ files }, { operands }) {

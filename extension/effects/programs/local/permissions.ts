@@ -15,10 +15,10 @@ function change({ files }: Context, names: readonly Value[], recursive: boolean)
   for (const name of names) files.changePermissions(name, { recursive });
 }
 
-/** `PROGRAM [-R] SETTING FILE...`, where `--reference` stands for the setting. */
+/** `PROGRAM [-R] SETTING FILE...`, where `--reference`, or macOS's `-N` and `-E`, stand for the setting. */
 function setter(onRecursion?: (context: Context) => void): Program {
   return program({
-    options: { recursive: '-R --recursive', reference: '--reference=', valued: '--from=' },
+    options: { recursive: '-R --recursive', reference: '--reference= -N -E', valued: '--from=' },
     run(context, args) {
       if (args.has('recursive')) onRecursion?.(context);
       change(context, args.operands.slice(args.has('reference') ? 0 : 1), args.has('recursive'));

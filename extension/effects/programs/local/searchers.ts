@@ -1,18 +1,8 @@
 import type { Context } from '../../core/context';
-import {
-  concat,
-  derived,
-  EMPTY,
-  hasOrigin,
-  isKnown,
-  literal,
-  reshaped,
-  type SearchFilter,
-  SOME_NAME,
-  type Value,
-} from '../../core/value';
+import { concat, derived, EMPTY, hasOrigin, isKnown, literal, reshaped, type SearchFilter, SOME_NAME, type Value, withText } from '../../core/value';
 import type { Arguments } from '../options';
 import { type Family, type Program, program } from '../program';
+import { optionValues } from '../services/targets';
 import { withSideEffects } from '../side-effects';
 import { namesHarmlessVariables } from './harmless-variables';
 import { compileRegex, regexSource, type RegexSyntax } from './regex';
@@ -194,6 +184,19 @@ function grep(syntax: RegexSyntax, { alwaysRecursive = false, own = '' } = {}): 
   });
 }
 
+const ugrepSearch = grep('basic', { own: '-g= -J= -K= -M= -N= -O= -t= --files --dereference --filter= --pager=? --view=?' });
+
+/** `--filter='pdf:pdftotext % -,doc,docx:antiword %'` runs each command without a shell. `%` is the file's name. */
+const ugrep: Program = (context, words) => {
+  for (const filters of optionValues(words, ['--filter'])) {
+    for (const [, command = ''] of filters.text.matchAll(/:([^,]*)/g)) {
+      const parts = command.match(/\S+/g) ?? [];
+      context.spawn(parts.map((part) => (part === '%' ? OUTPUT : withText(filters, part))));
+    }
+  }
+  return ugrepSearch(context, words);
+};
+
 /** The file types of ripgrep that cover more than their own name as an extension, where that reaches secrets. */
 const FILE_TYPES: Record<string, string[]> = { yaml: ['*.yaml', '*.yml'], sh: ['*.sh', '.env'], all: ['*'] };
 
@@ -272,7 +275,7 @@ function codeSearcher(skipsHidden: boolean): Program {
 export const searchers: Family = {
   programs: {
     'grep ggrep zgrep bzgrep xzgrep zstdgrep': grep('basic'),
-    ugrep: grep('basic', { own: '-g= -J= -K= -M= -N= -O= -t= --files --dereference' }),
+    'ugrep ug': ugrep,
     'egrep zegrep': grep('extended'),
     'pcregrep pcre2grep': grep('extended', { own: '-N= -O=' }),
     'fgrep zfgrep': grep('fixed'),

@@ -129,16 +129,19 @@ const sed = program({
     inPlace: '-i=? -I=? --in-place=?',
     quiet: '-n --quiet --silent',
     extended: '-E -r --regexp-extended',
-    valued: '-l= --line-length=',
+    width: '-l',
+    valued: '--line-length=',
   },
   run(context, args) {
     const { files } = context;
     const hasScript = args.has('script', 'scriptFile');
+    // GNU's `-l` takes a number, and BSD's takes nothing.
+    const given = args.has('width') ? args.operands.filter(({ text }) => !/^\d+$/.test(text)) : args.operands;
     // BSD's `-i` takes the suffix as a word of its own. No script looks like one.
     const suffixWord = hasScript ? /^$/ : /^([.~]\w*)?$/;
-    const hasSuffixWord = args.has('inPlace') && suffixWord.test(args.operands[0]?.text ?? '-');
-    const suffix = (hasSuffixWord ? args.operands[0] : args.value('inPlace'))?.text ?? '';
-    const operands = args.operands.slice(hasSuffixWord ? 1 : 0);
+    const hasSuffixWord = args.has('inPlace') && suffixWord.test(given[0]?.text ?? '-');
+    const suffix = (hasSuffixWord ? given[0] : args.value('inPlace'))?.text ?? '';
+    const operands = given.slice(hasSuffixWord ? 1 : 0);
     const fromFiles = args.values('scriptFile').map((name) => files.script(name) ?? literal('b'));
     const source = concat(hasScript ? args.values('script').concat(fromFiles) : operands.slice(0, 1), '\n');
     const names = operands.slice(hasScript ? 0 : 1);

@@ -2,6 +2,7 @@ import { derived, literal, unknown } from '../../core/value';
 import { writeOrPrint } from '../output';
 import type { Family, Program } from '../program';
 import { runUnlisted } from '../unlisted';
+import { secretDelete } from './secret-deletes';
 import { takesSql } from './sql-scripts';
 import { productionHazards } from './production-hazards';
 import { runsOnServer } from './remote';
@@ -73,7 +74,7 @@ const aws: Program = (context, words) => {
 };
 
 /** The verbs with which most cloud programs change a resource. */
-const CHANGES =
+export const CHANGES =
   'create|update|patch|resize|scale|restart|reboot|reset|start|stop|enable|disable|attach|detach|restore|promote|failover|import';
 
 const gcloud = subcommands(
@@ -103,42 +104,12 @@ const gcloud = subcommands(
   },
 );
 
-const az = subcommands(
-  {
-    'storage blob|file upload|upload-batch': uploadsTo('blob.core.windows.net', '-f= --file= -s= --source='),
-    '... delete|delete-batch|purge': cloudDelete,
-    'storage remove': cloudDelete,
-    'container|containerapp exec': runsOnServer('--exec-command= --command='),
-    'account|config|configure|extension|login|upgrade|bicep|devops|boards|find': runUnlisted,
-    'repos pr update': on(
-      { pullRequest: '--id' },
-      {
-        hazard: merge,
-        applies: (words) => words.some(({ text }) => /^(--status=)?completed$|^--auto-complete/.test(text)),
-      },
-    ),
-    'repos pr': runUnlisted,
-    'deployment|stack ... create': applyInfrastructure,
-    '... deploy|up|config-zip|swap': deploy,
-    'acr build|import': on({ registry: '-r --registry' }, withoutFlag('--no-push', publishImage)),
-    '... invoke|run': change,
-    [`... ${CHANGES}|set|add|remove|upgrade|deallocate|renew|assign|set-policy`]: changeCloud,
-  },
-  {
-    settings: '-n --name -g --resource-group --subscription --query --ssh-key-values',
-    dryRun: '--what-if',
-    target: hostedTarget({
-      account: '--subscription @az',
-      project: '-g --resource-group',
-      resource: '-n --name --vault-name',
-      environment: '--target-slot --slot',
-    }),
-  },
-);
-
 const otherCloud = subcommands(
   {
-    'auth|context|config|configure|setup': () => derived(),
+    'auth|context|set-context|config|configure|setup|plugin': () => derived(),
+    '... kubeconfig': runUnlisted,
+    'server ssh': spawnAs('ssh'),
+    'project purge|cleanup': on(NAMED, cloudDelete),
     '... delete|del|rm|destroy|terminate|Delete*': on(NAMED, cloudDelete),
     '... list|ls|get|show|describe|validate': runUnlisted,
     'deploy-request create': runUnlisted,
@@ -148,6 +119,8 @@ const otherCloud = subcommands(
     'branch|branches create': runUnlisted,
     [`... ${CHANGES}|launch|rebuild|change-*|enable-*|disable-*|attach-*|detach-*|reset-*|poweron|poweroff|power-off|shutdown|Create*|Modify*|Reboot*|Stop*`]:
       on(NAMED, changeCloud),
+    '... add|remove|set|unset|assign|unassign|pause|suspend|shelve|migrate|evacuate|rescue|add-*|remove-*|set-*|create-*|update-*|delete-*|replace-*|apply-*':
+ on(NAMED, changeCloud),
   },
   { target: hostedTarget({ account: '--context --profile', environment: '--target', project: '--project-id' }) },
 );
@@ -157,7 +130,6 @@ export const cloudFamily: Family = {
     'aws awscli': aws,
     awslocal: (context, words) => aws(context, [literal('--endpoint-url=http://localhost'), ...words]),
     gcloud,
-    az,
     bq: subcommands(
       {
         'rm|truncate': on(NAMED, cloudDelete),
@@ -173,9 +145,17 @@ export const cloudFamily: Family = {
       {
         'kv destroy': cloudDelete,
         'kv metadata delete': cloudDelete,
-        'secrets disable': cloudDelete,
+        'secrets|auth disable': cloudDelete,
+        'namespace delete': cloudDelete,
+        'operator raft snapshot restore': cloudDelete,
+        'operator seal|step-down|rekey|rotate|migrate': changeCloud,
+        'operator raft remove-peer': changeCloud,
+        'token|lease revoke': change,
+        'secrets|auth|audit|namespace|plugin enable|disable|move|tune|create|lock|register|deregister': change,
         'kv|policy put|patch|write|delete|rollback': on({ resource: '1' }, change),
-        'write|delete': on({ resource: '1' }, change),
+        // Unlike after `kv delete`, there may be no version to bring back.
+        delete: on({ resource: '1' }, secretDelete),
+        'write|patch': on({ resource: '1' }, change),
       },
       { target: hostedTarget({ host: '-address $VAULT_ADDR', namespace: '-namespace -mount' }) },
     ),

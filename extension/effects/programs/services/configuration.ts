@@ -1,6 +1,6 @@
 import { joinTargets } from '../../core/target';
-import type { Value } from '../../core/value';
-import type { Family, Program } from '../program';
+import { derived, type Value } from '../../core/value';
+import { type Family, program, type Program } from '../program';
 import { runUnlisted } from '../unlisted';
 import { productionHazards } from './production-hazards';
 import { runsOnServer } from './remote';
@@ -44,6 +44,27 @@ const playbook = subcommands(
   { target: inventoryTarget('-l --limit'), dryRun: ANSIBLE_DRY_RUNS },
 );
 
+/** It runs a repository's playbook on this machine. Its `-C` names a branch, and is no dry run. */
+const pull = program({
+  options: {
+    folder: '-d= --directory=',
+    purge: '--purge',
+    clean: '--clean',
+    check: '--check --list-hosts',
+    help: '-h --help --version',
+    other: '-C= -M= -T= -U= -c= -e= -i= -l= -m= -s= -t= -u=',
+  },
+  run(context, args) {
+    if (args.has('help')) return derived();
+    const folder = args.value('folder');
+    if (folder && args.has('clean')) context.mayOverwrite(folder);
+    if (folder && args.has('purge')) context.files.remove(folder, { recursive: true });
+    const target = targetFrom({ repository: '-U --url', branch: '-C --checkout' }, REMOTE);
+    if (!args.has('check')) context.aimedAt(() => target(context, args.words)).hazard(applyInfrastructure);
+    return runUnlisted(context, args.words);
+  },
+});
+
 /** The programs that configure servers. */
 export const configurationFamily: Family = {
   alongside: {
@@ -55,6 +76,7 @@ export const configurationFamily: Family = {
   programs: {
     ansible,
     'ansible-playbook': playbook,
+    'ansible-pull': pull,
     'ansible-navigator': subcommands({ run: playbook }),
     'salt salt-ssh': subcommands(
       {

@@ -73,8 +73,7 @@ const merges = on(
 const ofRepository = (action: Hazard | Conditional): Conditional => on({ repository: '1' }, action);
 const PUBLIC = /^(--public|-P|(--visibility=)?public)$/;
 
-const forge = alsoReports(
-  {
+const FORGE_CHANGES = {
     'pr|mr|pulls|pull merge|accept': merges,
     'release|releases create|new': withoutFlag('-d --draft', publishRelease),
     'release edit': withWord(/^--draft=false$|^--latest$/, publishRelease),
@@ -88,18 +87,32 @@ const forge = alsoReports(
     'repo sync': on({ repository: '1', branch: '-b --branch' }, withFlag('-s --source', change)),
     'secret|variable set|update': on({ environment: '-e --env -s --scope' }, change),
     'workflow run': runsWorkflow,
-  },
-  {
+};
+const FORGE_SETTINGS = {
     settings: '-R --repo -t --title -b --body -n --notes --description',
     target: targetFrom({ repository: '-R --repo $GH_REPO' }, REMOTE),
+};
+
+const glab = alsoReports(
+  {
+    // It downloads an archive of the code.
+    'repo|project archive': inert,
+    'repo|project mirror': ofRepository(changeRepository),
+    'repo|project members add|remove': changeRepository,
+    'repo|project publish catalog': publishRelease,
+    'deploy-key add': changeRepository,
+    'token revoke|rm|rotate': on({ resource: '1' }, changeRepository),
+    ...FORGE_CHANGES,
   },
+  FORGE_SETTINGS,
 );
 
 /** What a forge's program changes for everybody who shares the repository. */
 export const forgeChangeFamily: Family = {
   programs: {},
   alongside: {
-    'gh glab tea': forge,
+    'gh tea': alsoReports(FORGE_CHANGES, FORGE_SETTINGS),
+ glab,
     hub: alsoReports({ 'pr merge': merges, 'release create': withoutFlag('-d --draft', publishRelease) }),
     gt: alsoReports({ merge: merges }),
   },

@@ -1,6 +1,7 @@
 import type { Context } from '../../core/context';
 import type { Hazard } from '../../core/hazard';
 import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../core/value';
+import { below, HERE } from '../local/streams';
 import { writeOrPrint } from '../output';
 import { type Family, program, type Program } from '../program';
 import { buildInto } from '../side-effects';
@@ -57,12 +58,33 @@ function secretsPosted({ stdin }: Context, words: readonly Value[]): Value {
   return { text, origins: origins.filter(({ kind }) => kind === 'environment') };
 }
 
+/** A release's assets are plain files, so nothing in a subfolder is replaced. */
+function mayReplaceFiles(context: Context, pattern: Value): void {
+  const names = context.files.glob(pattern.text)?.map(literal) ?? [pattern];
+  for (const name of names) if (!context.files.isFolder(name)) context.mayOverwrite(name);
+}
+
+/** GitLab's program unpacks a job's artifacts over what is in the folder. */
+const unpackArtifacts = program({
+  options: { folder: '-p= --path=', help: '-h --help', other: '-R= --repo= -l --list-paths' },
+  exactNames: true,
+  run(context, args) {
+    if (!args.has('help')) context.mayOverwrite(args.value('folder') ?? HERE);
+  },
+});
+
+/** Without `--clobber`, it stops at a file that exists. */
 const downloadAssets = program({
-  options: { output: '-O= --output=', folder: '-D= --dir=', other: '-p= --pattern= -A= --archive= -n= --name=' },
+  options: { output: '-O= --output=', folder: '-D= --dir=', pattern: '-p= --pattern=', archive: '-A= --archive=', clobber: '--clobber', other: '-n= --name=' },
   exactNames: true,
   run(context, args) {
     buildInto(context, args.values('folder'));
     const output = args.value('output');
+    if (args.has('clobber') && !output) {
+      const everything = args.has('archive') ? `*.${args.value('archive')?.text}` : '*';
+      const patterns = args.has('pattern') ? args.values('pattern').map(({ text }) => text) : [everything];
+      for (const pattern of patterns) mayReplaceFiles(context, below(args.value('folder') ?? HERE, pattern));
+    }
     return output && writeOrPrint(context, output, DOWNLOAD);
   },
 });
@@ -101,8 +123,9 @@ function forge(hosts: Record<'site' | 'api' | 'assets' | 'snippets', string>): P
   const run = subcommands(
     {
       api: api(hosts.api),
-      'repo|project|release|issue|gist|snippet|secret|variable|codespace|cs|label|run|*-key delete|delete-asset|*-delete|remove':
+      'repo|project|release|issue|gist|snippet|secret|variable|codespace|cs|label|run|ci|mr|milestone|schedule|runner|securefile|*-key delete|delete-asset|*-delete|remove':
         on({ repository: '-R --repo', resource: '*' }, forgeDelete),
+      'opentofu|terraform|tf state delete': on({ repository: '-R --repo', resource: '*' }, forgeDelete),
       'repo deploy-key delete': on({ repository: '-R --repo', resource: '*' }, forgeDelete),
       'repo sync': on({ repository: '1', branch: '-b --branch' }, withFlag('--force', gitHazards.forcePush)),
       'pr|mr checkout|co': withFlag('-f --force', gitHazards.discardBranch),
@@ -121,6 +144,7 @@ function forge(hosts: Record<'site' | 'api' | 'assets' | 'snippets', string>): P
         (operands) => operands.slice(1),
       ),
       'release|run download': downloadAssets,
+      'job|ci artifact': unpackArtifacts,
       'secret|variable set': runUnlisted,
     },
     { settings: '-R --repo', otherwise: postsText },

@@ -1,4 +1,5 @@
 import type { Family } from '../program';
+import { azureFamily } from './azure';
 import { cloudFamily } from './clouds';
 import { clusterFamily } from './clusters';
 import { cmdletFamily } from './cmdlet-changes';
@@ -21,6 +22,7 @@ import { nodePackageFamily } from './node-packages';
 import { projectRunnerFamily } from './project-runners';
 import { publisherFamily } from './publishers';
 import { rsyncFamily } from './rsync';
+import { secretDeleteFamily } from './secret-deletes';
 import { secretStoreFamily } from './secret-stores';
 import { selectionFamily } from './selections';
 import { selfProtectionFamily } from './self-protection';
@@ -31,6 +33,7 @@ import { taskRunnerFamily } from './task-runners';
 import { versionControlFamily } from './version-control';
 
 export const serviceFamilies: readonly (() => Family)[] = [
+  () => azureFamily,
   () => cloudFamily,
   () => clusterFamily,
   () => cmdletFamily,
@@ -52,6 +55,7 @@ export const serviceFamilies: readonly (() => Family)[] = [
   () => projectRunnerFamily,
   () => publisherFamily,
   () => rsyncFamily,
+  () => secretDeleteFamily,
   () => secretStoreFamily,
   () => selectionFamily,
   () => selfProtectionFamily,

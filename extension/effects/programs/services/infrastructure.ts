@@ -21,6 +21,15 @@ const destroy: Hazard = {
   example: 'terraform destroy',
 };
 
+/** It has an id of its own, so that a grant for tests does not cover `terraform apply`. */
+const testInfrastructure: Hazard = {
+  id: 'infrastructure-test',
+  class: 'production',
+  summary: { en: 'Runs tests that may create real infrastructure', zh: '运行可能创建真实基础设施的测试' },
+  doing: 'running infrastructure tests',
+  example: 'terraform test',
+};
+
 /** What a saved plan holds, as far as the guard cares. */
 const DESTROYING_PLAN = literal('destroy');
 
@@ -53,6 +62,7 @@ const TERRAFORM = {
   destroy,
   plan: withSideEffects({ builds: '-generate-config-out' }, plan),
   apply,
+  test: testInfrastructure,
   'state rm|push': destroy,
   'workspace delete': destroy,
   'import|taint|untaint|force-unlock': change,
@@ -81,7 +91,7 @@ function onStack(names: TargetNames, actions: Record<string, Action>, settings: 
 }
 
 export const infrastructureFamily: Family = {
-  hazards: { destroy },
+  hazards: { destroy, testInfrastructure },
   // AWS Copilot shares its name with GitHub's agent.
   alongside: {
     copilot: alsoReports(

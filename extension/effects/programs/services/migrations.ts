@@ -195,8 +195,8 @@ export const migrationFamily: Family = {
       { dryRun: '--sql', others: runsOwnCommand },
     ),
     'aerich yoyo piccolo': framework({
-      'downgrade|rollback': rollBack,
-      'upgrade|apply': migrate,
+      'downgrade|rollback|reapply': rollBack,
+      'upgrade|apply|develop|mark|unmark': migrate,
       'migrations forwards': migrate,
     }),
     knex: framework({

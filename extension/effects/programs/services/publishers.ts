@@ -103,10 +103,14 @@ const pythonPackages = publisher(
   },
 );
 
+/** Maven's options whose value names a module, a profile or a file, and is no goal. */
+const MAVEN_SETTINGS = `-pl --projects -rf --resume-from -P --activate-profiles -f --file -s --settings -gs
+  --global-settings -t --toolchains -gt --global-toolchains -l --log-file -b --builder -T --threads`;
+
 /** A task may stand after its project's path. The words after these options name tasks that do not run. */
 function withGradleTask(task: RegExp, hazard: Hazard): Conditional {
   const runs = (words: readonly Value[], index: number): boolean =>
-    !/^(-x|--exclude-task|--group|--task|--tests)$/.test(words[index - 1]?.text ?? '');
+    !/^(-x|-p|--exclude-task|--project-dir|--group|--task|--tests)$/.test(words[index - 1]?.text ?? '');
   return {
     hazard,
     applies: (words) =>
@@ -174,13 +178,13 @@ export const publisherFamily: Family = {
     rake: publisher({ '... release|release[*|release:rubygem_push': publishPackage }, {}, '-n -T -D'),
     dotnet: publisher({ 'nuget push': publishPackage, 'nuget delete': unpublish }, NUGET),
     'nuget choco paket': publisher({ push: publishPackage, delete: unpublish }, NUGET, '--noop'),
-    'mvn mvnw mvnd': publisher({
+    'mvn mvnw mvnd': alsoReports({
       '... deploy|deploy:deploy*|release:perform|nexus-staging:release|gpg:sign-and-deploy-file': withoutWord(
         /^-D(dryRun|maven\.deploy\.skip)(=true)?$|^-Dalt\w*Repository=.*::file:/,
         publishPackage,
       ),
       '... jib:build|docker:push': publishImage,
-    }),
+    }, { settings: MAVEN_SETTINGS, target: targetFrom({ folder: '.' }) }),
     'gradle gradlew': publisher(
       {
         '': [
@@ -212,7 +216,8 @@ export const publisherFamily: Family = {
     'web-ext': publisher({ sign: publishPackage }),
     'ansible-galaxy': publisher({ 'collection publish': publishPackage }),
     'snapcraft charmcraft': publisher({ 'upload|release|promote': publishPackage }),
-    'dput cpan-upload': publisher({ '': publishPackage }, {}, '-s --simulate'),
+    dput: publisher({ '': publishPackage }, {}, '-s --simulate -o --check-only -p --print -H --host-list -v --version'),
+    'cpan-upload': publisher({ '': publishPackage }),
     'buf fury package_cloud cloudsmith': publisher({ push: publishPackage }),
     'hf huggingface-cli': publisher({ 'upload|upload-large-folder': on({ repository: '1' }, publishImage) }),
     'jf jfrog': publisher({ 'rt u|upload': publishImage }),

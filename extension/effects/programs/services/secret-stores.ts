@@ -70,6 +70,8 @@ const decrypts =
 const SETTINGS = `-n --namespace --context --kubeconfig --profile --region --project --subscription --account
   --vault-name -g --resource-group --hostname`;
 
+const FORGE_SIGN_IN = { 'auth token': always, 'auth status': given(/(^| )(?:-t|--show-token)\b/), 'config get': namesSecret };
+
 /** The subcommands that print a secret. The keys are paths of words, as for `subcommands`. */
 const STORES: Record<string, Record<string, Condition>> = {
   // Clusters
@@ -136,10 +138,21 @@ const STORES: Record<string, Record<string, Condition>> = {
     'account get-access-token': wholeOrValues,
     'ad sp create-for-rbac': always,
     '... credential show|reset': always,
-    '... keys|appsettings list': wholeOrValues,
-    '... list-keys|show-connection-string|list-publishing-*': always,
+    'acr token credential generate': always,
+    'aks get-credentials': given(/(^| )(?:-f|--file)[ =]-( |$)/),
+    'keyvault key decrypt': always,
+    'appconfig credential list': wholeOrValues,
+    'eventgrid|signalr|webpubsub ... key list|show': wholeOrValues,
+    '... keys|appsettings|connection-string|query-key list': wholeOrValues,
+    'staticwebapp secrets list': always,
+    '... admin-key|shared-key show': always,
+    // For these databases it prints a template, with a placeholder for the password.
+    'sql|mysql|mariadb|postgres|synapse ... show-connection-string': never,
+    '... list-keys|list-read-only-keys|list-content-keys|list-auth-key|list-credentials|list-connection-strings|list-publishing-*': always,
+    '... show-connection-string|show-secret|get-shared-keys|get-encryption-key|generate-sas|get-sas-urls': always,
     'acr login': given(/--expose-token|(^| )-t\b/),
   },
+  openstack: { 'token issue': always, 'ec2 credentials list|show': always },
   oci: { 'secrets secret-bundle get*': always },
   'get-ssmparameter get-ssmparametervalue get-ssmparametersbypath': { '': given(/-WithDecryption(?![ :]false)/i) },
   'get-azstorageaccountkey get-ecrlogincommand get-azcosmosdbaccountkey get-azrediscachekey': { '': always },
@@ -186,7 +199,7 @@ const STORES: Record<string, Record<string, Condition>> = {
     ),
   },
   'systemd-creds': { 'cat|decrypt': always },
-  'git-secret blackbox': { cat: always },
+  'git-secret blackbox': { 'cat|changes': always },
   helm: { 'secrets view|decrypt': unless(/(^| )-i\b/) },
   ejson: { decrypt: unless(/(^| )-o\b/) },
   agenix: { '': given(/(^| )(?:-d|--decrypt)\b/) },
@@ -201,7 +214,8 @@ const STORES: Record<string, Record<string, Condition>> = {
     'print token': always,
     'token create': always,
     unwrap: always,
-    login: given(/-token-only|-field[ =]token/),
+    'operator init': unless(/-status/),
+    login: unless(/-no-print/),
   },
   doppler: {
     'secrets get|download|substitute': always,
@@ -224,7 +238,7 @@ const STORES: Record<string, Record<string, Condition>> = {
   },
   'bw bws rbw': { 'get|export|unlock': always, 'list items': always, 'secret get|list': always },
   'pass gopass': {
-    'ls|list|find|search|init|insert|add|edit|rm|mv|cp|git|sync|version|help|generate': never,
+    'ls|list|find|search|init|insert|add|edit|rm|remove|delete|mv|rename|cp|copy|git|sync|version|help|generate': never,
     '': (rest) => rest !== '' && !SUCCEEDS_SILENTLY.test(rest),
   },
   lpass: { 'show|export': unless(SUCCEEDS_SILENTLY) },
@@ -244,8 +258,18 @@ const STORES: Record<string, Record<string, Condition>> = {
   'keyring kwallet-query': { get: always, '': given(/(^| )(?:-r|--read-password)\b/) },
 
   // Sign-ins
-  'gh glab': { 'auth token': always, 'auth status': given(/(^| )(?:-t|--show-token)\b/), 'config get': namesSecret },
+  gh: FORGE_SIGN_IN,
+  glab: {
+    ...FORGE_SIGN_IN,
+    'token create|rotate': always,
+    'cluster agent get-token': always,
+    'variable|var get': namesSecret,
+    'variable|var export': variables,
+    'variable|var list|ls': (rest) => /(?:-F|--output)[ =]?json/.test(rest) && 'variables',
+    'opentofu|terraform|tf state download': always,
+  },
   git: {
+    'secret cat|changes': always,
     config: (rest) =>
       /^(?:--\w+ |get )*[\w.-]+$/.test(rest) && !rest.includes('--unset') && isSecretName(rest.replace(/^.*[ .]/, '')),
   },

@@ -1,6 +1,7 @@
 import type { Context } from '../../core/context';
 import { concat, derived, EMPTY, literal, unknown, type Value, withText } from '../../core/value';
 import { runInShell } from '../invocation';
+import { writeOrPrint } from '../output';
 import { type Family, program, type Program } from '../program';
 import { splitOnce, upload } from './words';
 
@@ -19,10 +20,12 @@ const netcat = program({
     command: '-e= -c= --exec= --sh-exec=',
     local: '-U --unixsock',
     proxy: '-x= --proxy=',
-    other: '-p= -s= -w= -i= -q= -I= -O= -P= -T= -W= -X= -o= --wait= --source= --proxy-type= --ssl-cert= --ssl-key=',
+    dump: '-o= --output= --hex-dump=',
+    other: '-p= -s= -w= -i= -q= -I= -O= -P= -T= -W= -X= -g= -G= -m= -M= -V= --wait= --source= --proxy-type= --ssl-cert= --ssl-key=',
   },
   run(context, args) {
     const [host, port] = args.operands;
+    for (const name of args.values('dump')) writeOrPrint(context, name, derived());
     if (args.has('local') || (!host && !args.has('listens'))) return derived();
     const isLocalListener = host !== undefined && /^(localhost$|127\.)/.test(host.text);
     const named = concat([host ?? EMPTY, ...(port ? [port] : [])], ':');

@@ -3,7 +3,7 @@ import type { Context } from '../../core/context';
 import type { Hazard } from '../../core/hazard';
 import { EMPTY, literal, type Value } from '../../core/value';
 import { changesNothing } from '../dry-run';
-import { type Doubt, optionParser, type Valued } from '../options';
+import { type Doubt, isDashedValue, optionParser, type Valued } from '../options';
 import type { Program } from '../program';
 import { inEachReading } from '../readings';
 import { runUnlisted } from '../unlisted';
@@ -128,7 +128,11 @@ function hasFlag(flags: string): Conditional['applies'] {
   // In `-dapp_local`, the letters after the first are its value and no flags.
   const withoutValue = (word: Value): Value =>
     singleDash || !/^-\w(\w{5}|\w*[^a-z0-9])/i.test(word.text) ? word : literal(word.text.slice(0, 2));
-  return (words) => parse(words.map(withoutValue)).has('flags');
+  return (words) => {
+    const isValue = ({ text }: Value, index: number): boolean =>
+      isDashedValue(text) && mayTakeValue(words[index - 1]?.text);
+    return parse(words.map((word, index) => (isValue(word, index) ? EMPTY : withoutValue(word)))).has('flags');
+  };
 }
 
 /** The hazard is there only with one of these flags. */

@@ -3,6 +3,7 @@ import type { Context } from '../../core/context';
 import { addressOf, isLoopback } from '../../core/network';
 import { joinTargets, NO_TARGET, type Target, type TargetKind, type TargetPart } from '../../core/target';
 import { concat, isKnown, literal, UNKNOWN, type Value, withText } from '../../core/value';
+import { isDashedValue } from '../options';
 
 /** Works out from a program's words and variables where its changes land. */
 export type TargetReader = (context: Context, words: readonly Value[]) => Target;
@@ -83,7 +84,7 @@ export function optionValues(words: readonly Value[], flags: readonly string[]):
     );
     if (flag === undefined) continue;
     const value = text === flag ? words[index + 1] : withText(word, text.slice(flag.length).replace(/^[=:]/, ''));
-    if (value && value.text[0] !== '-') values.push(value);
+    if (value && (value.text[0] !== '-' || isDashedValue(value.text))) values.push(value);
   }
   return values;
 }

@@ -76,3 +76,9 @@ describe('a script out of a downloaded archive is a download', () => {
 describe('other ways to add a file', () => {
   verdictTable({ stop: ['tar -cf out.tar --add-file=.env', 'python3 -m tarfile -c out.tar config'] });
 });
+
+describe("bsdtar's letters differ from GNU tar's", () => {
+ verdictTable({
+approve: ["bsdtar -czLf notes.txt src","bsdtar cHf notes.txt src","bsdtar -L -cf notes.txt src"],
+allow: ["bsdtar -cf new.tar -s /.env/x/ src","tar -L 1024 -cf new.tar src"]});
+});

@@ -59,3 +59,9 @@ describe('a name is free only once its file has surely gone', () => {
 describe('a hard link is the same file', () => {
   verdictTable({ approve: ['ln notes.txt twin && echo x > twin'], allow: ['ln notes.txt twin && rm twin'] });
 });
+
+describe("BSD's install has more options with a value", () => {
+ verdictTable({
+approve: ["install -l s README.md notes.txt"],
+allow: ["install -l s README.md new.txt"]});
+});

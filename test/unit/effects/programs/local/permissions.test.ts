@@ -18,3 +18,9 @@ describe('permissions', () => {
     ],
   });
 });
+
+describe("macOS's chmod -N takes no mode", () => {
+ verdictTable({
+reject: ["chmod -R -N /"],
+allow: ["chmod -N notes.txt"]});
+});

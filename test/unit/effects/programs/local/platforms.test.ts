@@ -13,6 +13,16 @@ describe('on macOS', () => {
   );
 });
 
+describe("on macOS, a letter that takes a value in GNU's program may be a flag", () => {
+  verdictTable(
+    {
+      approve: ['tar -czLf notes.txt src', 'cp -S src/app.ts notes.txt', 'install -S src/app.ts notes.txt'],
+      allow: ['tar -czLf new.tgz src', 'cp -S src/app.ts new.ts', 'gcp -S .old src/app.ts new.ts'],
+    },
+    { project: macProject() },
+  );
+});
+
 describe('on Windows', () => {
   verdictTable(
     {

@@ -101,3 +101,10 @@ describe("options and subcommands mean what the program's help says", () => {
     allow: ['rg --type-clear js .env src', 'rg -U --regex-size-limit 1G .env src'],
   });
 });
+
+describe("ugrep's filters are commands", () => {
+ verdictTable({
+approve: ["ugrep --filter='txt:rm notes.txt' TODO src/app.ts"],
+reject: ["ug --filter 'pdf:pdftotext % -,ts,js:cat .env' TODO src/app.ts"],
+allow: ["ugrep --filter='pdf:pdftotext % -' TODO docs/guide.md","ugrep --filter='doc,docx:pandoc -t plain % -o -' TODO docs/guide.md","ugrep --filter='gz:gzip -dc' TODO docs/guide.md"]});
+});

@@ -42,3 +42,10 @@ describe('known text is rewritten exactly', () => {
     reject: ["echo 'rm -rf X' > a.sh && sed -i 's/X/~/' a.sh && sh a.sh"],
   });
 });
+
+describe("-l takes a number in GNU's sed and nothing in BSD's", () => {
+ verdictTable({
+reject: ["sed -l p .env","sed -l 80 p .env"],
+approve: ["sed -l -i '' d notes.txt"],
+allow: ["sed -l 80 -n l notes.txt"]});
+});

@@ -51,3 +51,9 @@ describe("options and subcommands mean what the program's help says", () => {
     allow: ['cdk deploy --method=prepare-change-set', 'ansible-playbook -CD site.yml', 'cdk synth -a cdk.out'],
   });
 });
+
+describe("tests of infrastructure ask", () => {
+ verdictTable({
+approve: ["terraform test","tofu -chdir=infra test -filter=a.tftest.hcl"],
+allow: ["terraform test -help","terraform workspace select test","terraform plan -var-file test"]});
+});

@@ -62,3 +62,9 @@ describe("options and subcommands mean what the program's help says", () => {
     allow: ['rake -P db:drop', 'rake -W db:drop', 'sql-migrate down -dryrun'],
   });
 });
+
+describe("yoyo's other commands change the database too", () => {
+ verdictTable({
+approve: ["yoyo reapply -d postgres://db.example.com/shop","yoyo develop -d postgres://db.example.com/shop"],
+allow: ["yoyo list -d postgres://db.example.com/shop"]});
+});

@@ -12,3 +12,9 @@ describe("options and subcommands mean what the program's help says", () => {
     allow: ['vercel tokens list', 'keepassxc-cli show vault.kdbx mail'],
   });
 });
+
+describe("git-secret is also run through git", () => {
+ verdictTable({
+approve: ["git secret cat notes.txt"],
+allow: ["git secret list"]});
+});
