@@ -40,7 +40,7 @@ const BEFORE_SECRET: Record<string, string> = {
   'mc(?= alias)': `set ${WORD}${WORD}${WORD}`,
   ngrok: '(?:add-)?authtoken ',
   // Sign-ins and stores
-  '(?:vault|bao)(?! kv| write)|cargo|wandb': `(?:login|unseal|token (?:lookup|renew)) ${OPTIONS}(?!-|\\w+=|[a-z]+ [a-z])`,
+  '(?:vault|bao)(?! kv| write)|cargo|wandb': `(?:login|unseal|token (?:lookup|renew)) ${OPTIONS}(?!-|[^!-~]|\\w+=|[a-z]+ [a-z])`,
   '(?:vault|bao) (?:kv (?:put|patch)|write)|(?:fly|flyctl|supabase|doppler|infisical|modal) secrets? (?:set|create)': `["']?${PAIR}(?![@-])`,
   'create secret': `--from-literal[ =]["']?${PAIR}`,
   'gh secret set': '(?:-b|--body)[ =]',
