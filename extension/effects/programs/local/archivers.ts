@@ -100,32 +100,32 @@ function tarSources(outer: Context, args: Arguments<keyof typeof TAR_OPTIONS>): 
 }
 
 function runTar(context: Context, args: Arguments<keyof typeof TAR_OPTIONS>): Value {
-    const archive = args.value('file');
-    for (const command of args.values('command')) {
-      context
-        .with({ stdin: derived(context.stdin) })
-        .interpret('bash', withText(command, command.text.replace(/^exec=/, '')));
-    }
-    if (archive && args.has('removesMembers')) {
- context.files.write(archive, derived());
- return EMPTY;
-}
-    if (args.has('create', 'add')) {
-      const sources = tarSources(context, args);
-      const excluded = args.values('exclude');
-      const content = derived(concat(sources.map(([inside, names]) => packAll(inside, names, excluded))));
-      const isAdded = archive !== undefined && args.has('add');
-      if (isAdded) context.files.append(archive, content);
-      const printed = isAdded ? EMPTY : writeOrPrint(context, archive, content);
-      if (args.has('remove')) for (const [inside, names] of sources) removeAll(inside, names, true);
-      return printed;
-    }
-    if (!args.has('extract')) return OUTPUT;
-    const content = derived(readOperands(context, archive ? [archive] : []));
-    if (args.has('print')) return content;
-    const replaces = !args.has('keep');
-    extract(context, content, args.value('folder') ?? HERE, { members: args.operands, replaces });
-return EMPTY;
+  const archive = args.value('file');
+  for (const command of args.values('command')) {
+    context
+      .with({ stdin: derived(context.stdin) })
+      .interpret('bash', withText(command, command.text.replace(/^exec=/, '')));
+  }
+  if (archive && args.has('removesMembers')) {
+    context.files.write(archive, derived());
+    return EMPTY;
+  }
+  if (args.has('create', 'add')) {
+    const sources = tarSources(context, args);
+    const excluded = args.values('exclude');
+    const content = derived(concat(sources.map(([inside, names]) => packAll(inside, names, excluded))));
+    const isAdded = archive !== undefined && args.has('add');
+    if (isAdded) context.files.append(archive, content);
+    const printed = isAdded ? EMPTY : writeOrPrint(context, archive, content);
+    if (args.has('remove')) for (const [inside, names] of sources) removeAll(inside, names, true);
+    return printed;
+  }
+  if (!args.has('extract')) return OUTPUT;
+  const content = derived(readOperands(context, archive ? [archive] : []));
+  if (args.has('print')) return content;
+  const replaces = !args.has('keep');
+  extract(context, content, args.value('folder') ?? HERE, { members: args.operands, replaces });
+  return EMPTY;
 }
 
 function tar(options: typeof TAR_OPTIONS, valuedLetters: RegExp): Program {

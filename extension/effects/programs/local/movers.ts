@@ -51,7 +51,7 @@ function overwrites<Name extends string>(args: Arguments<Name | keyof typeof KEE
   return last?.name !== 'keep' && !args.value('update')?.text.startsWith('none');
 }
 
-/** GNU's `-S` takes a backup's suffix. On macOS it takes nothing, and makes no backup. */
+/** GNU's `-S` takes a backup's suffix. On macOS it takes nothing and makes no backup, so it is read as the idle `-v`. */
 function withBsdFlag(run: Program): Program {
   const withoutFlag = (word: Value): Value =>
     /^-[a-zA-RT-Z]*S[a-zA-Z]*$/.test(word.text) ? withText(word, word.text.replace('S', 'v')) : word;
@@ -69,50 +69,50 @@ function renaming(words: readonly Value[]): { rename: (name: string) => string |
 }
 
 const cp = program({
-      options: {
-        ...DESTINATION_OPTIONS,
-        ...KEEP_OPTIONS,
-        recursive: '-r -R -a --recursive --archive',
-        keepsLinks: '-P -d --no-dereference',
-        followsLinks: '-L -H --dereference',
-        symbolic: '-s --symbolic-link',
-        parents: '--parents',
-        valued: '--no-preserve= --sparse=',
-      },
-      run(context, args) {
-        const { files } = context;
-        const options = { overwrites: overwrites(args) };
-        for (const [source, name] of transfers(context, args)) {
-          const keepsLinks = args.has('keepsLinks', 'recursive') && !args.has('followsLinks');
-          const isLink = keepsLinks && files.locate(source, false)?.entry?.type === 'symlink';
-          if (files.isFolder(source) && !args.has('recursive') && !isLink) continue;
-          const folder = args.has('parents') ? (args.value('folder') ?? args.operands.at(-1)) : undefined;
-          // BSD's copies the contents of a folder that is named with a slash.
-          const isContents = context.trace.environment.platform === 'darwin' && source.text.endsWith('/');
-          const target = isContents ? args.operands.at(-1) : undefined;
-          const destination = target ?? (folder ? below(folder, source.text) : name);
-          backUp(context, args, destination);
-          if (args.has('symbolic')) files.symlink(source, destination, { overwrites: args.has('force') });
-          else if (isLink) files.symlink(literal(files.locate(source)?.path ?? source.text), destination, options);
-          else files.copy(source, destination, options);
-        }
-      },
-    });
+  options: {
+    ...DESTINATION_OPTIONS,
+    ...KEEP_OPTIONS,
+    recursive: '-r -R -a --recursive --archive',
+    keepsLinks: '-P -d --no-dereference',
+    followsLinks: '-L -H --dereference',
+    symbolic: '-s --symbolic-link',
+    parents: '--parents',
+    valued: '--no-preserve= --sparse=',
+  },
+  run(context, args) {
+    const { files } = context;
+    const options = { overwrites: overwrites(args) };
+    for (const [source, name] of transfers(context, args)) {
+      const keepsLinks = args.has('keepsLinks', 'recursive') && !args.has('followsLinks');
+      const isLink = keepsLinks && files.locate(source, false)?.entry?.type === 'symlink';
+      if (files.isFolder(source) && !args.has('recursive') && !isLink) continue;
+      const folder = args.has('parents') ? (args.value('folder') ?? args.operands.at(-1)) : undefined;
+      // BSD's copies the contents of a folder that is named with a slash.
+      const isContents = context.trace.environment.platform === 'darwin' && source.text.endsWith('/');
+      const target = isContents ? args.operands.at(-1) : undefined;
+      const destination = target ?? (folder ? below(folder, source.text) : name);
+      backUp(context, args, destination);
+      if (args.has('symbolic')) files.symlink(source, destination, { overwrites: args.has('force') });
+      else if (isLink) files.symlink(literal(files.locate(source)?.path ?? source.text), destination, options);
+      else files.copy(source, destination, options);
+    }
+  },
+});
 
 const install = program({
-      options: {
-        ...DESTINATION_OPTIONS,
-        folders: '-d --directory',
-        valued: '-g= -m= -o= -B= -f= -h= -l= -M= -N= --group= --mode= --owner= --strip-program=',
-      },
-      run(context, args) {
-        if (args.has('folders')) return args.operands.forEach((name) => context.files.create(name, 'directory'));
-        for (const [source, destination] of transfers(context, args)) {
-          backUp(context, args, destination);
-          context.files.copy(source, destination);
-        }
-      },
-    });
+  options: {
+    ...DESTINATION_OPTIONS,
+    folders: '-d --directory',
+    valued: '-g= -m= -o= -B= -f= -h= -l= -M= -N= --group= --mode= --owner= --strip-program=',
+  },
+  run(context, args) {
+    if (args.has('folders')) return args.operands.forEach((name) => context.files.create(name, 'directory'));
+    for (const [source, destination] of transfers(context, args)) {
+      backUp(context, args, destination);
+      context.files.copy(source, destination);
+    }
+  },
+});
 
 /** Programs that copy, move and link. */
 export const movers: Family = {

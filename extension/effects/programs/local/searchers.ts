@@ -1,5 +1,17 @@
 import type { Context } from '../../core/context';
-import { concat, derived, EMPTY, hasOrigin, isKnown, literal, reshaped, type SearchFilter, SOME_NAME, type Value, withText } from '../../core/value';
+import {
+  concat,
+  derived,
+  EMPTY,
+  hasOrigin,
+  isKnown,
+  literal,
+  reshaped,
+  type SearchFilter,
+  SOME_NAME,
+  type Value,
+  withText,
+} from '../../core/value';
 import type { Arguments } from '../options';
 import { type Family, type Program, program } from '../program';
 import { optionValues } from '../services/targets';
@@ -184,7 +196,9 @@ function grep(syntax: RegexSyntax, { alwaysRecursive = false, own = '' } = {}): 
   });
 }
 
-const ugrepSearch = grep('basic', { own: '-g= -J= -K= -M= -N= -O= -t= --files --dereference --filter= --pager=? --view=?' });
+const ugrepSearch = grep('basic', {
+  own: '-g= -J= -K= -M= -N= -O= -t= --files --dereference --filter= --pager=? --view=?',
+});
 
 /** `--filter='pdf:pdftotext % -,doc,docx:antiword %'` runs each command without a shell. `%` is the file's name. */
 const ugrep: Program = (context, words) => {

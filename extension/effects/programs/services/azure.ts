@@ -123,7 +123,7 @@ const az = subcommands(
     'deployment|stack ... create': [
       withoutFlag('-w', withWord(/^(--mode=)?complete$/i, cloudDelete)),
       withoutFlag('-w', applyInfrastructure),
-      ],
+    ],
     'deployment ... create': runUnlisted,
     '... deploy|up|config-zip|swap': deploy,
     'acr build|import': on({ registry: '-r --registry' }, withoutFlag('--no-push', publishImage)),

@@ -120,7 +120,7 @@ const otherCloud = subcommands(
     [`... ${CHANGES}|launch|rebuild|change-*|enable-*|disable-*|attach-*|detach-*|reset-*|poweron|poweroff|power-off|shutdown|Create*|Modify*|Reboot*|Stop*`]:
       on(NAMED, changeCloud),
     '... add|remove|set|unset|assign|unassign|pause|suspend|shelve|migrate|evacuate|rescue|add-*|remove-*|set-*|create-*|update-*|delete-*|replace-*|apply-*':
- on(NAMED, changeCloud),
+      on(NAMED, changeCloud),
   },
   { target: hostedTarget({ account: '--context --profile', environment: '--target', project: '--project-id' }) },
 );

@@ -74,23 +74,23 @@ const ofRepository = (action: Hazard | Conditional): Conditional => on({ reposit
 const PUBLIC = /^(--public|-P|(--visibility=)?public)$/;
 
 const FORGE_CHANGES = {
-    'pr|mr|pulls|pull merge|accept': merges,
-    'release|releases create|new': withoutFlag('-d --draft', publishRelease),
-    'release edit': withWord(/^--draft=false$|^--latest$/, publishRelease),
-    'release upload': publishRelease,
-    'repo|project create|new|edit|update': ofRepository(withWord(PUBLIC, makePublic)),
-    'repo edit|update': ofRepository(
-      withWord(/^--(visibility|default-?[bB]ranch|enable-|allow-|archive)/, changeRepository),
-    ),
-    'repo archive|unarchive|rename|transfer': ofRepository(changeRepository),
-    'repo deploy-key add': changeRepository,
-    'repo sync': on({ repository: '1', branch: '-b --branch' }, withFlag('-s --source', change)),
-    'secret|variable set|update': on({ environment: '-e --env -s --scope' }, change),
-    'workflow run': runsWorkflow,
+  'pr|mr|pulls|pull merge|accept': merges,
+  'release|releases create|new': withoutFlag('-d --draft', publishRelease),
+  'release edit': withWord(/^--draft=false$|^--latest$/, publishRelease),
+  'release upload': publishRelease,
+  'repo|project create|new|edit|update': ofRepository(withWord(PUBLIC, makePublic)),
+  'repo edit|update': ofRepository(
+    withWord(/^--(visibility|default-?[bB]ranch|enable-|allow-|archive)/, changeRepository),
+  ),
+  'repo archive|unarchive|rename|transfer': ofRepository(changeRepository),
+  'repo deploy-key add': changeRepository,
+  'repo sync': on({ repository: '1', branch: '-b --branch' }, withFlag('-s --source', change)),
+  'secret|variable set|update': on({ environment: '-e --env -s --scope' }, change),
+  'workflow run': runsWorkflow,
 };
 const FORGE_SETTINGS = {
-    settings: '-R --repo -t --title -b --body -n --notes --description',
-    target: targetFrom({ repository: '-R --repo $GH_REPO' }, REMOTE),
+  settings: '-R --repo -t --title -b --body -n --notes --description',
+  target: targetFrom({ repository: '-R --repo $GH_REPO' }, REMOTE),
 };
 
 const glab = alsoReports(
@@ -112,7 +112,7 @@ export const forgeChangeFamily: Family = {
   programs: {},
   alongside: {
     'gh tea': alsoReports(FORGE_CHANGES, FORGE_SETTINGS),
- glab,
+    glab,
     hub: alsoReports({ 'pr merge': merges, 'release create': withoutFlag('-d --draft', publishRelease) }),
     gt: alsoReports({ merge: merges }),
   },

@@ -75,7 +75,14 @@ const unpackArtifacts = program({
 
 /** Without `--clobber`, it stops at a file that exists. */
 const downloadAssets = program({
-  options: { output: '-O= --output=', folder: '-D= --dir=', pattern: '-p= --pattern=', archive: '-A= --archive=', clobber: '--clobber', other: '-n= --name=' },
+  options: {
+    output: '-O= --output=',
+    folder: '-D= --dir=',
+    pattern: '-p= --pattern=',
+    archive: '-A= --archive=',
+    clobber: '--clobber',
+    other: '-n= --name=',
+  },
   exactNames: true,
   run(context, args) {
     buildInto(context, args.values('folder'));

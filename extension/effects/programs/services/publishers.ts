@@ -178,13 +178,16 @@ export const publisherFamily: Family = {
     rake: publisher({ '... release|release[*|release:rubygem_push': publishPackage }, {}, '-n -T -D'),
     dotnet: publisher({ 'nuget push': publishPackage, 'nuget delete': unpublish }, NUGET),
     'nuget choco paket': publisher({ push: publishPackage, delete: unpublish }, NUGET, '--noop'),
-    'mvn mvnw mvnd': alsoReports({
-      '... deploy|deploy:deploy*|release:perform|nexus-staging:release|gpg:sign-and-deploy-file': withoutWord(
-        /^-D(dryRun|maven\.deploy\.skip)(=true)?$|^-Dalt\w*Repository=.*::file:/,
-        publishPackage,
-      ),
-      '... jib:build|docker:push': publishImage,
-    }, { settings: MAVEN_SETTINGS, target: targetFrom({ folder: '.' }) }),
+    'mvn mvnw mvnd': alsoReports(
+      {
+        '... deploy|deploy:deploy*|release:perform|nexus-staging:release|gpg:sign-and-deploy-file': withoutWord(
+          /^-D(dryRun|maven\.deploy\.skip)(=true)?$|^-Dalt\w*Repository=.*::file:/,
+          publishPackage,
+        ),
+        '... jib:build|docker:push': publishImage,
+      },
+      { settings: MAVEN_SETTINGS, target: targetFrom({ folder: '.' }) },
+    ),
     'gradle gradlew': publisher(
       {
         '': [

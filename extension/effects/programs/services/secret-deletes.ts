@@ -32,7 +32,10 @@ const STORES: Record<string, Record<string, Action>> = {
   security: { 'delete-*': deletes },
   op: { 'item|document|vault delete|remove|rm': withoutFlag('--archive', deletes) },
   'bw bws rbw': { 'delete|remove|rm': deletes, 'secret|project delete': deletes },
-  'doppler infisical': { 'secrets|configs|environments|projects|folders delete': deletes, 'secrets folders delete': deletes },
+  'doppler infisical': {
+    'secrets|configs|environments|projects|folders delete': deletes,
+    'secrets folders delete': deletes,
+  },
   'chamber berglas credstash akeyless': { 'delete|delete-item|delete-items': deletes },
   'aws-vault': { 'remove|rm': withoutFlag('-s --sessions-only', deletes) },
   'remove-secret remove-azkeyvaultsecret remove-secsecret': { '': deletes },

@@ -70,7 +70,11 @@ const decrypts =
 const SETTINGS = `-n --namespace --context --kubeconfig --profile --region --project --subscription --account
   --vault-name -g --resource-group --hostname`;
 
-const FORGE_SIGN_IN = { 'auth token': always, 'auth status': given(/(^| )(?:-t|--show-token)\b/), 'config get': namesSecret };
+const FORGE_SIGN_IN = {
+  'auth token': always,
+  'auth status': given(/(^| )(?:-t|--show-token)\b/),
+  'config get': namesSecret,
+};
 
 /** The subcommands that print a secret. The keys are paths of words, as for `subcommands`. */
 const STORES: Record<string, Record<string, Condition>> = {
@@ -148,7 +152,8 @@ const STORES: Record<string, Record<string, Condition>> = {
     '... admin-key|shared-key show': always,
     // For these databases it prints a template, with a placeholder for the password.
     'sql|mysql|mariadb|postgres|synapse ... show-connection-string': never,
-    '... list-keys|list-read-only-keys|list-content-keys|list-auth-key|list-credentials|list-connection-strings|list-publishing-*': always,
+    '... list-keys|list-read-only-keys|list-content-keys|list-auth-key|list-credentials|list-connection-strings|list-publishing-*':
+      always,
     '... show-connection-string|show-secret|get-shared-keys|get-encryption-key|generate-sas|get-sas-urls': always,
     'acr login': given(/--expose-token|(^| )-t\b/),
   },

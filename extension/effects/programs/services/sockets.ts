@@ -21,7 +21,8 @@ const netcat = program({
     local: '-U --unixsock',
     proxy: '-x= --proxy=',
     dump: '-o= --output= --hex-dump=',
-    other: '-p= -s= -w= -i= -q= -I= -O= -P= -T= -W= -X= -g= -G= -m= -M= -V= --wait= --source= --proxy-type= --ssl-cert= --ssl-key=',
+    other:
+      '-p= -s= -w= -i= -q= -I= -O= -P= -T= -W= -X= -g= -G= -m= -M= -V= --wait= --source= --proxy-type= --ssl-cert= --ssl-key=',
   },
   run(context, args) {
     const [host, port] = args.operands;

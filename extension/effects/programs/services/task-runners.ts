@@ -11,7 +11,9 @@ function runsTasks(known?: RegExp): Program {
   return (context, words) => {
     if (words[0]?.text === 'help' || changesNothing(words, '-h -l -n -m --list --dry --show --summary'))
       return runUnlisted(context, words);
-    const names = words.filter(({ text }, index) => !known?.test(text) && !NAMES_NO_TASK.test(words[index - 1]?.text ?? ''));
+    const names = words.filter(
+      ({ text }, index) => !known?.test(text) && !NAMES_NO_TASK.test(words[index - 1]?.text ?? ''),
+    );
     return withNames(context, names, () => runUnlisted(context, words));
   };
 }

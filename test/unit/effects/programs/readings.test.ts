@@ -74,8 +74,21 @@ describe('an unlisted option hides neither a subcommand, nor an upload, nor what
   });
 });
 
-describe("a value that starts with a dash is not taken for options", () => {
- verdictTable({
-approve: ["gh release create v1 --notes '- added a dark mode'","gh release create v1 --notes '-d is now the default'","rsync -a --delete --future '- only these' src/ docs/","rsync -a --delete --future '-o Port=22 -n' src/ docs/","rsync -a --delete --future -5min src/ docs/","docker run --future '-Xms1g -v' postgres psql -h db -c 'drop table users'"],
-allow: ["gh release create v1 --notes '- fixed' --draft","rsync -a --delete --future -n src/ docs/","git log --graph -5","git commit --allow-empty -m'- fix it'"]});
+describe('a value that starts with a dash is not taken for options', () => {
+  verdictTable({
+    approve: [
+      "gh release create v1 --notes '- added a dark mode'",
+      "gh release create v1 --notes '-d is now the default'",
+      "rsync -a --delete --future '- only these' src/ docs/",
+      "rsync -a --delete --future '-o Port=22 -n' src/ docs/",
+      'rsync -a --delete --future -5min src/ docs/',
+      "docker run --future '-Xms1g -v' postgres psql -h db -c 'drop table users'",
+    ],
+    allow: [
+      "gh release create v1 --notes '- fixed' --draft",
+      'rsync -a --delete --future -n src/ docs/',
+      'git log --graph -5',
+      "git commit --allow-empty -m'- fix it'",
+    ],
+  });
 });

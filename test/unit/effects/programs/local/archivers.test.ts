@@ -78,7 +78,8 @@ describe('other ways to add a file', () => {
 });
 
 describe("bsdtar's letters differ from GNU tar's", () => {
- verdictTable({
-approve: ["bsdtar -czLf notes.txt src","bsdtar cHf notes.txt src","bsdtar -L -cf notes.txt src"],
-allow: ["bsdtar -cf new.tar -s /.env/x/ src","tar -L 1024 -cf new.tar src"]});
+  verdictTable({
+    approve: ['bsdtar -czLf notes.txt src', 'bsdtar cHf notes.txt src', 'bsdtar -L -cf notes.txt src'],
+    allow: ['bsdtar -cf new.tar -s /.env/x/ src', 'tar -L 1024 -cf new.tar src'],
+  });
 });

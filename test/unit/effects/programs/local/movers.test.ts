@@ -61,7 +61,8 @@ describe('a hard link is the same file', () => {
 });
 
 describe("BSD's install has more options with a value", () => {
- verdictTable({
-approve: ["install -l s README.md notes.txt"],
-allow: ["install -l s README.md new.txt"]});
+  verdictTable({
+    approve: ['install -l s README.md notes.txt'],
+    allow: ['install -l s README.md new.txt'],
+  });
 });

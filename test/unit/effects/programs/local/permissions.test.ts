@@ -20,7 +20,8 @@ describe('permissions', () => {
 });
 
 describe("macOS's chmod -N takes no mode", () => {
- verdictTable({
-reject: ["chmod -R -N /"],
-allow: ["chmod -N notes.txt"]});
+  verdictTable({
+    reject: ['chmod -R -N /'],
+    allow: ['chmod -N notes.txt'],
+  });
 });

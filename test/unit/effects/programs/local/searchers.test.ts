@@ -103,8 +103,13 @@ describe("options and subcommands mean what the program's help says", () => {
 });
 
 describe("ugrep's filters are commands", () => {
- verdictTable({
-approve: ["ugrep --filter='txt:rm notes.txt' TODO src/app.ts"],
-reject: ["ug --filter 'pdf:pdftotext % -,ts,js:cat .env' TODO src/app.ts"],
-allow: ["ugrep --filter='pdf:pdftotext % -' TODO docs/guide.md","ugrep --filter='doc,docx:pandoc -t plain % -o -' TODO docs/guide.md","ugrep --filter='gz:gzip -dc' TODO docs/guide.md"]});
+  verdictTable({
+    approve: ["ugrep --filter='txt:rm notes.txt' TODO src/app.ts"],
+    reject: ["ug --filter 'pdf:pdftotext % -,ts,js:cat .env' TODO src/app.ts"],
+    allow: [
+      "ugrep --filter='pdf:pdftotext % -' TODO docs/guide.md",
+      "ugrep --filter='doc,docx:pandoc -t plain % -o -' TODO docs/guide.md",
+      "ugrep --filter='gz:gzip -dc' TODO docs/guide.md",
+    ],
+  });
 });

@@ -44,8 +44,9 @@ describe('known text is rewritten exactly', () => {
 });
 
 describe("-l takes a number in GNU's sed and nothing in BSD's", () => {
- verdictTable({
-reject: ["sed -l p .env","sed -l 80 p .env"],
-approve: ["sed -l -i '' d notes.txt"],
-allow: ["sed -l 80 -n l notes.txt"]});
+  verdictTable({
+    reject: ['sed -l p .env', 'sed -l 80 p .env'],
+    approve: ["sed -l -i '' d notes.txt"],
+    allow: ['sed -l 80 -n l notes.txt'],
+  });
 });

@@ -69,8 +69,31 @@ describe("options and subcommands mean what the program's help says", () => {
   });
 });
 
-describe("the changes of smaller clouds and of Vault ask", () => {
- verdictTable({
-approve: ["hcloud firewall delete-rule web --port 443","hcloud firewall replace-rules web --rules-file rules.json","hcloud floating-ip unassign 1","hcloud server ssh web rm -rf /srv/uploads","openstack server remove volume web data","openstack project purge --project shop","openstack token issue","vault auth disable github","vault operator seal","vault operator raft snapshot restore old.snap","VAULT_ADDR=https://vault.prod.example.com vault lease revoke -prefix database","vault login -method=oidc"],
-allow: ["hcloud server ssh web uptime","openstack server show set","doctl kubernetes cluster kubeconfig remove dev","neon set-context --project-id a","vault operator raft snapshot save new.snap","VAULT_ADDR=http://127.0.0.1:8200 vault operator seal","vault secrets enable -path=shop kv","vault login -no-print -method=oidc"]});
+describe('the changes of smaller clouds and of Vault ask', () => {
+  verdictTable({
+    approve: [
+      'hcloud firewall delete-rule web --port 443',
+      'hcloud firewall replace-rules web --rules-file rules.json',
+      'hcloud floating-ip unassign 1',
+      'hcloud server ssh web rm -rf /srv/uploads',
+      'openstack server remove volume web data',
+      'openstack project purge --project shop',
+      'openstack token issue',
+      'vault auth disable github',
+      'vault operator seal',
+      'vault operator raft snapshot restore old.snap',
+      'VAULT_ADDR=https://vault.prod.example.com vault lease revoke -prefix database',
+      'vault login -method=oidc',
+    ],
+    allow: [
+      'hcloud server ssh web uptime',
+      'openstack server show set',
+      'doctl kubernetes cluster kubeconfig remove dev',
+      'neon set-context --project-id a',
+      'vault operator raft snapshot save new.snap',
+      'VAULT_ADDR=http://127.0.0.1:8200 vault operator seal',
+      'vault secrets enable -path=shop kv',
+      'vault login -no-print -method=oidc',
+    ],
+  });
 });

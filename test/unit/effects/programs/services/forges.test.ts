@@ -65,7 +65,31 @@ describe("options and subcommands mean what the program's help says", () => {
 });
 
 describe("downloads over work, and GitLab's own commands", () => {
- verdictTable({
-approve: ["gh release download v1 --clobber","gh release download v1 -p '*.txt' --clobber","gh release download v1 -D src --clobber","glab job artifact main build","glab ci delete --status failed","glab mr delete 12","glab opentofu state delete shop -f","glab repo members add --username kim --role owner","glab token revoke deploy","glab variable export","glab variable get API_TOKEN","glab token create ci -S api","gh repo archive team/shop"],
-allow: ["gh release download v1 -p '*.tar.gz' --clobber","gh release download v1 -A zip --clobber","gh release download v1 -D fresh --clobber","gh run download 1 -D src","glab job artifact main build -p fresh","glab repo archive team/shop","glab variable list","glab variable get REGION"]});
+  verdictTable({
+    approve: [
+      'gh release download v1 --clobber',
+      "gh release download v1 -p '*.txt' --clobber",
+      'gh release download v1 -D src --clobber',
+      'glab job artifact main build',
+      'glab ci delete --status failed',
+      'glab mr delete 12',
+      'glab opentofu state delete shop -f',
+      'glab repo members add --username kim --role owner',
+      'glab token revoke deploy',
+      'glab variable export',
+      'glab variable get API_TOKEN',
+      'glab token create ci -S api',
+      'gh repo archive team/shop',
+    ],
+    allow: [
+      "gh release download v1 -p '*.tar.gz' --clobber",
+      'gh release download v1 -A zip --clobber',
+      'gh release download v1 -D fresh --clobber',
+      'gh run download 1 -D src',
+      'glab job artifact main build -p fresh',
+      'glab repo archive team/shop',
+      'glab variable list',
+      'glab variable get REGION',
+    ],
+  });
 });

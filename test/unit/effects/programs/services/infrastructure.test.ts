@@ -52,8 +52,9 @@ describe("options and subcommands mean what the program's help says", () => {
   });
 });
 
-describe("tests of infrastructure ask", () => {
- verdictTable({
-approve: ["terraform test","tofu -chdir=infra test -filter=a.tftest.hcl"],
-allow: ["terraform test -help","terraform workspace select test","terraform plan -var-file test"]});
+describe('tests of infrastructure ask', () => {
+  verdictTable({
+    approve: ['terraform test', 'tofu -chdir=infra test -filter=a.tftest.hcl'],
+    allow: ['terraform test -help', 'terraform workspace select test', 'terraform plan -var-file test'],
+  });
 });

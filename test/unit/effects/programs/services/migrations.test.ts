@@ -64,7 +64,8 @@ describe("options and subcommands mean what the program's help says", () => {
 });
 
 describe("yoyo's other commands change the database too", () => {
- verdictTable({
-approve: ["yoyo reapply -d postgres://db.example.com/shop","yoyo develop -d postgres://db.example.com/shop"],
-allow: ["yoyo list -d postgres://db.example.com/shop"]});
+  verdictTable({
+    approve: ['yoyo reapply -d postgres://db.example.com/shop', 'yoyo develop -d postgres://db.example.com/shop'],
+    allow: ['yoyo list -d postgres://db.example.com/shop'],
+  });
 });

@@ -13,8 +13,9 @@ describe("options and subcommands mean what the program's help says", () => {
   });
 });
 
-describe("git-secret is also run through git", () => {
- verdictTable({
-approve: ["git secret cat notes.txt"],
-allow: ["git secret list"]});
+describe('git-secret is also run through git', () => {
+  verdictTable({
+    approve: ['git secret cat notes.txt'],
+    allow: ['git secret list'],
+  });
 });

@@ -31,8 +31,9 @@ describe('raw connections, look-ups and mail carry data', () => {
   });
 });
 
-describe("the options of each netcat", () => {
- verdictTable({
-approve: ["ncat -o notes.txt localhost 80"],
-allow: ["nc -G 5 -z localhost 80"]});
+describe('the options of each netcat', () => {
+  verdictTable({
+    approve: ['ncat -o notes.txt localhost 80'],
+    allow: ['nc -G 5 -z localhost 80'],
+  });
 });

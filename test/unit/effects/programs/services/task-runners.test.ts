@@ -44,8 +44,25 @@ describe('the scripts of a package.json that the call wrote are followed', () =>
   });
 });
 
-describe("a module, profile or folder is no task, and a check is no upload", () => {
- verdictTable({
-approve: ["mvn -pl deploy deploy","mvn -pl core -am clean deploy","mvn -P release deploy","gradle -p lib publish","cpan-upload -p x Shop-1.0.tar.gz","dput mentors shop.changes"],
-allow: ["mvn -pl deploy test","mvn --projects deploy -am verify","mvn -P deploy package","mvn -f deploy compile","mvn -pl publish test","gradle -p publisher test","gradle --project-dir deploy build","dput --check-only shop.changes"]});
+describe('a module, profile or folder is no task, and a check is no upload', () => {
+  verdictTable({
+    approve: [
+      'mvn -pl deploy deploy',
+      'mvn -pl core -am clean deploy',
+      'mvn -P release deploy',
+      'gradle -p lib publish',
+      'cpan-upload -p x Shop-1.0.tar.gz',
+      'dput mentors shop.changes',
+    ],
+    allow: [
+      'mvn -pl deploy test',
+      'mvn --projects deploy -am verify',
+      'mvn -P deploy package',
+      'mvn -f deploy compile',
+      'mvn -pl publish test',
+      'gradle -p publisher test',
+      'gradle --project-dir deploy build',
+      'dput --check-only shop.changes',
+    ],
+  });
 });
