@@ -66,7 +66,10 @@ export class Files {
     const socket = socketAddress(name);
     if (socket) return this.context.connect(socket);
     const locations = this.record('read', name);
-    return locations.length > 0 ? this.contentsAt(locations) : contentsOfListed(name, false);
+    if (locations.length > 0) return this.contentsAt(locations);
+    // Another machine's file is judged by its name alone, which is known in `"$APP_HOME/.env"` too.
+    const isNamed = this.context.trace.isRemote && name.text !== '' && !baseName(name.text).endsWith(UNKNOWN);
+    return isNamed ? unknown({ kind: 'file', path: resolveText('/', name.text) }) : contentsOfListed(name, false);
   }
 
   /** The contents, a folder's too, are taken elsewhere: into an archive or to another machine. */

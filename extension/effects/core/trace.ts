@@ -28,6 +28,8 @@ export interface Dispatch {
 
 /** What is shared by all parts of one call's analysis. */
 export class Trace {
+  /** Whether the commands run on another machine or in a container. */
+  readonly isRemote: boolean = false;
   readonly effects: Effect[] = [];
   /** The real paths that the call writes or frees. */
   readonly touched = new Set<string>();

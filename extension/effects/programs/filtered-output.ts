@@ -1,6 +1,8 @@
 // What a filter leaves of a patch or of a long description, where that decides whether a secret is shown.
-import { isConnectionName, SECRET_HINT } from '../../secrets/names';
-import type { Origin, Value } from '../core/value';
+import { isConnectionName, isSecretName } from '../../secrets/names';
+import type { Origin, PatchOrigin, Value } from '../core/value';
+
+type EnvironmentOrigin = Extract<Origin, { kind: 'environment' }>;
 
 const SEARCH = /^(?:g?[ef]?grep|rg|ag|ack|findstr|select-string|sls)$/;
 const DROPS_LINES = /^(?:g?(?:tail|sed|awk|cut|sort|uniq|tac|tr)|[mn]awk|perl|select(?:-object)?|where(?:-object)?)$/;
@@ -12,38 +14,63 @@ const PASSES_ON = /^(?:g?(?:cat|sort)|tee|less|more|nl|bat|json_pp|out-string|ou
 const QUERY = /^(?:jq|gojq|jaq|yq)$/;
 /** A query for all of a container, or for a part that has its variables in it. */
 const WHOLE_QUERY = /^\.(?:\[\d*\])?(?: ?\| ?)?(?:\.?(?:Config|Spec|services(?:\.[\w-]+)?))?$/;
+const VARIABLES_FIELD = /^(?:pm2_)?env(?:ironment)?$/i;
+/** So few lines at either end of a description are a heading or an error. */
+const LINES_OF_HEADING = 10;
+/** `docker inspect` prints a container's state and its host's settings well before its variables. */
+const LINES_OF_STATE = 60;
 
-/** The output of a program or cmdlet, with the origins that its kind of filtering changes. */
+/** A program's or cmdlet's output. A patch in it is marked if it may have lost its headers, and variables that were filtered out are dropped. */
 export function afterFilter<T extends Value>(name: string, words: readonly Value[], input: Value, output: T): T {
   if (!output.origins.some(isNarrowable)) return output;
   const texts = words.map(({ text }) => text);
   const isPiped = input.origins.some(isNarrowable);
   const origins = output.origins.flatMap((origin): Origin[] => {
     if (origin.kind === 'patch') return cutPatch(origin, name, texts);
-    return isNarrowable(origin) && isPiped && !keepsVariables(name, texts) ? [] : [origin];
+    const isDropped = isDescription(origin) && isPiped && !keepsVariables(origin, name, texts);
+    return isDropped ? [] : [origin];
   });
   return { ...output, origins };
 }
 
 function isNarrowable(origin: Origin): boolean {
-  return origin.kind === 'patch' || (origin.kind === 'environment' && origin.isAmongSettings === true);
+  return origin.kind === 'patch' || isDescription(origin);
 }
 
-function cutPatch(patch: Extract<Origin, { kind: 'patch' }>, name: string, words: readonly string[]): Origin[] {
+function isDescription(origin: Origin): origin is EnvironmentOrigin {
+  return origin.kind === 'environment' && origin.isAmongSettings === true;
+}
+
+function cutPatch(patch: PatchOrigin, name: string, words: readonly string[]): Origin[] {
   const isSearch = SEARCH.test(name);
   if (isSearch && words.every((word) => /^-[EeFin]+$/.test(word) || HEADER_PATTERN.test(word))) return [];
   const cuts = isSearch || (DROPS_LINES.test(name) && !words.some((word) => KEEPS_START.test(word)));
   return [cuts ? { ...patch, isCut: true } : patch];
 }
 
-/** What a narrower filter lets through by chance is left to masking. */
-function keepsVariables(name: string, words: readonly string[]): boolean {
+/** Whether a filter shows the variables in a description. Those that a narrower one shows by chance are left to masking. */
+function keepsVariables({ command = [] }: EnvironmentOrigin, name: string, words: readonly string[]): boolean {
   const operands = words.filter((word) => word[0] !== '-');
-  const asksForThem = operands.some((word) => /\benv/i.test(word) || SECRET_HINT.test(word) || isConnectionName(word));
-  if (SEARCH.test(name)) return asksForThem || words.includes('-v');
-  // Ten lines at either end are a heading or an error.
-  if (/^g?(?:head|tail)$/.test(name)) return !/^(?:-(?:n ?)?(?:\d|10))?$/.test(words.join(' '));
-  if (!QUERY.test(name)) return PASSES_ON.test(name);
+  const text = words.join(' ');
+  if (SEARCH.test(name)) return operands.some(asksForVariables) || words.includes('-v');
+  const start = name === 'sed' ? /^-n 1,(\d+)p$/.exec(text) : null;
+  if (start || /^g?(?:head|tail)$/.test(name)) {
+    const lines = text === '' ? LINES_OF_HEADING : Number((start ?? /^-(?:n ?)?(\d+)$/.exec(text))?.[1] ?? Infinity);
+    const startsWithState = !name.endsWith('tail') && command.includes('inspect') && !command.includes('service');
+    return lines > (startsWithState ? LINES_OF_STATE : LINES_OF_HEADING);
+  }
+  if (!QUERY.test(name)) return PASSES_ON.test(name) || text === '-m json.tool';
   const showsNames = operands.some((query) => /split\("="\) ?(?:\| ?\.)?\[0\]|\b(?:keys|length)\b/.test(query));
-  return (asksForThem && !showsNames) || operands.every((query) => WHOLE_QUERY.test(query));
+  return (operands.some(asksForVariables) && !showsNames) || operands.every((query) => WHOLE_QUERY.test(query));
+}
+
+/** Only the last field of a path counts, so `.services.auth.ports` asks for no secret. */
+function asksForVariables(pattern: string): boolean {
+  return (pattern.match(/\w+(?!\w|\.\w)/g) ?? []).some(
+    (word) =>
+      VARIABLES_FIELD.test(word) ||
+      isConnectionName(word) ||
+      // A search in lower case is usually one with `-i`.
+      isSecretName(word === word.toLowerCase() ? word.toUpperCase() : word),
+  );
 }

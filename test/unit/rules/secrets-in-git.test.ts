@@ -158,6 +158,31 @@ describe('a patch that has lost the headers by which it is masked', () => {
     );
   });
 
+  describe('asks for the history of a file that is gone, and for a pull request that holds one', () => {
+    const gone = createGitProject(filled('.env.production api/.env.example src/app.ts'));
+    gone.shell('git branch -M main; git rm -q .env.production');
+    gone.commit({ 'src/app.ts': 'second\n' });
+    gone.shell('git checkout -qb feature');
+    gone.commit({ 'api/.env': 'A=1\n' });
+    gone.shell('git rm -q api/.env');
+    gone.commit({ 'src/app.ts': 'third\n' });
+    gone.commit({ 'src/app.ts': 'fourth\n' });
+    afterAll(gone.remove);
+    verdictTable(
+      {
+        urgent: [
+          'git log -p main | grep A=',
+          'git show HEAD~1 | tail',
+          'git diff main~1 main | tail',
+          'gh pr diff | tail',
+        ],
+        allow: ['git show | tail', 'git log -p -- src | tail', 'gh pr diff | head', 'gh pr diff --name-only | tail'],
+      },
+      { project: gone, rule: 'print-sensitive-patch' },
+    );
+    verdictTable({ allow: ['gh pr diff 12 | tail'] }, { project: tracked });
+  });
+
   test('asks for the staged removal of one', async () => {
     const removing = createGitProject(filled('.env'));
     removing.shell('git rm -q --cached .env');

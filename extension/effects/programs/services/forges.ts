@@ -126,6 +126,13 @@ function api(host: string): Program {
   });
 }
 
+const pullRequestDiff: Program = (context, words) => {
+  const { cwd: folder } = context;
+  const output = postsText(context, words);
+  if (folder === undefined || words.some(({ text }) => /^(?:--name-only|-w|--web)$/.test(text))) return output;
+  return concat([output, unknown({ kind: 'patch', folder, operands: [], commits: 'all', isProposed: true })]);
+};
+
 function forge(hosts: Record<'site' | 'api' | 'assets' | 'snippets', string>): Program {
   const run = subcommands(
     {
@@ -150,6 +157,7 @@ function forge(hosts: Record<'site' | 'api' | 'assets' | 'snippets', string>): P
         '-n= --notes-start-tag= --discussion-category=',
         (operands) => operands.slice(1),
       ),
+      'pr|mr diff': pullRequestDiff,
       'release|run download': downloadAssets,
       'job|ci artifact': unpackArtifacts,
       'secret|variable set': runUnlisted,

@@ -1,26 +1,23 @@
 // What the output of a command on another machine, or in a container, may give away.
 import { isSettingsFile } from '../../../secrets/sensitive-paths';
 import type { Context } from '../../core/context';
-import type { Effect } from '../../core/effect';
 import { consumed, isBareSecret } from '../../core/secret-flow';
 import { concat, derived, hasOrigin, type Origin, unknown, type Value } from '../../core/value';
 
 /** Where Docker and Kubernetes mount secrets. Each file is a bare value, which masking cannot tell from other text. */
 const MOUNTED_SECRET =
   /^(?:(?:\/var)?\/run|\/vault|\/etc|\/mnt|\/var)?\/secrets(?:-store)?\/(?!(?:.*\/)?(?:namespace|ca\.crt)$)/;
-const SHOWS_FILE = /^(?:cat|head|tail|less|more|[ef]?grep)$/;
 
-export interface RemoteRun {
+interface RemoteRun {
   output: Value;
-  effects: readonly Effect[];
-  /** The variables that it is given, if it has no others worth hiding. */
+  /** Set for a container that starts from an image, whose only secrets are among the variables that the call gives it. */
   onlyVariables?: ReadonlyMap<string, Value>;
   /** Whether the path is one of this machine's, and so is judged here already. */
   isMounted(path: string): boolean;
 }
 
 /** The output as this machine sees it. Whether a file there is sensitive is for the rules to say. */
-export function outputAtHome(context: Context, { output, effects, onlyVariables, isMounted }: RemoteRun): Value {
+export function outputAtHome(context: Context, { output, onlyVariables, isMounted }: RemoteRun): Value {
   const command = context.state.run?.words ?? [];
   const fileAt = (path: string): Origin[] => {
     if (isMounted(path)) return [];
@@ -33,16 +30,7 @@ export function outputAtHome(context: Context, { output, effects, onlyVariables,
     if (onlyVariables) return [...onlyVariables.values()].flatMap(({ origins }) => origins.filter(isBareSecret));
     return [{ command, ...origin }];
   });
-  // Only the effect knows the name in `cat "$APP_HOME/.env"`.
-  const unplaced = effects.flatMap((it) =>
-    it.kind === 'file' &&
-    it.type === 'unknown' &&
-    hasOrigin(output, 'output') &&
-    SHOWS_FILE.test(it.run?.words[0] ?? '')
-      ? fileAt(it.path)
-      : [],
-  );
-  const fetched = unknown(...kept, ...unplaced);
+  const fetched = unknown(...kept);
   // A filter on this machine can list the names in a settings file only if nothing has changed its lines.
   const isVerbatim =
     !hasOrigin(output, 'output') && kept.some((it) => it.kind === 'remoteFile' && isSettingsFile(it.path));

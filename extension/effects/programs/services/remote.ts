@@ -54,6 +54,8 @@ const REBUILT = /\/(tmp|\.?cache|node_modules|__pycache__|build|dist|\.next|apt\
 
 /** The analysis of another machine, whose disk is empty as far as the guard knows. */
 class RemoteTrace extends Trace {
+  override readonly isRemote = true;
+
   constructor(private readonly local: Trace) {
     const environment = { ...local.environment, platform: 'linux' as const, home: HOME, tempFolder: '/tmp' };
     super(
@@ -75,7 +77,7 @@ class RemoteTrace extends Trace {
 }
 
 export function isRemote(context: Context): boolean {
-  return context.trace instanceof RemoteTrace;
+  return context.trace.isRemote;
 }
 
 /** Follows a command on another machine or in a container. Its hazards count; its paths do only where they are mounted. */
@@ -101,7 +103,6 @@ export function runRemotely(context: Context, machine: Machine, run: (remote: Co
   if (isServer && trace.effects.some(changesServer)) context.hazard(productionHazards.change);
   return outputAtHome(context, {
     output,
-    effects: trace.effects,
     onlyVariables: machine.isFromImage ? (machine.variables ?? new Map()) : undefined,
     isMounted: (path) =>
       mounts.some(({ source, target }) => {
