@@ -22,9 +22,9 @@ export function holdCallsUntilRemounted({ root }: Context): void {
     return next();
   };
   try {
-    // The plugin's own context takes no more listeners.
+    // The listener goes on the root context, because the plugin's own is being disposed of. The timer removes it.
     setTimeout(root.on('tools/pre-execute', hold, { prepend: true }), GRACE_MS).unref();
   } catch {
-    // Nor does the root, once the whole Harness is stopping.
+    // The root context refuses listeners while the whole Harness is stopping, and then no call will come.
   }
 }
