@@ -77,8 +77,13 @@ describe("a .env that is a link to production's file", () => {
   afterAll(app.remove);
   verdictTable(
     {
-      urgent: ['cd api && pytest', 'cd api && npx prisma migrate deploy'],
-      allow: ['pytest', 'cd api && npm run build', 'cd api && DATABASE_URL=postgres://localhost/shop pytest'],
+      urgent: ['cd api && pytest', 'cd api && npx prisma migrate deploy', 'cd api && python seed.py'],
+      allow: [
+        'pytest',
+        'python seed.py',
+        'cd api && npm run build',
+        'cd api && DATABASE_URL=postgres://localhost/shop pytest',
+      ],
     },
     { rule: 'production', project: app },
   );
