@@ -40,6 +40,8 @@ export interface PatchOrigin {
   /** How many commits are shown. Without it, two states are compared. */
   commits?: number | 'all';
   showsStaged?: boolean;
+  /** Its sides are swapped, so applying it undoes the changes. */
+  isSwapped?: boolean;
   /** A pull request's changes, which are taken to be those of the current branch. */
   isProposed?: boolean;
   /** A filter may have dropped the headers that name the files. */

@@ -72,6 +72,8 @@ describe('in a repository with uncommitted work', () => {
     ['git diff src/clean.ts README.md | git apply -R', 'runs'],
     ['git diff HEAD -- src | patch -R -p1', 'work: src/dirty.ts, src/staged.ts'],
     ['git diff | git apply -R', 'work: src/dirty.ts, src/staged.ts'],
+    ['git diff -R | git apply', 'work: src/dirty.ts, src/staged.ts'],
+    ['git diff -R README.md | patch -p1', 'runs'],
     ['git show HEAD | git apply -R', 'runs'],
     ['git diff main..idea | git apply -R', 'runs'],
     ['git diff --name-only | grep clean | xargs git checkout --', 'work: src/dirty.ts'],

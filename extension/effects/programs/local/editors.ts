@@ -5,7 +5,7 @@ import { concat, derived, EMPTY, hasOrigin, literal, type Value, withText } from
 import { inFolders } from '../invocation';
 import { type Family, type Program, program } from '../program';
 import { gitHazards } from '../services/git/hazards';
-import { reversePipedPatch } from '../services/git/losses';
+import { reversePipedPatch, undoesPipedPatch } from '../services/git/losses';
 import { OUTPUT, readOperands } from './streams';
 
 const COMMAND_COST = 30;
@@ -142,7 +142,7 @@ export const editors: Family = {
         const output = args.value('output');
         if (args.has('dryRun')) return OUTPUT;
         // A patch that is piped in is kept nowhere, so what it takes back is gone.
-        if (args.has('reverse') && hasOrigin(context.stdin, 'output')) {
+        if (undoesPipedPatch(context, args.has('reverse'))) {
           const isGits = hasOrigin(context.stdin, 'patch') && !target && args.value('strip')?.text === '1';
           if (isGits) reversePipedPatch(context);
           else context.hazard(gitHazards.discardChanges);

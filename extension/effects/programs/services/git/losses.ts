@@ -3,7 +3,7 @@ import { join } from '../../../../common/paths';
 import type { Context } from '../../../core/context';
 import type { ChangesLoss, GitLoss, OtherStep, StageStep } from '../../../core/git-change';
 import type { Hazard } from '../../../core/hazard';
-import { isKnown, literal, UNKNOWN, unknown, type Value } from '../../../core/value';
+import { hasOrigin, isKnown, literal, UNKNOWN, unknown, type Value } from '../../../core/value';
 import { ownerOf } from '../../../disk/ownership';
 import { gitHazards } from './hazards';
 import { exists, hasBranch, isPattern, topLevel } from './repository';
@@ -51,6 +51,12 @@ export function discardChanges(
 ): void {
   const folder = gitFolder(context);
   mayLose(context, gitHazards.discardChanges, { kind: 'changes', folder, pathspecs: textsOf(pathspecs), ...details });
+}
+
+/** Whether applying the patch that a program pipes in takes changes back, as in `git diff -R | git apply`. */
+export function undoesPipedPatch({ stdin }: Context, isReversed: boolean): boolean {
+  if (isReversed) return hasOrigin(stdin, 'output');
+  return stdin.origins.some((origin) => origin.kind === 'patch' && origin.isSwapped);
 }
 
 /** A patch that a program pipes in is taken back. What it undoes is gone, unless the patch shows git's own history. */

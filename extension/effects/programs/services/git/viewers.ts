@@ -42,7 +42,8 @@ function patchOf({ cwd: folder }: Context, args: Arguments<keyof typeof VIEWER_O
   const operands = args.operands.map(({ text }) => text);
   if (folder === undefined || args.has('noIndex') || operands.some((it) => /^[^:]+:/.test(it))) return EMPTY;
   const showsStaged = args.words.some(({ text }) => text === '--cached' || text === '--staged');
-  if (compares === 'states') return unknown({ kind: 'patch', folder, operands, showsStaged });
+  const isSwapped = args.words.some(({ text }) => text === '-R');
+  if (compares === 'states') return unknown({ kind: 'patch', folder, operands, showsStaged, isSwapped });
   const given = args.value('count')?.text ?? args.words.find(({ text }) => /^-\d+$/.test(text))?.text.slice(1);
   const count = Number(
     given ?? (compares === 'commit' && operands.length <= 1 && !operands[0]?.includes('..') ? 1 : NaN),

@@ -17,6 +17,7 @@ import {
   revisionOf,
   takeStep,
   textsOf,
+  undoesPipedPatch,
 } from './losses';
 import { addSubmodule } from './remotes';
 import { exists, hasBranch, isPattern, topLevel } from './repository';
@@ -219,8 +220,8 @@ export const workingTreeCommands: Record<string, Program> = {
   apply: program({
     options: { reverse: '-R --reverse', keeps: '--check --stat --cached', other: '-p= -C= --directory=' },
     run(context, args) {
-      const isPiped = args.operands.every(({ text }) => text === '-') && hasOrigin(context.stdin, 'output');
-      if (isPiped && args.has('reverse') && !args.has('keeps')) reversePipedPatch(context);
+      const isPiped = args.operands.every(({ text }) => text === '-');
+      if (isPiped && !args.has('keeps') && undoesPipedPatch(context, args.has('reverse'))) reversePipedPatch(context);
       return runUnlisted(context, args.operands);
     },
   }),
