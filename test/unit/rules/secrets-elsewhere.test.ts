@@ -195,6 +195,10 @@ describe('what a program decrypts or loads', () => {
   );
 });
 
+describe('a secret-named variable that is only handed to ls', () => {
+  verdictTable({ allow: ['ls "$SSH_KEY"', 'ls "$SSH_KEY" | head'] });
+});
+
 describe('a shell that prints its commands', () => {
   verdictTable(
     {

@@ -40,7 +40,8 @@ const ls = program({
       trace: { disk },
     } = context;
     if (args.has('decorated')) return OUTPUT;
-    if (context.state.isOnlyShown) return derived(...orHere(args.operands).map((name) => namesUnder(context, name)));
+    const listed = orHere(args.operands).filter((name) => files.isFolder(name));
+    if (context.state.isOnlyShown) return derived(...listed.map((name) => namesUnder(context, name)));
     const age = (entry: Entry | undefined): number =>
       -((entry && disk.metadataOf(entry)?.modifiedAt) ?? Number.MAX_VALUE);
     const ordered = (items: { name: string; entry: Entry | undefined }[]): string[] => {
@@ -56,7 +57,6 @@ const ls = program({
       return (operands.length > 1 ? `\n${name}:\n` : '') + joinLines(names);
     });
     const text = joinLines(ordered(operands.filter((operand) => !isOpened(operand)))) + blocks.join('');
-    const listed = orHere(args.operands).filter((name) => files.isFolder(name));
     const filter = { skipsHidden: !args.has('all') };
     return withText(concat([OUTPUT, ...listed.map((name) => namesUnder(context, name, filter))]), text);
   },
