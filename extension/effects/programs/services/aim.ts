@@ -145,7 +145,9 @@ export function withEnvFiles(context: Context, names: readonly Value[]): Context
 
 /** What tests, migrations and seeds are aimed at. */
 export const projectTarget: TargetReader = (context, words) => {
-  const { database, envFile, environment, site } = aimOf(context, words);
+  const aim = aimOf(context, words);
+  if (aim === NO_AIM) return joinTargets(inheritedDatabase(context), linkedEnvFile(context));
+  const { database, envFile, environment, site } = aim;
   const hosts = new Set(database.parts.map(({ name }) => name));
   const sites = { parts: site.parts.filter(({ name }) => !hosts.has(name)) };
   const unspoken =

@@ -42,6 +42,8 @@ export function subcommands(actions: Readonly<Record<string, Action>>, settings:
   let valued: ReadonlySet<string> | undefined;
   return (outer, words) => {
     const context = target ? outer.aimedAt(() => target(outer, words)) : outer;
+    if (otherwise === inert && !words.some(({ text }) => mayFit(actions)(text)) && !Object.hasOwn(actions, ''))
+      return EMPTY;
     const plain = withoutSettings(words, (valued ??= new Set(settings.settings?.split(/\s+/))));
     const plainWords = [...plain.values()];
     const follow = ({ action, rest, isFirst }: Choice): Value => {
@@ -76,6 +78,13 @@ const keysOf = memoize((actions: Readonly<Record<string, Action>>) =>
     action,
   })),
 );
+
+/** Whether a word could start any key, which spares most commands the tables that only add hazards. */
+const mayFit = memoize((actions: Readonly<Record<string, Action>>) => {
+  const starts = new Set(keysOf(actions).flatMap(({ path }) => path.find(([step]) => step !== '...') ?? []));
+  const patterns = [...starts].filter((start) => start.includes('*'));
+  return (text: string): boolean => starts.has(text) || patterns.some((pattern) => fits(text, pattern));
+});
 
 function choose(
   { trace }: Context,

@@ -43,6 +43,15 @@ function hazardOf(words: string[]): Hazard | undefined {
   return RELEASES.test(words[0] ?? '') || words.at(-1) === 'publish' ? publishRelease : undefined;
 }
 
+let latest: { text: string; words: string[]; hazard: Hazard | undefined } | undefined;
+
+/** A script's name is read for its interpreter, and right away again for the script. */
+function meaningOf(name: Value): NonNullable<typeof latest> {
+  if (latest?.text === name.text) return latest;
+  const words = wordsOf(name);
+  return (latest = { text: name.text, words, hazard: hazardOf(words) });
+}
+
 /** A script may take its environment as a plain word: `deploy.sh production`, `seed.js --prod`. */
 const withPlainWords: TargetReader = (context, words) =>
   joinTargets(projectTarget(context, words), named('hint', ...words.filter(({ text }) => /^(--)?[a-z]+$/.test(text))));
@@ -67,7 +76,7 @@ export function reportIfAimed(context: Context, hazard: Hazard, read: TargetRead
 export function judgeOutwardName(context: Context, name: Value, args: readonly Value[] = []): void {
   if (name.text[0] === '-' || name.text.includes('=') || ENTRY_POINT.test(name.text) || changesNothing(args, DRY_RUNS))
     return;
-  const hazard = hazardOf(wordsOf(name));
+  const { hazard } = meaningOf(name);
   if (!hazard) return judgeAimedScript(context, name, args);
   // The name of a test file, like any file's, says nothing about where it runs.
   if (hazard === test && /\.\w+$/.test(name.text)) return reportIfAimed(context, test, projectTarget, args);
@@ -82,11 +91,9 @@ export function judgeOutwardName(context: Context, name: Value, args: readonly V
 
 /** Judges any script by where the call points it. Whatever its text says, the libraries it uses connect there. */
 export function judgeAimedScript(context: Context, name: Value, args: readonly Value[]): void {
-  const words = wordsOf(name);
+  const { words, hazard } = meaningOf(name);
   // A test or a migration may also be aimed by a linked `.env`, which no word or variable shows.
-  if (!mayBeAimed(context, args) && !words.some((word) => TESTS.test(word) || MIGRATES.test(word) || word === 'db'))
-    return;
-  const hazard = hazardOf(words);
+  if (hazard !== test && hazard !== migrate && !mayBeAimed(context, args)) return;
   if (ENTRY_POINT.test(name.text) || changesNothing(args, DRY_RUNS)) return;
   if (hazard === test) return reportIfAimed(context, test, projectTarget, args);
   if (hazard === migrate) return reportIfAimed(context, migrate, withPlainWords, args);
