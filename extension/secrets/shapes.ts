@@ -1,4 +1,4 @@
-import { mergeSpans, type NamedSpan, type Span } from './spans';
+import { matchesOf, mergeSpans, type NamedSpan, type Span } from './spans';
 
 /** Vendors' tokens by their prefixes. The lengths are lower bounds, so that a token which is cut short is still found. */
 const TOKENS = {
@@ -38,9 +38,7 @@ const KEY_PIECE =
 
 /** The vendors' tokens in a text, each named after its kind. */
 export function findTokens(text: string): NamedSpan[] {
-  // `matchAll` copies the expression, which costs more than searching a short text.
-  if (text.search(TOKEN) < 0) return [];
-  return Array.from(text.matchAll(TOKEN), ({ index, 0: whole, 1: token = '' }) => ({
+  return matchesOf(TOKEN, text).map(({ index, 0: whole, 1: token = '' }) => ({
     start: index + whole.length - token.length,
     end: index + whole.length,
     name: KINDS.find(([, pattern]) => token.search(pattern) === 0)?.[0] ?? 'TOKEN',

@@ -26,6 +26,13 @@ export function matchAt(pattern: RegExp, text: string, position: number): RegExp
   return pattern.exec(text);
 }
 
+/** As `matchAll` for a pattern that is never empty, but without copying it, which costs more than searching a short text. */
+export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches = [];
+  for (let match = matchAt(pattern, text, 0); match; match = pattern.exec(text)) matches.push(match);
+  return matches;
+}
+
 /** Where the line that holds a position ends, before its line break. */
 export function lineEnd(text: string, position: number): number {
   const end = text.indexOf('\n', position);

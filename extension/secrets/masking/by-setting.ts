@@ -26,7 +26,7 @@ export function findBySetting(text: string): NamedSpan[] {
   addKeys(text, 0);
   addKeys(`${text.slice(lastLine)}\n`, lastLine);
   // Looking for a rare letter first is ten times as fast as the pattern.
-  if (!text.includes('quirepass')) return spans;
+  if (!text.includes('quirepass') && !text.includes('masterauth')) return spans;
   for (const { index, 0: whole, 1: name = '', 2: password = '' } of text.matchAll(DIRECTIVE)) {
     const end = index + whole.length;
     if (!isPlaceholder(password)) spans.push({ start: end - password.length, end, name });

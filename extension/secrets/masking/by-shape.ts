@@ -1,5 +1,5 @@
 import { findTokens, KEY_BEGIN } from '../shapes';
-import { matchAt, type NamedSpan } from '../spans';
+import { matchAt, matchesOf, type NamedSpan } from '../spans';
 import { hasOnlyStockWords, isPlaceholder, looksRandom } from '../values';
 
 const URL_SECRET =
@@ -54,8 +54,7 @@ function isRealToken(text: string, { start, end, name }: NamedSpan): boolean {
 
 export function urlPasswords(text: string): NamedSpan[] {
   const spans: NamedSpan[] = [];
-  if (text.search(URL_SECRET) < 0) return spans;
-  for (const { index, 0: whole, 1: user, 2: password, 3: userToken, 4: webhook, 5: bot } of text.matchAll(URL_SECRET)) {
+  for (const { index, 0: whole, 1: user, 2: password, 3: userToken, 4: webhook, 5: bot } of matchesOf(URL_SECRET, text)) {
     const secret = password ?? userToken ?? webhook ?? bot ?? '';
     const isReal = password ? password !== user && !isStockPassword(password) : looksRandom(secret);
     if (!isReal || isPlaceholder(secret)) continue;

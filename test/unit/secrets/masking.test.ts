@@ -204,6 +204,7 @@ describe('in a settings file, under a name that does not tell', () => {
       `sms:\r\n  provider: «${NOISE}»\r\n`,
       `    12\t  'maps' => '«${NOISE}»',`,
       'port 6379\nrequirepass «bluewhale»\n# requirepass foobared\nmasterauth ${PASSWORD}',
+      'replicaof 10.0.0.2 6379\nmasterauth «bluewhale»',
       'DB_PASSWORD:\n----\n«tiger»\nLOG_LEVEL:\n----\ndebug\n',
       `CLIENT_ID = "${NOISE}"\nsiteKey: ${NOISE}\ncaBundle: ${NOISE}\nPRO = "price_${NOISE}"`,
       'build: 9f86d081884c7d659a2feaa0c55ad0159f86d081\nbackend: OAuth2AuthenticationBackendForAdmins',
