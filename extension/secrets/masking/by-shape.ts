@@ -54,7 +54,10 @@ function isRealToken(text: string, { start, end, name }: NamedSpan): boolean {
 
 export function urlPasswords(text: string): NamedSpan[] {
   const spans: NamedSpan[] = [];
-  for (const { index, 0: whole, 1: user, 2: password, 3: userToken, 4: webhook, 5: bot } of matchesOf(URL_SECRET, text)) {
+  for (const { index, 0: whole, 1: user, 2: password, 3: userToken, 4: webhook, 5: bot } of matchesOf(
+    URL_SECRET,
+    text,
+  )) {
     const secret = password ?? userToken ?? webhook ?? bot ?? '';
     const isReal = password ? password !== user && !isStockPassword(password) : looksRandom(secret);
     if (!isReal || isPlaceholder(secret)) continue;
