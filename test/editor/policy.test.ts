@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { until, writeFiles } from '../../sandbox/scratch';
 import { installedExtension } from '../support/installed-extension';
 import { moveManagedPolicy } from '../support/managed-build';
@@ -309,7 +309,17 @@ describe('in a multi-root window', () => {
     const [first, second] = [1, 2].map(() => scratch.workspace({ [POLICY]: LOOSENING, '.env': 'COLOR=teal' }));
     const file = path.join(scratch.home, 'both.code-workspace');
     fs.writeFileSync(file, JSON.stringify({ folders: [{ path: first }, { path: second }] }));
-    await page.goto(`${new URL(page.url()).origin}/?workspace=${encodeURIComponent(file)}`);
+    // In a browser, VS Code now and then opens a workspace file as if it had no folders, until the page is loaded again.
+    await vi.waitFor(
+      async () => {
+        await page.goto(`${new URL(page.url()).origin}/?workspace=${encodeURIComponent(file)}`);
+        await page
+          .getByRole('treeitem', { name: path.basename(second) })
+          .first()
+          .waitFor({ timeout: 20_000 });
+      },
+      { timeout: 70_000 },
+    );
     for (const folder of [first, second]) await workbench.toast(`policy of ${path.basename(folder)} has`).waitFor();
 
     await workbench.runCommand('Tool Guard: Trust Project Policy');
