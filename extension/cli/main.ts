@@ -4,14 +4,17 @@ import { visible } from '../common/visible';
 import { describeError } from '../policy/layer-file';
 import { addCheckCommand } from './check';
 import { addOtherCommands } from './other-commands';
-import { language } from './terminal';
+import { language, output } from './terminal';
 
 const WRONG_USAGE = 2;
 
 const program = new Command('tool-guard')
   .description('A firewall for the tool calls of DeepSeek Harness and other coding agents.')
   .version(version)
-  .configureOutput({ outputError: (text, write) => write(visible(text)) })
+  .configureOutput({
+    writeOut: (text) => void output().write(text),
+    outputError: (text, write) => write(visible(text)),
+  })
   .exitOverride();
 
 addCheckCommand(program);

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { execa } from 'execa';
 import { afterAll, describe, expect, test } from 'vitest';
 import { REPOSITORY } from '../../../sandbox/scratch';
 import { createProject } from '../../support/project';
@@ -131,4 +132,16 @@ describe('lines with a session', () => {
     expect(fs.readdirSync(home)).toEqual(['policy.yaml']);
     expect(['notes.txt', 'a'].map((file) => fs.existsSync(path.join(project.workspace, file)))).toEqual([true, false]);
   });
+});
+
+test.each([
+  [['check', '--help'], 0],
+  [['check', '--', 'ls'], 0],
+  [['check', '--', 'cat .env'], 1],
+  [['policy', 'show'], 0],
+])('a reader that has closed the pipe changes neither the status nor the errors of %j', async (args, status) => {
+  const options = { cwd: project.workspace, env: { HOME: project.home }, extendEnv: false, reject: false };
+  const child = execa(process.execPath, [path.join(REPOSITORY, 'dist/cli.js'), ...args], options);
+  child.stdout.destroy();
+  expect(await child).toMatchObject({ exitCode: status, stderr: '' });
 });
