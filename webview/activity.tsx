@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Localized } from '../extension/common/localized';
 import { visible } from '../extension/common/visible';
 import type { LogQuery } from '../extension/presentation/intent';
@@ -79,8 +79,15 @@ function Filters({ log: { query, tools, chats, keptDays } }: { log: LogView }): 
   useEffect(() => {
     if (isReset) setText('');
   }, [isReset]);
-  const narrow = (change: LogQuery): void =>
-    send({ type: 'queryLog', query: { ...query, text, ...change, offset: 0 } });
+  // So are the other changes until their echo comes, or a quick second change would undo the first.
+  const unechoed = useRef<LogQuery>({});
+  unechoed.current = Object.fromEntries(
+    Object.entries(unechoed.current).filter(([key, value]) => query[key as keyof LogQuery] !== value),
+  );
+  const narrow = (change: LogQuery): void => {
+    Object.assign(unechoed.current, change);
+    send({ type: 'queryLog', query: { ...query, text, ...unechoed.current, offset: 0 } });
+  };
   const choicesOf = (values: string[]): Choice[] => values.map((value) => ({ value, label: visible(value) }));
   return (
     <div class="filters" role="search">

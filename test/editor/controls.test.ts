@@ -252,6 +252,21 @@ describe('the log', () => {
     await desk.choose('All decisions', 'All decisions');
   });
 
+  test('keeps both of two changes to its filters that are made at once', async () => {
+    await desk.choose('All decisions', 'Cancelled');
+    await countOf(rows()).toBe(1);
+    await desk.panel.getByRole('search').evaluate((filters) => {
+      const decision: any = filters.querySelector('vscode-dropdown');
+      decision.selectedIndex = 0;
+      decision.dispatchEvent(new Event('change'));
+      const text: any = filters.querySelector('vscode-text-field');
+      text.value = 'bash cat';
+      text.dispatchEvent(new Event('input'));
+    });
+    await countOf(rows()).toBe(2);
+    await desk.panel.getByRole('textbox', { name: 'Filter by text' }).fill('');
+  });
+
   test('holds 10,000 records, and draws one page of them', async () => {
     await desk.showTab('Activity');
     const plugin = await connectToWindow(desk.scratch.env);
