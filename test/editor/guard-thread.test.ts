@@ -31,7 +31,8 @@ async function chatWithGrant(name: string) {
 }
 
 async function stopThread() {
-  const [{ secret }] = windows();
+  // The thread before this one may have gone only a moment ago.
+  const { secret } = await until(() => windows()[0]);
   await desk.workbench.runCommand('Stop Worker Threads');
   await until(() => windows().every((window) => window.secret !== secret));
 }
